@@ -1,0 +1,1 @@
+"""The application: command line, main loop, actions, tools and panels."""

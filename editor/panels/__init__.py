@@ -1,0 +1,1 @@
+"""The parts of the window. Each is a function of the session's state."""

@@ -1,0 +1,47 @@
+"""Array types and the few array helpers that every layer uses."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+
+# Lengths and scores closer than this are equal, so that rounding never decides a tie or a bound.
+EPSILON = 1e-9
+
+
+def rows(values: ArrayLike, width: int) -> Floats:
+    """Contiguous float rows, the only layout that the kernels are compiled for."""
+    return np.ascontiguousarray(values, dtype=np.float64).reshape(-1, width)
+
+
+def lengths(vectors: Floats) -> Floats:
+    return np.sqrt(np.einsum("...k,...k->...", vectors, vectors))
+
+
+def headings(degrees: ArrayLike) -> Floats:
+    """Unit vectors in plan, from +x toward +y."""
+    radians = np.radians(degrees)
+    return np.stack([np.cos(radians), np.sin(radians)], axis=-1)
+
+
+def cosines(first: Floats, second: Floats) -> Floats:
+    """The cosine between vectors along the last axis; 1 where either has no length."""
+    size = lengths(first) * lengths(second)
+    dot = np.einsum("...k,...k->...", first, second)
+    return np.clip(np.divide(dot, size, out=np.ones_like(dot), where=size > EPSILON), -1, 1)
+
+
+def places_in_runs(counts: Ints) -> Ints:
+    """0, 1, ... within each run, for runs of these lengths laid end to end."""
+    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def segment_distances(points: Floats, start: Floats, end: Floats) -> Floats:
+    """The distance from points to segments; all three broadcast."""
+    along = end - start
+    squared = np.maximum(np.einsum("...k,...k->...", along, along), EPSILON**2)
+    share = np.clip(np.einsum("...k,...k->...", points - start, along) / squared, 0, 1)
+    return lengths(points - start - share[..., None] * along)

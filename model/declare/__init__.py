@@ -1,0 +1,1 @@
+"""Declarations: one definition yields a thing's validation, JSON form, inspector and reference."""

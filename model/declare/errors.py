@@ -1,0 +1,74 @@
+"""The one error that users see, and its wording."""
+
+import difflib
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+JsonPath = tuple[str | int, ...]
+
+
+class InputError(ValueError):
+    """Something in a file, argument or edit cannot be used. The text says what and where."""
+
+    def __init__(self, message: str, path: JsonPath = (), source: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.path = path
+        self.source = source
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.source, path_text(self.path), self.message) if part)
+
+
+@contextmanager
+def located(*prefix: str | int, source: str = "") -> Iterator[None]:
+    """Say where the errors raised inside belong. An error that names its file is already complete."""
+    try:
+        yield
+    except InputError as error:
+        if not error.source:
+            error.path = (*prefix, *error.path)
+            error.source = source
+        raise
+
+
+def path_text(path: JsonPath) -> str:
+    steps = (
+        f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{quoted(step)}]" for step in path
+    )
+    return "".join(steps).removeprefix(".")
+
+
+def quoted(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 80 else text[:77] + "..."
+
+
+def unknown(what: str, word: object, valid: Iterable[str]) -> str:
+    """The message for a word that is not among the valid ones, naming the nearest."""
+    by_folded = {name.casefold(): name for name in valid}
+    start = f"unknown {what} {quoted(word)}"
+    if not by_folded:
+        return f"{start}; none is defined"
+    folded = str(word).casefold()[:200]
+    nearest = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0)[0]
+    if difflib.SequenceMatcher(None, folded, nearest).ratio() >= 0.6:
+        return f"{start}; did you mean {quoted(by_folded[nearest])}?"
+    others = [quoted(name) for key, name in by_folded.items() if key != nearest]
+    rest = f" (also: {', '.join(others[:8])}{', ...' if len(others) > 8 else ''})" if others else ""
+    return f"{start}; the nearest valid one is {quoted(by_folded[nearest])}{rest}"
+
+
+def check_limit(amount: float, limit: int, what: str, path: JsonPath = ()) -> None:
+    if not amount <= limit:
+        shown = f"{amount:,.0f}" if amount < 1e15 else f"{amount:.1e}"
+        raise InputError(f"{shown} {what} is past the limit of {limit:,}", path)
+
+
+def check_unique(names: Iterable[str], what: str, field: str, key: str) -> None:
+    seen: set[str] = set()
+    for index, name in enumerate(names):
+        if name in seen:
+            raise InputError(f"duplicate {what} {quoted(name)}", (field, index, key))
+        seen.add(name)

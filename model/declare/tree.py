@@ -1,0 +1,115 @@
+"""Reading, searching and replacing values anywhere in a tree of specs, by JSON path."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from .errors import JsonPath, located
+from .hints import Name, Named, NameKind, Numbers, Several
+from .spec import Hint, Spec
+
+S = TypeVar("S", bound=Spec)
+
+
+def value_at(root: Any, path: JsonPath) -> Any:
+    for step in path:
+        root = getattr(root, root.slots()[str(step)].name) if isinstance(root, Spec) else root[step]
+    return root
+
+
+def find(root: Any, path: JsonPath) -> Any:
+    """The value at a path, or None if the path leads nowhere."""
+    try:
+        return value_at(root, path)
+    except (LookupError, TypeError):
+        return None
+
+
+def replaced(root: S, path: JsonPath, value: Any) -> S:
+    """A copy with one value replaced and validated. All that did not change is shared with the original."""
+    return _replaced(root, path, value)[0]
+
+
+def _replaced(node: Any, path: JsonPath, value: Any) -> tuple[Any, bool]:
+    """The new node, and whether a spec on the way has validated the value."""
+    if not path:
+        return value, False
+    step = path[0]
+    with located(step):
+        child, valid = _replaced(value_at(node, path[:1]) if path[1:] else None, path[1:], value)
+    if isinstance(node, dict):
+        return node | {step: child}, valid
+    if isinstance(node, tuple):
+        return (*node[: int(step)], child, *node[int(step) + 1 :]), valid
+    if not valid:
+        return node.changed(**{str(step): child}), True
+    copy = node.model_copy(update={node.slots()[step].name: child})
+    copy.check()
+    return copy, True
+
+
+def updated(root: S, path: JsonPath, change: Callable[[Any], Any]) -> S:
+    return replaced(root, path, change(value_at(root, path)))
+
+
+def inserted(root: S, path: JsonPath, value: Any) -> S:
+    """A copy with a value put into a list, so that it then stands at `path`."""
+    index = int(path[-1])
+    return updated(root, path[:-1], lambda items: (*items[:index], value, *items[index:]))
+
+
+def removed(root: S, path: JsonPath) -> S:
+    """A copy without an item of a list or a map."""
+    step, items = path[-1], value_at(root, path[:-1])
+    if isinstance(items, dict):
+        return replaced(root, path[:-1], {name: item for name, item in items.items() if name != step})
+    return replaced(root, path[:-1], [item for index, item in enumerate(items) if index != step])
+
+
+def walk(value: Any, path: JsonPath = (), hint: Hint | None = None) -> Iterator[tuple[JsonPath, Hint, Any]]:
+    """Every declared value below this one, parents first."""
+    if hint is not None:
+        yield path, hint, value
+    if isinstance(value, Spec):
+        for key, slot in value.slots().items():
+            if slot.hint is not None and (child := getattr(value, slot.name)) is not None:
+                yield from walk(child, (*path, key), slot.hint)
+    elif isinstance(hint, Several | Numbers | Named):
+        for step, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from walk(child, (*path, step), hint.each)
+
+
+def names_used(spec: Spec, kind: NameKind) -> Iterator[tuple[JsonPath, str]]:
+    for path, hint, value in walk(spec):
+        if isinstance(hint, Name) and hint.of == kind:
+            yield path, value
+
+
+def renamed(spec: S, kind: NameKind, old: str, new: str) -> S:
+    """A copy in which every reference to a name uses the new one."""
+    for path, name in list(names_used(spec, kind)):
+        if name == old:
+            spec = replaced(spec, path, new)
+    return spec
+
+
+def to_json(value: Any, with_defaults: bool = False) -> Any:
+    """Plain JSON data. Fields at their defaults are left out unless asked for; empty ones always are."""
+    if isinstance(value, Spec):
+        data = {}
+        for key, item in value.fields().items():
+            slot = value.slots().get(key)
+            if slot is not None and not slot.required and item == slot.default:
+                wanted = with_defaults or (slot.hint is not None and slot.hint.always_saved)
+                if not wanted or item in (None, (), {}):
+                    continue
+            data[key] = to_json(item, with_defaults)
+        if value.family is not None and value.family.key is not None:
+            data = {key: data[key] for key in ("id",) if key in data} | {value.family.key: value.kind} | data
+        return data
+    if isinstance(value, dict):
+        return {key: to_json(item, with_defaults) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(item, with_defaults) for item in value]
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return int(value)
+    return value

@@ -1,0 +1,38 @@
+"""Small pieces of wording shared by descriptions, legends and messages."""
+
+import math
+from collections.abc import Container
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A number for reading: about `digits` significant ones, and no exponent for ordinary sizes."""
+    if not math.isfinite(value):
+        return "none" if math.isnan(value) else "infinite"
+    if abs(value) < 1e-9:
+        return "0"
+    return f"{value:.0f}" if abs(value) >= 10**digits - 0.5 else f"{value:.{digits}g}"
+
+
+def amount(value: object, unit: str = "", digits: int = 4) -> str:
+    """A number with its unit. A dynamic value speaks for itself."""
+    if not isinstance(value, int | float):
+        return str(value)
+    if not unit or not math.isfinite(value):
+        return figure(value, digits)
+    return f"{figure(value, digits)}{'' if unit == '°' else ' '}{unit}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def fresh_name(wanted: str, taken: Container[str]) -> str:
+    """The wanted name, numbered if it is taken: crate, crate_2, crate_3."""
+    if wanted not in taken:
+        return wanted
+    stem, _, suffix = wanted.rpartition("_")
+    stem = stem if stem and suffix.isdigit() else wanted
+    number = 2
+    while f"{stem}_{number}" in taken:
+        number += 1
+    return f"{stem}_{number}"

@@ -1,0 +1,81 @@
+"""Moving AI benchmark maps: a four-line header, then a character for each cell."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..declare.errors import InputError, check_limit, quoted, unknown
+from ..world.level import NODE_LIMIT, Level
+from .tiles import merged_walls
+
+TERRAIN = {
+    ".": "ground",
+    "G": "ground",
+    "S": "swamp",
+    "@": "out of bounds",
+    "O": "out of bounds",
+    "T": "trees",
+    "W": "water",
+}
+BLOCKING = "@OTW"
+
+
+def read_map(text: str, walls: Sequence[str] = ()) -> tuple[Level, list[dict[str, object]]]:
+    """The level, and what was taken as walls. `walls` chooses terrain by character or name instead."""
+    cells = _cells(text.splitlines())
+    chosen = "".join(_characters(name) for name in walls) or BLOCKING
+    taken: list[dict[str, object]] = [
+        {
+            "name": f"{character} ({name})",
+            "cells": count,
+            "why": "chosen as a wall"
+            if walls
+            else "the format says that it cannot be entered from the ground",
+        }
+        for character, name in TERRAIN.items()
+        if character in chosen and (count := int((cells == character).sum()))
+    ]
+    level = {
+        "bounds": [0, 0, cells.shape[1], cells.shape[0]],
+        "y_axis": "down",
+        # A diagonal past a wall's corner touches it, so any radius below half a cell forbids corner cutting.
+        "navigation": {"type": "grid", "cell": 1, "neighbours": 8, "agent_radius": 0.4},
+        "obstacles": merged_walls(np.isin(cells, list(chosen))),
+    }
+    return Level.parse(level), taken
+
+
+def _characters(wanted: str) -> str:
+    found = "".join(character for character, name in TERRAIN.items() if wanted in (character, name))
+    if not found:
+        raise InputError(unknown("terrain", wanted, [*TERRAIN.values(), *TERRAIN]))
+    return found
+
+
+def _cells(lines: list[str]) -> np.ndarray:
+    numbered = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip(" \t\x1a")]
+    end = next((place for place, (_, line) in enumerate(numbered[:12]) if line.lower() == "map"), None)
+    if end is None:
+        raise InputError('this is not a Moving AI map: its header has no line that says "map"')
+    header = {line.split()[0].lower(): (number, line.split()[1:]) for number, line in numbered[:end]}
+    height, width = (_size(header, key) for key in ("height", "width"))
+    check_limit(height * width, NODE_LIMIT, "cells")
+    body = numbered[end + 1 :]
+    for number, line in body:
+        if strange := sorted(set(line) - TERRAIN.keys()):
+            column = line.index(strange[0]) + 1
+            raise InputError(f"line {number}, column {column}: unknown terrain {quoted(strange[0])}")
+        if len(line) != width:
+            raise InputError(f"line {number}: the row has {len(line)} cells, but the width is {width}")
+    if len(body) != height:
+        raise InputError(f"the map has {len(body)} rows, but its height is {height}")
+    return np.array([line for _, line in body]).view("U1").reshape(height, width)
+
+
+def _size(header: dict[str, tuple[int, list[str]]], key: str) -> int:
+    if key not in header:
+        raise InputError(f"the header has no {quoted(key)} line")
+    number, words = header[key]
+    if len(words) != 1 or not words[0].isdecimal() or len(words[0]) > 18 or int(words[0]) == 0:
+        raise InputError(f"line {number}: the {key} must be a whole number above 0")
+    return int(words[0])

@@ -1,0 +1,1 @@
+"""The compiled loops. Each takes plain arrays and releases the GIL."""

@@ -1,0 +1,41 @@
+"""How kernels are compiled and where the machine code is kept."""
+
+import functools
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@functools.cache
+def cache_folder() -> Path:
+    """A folder per version of the kernels, because numba misses changes to a helper in another file."""
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), here.parent / "arrays.py"]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("navscope")) / digest
+
+
+def kernel(function: Function) -> Function:
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    settings: Any = numba.config
+    # numba reads this setting once per function, so the host program's own kernels are not affected.
+    previous, settings.CACHE_DIR = settings.CACHE_DIR, str(cache_folder())
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # nowhere to write: compile on every start
+        pass
+    finally:
+        settings.CACHE_DIR = previous
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call."""
+    return cast(Function, numba.njit(error_model="numpy", no_cpython_wrapper=True)(function))

@@ -1,0 +1,154 @@
+"""Baking, projecting onto and flooding a grid navgraph.
+
+A node's links are the bits of one integer, a bit for each of `steps` (columns, rows). `frame` is the position
+of the first node and the cell size.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import EPSILON, Bools, Floats, Ints
+from .compiler import kernel
+from .outlines import Outlines, band_at
+from .segments import squared_between_segments, squared_to_segment
+
+Links = NDArray[np.uint16]
+Frame = tuple[float, float, float]
+Window = tuple[int, int, int, int]  # first column, first row, and one past the last of each
+
+
+@kernel
+def carve(
+    walkable: Bools, links: Links, steps: Ints, frame: Frame, window: Window, edges: Floats, radius: float
+) -> None:
+    """Within the window, remove the nodes and links that come within the radius of any edge."""
+    x0, y0, cell = frame
+    blocked, reach = (radius + EPSILON) ** 2, radius + 2.25 * cell
+    for e in range(len(edges)):
+        ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
+        left, right = (min(ax, bx) - reach - x0) / cell, (max(ax, bx) + reach - x0) / cell
+        low, high = (min(ay, by) - reach - y0) / cell, (max(ay, by) + reach - y0) / cell
+        for row in range(max(int(low), window[1]), min(int(high) + 1, window[3])):
+            for column in range(max(int(left), window[0]), min(int(right) + 1, window[2])):
+                if not walkable[row, column]:
+                    continue
+                x, y = x0 + column * cell, y0 + row * cell
+                squared = squared_to_segment(x, y, ax, ay, bx, by)
+                if squared <= blocked:
+                    walkable[row, column], links[row, column] = False, 0
+                elif squared <= reach * reach:
+                    for k in range(len(steps)):
+                        if links[row, column] >> k & 1:
+                            to_x, to_y = x0 + (column + steps[k, 0]) * cell, y0 + (row + steps[k, 1]) * cell
+                            if squared_between_segments(x, y, to_x, to_y, ax, ay, bx, by) <= blocked:
+                                links[row, column] ^= 1 << k
+
+
+@kernel
+def nearest_nodes(
+    walkable: Bools, frame: Frame, blockers: Outlines, radius: float, xy: Floats, inside: Bools, reach: float
+) -> Ints:
+    """The nearest walkable node within reach of each point and not across a blocker; -1 if there is none.
+
+    Rings of cells are searched outward until no nearer node can remain. Points `inside` a blocker may cross.
+    """
+    x0, y0, cell = frame
+    edges, _, _, starts, band_edges, _, bottom, per_metre = blockers
+    rows, columns = walkable.shape
+    nodes = np.empty(len(xy), np.int64)
+    for point in range(len(xy)):
+        x, y = xy[point, 0], xy[point, 1]
+        home_column = int(min(max((x - x0) / cell + 0.5, 0.0), columns - 1.0))
+        home_row = int(min(max((y - y0) / cell + 0.5, 0.0), rows - 1.0))
+        best, best_distance = -1, reach
+        for ring in range(max(rows, columns)):
+            if (ring - 0.5) * cell > best_distance + EPSILON:
+                break
+            for row in range(max(home_row - ring, 0), min(home_row + ring + 1, rows)):
+                stride = 1 if abs(row - home_row) == ring else 2 * ring
+                for column in range(home_column - ring, home_column + ring + 1, stride):
+                    if not (0 <= column < columns and walkable[row, column]):
+                        continue
+                    to_x, to_y, node = x0 + column * cell, y0 + row * cell, row * columns + column
+                    distance = math.sqrt((to_x - x) ** 2 + (to_y - y) ** 2)
+                    tied = distance > best_distance - EPSILON
+                    if distance > best_distance + EPSILON or (tied and 0 <= best < node):
+                        continue
+                    free = True
+                    if distance > radius and not inside[point]:  # no blocker is within a node's radius
+                        first = band_at(min(y, to_y), bottom, per_metre, len(starts) - 1)
+                        last = band_at(max(y, to_y), bottom, per_metre, len(starts) - 1)
+                        for k in range(starts[first], starts[last + 1]):
+                            e = band_edges[k]
+                            ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
+                            if abs(ax + bx - 2 * x) <= abs(ax - bx) + 2 * (distance + EPSILON):
+                                free &= (
+                                    squared_between_segments(x, y, to_x, to_y, ax, ay, bx, by) > EPSILON**2
+                                )
+                    if free:
+                        best, best_distance = node, distance
+        nodes[point] = best
+    return nodes
+
+
+@kernel
+def flood(
+    links: Links,
+    offsets: Ints,
+    spans: Floats,
+    costs: Floats,
+    ring: int,
+    source: int,
+    goals: Ints,
+    limit: float,
+) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+    """Dijkstra from one node, in cells, until all goals are reached or `limit` is passed.
+
+    Gives each node's distance and parent, which are final for the nodes in the returned order. The queue is a
+    `ring` of buckets one cell wide: no link is shorter, so a bucket needs no sorting. Each bucket is a doubly
+    linked list through its own sentinel. A link costs its span times the mean of its ends' `costs`, if any.
+    """
+    count, weighted = len(links), len(costs) > 0
+    distance, is_goal = np.empty(count), np.empty(count, np.bool_)
+    parent, order = np.empty(count, np.int32), np.empty(count, np.int32)
+    after, before = np.empty(count + ring, np.int32), np.empty(count + ring, np.int32)
+    for node in range(count):
+        distance[node], is_goal[node] = np.inf, False
+    for sentinel in range(count, count + ring):
+        after[sentinel], before[sentinel] = sentinel, sentinel
+    waiting = 0 if len(goals) else -1
+    for goal in goals:
+        waiting += not is_goal[goal]
+        is_goal[goal] = True
+
+    distance[source], parent[source] = 0.0, source
+    after[count], before[count], after[source], before[source] = source, source, count, count
+    queued, settled, bucket = 1, 0, 0
+    while queued > settled and waiting != 0 and bucket <= limit:
+        head = count + (bucket & (ring - 1))
+        node = after[head]
+        while node != head:
+            order[settled] = node
+            settled += 1
+            waiting -= is_goal[node]
+            here, bits = distance[node], links[node]
+            for k in range(len(offsets)):
+                if bits >> k & 1:
+                    other = node + offsets[k]
+                    total = here + (spans[k] * (costs[node] + costs[other]) / 2 if weighted else spans[k])
+                    if total < distance[other] - 1e-11:
+                        if distance[other] == np.inf:
+                            queued += 1
+                        else:
+                            after[before[other]], before[after[other]] = after[other], before[other]
+                        distance[other], parent[other] = total, node
+                        into = count + (int(total) & (ring - 1))
+                        after[other], before[other] = after[into], into
+                        before[after[into]] = other
+                        after[into] = other
+            node = after[node]
+        after[head], before[head] = head, head
+        bucket += 1
+    return distance, parent, order[:settled]

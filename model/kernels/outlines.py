@@ -1,0 +1,106 @@
+"""Many polygons as flat arrays, indexed by horizontal bands, and the questions asked of them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import EPSILON, Floats, Ints, places_in_runs
+from .compiler import helper, kernel
+from .segments import squared_to_segment
+
+
+class Outlines(NamedTuple):
+    edges: Floats  # ax, ay, bx, by, with the polygon's inside on the left
+    owners: Ints  # the polygon of each edge, ascending
+    boxes: Floats  # xmin, ymin, xmax, ymax of each polygon
+    band_starts: Ints  # where each band begins in band_edges
+    band_edges: Ints
+    run_ends: Ints  # for each entry of band_edges, where the next polygon's entries begin
+    bottom: float
+    bands_per_metre: float
+
+
+def index_outlines(polygons: list[Floats]) -> Outlines:
+    """Index polygons, each given as its edges."""
+    counts = np.array([len(edges) for edges in polygons], dtype=np.int64)
+    edges = np.concatenate([np.empty((0, 4)), *polygons])
+    owners = np.repeat(np.arange(len(polygons)), counts)
+    low = np.minimum(edges[:, :2], edges[:, 2:]) - 2 * EPSILON
+    high = np.maximum(edges[:, :2], edges[:, 2:]) + 2 * EPSILON
+    firsts = np.cumsum(counts) - counts
+    boxes = np.hstack([np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)])
+
+    bands = min(1 + 2 * math.isqrt(len(edges)), 1024)
+    bottom, top = (float(low[:, 1].min()), float(high[:, 1].max())) if polygons else (0.0, 1.0)
+    per_metre = bands / max(top - bottom, EPSILON)
+    first, last = (
+        np.minimum((y[:, 1] - bottom) * per_metre, bands - 1).astype(np.int64) for y in (low, high)
+    )
+    spans = last - first + 1
+    band = np.repeat(first, spans) + places_in_runs(spans)
+    order = np.argsort(band.astype(np.int16), kind="stable")
+    band, band_edges = band[order], np.repeat(np.arange(len(edges)), spans)[order]
+    run_starts = np.flatnonzero(np.diff(band * len(polygons) + owners[band_edges], prepend=-1, append=-1))
+    run_ends = np.repeat(run_starts[1:], np.diff(run_starts))
+    starts = np.searchsorted(band, np.arange(bands + 1))
+    return Outlines(edges, owners, boxes, starts, band_edges, run_ends, bottom, per_metre)
+
+
+@helper
+def band_at(y: float, bottom: float, bands_per_metre: float, bands: int) -> int:
+    return int(min(max((y - bottom) * bands_per_metre, 0.0), bands - 1.0))
+
+
+@kernel
+def highest_cover(outlines: Outlines, planes: Floats, xy: Floats, with_edges: bool) -> tuple[Floats, Ints]:
+    """The highest polygon over each point, as its height and index; -inf and -1 where there is none.
+
+    A polygon's plane is (x, y, z, slope in x, slope in y). Containment is by crossing parity, over only the
+    edges in the point's band.
+    """
+    edges, owners, boxes, starts, band_edges, run_ends, bottom, per_metre = outlines
+    heights, found = np.empty(len(xy)), np.empty(len(xy), np.int64)
+    for point in range(len(xy)):
+        x, y = xy[point, 0], xy[point, 1]
+        band = band_at(y, bottom, per_metre, len(starts) - 1)
+        best, best_owner, entry = -np.inf, -1, starts[band]
+        while entry < starts[band + 1]:
+            owner, run_end = owners[band_edges[entry]], run_ends[entry]
+            if boxes[owner, 0] <= x <= boxes[owner, 2]:
+                inside = False
+                for k in range(entry, run_end):
+                    e = band_edges[k]
+                    ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
+                    if squared_to_segment(x, y, ax, ay, bx, by) <= EPSILON**2:
+                        inside = with_edges
+                        break
+                    if (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay):
+                        inside = not inside
+                rise = planes[owner, 3] * (x - planes[owner, 0]) + planes[owner, 4] * (y - planes[owner, 1])
+                if inside and planes[owner, 2] + rise > best:
+                    best, best_owner = planes[owner, 2] + rise, owner
+            entry = run_end
+        heights[point], found[point] = best, best_owner
+    return heights, found
+
+
+@kernel
+def edge_distances(outlines: Outlines, xy: Floats, reach: float) -> Floats:
+    """The distance from each point to the nearest edge, at most `reach`. Bands are searched outward."""
+    edges, _, _, starts, band_edges, _, bottom, per_metre = outlines
+    distances = np.empty(len(xy))
+    for point in range(len(xy)):
+        x, y = xy[point, 0], xy[point, 1]
+        home, squared = band_at(y, bottom, per_metre, len(starts) - 1), reach * reach
+        for away in range(len(starts)):
+            if away > 1 and ((away - 1) / per_metre) ** 2 > squared:
+                break
+            for band in range(home - away, home + away + 1, max(2 * away, 1)):
+                if 0 <= band < len(starts) - 1:
+                    for k in range(starts[band], starts[band + 1]):
+                        e = band_edges[k]
+                        to_edge = squared_to_segment(x, y, edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3])
+                        squared = min(squared, to_edge)
+        distances[point] = math.sqrt(squared)
+    return distances

@@ -1,0 +1,57 @@
+"""Where a grid's nodes are and which way they link."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..kernels.grid import Window
+from ..world.level import Level
+
+# Each step is followed by its opposite; 4 and 8 neighbours are the first 4 and 8.
+_HALF = [(1, 0), (0, 1), (1, 1), (-1, 1), (2, 1), (1, 2), (-1, 2), (-2, 1)]
+STEPS = np.array([(sign * x, sign * y) for x, y in _HALF for sign in (1, -1)], dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Node number `row * columns + column` stands at (x0, y0) + (column, row) * cell."""
+
+    x0: float
+    y0: float
+    cell: float
+    columns: int
+    rows: int
+    neighbours: int
+
+    @classmethod
+    def of(cls, level: Level) -> "Lattice":
+        cell = level.navigation.cell
+        x0, y0 = level.bounds[0] + cell / 2, level.bounds[1] + cell / 2
+        return cls(x0, y0, cell, *level.grid_size(), level.navigation.neighbours)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows, self.columns
+
+    @property
+    def steps(self) -> Ints:
+        return STEPS[: self.neighbours]
+
+    def positions(self, nodes: Ints) -> Floats:
+        row, column = np.divmod(nodes, self.columns)
+        return np.column_stack([self.x0 + column * self.cell, self.y0 + row * self.cell])
+
+    def nodes_in(self, window: Window) -> Ints:
+        return (
+            np.arange(window[1], window[3])[:, None] * self.columns + np.arange(window[0], window[2])
+        ).ravel()
+
+    def positions_in(self, window: Window) -> Floats:
+        return self.positions(self.nodes_in(window))
+
+    def window_around(self, xy: Floats, margin: float) -> Window:
+        origin, size = (self.x0, self.y0), (self.columns, self.rows)
+        low = np.clip(np.floor((xy.min(axis=0) - margin - origin) / self.cell), 0, size)
+        high = np.clip(np.ceil((xy.max(axis=0) + margin - origin) / self.cell) + 1, 0, size)
+        return int(low[0]), int(low[1]), int(high[0]), int(high[1])

@@ -1,0 +1,46 @@
+"""Answers remembered by their inputs, so that a changed weight casts no ray and searches no path."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import numpy as np
+from cachetools import LRUCache
+
+MEMORY_BUDGET = 96 << 20
+
+T = TypeVar("T")
+
+
+class Contents:
+    """An array's contents as a key. It hashes a sample, since comparing is far quicker than hashing."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self.data = array.tobytes()
+        self._hash = hash(self.data[:: len(self.data) // 512 | 1])
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Contents) and self.data == other.data
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._answers: LRUCache[Hashable, tuple[Any, float]] = LRUCache(MEMORY_BUDGET, lambda entry: entry[1])
+
+    def get(self, key: tuple[Hashable, ...], compute: Callable[[], T]) -> T:
+        if (entry := self._answers.get(key)) is not None:
+            return entry[0]
+        answer = compute()
+        if (size := 1024 + _size(key) + _size(answer)) <= MEMORY_BUDGET:
+            self._answers[key] = answer, size
+        return answer
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return value.nbytes
+    if isinstance(value, Contents):
+        return len(value.data)
+    return sum(map(_size, value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()))

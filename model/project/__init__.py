@@ -1,0 +1,1 @@
+"""The project file, its edits and their undo history."""

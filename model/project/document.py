@@ -1,0 +1,86 @@
+"""The project being edited, with its undo history and its file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..declare.errors import JsonPath
+from .project import Project
+
+HISTORY_LIMIT = 1000
+
+
+@dataclass(frozen=True)
+class Step:
+    """A state, and the edit that led to it. Projects are immutable, so steps share all that they can."""
+
+    label: str
+    project: Project
+    selection_before: JsonPath = ()
+    selection_after: JsonPath = ()
+
+
+class Document:
+    def __init__(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
+        self.path = path
+        self._done = [Step("Open", project)]
+        self._undone: list[Step] = []
+        self._saved = None if unsaved else project
+        self._open_step: Step | None = None
+
+    @property
+    def project(self) -> Project:
+        return (self._open_step or self._done[-1]).project
+
+    @property
+    def modified(self) -> bool:
+        return self.project is not self._saved
+
+    def mark_saved(self, path: Path) -> None:
+        self.seal()
+        self.path, self._saved = path, self.project
+
+    def edit(self, label: str, project: Project, before: JsonPath = (), after: JsonPath = ()) -> None:
+        """Until `seal`, edits with the same label are one step: a whole drag is undone at once."""
+        if self._open_step is not None and self._open_step.label != label:
+            self.seal()
+        self._open_step = Step(
+            label, project, self._open_step.selection_before if self._open_step else before, after
+        )
+
+    def seal(self) -> None:
+        step, self._open_step = self._open_step, None
+        if step is not None and not _same(step.project, self.project):
+            self._done = [*self._done[-HISTORY_LIMIT:], step]
+            self._undone.clear()
+
+    def cancel(self) -> None:
+        """Drop the edits since the last `seal`."""
+        self._open_step = None
+
+    @property
+    def undo_label(self) -> str | None:
+        step = self._open_step or (self._done[-1] if len(self._done) > 1 else None)
+        return step and step.label
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._undone[-1].label if self._undone else None
+
+    def undo(self) -> JsonPath | None:
+        """Go back a step, and give what was selected then."""
+        self.seal()
+        if len(self._done) == 1:
+            return None
+        self._undone.append(self._done.pop())
+        return self._undone[-1].selection_before
+
+    def redo(self) -> JsonPath | None:
+        self.seal()
+        if not self._undone:
+            return None
+        self._done.append(self._undone.pop())
+        return self._done[-1].selection_after
+
+
+def _same(first: Project, second: Project) -> bool:
+    return first.fields() == second.fields()

@@ -1,0 +1,106 @@
+"""The two kinds of file: a project, and the config that is exported from it."""
+
+from typing import Annotated, Any, ClassVar
+
+from pydantic import ConfigDict, Field
+
+from ..declare.errors import InputError, check_unique, quoted, unknown
+from ..declare.hints import Name, Named, Number, Numbers, Part, Several, Text
+from ..declare.spec import Hint, Spec
+from ..query.faults import Library
+from ..query.query import Query
+from ..query.tests import TESTS, PointTest
+from ..world.entities import BUILT_IN_CONTEXTS, CONTEXTS, Context, Entity
+from ..world.level import Level
+
+
+# A section that is saved and exported as it was read; nothing here interprets it.
+KEPT = Hint("", late=True)
+
+
+class Rules(Spec):
+    """What projects and configs share."""
+
+    FORMAT: ClassVar[str]
+
+    name: Annotated[str, Text("Name", may_be_empty=True)] = ""
+    contexts: Annotated[
+        dict[str, Context], Named("Contexts", each=Part("Context", of=CONTEXTS), late=True)
+    ] = Field(default_factory=dict)
+    queries: Annotated[dict[str, Query], Named("Queries", each=Part("Query", of=Query), late=True)] = Field(
+        default_factory=dict
+    )
+    selectors: Annotated[dict[str, Any], KEPT] = Field(default_factory=dict)
+    controllers: Annotated[dict[str, Any], KEPT] = Field(default_factory=dict)
+
+    def check(self) -> None:
+        for name in BUILT_IN_CONTEXTS:
+            if name in self.contexts:
+                raise InputError(f"{quoted(name)} is reserved: that context is built in", ("contexts", name))
+
+
+class Config(Rules):
+    FORMAT = "navscope-config"
+
+
+class Preview(Spec):
+    """The defaults of the editor, the commands and `Scene.run`."""
+
+    agent: Annotated[str | None, Name("Self", "The agent that asks.", of="entity", unset="nobody")] = None
+    target: Annotated[str | None, Name("Target", "The agent's target.", of="entity", unset="nobody")] = None
+    query: Annotated[str | None, Name("Query", of="query")] = None
+    seed: Annotated[
+        int, Number("Seed", "Decides random picks, scatter and noise.", whole=True, fixed=True)
+    ] = 0
+
+
+class EditorState(Spec):
+    """Never exported. Keys that this version does not know are kept."""
+
+    model_config = ConfigDict(extra="allow")
+
+    view: Annotated[
+        tuple[float, float, float] | None,
+        Numbers("View", parts=("x", "y", "span"), each=Number("", fixed=True)),
+    ] = None
+    unwired: Annotated[
+        dict[str, tuple[PointTest, ...]],
+        Named("Unwired tests", each=Several("Tests", each=Part("Test", of=TESTS))),
+    ] = Field(default_factory=dict)
+
+
+class Project(Rules):
+    FORMAT = "navscope-project"
+    title = "Project"
+
+    level: Level
+    entities: tuple[Entity, ...] = ()
+    simulation: Annotated[dict[str, Any], KEPT] = Field(default_factory=dict)
+    expectations: Annotated[tuple[Any, ...], KEPT] = ()
+    preview: Annotated[Preview, Part("Preview", of=Preview, late=True)] = Field(default_factory=Preview)
+    editor: Annotated[EditorState, Part("Editor", of=EditorState, late=True)] = Field(
+        default_factory=EditorState
+    )
+
+    def check(self) -> None:
+        super().check()
+        check_unique([entity.id for entity in self.entities], "id", "entities", "id")
+
+    @classmethod
+    def empty(cls) -> "Project":
+        return cls.parse({"level": {"bounds": [0, 0, 40, 26]}})
+
+    def library(self) -> Library:
+        return Library(self.queries, self.contexts, {entity.id for entity in self.entities})
+
+    def entity_index(self, name: str) -> int:
+        return index_of(name, [entity.id for entity in self.entities], "entity")
+
+    def entity(self, name: str | None) -> Entity | None:
+        return next((entity for entity in self.entities if entity.id == name), None)
+
+
+def index_of(name: str, names: list[str], what: str) -> int:
+    if name not in names:
+        raise InputError(unknown(what, name, names))
+    return names.index(name)

@@ -1,0 +1,63 @@
+"""Loading, saving and exporting."""
+
+from pathlib import Path
+from typing import TypeVar
+
+from ..declare.errors import InputError, located, quoted, unknown
+from ..declare.files import read_text, write_atomically
+from ..declare.json_text import format_json, parse_json
+from ..declare.tree import names_used, to_json
+from .project import Config, Project, Rules
+
+VERSION = 1
+
+R = TypeVar("R", bound=Rules)
+
+
+def load(kind: type[R], path: Path) -> R:
+    with located(source=str(path)):
+        return from_text(kind, read_text(path))
+
+
+def from_text(kind: type[R], text: str) -> R:
+    data = parse_json(text)
+    if not isinstance(data, dict):
+        raise InputError(f"expected an object with {quoted('format')}: {quoted(kind.FORMAT)}")
+    for key in ("format", "version"):
+        if key not in data:
+            raise InputError(f"this is required but missing; is it a {kind.FORMAT} file?", (key,))
+    found, version = data.pop("format"), data.pop("version")
+    if found != kind.FORMAT:
+        known = found in (Project.FORMAT, Config.FORMAT)
+        wrong = f"expected {quoted(kind.FORMAT)}, but this is a {quoted(found)} file"
+        raise InputError(wrong if known else unknown("format", found, [kind.FORMAT]), ("format",))
+    if isinstance(version, bool) or version != VERSION:
+        later = "; it needs a newer navscope" if isinstance(version, int) and version > VERSION else ""
+        raise InputError(f"this navscope reads version {VERSION}, not {quoted(version)}{later}", ("version",))
+    return kind.parse(data)
+
+
+def to_text(rules: Rules) -> str:
+    """A config spells out every default, so that a game need not know them."""
+    body = to_json(rules, with_defaults=isinstance(rules, Config))
+    return format_json({"format": rules.FORMAT, "version": VERSION} | body)
+
+
+def save(rules: Rules, path: Path) -> None:
+    write_atomically(path, to_text(rules).encode("utf-8"))
+
+
+def config_of(project: Project) -> Config:
+    """The project's queries and the contexts that they need. A half-built query is refused."""
+    library = project.library()
+    for name in project.queries:
+        for fault in library.faults(name):
+            raise fault
+    needed = {name for query in project.queries.values() for _, name in names_used(query, "context")}
+    contexts = {name: one for name, one in project.contexts.items() if name in needed or project.selectors}
+    return Config.parse({key: project.fields()[key] for key in Config.slots()} | {"contexts": contexts})
+
+
+def with_config(project: Project, config: Config) -> Project:
+    """The project with the config's queries. Its own contexts override the config's."""
+    return project.changed(queries=config.queries, contexts=config.contexts | project.contexts)

@@ -1,0 +1,1 @@
+"""The query language and its five stages: generate, project, filter, score, pick."""

@@ -1,0 +1,160 @@
+"""Running a query: each option in turn, through the five stages."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import EPSILON, Ints
+from ..declare.errors import InputError, located, quoted, unknown
+from ..declare.hints import Number
+from ..declare.words import counted, figure
+from .assess import measure, rank
+from .dynamic import bound, why_off
+from .faults import Library
+from .points import Points
+from .query import Option, Projection, Query
+from .situation import Situation
+from .trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Attempt, Result, Status, Trace
+
+
+def run_query(
+    library: Library, name: str, situation: Situation, params: Mapping[str, float] | None = None
+) -> Result:
+    """Run a query as a game would: stop at the first answer, and raise InputError on any fault."""
+    if name not in library.queries:
+        raise InputError(unknown("query", name, library.queries))
+    for fault in library.faults(name):
+        raise fault
+    query = library.queries[name]
+    run, attempts = _Run(name, query, situation, _with_overrides(query.params, params or {})), []
+    for index, option in enumerate(query.options):
+        attempts.append(run.attempt(index, option))
+        if attempts[-1].status is Status.ANSWERED:
+            break
+    return Result(tuple(attempts))
+
+
+def preview_query(library: Library, name: str, situation: Situation) -> Result:
+    """Run as much of a query as can run, for the editor: every option, leaving out the tests that have faults."""
+    query, faults = library.queries[name], list(library.faults(name))
+    run, attempts, answered = _Run(name, query, situation, query.params), [], False
+    for index, option in enumerate(query.options):
+        own = [fault for fault in faults if fault.path[2:4] == ("options", index)]
+        faulty = {fault.path[5] for fault in own if fault.path[4] == "tests"}
+        tests = [
+            test.changed(enabled=False) if at in faulty else test for at, test in enumerate(option.tests)
+        ]
+        try:
+            for fault in own:
+                if fault.path[4] != "tests":
+                    raise fault
+            attempt = run.attempt(index, option.changed(tests=tests) if faulty else option)
+        except InputError as error:
+            attempt = Attempt(index, option.name, Status.BROKEN, error.message, error=error)
+        if answered and attempt.trace is not None:
+            attempt = replace(attempt, status=Status.UNNEEDED, reason="an earlier option answered")
+        answered |= attempt.status is Status.ANSWERED
+        attempts.append(attempt)
+    return Result(tuple(attempts))
+
+
+def _with_overrides(defaults: Mapping[str, float], overrides: Mapping[str, float]) -> dict[str, float]:
+    params = dict(defaults)
+    for name, value in overrides.items():
+        if name not in defaults:
+            raise InputError(unknown("parameter", name, defaults))
+        with located("params", name):
+            params[name] = Number("", fixed=True).check(value)
+    return params
+
+
+@dataclass(frozen=True)
+class _Run:
+    name: str
+    query: Query
+    situation: Situation
+    params: Mapping[str, float]
+
+    def attempt(self, index: int, option: Option) -> Attempt:
+        if reason := why_off(option.enabled, option.when, self.situation):
+            return Attempt(index, option.name, Status.OFF, reason)
+        trace = self._trace(index, option)
+        if len(trace.picked):
+            return Attempt(index, option.name, Status.ANSWERED, trace=trace)
+        return Attempt(index, option.name, Status.NOTHING, _why_nothing(trace), trace)
+
+    def _trace(self, index: int, option: Option) -> Trace:
+        situation, params, clock = self.situation, self.params, _Stopwatch()
+        assert option.generator is not None, "an option without a generator has a fault and never gets here"
+        with located("queries", self.name, "options", index):
+            with located("generator"):
+                generator = bound(option.generator, situation, params)
+                generated = generator.generate(situation)
+            clock.lap("generate")
+            with located("projection"):
+                points, fates = project(
+                    generated, option.projection and bound(option.projection, situation, params), situation
+                )
+            clock.lap("project")
+            found = measure(option.tests, points, fates, situation, params)
+        clock.lap(None)
+        ranked = rank(found.tests, fates, option.total)
+        clock.lap("score")
+        with located("queries", self.name, "pick"):
+            pick, ranking = bound(self.query.pick, situation, params), ranked.ranking
+        pool = ranking[pick.pool(ranked.totals[ranking], points.xy[ranking])] if len(ranking) else ranking
+        picked = pick.choose(pool, situation.seed)
+        clock.lap("pick")
+        warnings = tuple(f"option {quoted(option.name)}: {warning}" for warning in found.warnings)
+        return Trace(
+            generator,
+            pick,
+            generated.positions,
+            points,
+            ranked,
+            pool,
+            picked,
+            found.off,
+            warnings,
+            clock.laps,
+        )
+
+
+def project(points: Points, projection: Projection | None, situation: Situation) -> tuple[Points, Ints]:
+    """The points on the navgraph, or just on the ground, and the fate of each so far."""
+    if projection is None:
+        return replace(points, positions=situation.on_ground(points.xy)), np.full(len(points), SURVIVED)
+    xy, spots = situation.world.project(points.xy, projection.max_distance)
+    positions, lost = situation.on_ground(xy), spots < 0
+    if projection.max_height is not None:
+        lost |= np.abs(positions[:, 2] - points.z) > projection.max_height + EPSILON
+    fates, landed = np.where(lost, NOT_PROJECTED, DUPLICATE), np.flatnonzero(~lost)
+    fates[landed[np.unique(spots[landed], return_index=True)[1]]] = SURVIVED
+    positions[lost] = np.nan
+    return replace(points, positions=positions), fates
+
+
+def _why_nothing(trace: Trace) -> str:
+    ranked = trace.ranked
+    if not len(ranked.fates):
+        return "the generator made no points"
+    if not ranked.placed().any():
+        return "no point is near the navgraph"
+    if len(ranked.ranking):
+        return f"the best total, {figure(ranked.totals[ranked.ranking[0]])}, is below the pick's threshold"
+    last = int(ranked.fates.max())
+    return f"{quoted(ranked.tests[last].test.id)} rejected the last {counted(int((ranked.fates == last).sum()), 'point')}"
+
+
+class _Stopwatch:
+    def __init__(self) -> None:
+        self.laps: dict[str, float] = {}
+        self._last = time.perf_counter()
+
+    def lap(self, stage: str | None) -> None:
+        now = time.perf_counter()
+        if stage is not None:
+            self.laps[stage] = now - self._last
+        self._last = now

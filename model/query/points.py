@@ -1,0 +1,89 @@
+"""A batch of points. A point may stand for an entity or an obstacle."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..world.entities import EYE_HEIGHT, Entity
+from ..world.level import Obstacle
+
+POINT_LIMIT = 2_000_000
+
+Subject = Entity | Obstacle
+
+
+@dataclass(frozen=True)
+class Points:
+    positions: Floats
+    owners: Ints  # each point's index in `subjects`, or -1
+    subjects: tuple[Subject, ...] = ()
+    spacing: float = 1.0  # how far apart neighbours roughly are, for drawing
+
+    @classmethod
+    def at(cls, positions: Floats, spacing: float = 1.0) -> "Points":
+        return cls(positions.reshape(-1, 3), np.full(positions.size // 3, -1), spacing=spacing)
+
+    @classmethod
+    def of(cls, subjects: Sequence[Subject], positions: Floats) -> "Points":
+        return cls(positions, np.arange(len(subjects)), tuple(subjects))
+
+    @classmethod
+    def joined(cls, batches: Sequence["Points"]) -> "Points":
+        firsts = np.cumsum([0] + [len(batch.subjects) for batch in batches])
+        owners = [
+            np.where(b.owners < 0, -1, b.owners + first) for b, first in zip(batches, firsts, strict=False)
+        ]
+        return cls(
+            np.concatenate([np.empty((0, 3))] + [batch.positions for batch in batches]),
+            np.concatenate([np.empty(0, np.int64), *owners]),
+            tuple(subject for batch in batches for subject in batch.subjects),
+            min((batch.spacing for batch in batches), default=1.0),
+        )
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def xy(self) -> Floats:
+        return self.positions[:, :2]
+
+    @property
+    def z(self) -> Floats:
+        return self.positions[:, 2]
+
+    def take(self, which: Ints | Bools) -> "Points":
+        return replace(self, positions=self.positions[which], owners=self.owners[which])
+
+    def entity(self, index: int) -> Entity | None:
+        subject = self.subjects[self.owners[index]] if self.owners[index] >= 0 else None
+        return subject if isinstance(subject, Entity) else None
+
+    def per_subject(self, read: Callable[[Subject], float], otherwise: float) -> Floats:
+        return np.array([*map(read, self.subjects), otherwise], dtype=np.float64)[self.owners]
+
+    def per_entity(self, read: Callable[[Entity], float], otherwise: float) -> Floats:
+        return self.per_subject(lambda one: read(one) if isinstance(one, Entity) else otherwise, otherwise)
+
+    def facings(self) -> Floats:
+        return self.per_entity(lambda entity: entity.facing, 0.0)
+
+    def raised(self, height: float | None = None) -> Floats:
+        """The positions this far above the ground; by default at eye height."""
+        raised = self.positions.copy()
+        raised[:, 2] += (
+            self.per_entity(lambda entity: entity.eye_height, EYE_HEIGHT) if height is None else height
+        )
+        return raised
+
+    def offsets_to(self, others: "Points", dimensions: int = 2) -> Floats:
+        """Vectors from each of these (a row) to each of the others (a column)."""
+        return others.positions[None, :, :dimensions] - self.positions[:, None, :dimensions]
+
+    def distances_to(self, others: "Points", dimensions: int = 2) -> Floats:
+        squared = np.zeros((len(self), len(others)))
+        for axis in range(dimensions):
+            apart = others.positions[:, axis] - self.positions[:, axis, None]
+            squared += np.square(apart, out=apart)
+        return np.sqrt(squared, out=squared)

@@ -1,0 +1,75 @@
+"""Everything that a query is asked about: the world, who is in it, and who is asking."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import cast
+
+import numpy as np
+
+from ..arrays import Floats, rows
+from ..declare.errors import InputError, unknown
+from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext, TagContext
+from ..world.protocol import Survey, World
+from .points import Points
+
+
+@dataclass(frozen=True)
+class Situation:
+    world: World
+    entities: Sequence[Entity]
+    contexts: Mapping[str, Context]
+    agent: Entity | None
+    target: Entity | None
+    seed: int
+    picks_of: Callable[[str, "Situation"], Points]
+    _members: dict[str, Points] = field(default_factory=dict, init=False)
+    _picks: dict[str, Points] = field(default_factory=dict, init=False)
+
+    @property
+    def survey(self) -> Survey:
+        if not hasattr(self.world, "geometry"):
+            raise InputError("this needs the shapes and navgraph of a navscope level")
+        return cast(Survey, self.world)
+
+    def on_ground(self, xy: Floats) -> Floats:
+        return np.column_stack([xy, self.world.ground(xy)])
+
+    def standing(self, entities: Sequence[Entity]) -> Points:
+        return Points.of(entities, self.on_ground(rows([entity.position for entity in entities], 2)))
+
+    def picks(self, query: str) -> Points:
+        if query not in self._picks:
+            self._picks[query] = self.picks_of(query, self)
+        return self._picks[query]
+
+    def members(self, context: str) -> Points:
+        if context not in self._members:
+            definition = self.contexts.get(context)
+            if isinstance(definition, QueryContext):
+                self._members[context] = self.picks(definition.query)
+            else:
+                self._members[context] = self.standing(self._entities_in(context))
+        return self._members[context]
+
+    def the_agent(self) -> Entity:
+        if self.agent is None:
+            raise InputError("this needs an agent (self), and none is chosen")
+        return self.agent
+
+    def _entities_in(self, context: str) -> list[Entity]:
+        if context == "self":
+            return [self.the_agent()]
+        if context == "target":
+            return [self.target] if self.target else []
+        if context not in self.contexts:
+            raise InputError(unknown("context", context, [*BUILT_IN_CONTEXTS, *self.contexts]))
+        return entities_in(self.contexts[context], self.entities)
+
+
+def entities_in(context: Context, entities: Sequence[Entity]) -> list[Entity]:
+    match context:
+        case TagContext():
+            return [entity for entity in entities if context.tag in entity.tags]
+        case ListContext():
+            return [entity for entity in entities if entity.id in context.entities]
+    return []

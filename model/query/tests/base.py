@@ -1,0 +1,159 @@
+"""What every test has: a measurement for each member, combined into a value, then filtered and scored."""
+
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...declare.errors import InputError, check_limit, quoted
+from ...declare.hints import Choice, Flag, Name, Part, Text
+from ...declare.spec import Family, Spec
+from ...declare.tree import names_used
+from ...declare.words import amount
+from ..curves import Linear
+from ..dynamic import When, bounds_text
+from ..guides import Evidence, Guide, Stroke, arc
+from ..points import Points
+from ..scoring import Filter, Score
+from ..situation import Situation
+
+MEASUREMENT_LIMIT = 50_000_000
+RESERVED_IDS = ("projection", "duplicate")
+
+_COMBINE = {"min": np.min, "max": np.max, "mean": np.mean, "sum": np.sum}
+
+
+class PointTest(Spec):
+    group: ClassVar[str]
+    yes_no: ClassVar[bool] = False
+    unit: ClassVar[str] = ""
+
+    id: Annotated[str, Text("Name", "Unique in its option.")]
+    combine: Annotated[
+        str | None,
+        Choice(
+            "Of several",
+            "How the members' numbers become one. Automatic is the highest for yes/no tests, else the lowest.",
+            words={"min": "lowest / all", "max": "highest / any", "mean": "average", "sum": "sum / count"},
+            unset="automatic",
+            late=True,
+        ),
+    ] = None
+    if_empty: Annotated[
+        str,
+        Choice(
+            "If nobody",
+            "What happens when a context has no members.",
+            words={"skip": "skip this test", "reject": "reject every point"},
+            late=True,
+        ),
+    ] = "skip"
+    filter: Annotated[Filter | None, Part("Filter", of=Filter, late=True)] = None
+    score: Annotated[Score | None, Part("Score", of=Score, late=True)] = None
+    when: When = ()
+    enabled: Annotated[bool, Flag("Enabled", "A muted test does nothing.", late=True)] = True
+
+    def check(self) -> None:
+        if self.id in RESERVED_IDS:
+            raise InputError(f"{quoted(self.id)} is reserved and cannot be a test's id", ("id",))
+
+    def measure(self, situation: Situation, points: Points) -> Floats | Bools:
+        """A row for each member and a column for each point. No context is empty; NaN rejects the point."""
+        raise NotImplementedError
+
+    def subject(self) -> str:
+        """What is measured ("distance to enemies"); for a yes/no test, what yes means ("seen by enemies")."""
+        raise NotImplementedError
+
+    def opposite(self) -> str:
+        """What no means, for a yes/no test."""
+        return f"not {self.subject()}"
+
+    def guides(self, situation: Situation) -> list[Guide]:
+        return [Stroke(arc(xy, 1.0)) for name in self.contexts() for xy in situation.members(name).xy[:32]]
+
+    def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
+        """What to draw to show how one point got its value."""
+        return []
+
+    @property
+    def keeps_infinite(self) -> bool:
+        return False
+
+    def contexts(self) -> list[str]:
+        return list(dict.fromkeys(name for _, name in names_used(self, "context")))
+
+    @property
+    def combined_by(self) -> str:
+        return self.combine or ("max" if self.yes_no else "min")
+
+    @property
+    def is_binary(self) -> bool:
+        return self.yes_no and self.combined_by in ("min", "max")
+
+    def values(self, situation: Situation, points: Points) -> Floats:
+        combinations = np.prod([len(situation.members(name)) for name in self.contexts()], dtype=np.float64)
+        check_limit(combinations * len(points), MEASUREMENT_LIMIT, "measurements (members × points)")
+        measured = self.measure(situation, points)
+        return _COMBINE[self.combined_by](measured, axis=0).astype(np.float64)
+
+    def passes(self, values: Floats) -> Bools:
+        usable = ~np.isnan(values) if self.keeps_infinite else np.isfinite(values)
+        return usable & self.filter.passes(values) if self.filter else usable
+
+    def fixed_range(self) -> tuple[float, float] | None:
+        """The scoring range, unless it comes from the survivors."""
+        if self.score is not None and self.score.range is not None:
+            return self.score.range
+        return (0.0, 1.0) if self.yes_no and self.combined_by != "sum" else None
+
+    def answer(self, yes: bool) -> str:
+        if self.combined_by == "min" and self.contexts():
+            return f"{'' if yes else 'not '}{self.subject()} (all)"
+        return self.subject() if yes else self.opposite()
+
+    def value_text(self, value: float) -> str:
+        if np.isinf(value):
+            return "no path"
+        return (
+            ("yes" if value else "no")
+            if self.is_binary and not np.isnan(value)
+            else amount(value, self.unit, 3)
+        )
+
+    def describe(self) -> str:
+        rule, score, sentences = self.filter, self.score, []
+        quantity = self.subject()
+        if self.yes_no and not self.is_binary:
+            quantity += ", count" if self.combined_by == "sum" else ", share"
+        if rule is not None and rule.equals is not None and self.yes_no:
+            sentences.append(f"Only {self.answer(rule.equals)}")
+        elif rule is not None:
+            wanted = bounds_text(rule.min, rule.max, self.unit) or ("not 0" if rule.equals else "0")
+            sentences.append(f"{quantity}: {wanted}")
+        if score is not None:
+            liked = self.answer(score.prefer == "high") if self.is_binary else score.prefer
+            lead = "" if sentences or self.is_binary else f"{quantity}: "
+            shape = "" if isinstance(score.curve, Linear) else f" ({score.curve.title.lower()})"
+            sentences.append(
+                f"{lead}prefer {liked}{shape} ×\N{NO-BREAK SPACE}{amount(score.weight, digits=3)}"
+            )
+        if self.when:
+            sentences.append(f"when {' and '.join(map(str, self.when))}")
+        text = "; ".join(sentences) or quantity
+        return text[0].upper() + text[1:]
+
+
+TESTS: Family[PointTest] = Family("test")
+
+
+class RelativeTest(PointTest):
+    """A test that measures a point against each member of one context."""
+
+    context: Annotated[str, Name("Context", "Measured against each member.", of="context", start="target")]
+
+    def members(self, situation: Situation) -> Points:
+        return situation.members(self.context)
+
+    def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
+        return [Stroke(np.array([xy, point.xy[0]])) for xy in self.members(situation).xy]

@@ -1,0 +1,158 @@
+"""Tests that walk the navgraph."""
+
+from typing import Annotated
+
+import numpy as np
+
+from ...arrays import EPSILON, Bools, Floats, lengths
+from ...declare.hints import Choice, Number
+from ...world.protocol import PATH_REACH
+from ..guides import Evidence, Walk
+from ..points import Points
+from ..situation import Situation
+from .base import TESTS, RelativeTest
+from .sight import ItemHeight
+
+
+class WalkTest(RelativeTest):
+    group = "Walking"
+
+    def walks(self, situation: Situation, points: Points, context: str | None = None) -> Floats:
+        starts = situation.members(context or self.context).xy
+        return np.array([situation.world.path_lengths(start, points.xy) for start in starts])
+
+    def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
+        return [Walk(start) for start in self.members(situation).xy]
+
+
+class PathMeasure(WalkTest):
+    """A walking test whose value is infinite where there is no path."""
+
+    starts = {"context": "self", "score": {"prefer": "low"}}
+
+    unreachable: Annotated[
+        str,
+        Choice(
+            "If no path",
+            "A kept point scores as the top of the range; a filter still sees infinity.",
+            words={"reject": "reject the point", "keep": "keep the point"},
+        ),
+    ] = "reject"
+
+    @property
+    def keeps_infinite(self) -> bool:
+        return self.unreachable == "keep"
+
+
+@TESTS.add("path_length", "Path length")
+class PathLength(PathMeasure):
+    """The shortest walk between the nodes that a member and the point project to, within 2 m."""
+
+    unit = "m"
+
+    def measure(self, situation: Situation, points: Points) -> Floats:
+        return self.walks(situation, points)
+
+    def subject(self) -> str:
+        return f"walk from {self.context}"
+
+
+@TESTS.add("path_cost", "Path cost")
+class PathCost(PathMeasure):
+    """The cheapest walk, where a link costs its length times the mean walking cost at its two ends."""
+
+    unit = "m"
+
+    def measure(self, situation: Situation, points: Points) -> Floats:
+        return np.array(
+            [situation.survey.path_costs(start, points.xy) for start in self.members(situation).xy]
+        )
+
+    def subject(self) -> str:
+        return f"cost of the walk from {self.context}"
+
+    def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
+        return [Walk(start, by_cost=True) for start in self.members(situation).xy]
+
+
+@TESTS.add("path_exists", "Path exists")
+class PathExists(WalkTest):
+    """Yes if a member can walk to the point."""
+
+    yes_no = True
+    starts = {"context": "self", "filter": {"equals": True}}
+
+    def measure(self, situation: Situation, points: Points) -> Bools:
+        return np.isfinite(self.walks(situation, points))
+
+    def subject(self) -> str:
+        return f"reachable by {self.context}"
+
+
+@TESTS.add("detour", "Detour")
+class Detour(PathMeasure):
+    """The path's length over the straight line between its two end nodes: 1 is direct, 2 twice as far."""
+
+    unit = "×"
+
+    def measure(self, situation: Situation, points: Points) -> Floats:
+        starts, ends = (
+            situation.world.project(some.xy, PATH_REACH)[0] for some in (self.members(situation), points)
+        )
+        walks, straight = self.walks(situation, points), lengths(ends - starts[:, None])
+        return np.divide(
+            walks, straight, out=np.where(np.isinf(walks), np.inf, 1.0), where=straight > EPSILON
+        )
+
+    def subject(self) -> str:
+        return f"detour from {self.context}"
+
+
+@TESTS.add("reached_first", "Reached first")
+class ReachedFirst(WalkTest):
+    """Yes if the agent can walk to the point strictly sooner than a member can."""
+
+    yes_no = True
+    starts = {"combine": "min", "filter": {"equals": True}}
+
+    speed_ratio: Annotated[
+        float, Number("Their speed", "As a multiple of the agent's.", unit="×", above=0, slider=(0.25, 3))
+    ] = 1.0
+
+    def measure(self, situation: Situation, points: Points) -> Bools:
+        return (
+            self.walks(situation, points, "self") * self.speed_ratio < self.walks(situation, points) - EPSILON
+        )
+
+    def subject(self) -> str:
+        return f"reached before {self.context}"
+
+    def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
+        return [Walk(situation.members("self").xy[0]), *super().evidence(situation, point)]
+
+
+@TESTS.add("path_exposure", "Exposure of the path")
+class PathExposure(PathMeasure):
+    """How many metres of the agent's shortest path to the point a member can see.
+
+    Sight is checked at the path's nodes; a link with one end in sight counts half.
+    """
+
+    unit = "m"
+    starts = {"combine": "max", "score": {"prefer": "low"}}
+
+    item_height: ItemHeight = None
+
+    def measure(self, situation: Situation, points: Points) -> Floats:
+        tree = situation.survey.path_tree(situation.members("self").xy[0], points.xy)
+        bodies = Points.at(situation.on_ground(tree.xy)).raised(self.item_height)
+        links = tree.distances - tree.distances[tree.parents]
+        seen = situation.world.sees(self.members(situation).raised(), bodies).astype(np.float64)
+        exposed = np.array([tree.sums(links * (row + row[tree.parents]) / 2)[tree.ends] for row in seen])
+        return np.where(tree.ends < 0, np.inf, exposed)
+
+    def subject(self) -> str:
+        return f"walk in sight of {self.context}"
+
+    def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
+        return [Walk(situation.members("self").xy[0])]

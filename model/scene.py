@@ -1,0 +1,105 @@
+"""A project that can be changed and queried: the way in for scripts, commands and the editor."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .declare.errors import InputError, located
+from .declare.tree import replaced, updated
+from .project import storage
+from .project.project import Config, Project, index_of
+from .query.pipeline import run_query
+from .query.situation import Situation
+from .query.trace import Result
+from .world.entities import Entity
+from .world.level import Level
+from .world.shapes import moved
+
+if TYPE_CHECKING:
+    from .navigation.level_world import LevelWorld
+
+
+class Scene:
+    """`load`, `move_entity`, `move_obstacle`, `set_attribute` and `run` are public. Use one from one thread."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._world: LevelWorld | None = None
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, config: str | os.PathLike[str] | None = None) -> "Scene":
+        """Open a project. With `config`, the queries come from that export."""
+        project = storage.load(Project, Path(path))
+        return cls(
+            project if config is None else storage.with_config(project, storage.load(Config, Path(config)))
+        )
+
+    def move_entity(self, entity: str, position: Sequence[float]) -> None:
+        """Put an entity at (x, y). A z, as in a picked position, is ignored: entities stand on the ground."""
+        path = ("entities", self._project.entity_index(entity), "position")
+        self._project = replaced(self._project, path, [float(number) for number in position[:2]])
+
+    def move_obstacle(self, obstacle: str, offset: Sequence[float]) -> None:
+        """Move an obstacle by (dx, dy)."""
+        index = index_of(obstacle, [one.id for one in self._project.level.obstacles], "obstacle")
+        with located("level", "obstacles", index):
+            shape = moved(self._project.level.obstacles[index], (float(offset[0]), float(offset[1])))
+        self._project = replaced(self._project, ("level", "obstacles", index), shape)
+
+    def set_attribute(self, entity: str, name: str, value: float) -> None:
+        path = ("entities", self._project.entity_index(entity), "attributes")
+        self._project = updated(self._project, path, lambda attributes: attributes | {name: float(value)})
+
+    def run(
+        self,
+        query: str | None = None,
+        *,
+        agent: str | None = None,
+        target: str | None = None,
+        seed: int | None = None,
+        params: Mapping[str, float] | None = None,
+    ) -> Result:
+        """Run a query. What is left out comes from the project's `preview`."""
+        self._world = world_of(self._project.level, self._world)
+        situation = situation_of(self._project, self._world, agent, target, seed)
+        return run_query(self._project.library(), query_name(self._project, query), situation, params)
+
+
+def world_of(level: Level, previous: "LevelWorld | None" = None) -> "LevelWorld":
+    """The world for a level: the previous one if the level is the same, else one that reuses what it can."""
+    from .navigation.level_world import LevelWorld  # numba takes a while to import
+
+    return previous if previous is not None and previous.level is level else LevelWorld(level, previous)
+
+
+def query_name(project: Project, wanted: str | None) -> str:
+    name = wanted if wanted is not None else project.preview.query
+    if name is None and len(project.queries) != 1:
+        raise InputError(f"name a query; the project has {', '.join(project.queries) or 'none'}")
+    return next(iter(project.queries)) if name is None else name
+
+
+def situation_of(
+    project: Project,
+    world: "LevelWorld",
+    agent: str | None = None,
+    target: str | None = None,
+    seed: int | None = None,
+) -> Situation:
+    library = project.library()
+    return Situation(
+        world,
+        project.entities,
+        project.contexts,
+        _in_role(project, "agent", agent),
+        _in_role(project, "target", target),
+        project.preview.seed if seed is None else seed,
+        picks_of=lambda name, situation: run_query(library, name, situation).picked_points(),
+    )
+
+
+def _in_role(project: Project, role: str, wanted: str | None) -> Entity | None:
+    name = wanted if wanted is not None else getattr(project.preview, role)
+    with located(*(("preview", role) if wanted is None else ())):
+        return None if name is None else project.entities[project.entity_index(name)]

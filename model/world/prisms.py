@@ -1,0 +1,116 @@
+"""Polygons with planes for tops: the one form that ground, solids and areas all take."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Floats, Ints, rows
+from ..kernels.outlines import Outlines, highest_cover, index_outlines
+from .level import Platform, Ramp
+from .shapes import rings_of
+
+Plane = tuple[float, float, float, float, float]  # x, y, z, slope in x, slope in y
+
+
+@dataclass(frozen=True, eq=False)
+class Prisms:
+    names: Sequence[str]
+    polygons: list[Floats]
+    planes: Floats
+
+    @classmethod
+    def flat(cls, names: Sequence[str], polygons: list[Floats], tops: ArrayLike = 0.0) -> "Prisms":
+        planes = np.zeros((len(polygons), 5))
+        planes[:, 2] = tops
+        return cls(names, polygons, planes)
+
+    def __add__(self, other: "Prisms") -> "Prisms":
+        planes = np.concatenate([self.planes, other.planes])
+        return Prisms([*self.names, *other.names], self.polygons + other.polygons, planes)
+
+    @cached_property
+    def outlines(self) -> Outlines:
+        return index_outlines(self.polygons)
+
+    @cached_property
+    def walls(self) -> Floats:
+        """Each edge with the height of the top at its two ends."""
+        edges, planes = self.outlines.edges, self.planes[self.outlines.owners]
+        tops = [
+            planes[:, 2] + ((end - planes[:, :2]) * planes[:, 3:]).sum(axis=1) for end in np.hsplit(edges, 2)
+        ]
+        return np.column_stack([edges, *tops])
+
+    def highest(self, xy: Floats, with_edges: bool = True) -> tuple[Floats, Ints]:
+        return highest_cover(self.outlines, self.planes, rows(xy, 2), with_edges)
+
+    def top(self, xy: Floats, otherwise: float) -> Floats:
+        if not self.polygons:
+            return np.full(len(xy), otherwise)
+        heights, owners = self.highest(xy)
+        return np.where(owners < 0, otherwise, heights)
+
+    def cover(self, xy: Floats) -> Bools:
+        return self.highest(xy)[1] >= 0
+
+
+def ring_edges(rings: Iterable[ArrayLike]) -> Floats:
+    """The edges of an outer ring and its holes, wound so that the inside is on the left."""
+    parts = []
+    for ring in rings:
+        corners = rows(ring, 2)
+        edges = np.hstack([corners, np.concatenate([corners[1:], corners[:1]])])
+        ax, ay, bx, by = (edges - edges[0, [0, 1, 0, 1]]).T
+        if (ax @ by > ay @ bx) == bool(parts):
+            edges = edges[::-1, [2, 3, 0, 1]]
+        parts.append(edges[(edges[:, :2] != edges[:, 2:]).any(axis=1)])
+    return np.concatenate(parts)
+
+
+def edges_of(geometry: shapely.Geometry) -> list[Floats]:
+    """The edges of each polygon in a shapely geometry."""
+    return [
+        ring_edges(rings_of(part))
+        for part in shapely.get_parts(geometry)
+        if isinstance(part, shapely.Polygon) and part.area > 0
+    ]
+
+
+def platform_prisms(platforms: Iterable[Platform]) -> Prisms:
+    names: list[str] = []
+    polygons: list[Floats] = []
+    planes: list[Plane] = []
+    for platform in platforms:
+        if platform.ramp is None:
+            pieces = [(ring_edges(platform.rings), (0.0, 0.0, platform.elevation or 0.0, 0.0, 0.0))]
+        else:
+            pieces = _ramp_pieces(platform.outline(), platform.ramp)
+        for edges, plane in pieces:
+            names.append(platform.id)
+            polygons.append(edges)
+            planes.append(plane)
+    return Prisms(names, polygons, rows(planes, 5))
+
+
+def _ramp_pieces(outline: shapely.Polygon, ramp: Ramp) -> list[tuple[Floats, Plane]]:
+    """A ramp cut into its level start, its slope and its level end."""
+    (x, y, z), end = ramp.from_, ramp.to
+    start, run = np.array([x, y]), np.subtract(end[:2], (x, y))
+    slope = run * (end[2] - z) / (run @ run)
+    far = 2 + float(np.abs(shapely.get_coordinates(outline) - start).sum(axis=1).max() / np.hypot(*run))
+    side = np.array([-run[1], run[0]]) * far
+    stretches: list[tuple[float, float, Plane]] = [
+        (-far, 0, (x, y, z, 0, 0)),
+        (0, 1, (x, y, z, slope[0], slope[1])),
+        (1, far, (x, y, end[2], 0, 0)),
+    ]
+    pieces = []
+    for first, last, plane in stretches:
+        near_end, far_end = start + first * run, start + last * run
+        strip = shapely.Polygon([near_end - side, far_end - side, far_end + side, near_end + side])
+        pieces += [(edges, plane) for edges in edges_of(outline.intersection(strip))]
+    return pieces

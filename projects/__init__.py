@@ -1,0 +1,9 @@
+"""The example projects that ship with navscope."""
+
+from pathlib import Path
+
+FIRST_EXAMPLE = "courtyard"
+
+
+def examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(Path(__file__).parent.glob("*.json"))}

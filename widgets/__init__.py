@@ -1,0 +1,1 @@
+"""Dear PyGui parts that draw what they are given."""
