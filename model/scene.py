@@ -1,7 +1,9 @@
 """A project that can be changed and queried: the way in for scripts, commands and the editor."""
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -96,6 +98,7 @@ def situation_of(
         _in_role(project, "target", target),
         project.preview.seed if seed is None else seed,
         picks_of=lambda name, situation: run_query(library, name, situation).picked_points(),
+        executor=_test_threads(os.getpid()),
     )
 
 
@@ -103,3 +106,9 @@ def _in_role(project: Project, role: str, wanted: str | None) -> Entity | None:
     name = wanted if wanted is not None else getattr(project.preview, role)
     with located(*(("preview", role) if wanted is None else ())):
         return None if name is None else project.entities[project.entity_index(name)]
+
+
+@functools.cache
+def _test_threads(process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since a forked one does not inherit the threads."""
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, 4), "navscope-test")

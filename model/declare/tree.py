@@ -1,13 +1,17 @@
 """Reading, searching and replacing values anywhere in a tree of specs, by JSON path."""
 
+import threading
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
+
+from cachetools import LRUCache, cached
 
 from .errors import JsonPath, located
 from .hints import Name, Named, NameKind, Numbers, Several
 from .spec import Hint, Spec
 
 S = TypeVar("S", bound=Spec)
+Found = tuple[JsonPath, Hint, Any]
 
 
 def value_at(root: Any, path: JsonPath) -> Any:
@@ -39,6 +43,7 @@ def _replaced(node: Any, path: JsonPath, value: Any) -> tuple[Any, bool]:
     if isinstance(node, dict):
         return node | {step: child}, valid
     if isinstance(node, tuple):
+        valid |= isinstance(child, Spec) and type(child) is type(node[int(step)])
         return (*node[: int(step)], child, *node[int(step) + 1 :]), valid
     if not valid:
         return node.changed(**{str(step): child}), True
@@ -65,17 +70,31 @@ def removed(root: S, path: JsonPath) -> S:
     return replaced(root, path[:-1], [item for index, item in enumerate(items) if index != step])
 
 
-def walk(value: Any, path: JsonPath = (), hint: Hint | None = None) -> Iterator[tuple[JsonPath, Hint, Any]]:
-    """Every declared value below this one, parents first."""
+def walk(spec: Spec) -> tuple[Found, ...]:
+    """Every declared value inside a spec, parents first."""
+    return _walked(spec)[1]
+
+
+@cached(LRUCache(512), key=id, lock=threading.Lock())
+def _walked(spec: Spec) -> tuple[Spec, tuple[Found, ...]]:
+    """The spec is kept with its answer, so that its id cannot pass to another."""
+    found: list[Found] = []
+    _gather(spec, (), None, found)
+    return spec, tuple(found)
+
+
+def _gather(value: Any, path: JsonPath, hint: Hint | None, found: list[Found]) -> None:
     if hint is not None:
-        yield path, hint, value
-    if isinstance(value, Spec):
+        found.append((path, hint, value))
+    if isinstance(value, str | int | float):
+        return
+    if isinstance(hint, Several | Numbers | Named):
+        for step, child in value.items() if isinstance(value, dict) else enumerate(value):
+            _gather(child, (*path, step), hint.each, found)
+    elif isinstance(value, Spec):
         for key, slot in value.slots().items():
             if slot.hint is not None and (child := getattr(value, slot.name)) is not None:
-                yield from walk(child, (*path, key), slot.hint)
-    elif isinstance(hint, Several | Numbers | Named):
-        for step, child in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from walk(child, (*path, step), hint.each)
+                _gather(child, (*path, key), slot.hint, found)
 
 
 def names_used(spec: Spec, kind: NameKind) -> Iterator[tuple[JsonPath, str]]:

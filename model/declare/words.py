@@ -1,7 +1,12 @@
 """Small pieces of wording shared by descriptions, legends and messages."""
 
 import math
+import re
 from collections.abc import Container
+
+from .errors import InputError, quoted
+
+_UNIT_SPELLINGS = {"°": ("°", "deg"), "×": ("×", "x")}
 
 
 def figure(value: float, digits: int = 3) -> str:
@@ -36,3 +41,16 @@ def fresh_name(wanted: str, taken: Container[str]) -> str:
     while f"{stem}_{number}" in taken:
         number += 1
     return f"{stem}_{number}"
+
+
+def parse_number(text: str, unit: str = "") -> float:
+    """A number as people type it: with a decimal point or comma, a real minus sign, or its unit."""
+    typed = "".join(text.split()).replace("−", "-")
+    for ending in _UNIT_SPELLINGS.get(unit, (unit,)):
+        typed = typed.removesuffix(ending)
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", typed):
+        whole, decimal = typed.replace(",", ""), typed.replace(",", ".")
+        raise InputError(f"{quoted(text)} could be {whole} or {decimal}; write one of those")
+    if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", typed):
+        raise InputError(f"expected a number, not {quoted(text)}")
+    return float(typed.replace(",", "."))

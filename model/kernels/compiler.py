@@ -12,6 +12,9 @@ import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# An unsigned index spares an inner loop the check for negative ones. Add only other such indices to it.
+index: Callable[[Any], int] = cast(Any, numba.uint64)
+
 
 @functools.cache
 def cache_folder() -> Path:

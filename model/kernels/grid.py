@@ -1,4 +1,4 @@
-"""Baking, projecting onto and flooding a grid navgraph.
+"""Baking a grid navgraph and projecting onto it.
 
 A node's links are the bits of one integer, a bit for each of `steps` (columns, rows). `frame` is the position
 of the first node and the cell size.
@@ -47,6 +47,21 @@ def carve(
 
 
 @kernel
+def own_nodes(walkable: Bools, frame: Frame, xy: Floats, reach: float) -> Ints:
+    """The node of each point's own cell (the lower one on a border), if walkable and within reach; else -1."""
+    x0, y0, cell = frame
+    rows, columns = walkable.shape
+    nodes = np.empty(len(xy), np.int64)
+    for point in range(len(xy)):
+        x, y = xy[point, 0] - x0, xy[point, 1] - y0
+        column = int(min(max((x - EPSILON) / cell + 0.5, 0.0), columns - 1.0))
+        row = int(min(max((y - EPSILON) / cell + 0.5, 0.0), rows - 1.0))
+        near = (x - column * cell) ** 2 + (y - row * cell) ** 2 <= reach * reach
+        nodes[point] = row * columns + column if near & walkable[row, column] else -1
+    return nodes
+
+
+@kernel
 def nearest_nodes(
     walkable: Bools, frame: Frame, blockers: Outlines, radius: float, xy: Floats, inside: Bools, reach: float
 ) -> Ints:
@@ -55,7 +70,7 @@ def nearest_nodes(
     Rings of cells are searched outward until no nearer node can remain. Points `inside` a blocker may cross.
     """
     x0, y0, cell = frame
-    edges, _, _, starts, band_edges, _, bottom, per_metre = blockers
+    edges, _, starts, band_edges, _, _, _, bottom, per_metre = blockers
     rows, columns = walkable.shape
     nodes = np.empty(len(xy), np.int64)
     for point in range(len(xy)):
@@ -91,64 +106,3 @@ def nearest_nodes(
                         best, best_distance = node, distance
         nodes[point] = best
     return nodes
-
-
-@kernel
-def flood(
-    links: Links,
-    offsets: Ints,
-    spans: Floats,
-    costs: Floats,
-    ring: int,
-    source: int,
-    goals: Ints,
-    limit: float,
-) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
-    """Dijkstra from one node, in cells, until all goals are reached or `limit` is passed.
-
-    Gives each node's distance and parent, which are final for the nodes in the returned order. The queue is a
-    `ring` of buckets one cell wide: no link is shorter, so a bucket needs no sorting. Each bucket is a doubly
-    linked list through its own sentinel. A link costs its span times the mean of its ends' `costs`, if any.
-    """
-    count, weighted = len(links), len(costs) > 0
-    distance, is_goal = np.empty(count), np.empty(count, np.bool_)
-    parent, order = np.empty(count, np.int32), np.empty(count, np.int32)
-    after, before = np.empty(count + ring, np.int32), np.empty(count + ring, np.int32)
-    for node in range(count):
-        distance[node], is_goal[node] = np.inf, False
-    for sentinel in range(count, count + ring):
-        after[sentinel], before[sentinel] = sentinel, sentinel
-    waiting = 0 if len(goals) else -1
-    for goal in goals:
-        waiting += not is_goal[goal]
-        is_goal[goal] = True
-
-    distance[source], parent[source] = 0.0, source
-    after[count], before[count], after[source], before[source] = source, source, count, count
-    queued, settled, bucket = 1, 0, 0
-    while queued > settled and waiting != 0 and bucket <= limit:
-        head = count + (bucket & (ring - 1))
-        node = after[head]
-        while node != head:
-            order[settled] = node
-            settled += 1
-            waiting -= is_goal[node]
-            here, bits = distance[node], links[node]
-            for k in range(len(offsets)):
-                if bits >> k & 1:
-                    other = node + offsets[k]
-                    total = here + (spans[k] * (costs[node] + costs[other]) / 2 if weighted else spans[k])
-                    if total < distance[other] - 1e-11:
-                        if distance[other] == np.inf:
-                            queued += 1
-                        else:
-                            after[before[other]], before[after[other]] = after[other], before[other]
-                        distance[other], parent[other] = total, node
-                        into = count + (int(total) & (ring - 1))
-                        after[other], before[other] = after[into], into
-                        before[after[into]] = other
-                        after[into] = other
-            node = after[node]
-        after[head], before[head] = head, head
-        bucket += 1
-    return distance, parent, order[:settled]

@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import EPSILON, Floats, Ints, places_in_runs
-from .compiler import helper, kernel
+from .compiler import helper, index, kernel
 from .segments import squared_to_segment
 
 
 class Outlines(NamedTuple):
     edges: Floats  # ax, ay, bx, by, with the polygon's inside on the left
     owners: Ints  # the polygon of each edge, ascending
-    boxes: Floats  # xmin, ymin, xmax, ymax of each polygon
     band_starts: Ints  # where each band begins in band_edges
     band_edges: Ints
-    run_ends: Ints  # for each entry of band_edges, where the next polygon's entries begin
+    band_runs: Ints  # each band's first run; a run is one polygon's edges in one band
+    run_starts: Ints  # where each run begins in band_edges
+    run_spans: Floats  # the lowest and highest x of each run
     bottom: float
     bands_per_metre: float
 
@@ -28,8 +29,6 @@ def index_outlines(polygons: list[Floats]) -> Outlines:
     owners = np.repeat(np.arange(len(polygons)), counts)
     low = np.minimum(edges[:, :2], edges[:, 2:]) - 2 * EPSILON
     high = np.maximum(edges[:, :2], edges[:, 2:]) + 2 * EPSILON
-    firsts = np.cumsum(counts) - counts
-    boxes = np.hstack([np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)])
 
     bands = min(1 + 2 * math.isqrt(len(edges)), 1024)
     bottom, top = (float(low[:, 1].min()), float(high[:, 1].max())) if polygons else (0.0, 1.0)
@@ -42,9 +41,11 @@ def index_outlines(polygons: list[Floats]) -> Outlines:
     order = np.argsort(band.astype(np.int16), kind="stable")
     band, band_edges = band[order], np.repeat(np.arange(len(edges)), spans)[order]
     run_starts = np.flatnonzero(np.diff(band * len(polygons) + owners[band_edges], prepend=-1, append=-1))
-    run_ends = np.repeat(run_starts[1:], np.diff(run_starts))
+    left = np.minimum.reduceat(low[band_edges, 0], run_starts[:-1])
+    right = np.maximum.reduceat(high[band_edges, 0], run_starts[:-1])
     starts = np.searchsorted(band, np.arange(bands + 1))
-    return Outlines(edges, owners, boxes, starts, band_edges, run_ends, bottom, per_metre)
+    band_runs, run_spans = np.searchsorted(run_starts, starts), np.column_stack([left, right])
+    return Outlines(edges, owners, starts, band_edges, band_runs, run_starts, run_spans, bottom, per_metre)
 
 
 @helper
@@ -59,28 +60,28 @@ def highest_cover(outlines: Outlines, planes: Floats, xy: Floats, with_edges: bo
     A polygon's plane is (x, y, z, slope in x, slope in y). Containment is by crossing parity, over only the
     edges in the point's band.
     """
-    edges, owners, boxes, starts, band_edges, run_ends, bottom, per_metre = outlines
+    edges, owners, starts, band_edges, band_runs, run_starts, run_spans, bottom, per_metre = outlines
     heights, found = np.empty(len(xy)), np.empty(len(xy), np.int64)
     for point in range(len(xy)):
         x, y = xy[point, 0], xy[point, 1]
         band = band_at(y, bottom, per_metre, len(starts) - 1)
-        best, best_owner, entry = -np.inf, -1, starts[band]
-        while entry < starts[band + 1]:
-            owner, run_end = owners[band_edges[entry]], run_ends[entry]
-            if boxes[owner, 0] <= x <= boxes[owner, 2]:
-                inside = False
-                for k in range(entry, run_end):
-                    e = band_edges[k]
-                    ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
-                    if squared_to_segment(x, y, ax, ay, bx, by) <= EPSILON**2:
-                        inside = with_edges
-                        break
-                    if (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay):
-                        inside = not inside
-                rise = planes[owner, 3] * (x - planes[owner, 0]) + planes[owner, 4] * (y - planes[owner, 1])
-                if inside and planes[owner, 2] + rise > best:
-                    best, best_owner = planes[owner, 2] + rise, owner
-            entry = run_end
+        best, best_owner = -np.inf, -1
+        for run in range(index(band_runs[band]), index(band_runs[band + 1])):
+            if (x < run_spans[run, 0]) | (x > run_spans[run, 1]):
+                continue
+            inside, owner = False, owners[band_edges[run_starts[run]]]
+            for k in range(index(run_starts[run]), index(run_starts[run + index(1)])):
+                e = index(band_edges[k])
+                ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
+                left = (bx - ax) * (y - ay) - (by - ay) * (x - ax)
+                on_line = abs(left) <= EPSILON * (abs(bx - ax) + abs(by - ay))
+                if on_line and squared_to_segment(x, y, ax, ay, bx, by) <= EPSILON**2:
+                    inside = with_edges
+                    break
+                inside ^= ((ay > y) != (by > y)) & ((left > 0) == (by > ay))
+            rise = planes[owner, 3] * (x - planes[owner, 0]) + planes[owner, 4] * (y - planes[owner, 1])
+            if inside and planes[owner, 2] + rise > best:
+                best, best_owner = planes[owner, 2] + rise, owner
         heights[point], found[point] = best, best_owner
     return heights, found
 
@@ -88,7 +89,7 @@ def highest_cover(outlines: Outlines, planes: Floats, xy: Floats, with_edges: bo
 @kernel
 def edge_distances(outlines: Outlines, xy: Floats, reach: float) -> Floats:
     """The distance from each point to the nearest edge, at most `reach`. Bands are searched outward."""
-    edges, _, _, starts, band_edges, _, bottom, per_metre = outlines
+    edges, _, starts, band_edges, _, _, _, bottom, per_metre = outlines
     distances = np.empty(len(xy))
     for point in range(len(xy)):
         x, y = xy[point, 0], xy[point, 1]

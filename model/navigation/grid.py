@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import EPSILON, Bools, Floats, Ints, rows
-from ..kernels.grid import Frame, Links, Window, carve, flood, nearest_nodes
+from ..kernels.grid import Frame, Links, Window, carve, nearest_nodes, own_nodes
+from ..kernels.paths import Nodes, flood
 from ..world.geometry import Geometry
 from ..world.level import Level
 from .lattice import Lattice
@@ -22,11 +23,11 @@ class Flood:
     """Distances (in metres) and parents are final for the nodes in `order`, and for every reachable goal."""
 
     cells: Floats
-    parents: Ints
-    order: Ints
+    parents: Nodes
+    order: Nodes
     cell: float
 
-    def distances(self, nodes: Ints) -> Floats:
+    def distances(self, nodes: Ints | Nodes) -> Floats:
         return np.where(nodes < 0, np.inf, self.cells[nodes] * self.cell)
 
 
@@ -91,11 +92,16 @@ class GridGraph:
         return int(np.bitwise_count(self.links).sum()) // 2
 
     def nearest(self, xy: Floats, reach: float) -> Ints:
-        xy, blockers = rows(xy, 2), self.geometry.blockers
-        inside = blockers.cover(xy)
-        return nearest_nodes(
-            self.walkable, self._frame, blockers.outlines, self.radius, xy, inside, float(reach)
+        xy, blockers, reach = rows(xy, 2), self.geometry.blockers, float(reach)
+        nodes = own_nodes(
+            self.walkable, self._frame, xy, min(reach, self.radius)
+        )  # nothing can be in between
+        rest = np.flatnonzero(nodes < 0)
+        xy = xy.take(rest, axis=0)
+        nodes[rest] = nearest_nodes(
+            self.walkable, self._frame, blockers.outlines, self.radius, xy, blockers.cover(xy), reach
         )
+        return nodes
 
     @cached_property
     def _costs(self) -> Floats:
@@ -113,7 +119,7 @@ class GridGraph:
         cells, parents, order = flood(
             self.links.ravel(), offsets, spans, costs, ring, int(source), goals, (limit + EPSILON) / cell
         )
-        return Flood(cells, parents, order, cell)  # pyright: ignore[reportArgumentType]
+        return Flood(cells, parents, order, cell)
 
 
 def _same_terrain(first: Level, second: Level) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 from ..kernels.grid import Window
@@ -38,9 +39,10 @@ class Lattice:
     def steps(self) -> Ints:
         return STEPS[: self.neighbours]
 
-    def positions(self, nodes: Ints) -> Floats:
-        row, column = np.divmod(nodes, self.columns)
-        return np.column_stack([self.x0 + column * self.cell, self.y0 + row * self.cell])
+    def positions(self, nodes: NDArray[np.integer]) -> Floats:
+        row, xy = nodes // self.columns, np.empty((len(nodes), 2))
+        xy[:, 0], xy[:, 1] = self.x0 + (nodes - row * self.columns) * self.cell, self.y0 + row * self.cell
+        return xy
 
     def nodes_in(self, window: Window) -> Ints:
         return (

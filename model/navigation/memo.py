@@ -1,10 +1,13 @@
 """Answers remembered by their inputs, so that a changed weight casts no ray and searches no path."""
 
+import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
+
+from ..arrays import rows
 
 MEMORY_BUDGET = 96 << 20
 
@@ -15,7 +18,7 @@ class Contents:
     """An array's contents as a key. It hashes a sample, since comparing is far quicker than hashing."""
 
     def __init__(self, array: np.ndarray) -> None:
-        self.data = array.tobytes()
+        self.data = (array if array.flags.c_contiguous else rows(array, array.shape[1])).tobytes()
         self._hash = hash(self.data[:: len(self.data) // 512 | 1])
 
     def __hash__(self) -> int:
@@ -27,14 +30,18 @@ class Contents:
 
 class Memo:
     def __init__(self) -> None:
+        self._lock = threading.Lock()
         self._answers: LRUCache[Hashable, tuple[Any, float]] = LRUCache(MEMORY_BUDGET, lambda entry: entry[1])
 
     def get(self, key: tuple[Hashable, ...], compute: Callable[[], T]) -> T:
-        if (entry := self._answers.get(key)) is not None:
+        with self._lock:
+            entry = self._answers.get(key)
+        if entry is not None:
             return entry[0]
         answer = compute()
         if (size := 1024 + _size(key) + _size(answer)) <= MEMORY_BUDGET:
-            self._answers[key] = answer, size
+            with self._lock:
+                self._answers[key] = answer, size
         return answer
 
 

@@ -15,6 +15,9 @@ from .situation import Situation
 from .tests import PointTest
 from .trace import SURVIVED, Measured, Ranked
 
+# With fewer points, handing tests to other threads costs more than it saves.
+WORTH_THREADS = 3000
+
 
 @dataclass
 class Measurements:
@@ -28,24 +31,32 @@ def measure(
 ) -> Measurements:
     """Measure every test at every point that is still in, so that no test's work depends on another's filter."""
     found, alive = Measurements(), np.flatnonzero(fates == SURVIVED)
-    candidates = points.take(alive)
+    candidates, jobs = points.take(alive), []
     for index, test in enumerate(tests):
         if reason := why_off(test.enabled, test.when, situation):
             found.off[index] = reason
             continue
-        started, values = time.perf_counter(), np.full(len(points), np.nan)
         with located("tests", index):
             test = bound(test, situation, params)
-            empty = next((name for name in test.contexts() if not len(situation.members(name))), None)
-            if empty is not None and test.if_empty == "skip":
-                found.off[index] = f"skipped: {empty} is empty"
-                found.warnings.append(
-                    f"test {quoted(test.id)} was skipped: the context {quoted(empty)} is empty"
-                )
-                continue
-            if empty is None and len(alive):
+            empty = [name for name in test.contexts() if not len(situation.members(name))]
+        if empty and test.if_empty == "skip":
+            found.off[index] = f"skipped: {empty[0]} is empty"
+            found.warnings.append(
+                f"test {quoted(test.id)} was skipped: the context {quoted(empty[0])} is empty"
+            )
+        else:
+            jobs.append((index, test, not empty and len(alive) > 0))
+
+    def run(job: tuple[int, PointTest, bool]) -> Measured:
+        index, test, possible = job
+        started, values = time.perf_counter(), np.full(len(points), np.nan)
+        if possible:
+            with located("tests", index):
                 values[alive] = test.values(situation, candidates)
-        found.tests.append(Measured(index, test, values, test.passes(values), time.perf_counter() - started))
+        return Measured(index, test, values, test.passes(values), time.perf_counter() - started)
+
+    together = situation.executor if len(alive) >= WORTH_THREADS and len(jobs) > 1 else None
+    found.tests = list(together.map(run, jobs) if together else map(run, jobs))
     return found
 
 
@@ -66,7 +77,10 @@ def rank(tests: Sequence[Measured], fates: Ints, method: str) -> Ranked:
 
 
 def best_first(totals: Floats, survivors: Ints) -> Ints:
-    return survivors[np.argsort(-comparable(totals[survivors]), kind="stable")]
+    keys = -comparable(totals[survivors])
+    order = np.argsort(keys)  # several times quicker than a stable sort; ties are put back in order below
+    ties = np.cumsum(np.diff(keys[order], prepend=keys[order[:1]]) > 0)
+    return np.sort(ties * len(totals) + survivors[order]) - ties * len(totals)
 
 
 def _scored(measured: Measured, survivors: Ints) -> Measured:

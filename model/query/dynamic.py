@@ -70,8 +70,8 @@ class FromAttribute(Binding):
 
 def bound(spec: S, situation: Situation, params: Mapping[str, float]) -> S:
     """The spec with a plain number in the place of each dynamic value. Only such a spec can be run."""
-    for path, hint, binding in list(walk(spec)):
-        if isinstance(binding, Binding) and isinstance(hint, Number):
+    for path, hint, binding in walk(spec):
+        if isinstance(hint, Number) and isinstance(binding, Binding):
             with located(*path):
                 value = binding.value(situation, params)
             spec = replaced(spec, path, int(value + 0.5) if hint.whole else value)

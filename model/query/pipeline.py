@@ -104,7 +104,11 @@ class _Run:
         clock.lap("score")
         with located("queries", self.name, "pick"):
             pick, ranking = bound(self.query.pick, situation, params), ranked.ranking
-        pool = ranking[pick.pool(ranked.totals[ranking], points.xy[ranking])] if len(ranking) else ranking
+        pool = (
+            ranking[pick.pool(ranked.totals[ranking], points.positions.take(ranking, axis=0)[:, :2])]
+            if len(ranking)
+            else ranking
+        )
         picked = pick.choose(pool, situation.seed)
         clock.lap("pick")
         warnings = tuple(f"option {quoted(option.name)}: {warning}" for warning in found.warnings)
@@ -131,7 +135,8 @@ def project(points: Points, projection: Projection | None, situation: Situation)
     if projection.max_height is not None:
         lost |= np.abs(positions[:, 2] - points.z) > projection.max_height + EPSILON
     fates, landed = np.where(lost, NOT_PROJECTED, DUPLICATE), np.flatnonzero(~lost)
-    fates[landed[np.unique(spots[landed], return_index=True)[1]]] = SURVIVED
+    by_spot = landed[np.argsort(spots[landed], kind="stable")]
+    fates[by_spot[np.diff(spots[by_spot], prepend=-1) > 0]] = SURVIVED
     positions[lost] = np.nan
     return replace(points, positions=positions), fates
 

@@ -54,7 +54,8 @@ class Points:
         return self.positions[:, 2]
 
     def take(self, which: Ints | Bools) -> "Points":
-        return replace(self, positions=self.positions[which], owners=self.owners[which])
+        which = np.flatnonzero(which) if which.dtype == np.bool_ else which
+        return replace(self, positions=self.positions.take(which, axis=0), owners=self.owners[which])
 
     def entity(self, index: int) -> Entity | None:
         subject = self.subjects[self.owners[index]] if self.owners[index] >= 0 else None
@@ -82,8 +83,10 @@ class Points:
         return others.positions[None, :, :dimensions] - self.positions[:, None, :dimensions]
 
     def distances_to(self, others: "Points", dimensions: int = 2) -> Floats:
-        squared = np.zeros((len(self), len(others)))
-        for axis in range(dimensions):
-            apart = others.positions[:, axis] - self.positions[:, axis, None]
-            squared += np.square(apart, out=apart)
-        return np.sqrt(squared, out=squared)
+        distances, columns = np.empty((len(self), len(others))), others.positions.T[:dimensions].copy()
+        for row, position in zip(
+            distances, self.positions, strict=True
+        ):  # a row at a time stays in the cache
+            apart = columns - position[:dimensions, None]
+            np.sqrt(np.einsum("kn,kn->n", apart, apart), out=row)
+        return distances

@@ -1,6 +1,7 @@
 """Everything that a query is asked about: the world, who is in it, and who is asking."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import cast
 
@@ -22,6 +23,9 @@ class Situation:
     target: Entity | None
     seed: int
     picks_of: Callable[[str, "Situation"], Points]
+    executor: Executor | None = (
+        None  # runs tests side by side, for a world that may be asked from several threads
+    )
     _members: dict[str, Points] = field(default_factory=dict, init=False)
     _picks: dict[str, Points] = field(default_factory=dict, init=False)
 

@@ -60,7 +60,7 @@ class Geometry:
         if not self.level.platforms:
             return solids
         solids += self.platforms
-        if self.platforms.walls[:, 4:].min(initial=0) < 0:  # the plain ground hides what is in a pit
+        if self.platforms.walls[:, 4:6].min(initial=0) < 0:  # the plain ground hides what is in a pit
             far = 2 * COORDINATE_LIMIT
             covered = shapely.union_all([platform.outline() for platform in self.level.platforms])
             plain = edges_of(shapely.box(-far, -far, far, far).difference(covered))

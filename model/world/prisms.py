@@ -38,12 +38,12 @@ class Prisms:
 
     @cached_property
     def walls(self) -> Floats:
-        """Each edge with the height of the top at its two ends."""
+        """Each edge with the height of the top at its two ends, and the top's slope."""
         edges, planes = self.outlines.edges, self.planes[self.outlines.owners]
         tops = [
             planes[:, 2] + ((end - planes[:, :2]) * planes[:, 3:]).sum(axis=1) for end in np.hsplit(edges, 2)
         ]
-        return np.column_stack([edges, *tops])
+        return np.column_stack([edges, *tops, np.hypot(planes[:, 3], planes[:, 4])])
 
     def highest(self, xy: Floats, with_edges: bool = True) -> tuple[Floats, Ints]:
         return highest_cover(self.outlines, self.planes, rows(xy, 2), with_edges)

@@ -56,5 +56,6 @@ class Around(Generator):
 def spread(centres: Points, offsets: Floats, spacing: float) -> Points:
     """Each centre plus offsets, (x, y) or (x, y, z): the same for all, or a set for each."""
     positions = np.repeat(centres.positions[:, None], offsets.shape[-2], axis=1)
-    positions[..., : offsets.shape[-1]] += offsets
+    for axis in range(offsets.shape[-1]):
+        positions[..., axis] += offsets[..., axis]
     return Points.at(positions, spacing)

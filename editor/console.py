@@ -1,0 +1,77 @@
+"""What the commands read from their arguments and print."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from rich.cells import cell_len
+
+from ..model.debugger.table import PointTable
+from ..model.declare.errors import InputError, quoted
+from ..model.declare.words import figure, parse_number
+from ..model.query.trace import Result, Status
+
+
+def parse_params(pairs: Sequence[str] | None) -> dict[str, float]:
+    params = {}
+    for pair in pairs or ():
+        name, equals, value = pair.rpartition("=")
+        if not equals:
+            raise InputError(f"expected NAME=NUMBER, not {quoted(pair)}", source="--param")
+        try:
+            params[name.strip()] = parse_number(value)
+        except InputError as error:
+            raise InputError(error.message, source=f"--param {name}") from None
+    return params
+
+
+def refuse_overwriting(source: Path, output: Path) -> None:
+    if output.exists() and source.exists() and output.samefile(source):
+        raise InputError("the output would replace the input; choose another name", source=str(output))
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def report(data: Any, text: str, as_json: bool) -> None:
+    if as_json:
+        print_json(data)
+    else:
+        print(text)
+
+
+def print_result(result: Result, with_trace: bool) -> None:
+    for attempt in result.attempts:
+        if attempt.status is Status.ANSWERED and attempt.trace:
+            ranked = attempt.trace.ranked
+            outcome = f"{len(ranked.ranking):,} of {len(ranked.fates):,} points survived"
+        else:
+            outcome = attempt.reason
+        print(f"Option {quoted(attempt.name)} {attempt.status.value}: {outcome}")
+        if with_trace and attempt.trace:
+            table = PointTable(attempt.trace)
+            _print_table([column.title for column in table.columns], table.text_rows(table.sorted_by(0)))
+    if result.picked:
+        rows = [
+            [str(rank), *(figure(number, 7) for number in (*point.position, point.total)), point.entity or ""]
+            for rank, point in enumerate(result.picked, 1)
+        ]
+        _print_table(["pick", "x", "y", "z", "total", "entity"], rows)
+    else:
+        print("No point was found.")
+    for warning in result.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+
+
+def _print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [titles, *rows]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    print()
+    for line in lines:
+        print(
+            "  ".join(" " * (width - cell_len(cell)) + cell for cell, width in zip(line, widths, strict=True))
+        )
+    print()
