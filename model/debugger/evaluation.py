@@ -1,0 +1,129 @@
+"""One request from the editor, and everything that its views need in answer."""
+
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Floats
+from ..declare.errors import InputError, JsonPath
+from ..project.project import Project
+from ..query.guides import Guide
+from ..query.pipeline import preview_query
+from ..query.situation import Situation
+from ..query.trace import Attempt, Result, Trace
+from ..scene import situation_of, world_of
+from ..world.level import XY
+from .pinning import Pinned, explain, point_near, shown_positions
+from .problems import Problem, Severity, find_problems
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    project: Project
+    query: str | None
+    option: int | None = None  # the option to show; by default the one that answers
+    node: JsonPath = ()  # the selected node, inside that option
+    pin: XY | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    request: Request
+    world: "LevelWorld"
+    result: Result | None = None
+    shown: Attempt | None = None
+    problems: list[Problem] = field(default_factory=list)
+    guides: list[Guide] = field(default_factory=list)
+    path: Floats | None = None  # from the agent to the first pick
+    pinned: Pinned | None = None
+    seconds: float = 0.0
+    bake_seconds: float = 0.0
+
+    @property
+    def trace(self) -> Trace | None:
+        return self.shown.trace if self.shown else None
+
+    @cached_property
+    def positions(self) -> Floats:
+        return shown_positions(self.trace) if self.trace else np.empty((0, 2))
+
+
+class Evaluator:
+    """Keeps the last world, so that an edit redoes only what it touches."""
+
+    def __init__(self) -> None:
+        self._world: LevelWorld | None = None
+
+    def __call__(self, request: Request) -> Evaluation:
+        started, project = time.perf_counter(), request.project
+        world = self._world = world_of(project.level, self._world)
+        baked = time.perf_counter()
+        try:
+            situation = situation_of(project, world)
+        except InputError as error:
+            return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
+        result = None if request.query is None else preview_query(project.library(), request.query, situation)
+        seconds = time.perf_counter() - started
+        problems = find_problems(project, request.query, result, situation)
+        shown = result and shown_attempt(result, request.option)
+        if result is None or shown is None or shown.trace is None:
+            return Evaluation(request, world, result, shown, problems)
+        test_index = int(request.node[1]) if request.node[:1] == ("tests",) else None
+        trace, pinned = shown.trace, None
+        if request.pin is not None:
+            point = point_near(trace, shown_positions(trace), request.pin, max(trace.points.spacing, 1.0))
+            pinned = None if point is None else explain(result, shown, point, situation, test_index)
+        guides, path = _guides(trace, request.node, situation), path_to_pick(trace, situation)
+        return Evaluation(
+            request, world, result, shown, problems, guides, path, pinned, seconds, baked - started
+        )
+
+
+def shown_attempt(result: Result, option: int | None = None) -> Attempt | None:
+    """The chosen option; else the one that answered; else the last that has points to show."""
+    if option is not None and option < len(result.attempts):
+        return result.attempts[option]
+    with_points = [attempt for attempt in result.attempts if attempt.trace and len(attempt.trace.generated)]
+    return result.answer or next(reversed(with_points or result.attempts), None)
+
+
+def path_to_pick(trace: Trace, situation: Situation) -> Floats | None:
+    if situation.agent is None or not len(trace.picked):
+        return None
+    start, goal = np.array(situation.agent.position), trace.points.xy[trace.picked[:1]]
+    return situation.survey.path_tree(start, goal, by_cost=True).path(0)
+
+
+def _guides(trace: Trace, node: JsonPath, situation: Situation) -> list[Guide]:
+    with contextlib.suppress(InputError):
+        if node == ("generator",):
+            return trace.generator.guides(situation)
+        if node[:1] == ("tests",) and (place := trace.ranked.place_of(int(node[1]))) is not None:
+            return trace.ranked.tests[place].test.guides(situation)
+    return []
+
+
+def warm_up(report: Callable[[str, float], None]) -> None:
+    """Compile, or load from the cache, every kernel, and report each step with the share that is done."""
+    report("the navgraph", 0.0)
+    level = {"bounds": [0, 0, 4, 4], "obstacles": [{"id": "box", "polygon": [[1, 1], [2, 1], [2, 2]]}]}
+    world = world_of(Project.parse({"level": level}).level)
+    eye, point = np.array([[0.5, 0.5, 1.0]]), np.array([[3.0, 3.0, 1.0]])
+    steps = {
+        "projection": lambda: world.project(point[:, :2], 1.0),
+        "sight": lambda: (world.sees(eye, point), world.geometry.obstruction(eye[0], point[0])),
+        "paths": lambda: world.path_lengths(eye[0, :2], point[:, :2]),
+        "clearance": lambda: world.geometry.clearance(point[:, :2], 1.0),
+    }
+    for done, (name, step) in enumerate(steps.items(), 1):
+        report(name, done / (len(steps) + 2))
+        step()
+    report("drawing", (len(steps) + 1) / (len(steps) + 2))

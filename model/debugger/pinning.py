@@ -1,0 +1,106 @@
+"""Why one point got what it got."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Floats, lengths
+from ..declare.errors import quoted
+from ..declare.words import figure
+from ..query.guides import Ray, Stroke, Walk
+from ..query.situation import Situation
+from ..query.trace import DUPLICATE, NOT_PROJECTED, Attempt, Result, Status, Trace
+from ..world.level import XY
+from .suggestions import Suggestion, suggestions
+
+MOST_RAYS = 64
+
+
+@dataclass(frozen=True)
+class CastRay:
+    eye: Floats
+    target: Floats
+    blocker: str | None
+    stop: Floats
+
+
+@dataclass(frozen=True)
+class Pinned:
+    point: int
+    advice: str = ""  # said when there is nothing to suggest
+    suggestions: list[Suggestion] = field(default_factory=list)
+    rays: list[CastRay] = field(default_factory=list)
+    paths: list[Floats] = field(default_factory=list)
+    strokes: list[Floats] = field(default_factory=list)
+
+
+def shown_positions(trace: Trace) -> Floats:
+    """Where each point is drawn: on its node, or where it was generated if it got none."""
+    return np.where(trace.ranked.placed()[:, None], trace.points.xy, trace.generated[:, :2])
+
+
+def point_near(trace: Trace, positions: Floats, xy: XY, reach: float) -> int | None:
+    """The point that is drawn nearest to a spot. One that is in the running goes before one that is not."""
+    if not len(positions):
+        return None
+    distances = lengths(positions - xy) + 1e-6 * ~trace.ranked.placed()
+    nearest = int(distances.argmin())
+    return nearest if distances[nearest] <= reach else None
+
+
+def verdict(trace: Trace, point: int) -> str:
+    ranked = trace.ranked
+    fate = int(ranked.fates[point])
+    if fate == NOT_PROJECTED:
+        return "Rejected by projection: no walkable node is within reach"
+    if fate == DUPLICATE:
+        return "A duplicate: an earlier point took the same node"
+    if fate >= 0:
+        measured = ranked.tests[fate]
+        test, value = measured.test, float(measured.values[point])
+        found = test.answer(bool(value)) if test.is_binary and not np.isnan(value) else test.value_text(value)
+        return f"Rejected by {test.id}: {'it has no value here' if np.isnan(value) else found}"
+    place = int(np.argmax(ranked.ranking == point)) + 1
+    lead = "Picked: rank" if point in trace.picked else "Rank"
+    return f"{lead} {place:,} of {len(ranked.ranking):,}, total {figure(ranked.totals[point])}"
+
+
+def explain(
+    result: Result, attempt: Attempt, point: int, situation: Situation, test_index: int | None
+) -> Pinned:
+    """With a test's index, only that test's evidence; without, the rays and paths of all."""
+    trace = attempt.trace
+    assert trace is not None
+    if not trace.ranked.placed()[point]:
+        return Pinned(point, "No weight or filter bound can make it win: it is out before any test.")
+    pinned, one = _advised(result, attempt, trace, point), trace.points.take(np.array([point]))
+    for measured in trace.ranked.tests:
+        if test_index not in (None, measured.index) or np.isnan(measured.values[point]):
+            continue
+        for evidence in measured.test.evidence(situation, one)[:MOST_RAYS]:
+            match evidence:
+                case Ray(eye, target):
+                    blocker, stop = situation.survey.geometry.obstruction(eye, target) or (None, target)
+                    pinned.rays.append(CastRay(eye, target, blocker, stop))
+                case Walk(start, by_cost):
+                    pinned.paths.append(situation.survey.path_tree(start, one.xy, by_cost).path(0))
+                case Stroke(xy) if test_index is not None:
+                    pinned.strokes.append(xy)
+    return pinned
+
+
+def _advised(result: Result, attempt: Attempt, trace: Trace, point: int) -> Pinned:
+    if attempt.status is Status.UNNEEDED and result.answer:
+        return Pinned(point, f"No change here can make it win: {quoted(result.answer.name)} answers first.")
+    if trace.pool[:1].tolist() == [point]:
+        return Pinned(point, "This is the best point.")
+    if found := suggestions(trace, point):
+        return Pinned(point, suggestions=found)
+    failed = [measured.test for measured in trace.ranked.tests if not measured.passed[point]]
+    if len(failed) > 1:
+        why = f"{' and '.join(test.id for test in failed)} each reject it"
+    elif failed and (failed[0].filter is None or failed[0].filter.equals is not None):
+        why = f"{failed[0].id} rejects it and has no bound to move"
+    else:
+        why = "whichever one you change, another point still beats it"
+    return Pinned(point, f"No change of one weight or filter bound makes it win: {why}.")

@@ -1,0 +1,161 @@
+"""What is wrong or suspect in a query, each with the path of the thing to fix."""
+
+import enum
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import EPSILON
+from ..declare.errors import InputError, JsonPath, quoted
+from ..declare.tree import names_used
+from ..project.project import Project
+from ..query.dynamic import AttributeCondition, Condition, TargetCondition
+from ..query.faults import live_parts
+from ..query.generators.base import Around
+from ..query.picking import RandomAbove
+from ..query.query import Option, Query
+from ..query.situation import Situation
+from ..query.tests.walking import WalkTest
+from ..query.trace import Attempt, Measured, Ranked, Result
+from ..world.protocol import PATH_REACH
+
+
+class Severity(enum.IntEnum):
+    ERROR = 0  # the query cannot be run or exported
+    WARNING = 1
+    NOTE = 2
+
+
+@dataclass(frozen=True)
+class Problem:
+    severity: Severity
+    path: JsonPath
+    text: str
+
+
+def find_problems(
+    project: Project, name: str | None, result: Result | None, situation: Situation
+) -> list[Problem]:
+    """The errors of every query, and all that is suspect in the one that was run."""
+    library = project.library()
+    errors = [fault for query in project.queries for fault in library.faults(query)]
+    errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
+    problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
+    problems += _off_the_navgraph(project, situation)
+    if name is not None and result is not None:
+        query, root = project.queries[name], ("queries", name)
+        found = [*_never_run(query), *_empty_contexts(query, situation)]
+        found += [problem for attempt in result.attempts for problem in _of_attempt(attempt, result)]
+        problems += [Problem(problem.severity, (*root, *problem.path), problem.text) for problem in found]
+        for index in range(len(project.editor.unwired.get(name, ()))):
+            problems.append(
+                Problem(Severity.NOTE, ("editor", "unwired", name, index), "not wired in, so it does nothing")
+            )
+    return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
+
+
+def _off_the_navgraph(project: Project, situation: Situation) -> Iterator[Problem]:
+    for role, entity in (("agent", situation.agent), ("target", situation.target)):
+        if entity is None:
+            continue
+        xy, path = np.array([entity.position]), ("entities", project.entity_index(entity.id))
+        if situation.world.project(xy, PATH_REACH)[1][0] < 0:
+            text = f"the {role} is over {PATH_REACH:g} m off the navgraph, so no path starts from it"
+            yield Problem(Severity.WARNING, path, text)
+        elif situation.survey.geometry.blockers.cover(xy)[0]:
+            yield Problem(Severity.WARNING, path, f"the {role} is off the navgraph, inside an obstacle")
+
+
+def _empty_contexts(query: Query, situation: Situation) -> Iterator[Problem]:
+    for path, part in live_parts(query):
+        for name in {name for _, name in names_used(part, "context")}:
+            if _is_empty(name, situation):
+                advice = "make an entity the target" if name == "target" else "give it members"
+                yield Problem(Severity.WARNING, path, f"the context {quoted(name)} is empty; {advice}")
+
+
+def _is_empty(context: str, situation: Situation) -> bool:
+    try:
+        return not len(situation.members(context))
+    except InputError:  # already listed as an error
+        return False
+
+
+def _never_run(query: Query) -> Iterator[Problem]:
+    sure: Option | None = None
+    for index, option in enumerate(query.options):
+        if not option.enabled:
+            continue
+        if _contradictory(option.when):
+            yield Problem(
+                Severity.WARNING, ("options", index), "it can never run: its conditions contradict each other"
+            )
+        elif sure is not None:
+            text = f"it can never run while the agent is on the navgraph: {quoted(sure.name)} has no condition or filter"
+            yield Problem(Severity.WARNING, ("options", index), text)
+        elif _always_answers(option) and not isinstance(query.pick, RandomAbove):
+            sure = option
+        for place, test in enumerate(option.tests):
+            if test.enabled and _contradictory(option.when + test.when) and not _contradictory(option.when):
+                yield Problem(
+                    Severity.WARNING, ("options", index, "tests", place), "its conditions can never all hold"
+                )
+
+
+def _always_answers(option: Option) -> bool:
+    generator = option.generator
+    on_the_agent = generator is not None and generator.kind in ("grid", "reachable", "current")
+    if not on_the_agent or (isinstance(generator, Around) and generator.context != "self"):
+        return False
+    return not option.when and not any(
+        test.filter or test.if_empty == "reject" or test.kind == "attribute" or _walks_from_others(test)
+        for test in option.tests
+        if test.enabled
+    )
+
+
+def _walks_from_others(test: object) -> bool:
+    return isinstance(test, WalkTest) and test.context != "self"
+
+
+def _contradictory(conditions: Sequence[Condition]) -> bool:
+    ranges = [one for one in conditions if isinstance(one, AttributeCondition)]
+    return len({one.has_target for one in conditions if isinstance(one, TargetCondition)}) > 1 or any(
+        low.attribute == high.attribute
+        and low.min is not None
+        and high.max is not None
+        and low.min > high.max
+        for low in ranges
+        for high in ranges
+    )
+
+
+def _of_attempt(attempt: Attempt, result: Result) -> Iterator[Problem]:
+    if attempt.trace is None:
+        return
+    ranked, root = attempt.trace.ranked, ("options", attempt.index)
+    # Finding nothing is what an option with a fallback is for.
+    severity = Severity.NOTE if result.answer else Severity.WARNING
+    if not len(ranked.fates):
+        yield Problem(severity, (*root, "generator"), "it makes no points")
+    elif not ranked.placed().any():
+        yield Problem(severity, (*root, "projection"), "no point is within its reach of the navgraph")
+    elif len(ranked.ranking) and not len(attempt.trace.picked):
+        yield Problem(severity, ("pick",), f"no total in {quoted(attempt.name)} reaches the threshold")
+    for place, measured in enumerate(ranked.tests if ranked.placed().any() else ()):
+        path = (*root, "tests", measured.index)
+        if not measured.passed.any():
+            yield Problem(severity, path, "it rejects every point")
+        elif not len(ranked.ranking) and place == ranked.fates.max():
+            yield Problem(severity, path, "it rejects every point that the filters before it leave")
+        elif cause := _why_idle(measured, ranked):
+            yield Problem(Severity.NOTE, path, f"it changes nothing here: {cause}")
+
+
+def _why_idle(measured: Measured, ranked: Ranked) -> str:
+    if len(ranked.ranking) < 2 or not measured.passed[ranked.placed()].all():
+        return ""
+    if measured.scores is None:
+        return "it rejects no point"
+    return "every point gets the same score" if np.ptp(measured.scores[ranked.ranking]) < EPSILON else ""

@@ -1,0 +1,49 @@
+"""The mapping between metres in the level and pixels in a picture."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..world.level import XY
+
+Box = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Camera:
+    x: float = 0.0  # the level position at the middle of the picture
+    y: float = 0.0
+    scale: float = 10.0  # pixels per metre
+    width: int = 100
+    height: int = 100
+    y_up: bool = True
+
+    @property
+    def stretch(self) -> Floats:
+        return np.array([self.scale, -self.scale if self.y_up else self.scale])
+
+    def to_pixels(self, xy: ArrayLike) -> Floats:
+        return (np.asarray(xy) - (self.x, self.y)) * self.stretch + (self.width / 2, self.height / 2)
+
+    def to_level(self, pixels: ArrayLike) -> Floats:
+        return (np.asarray(pixels) - (self.width / 2, self.height / 2)) / self.stretch + (self.x, self.y)
+
+    def visible_corners(self) -> Floats:
+        return self.to_level([(0, 0), (self.width, self.height)])
+
+    def panned(self, pixels: XY) -> "Camera":
+        x, y = np.subtract((self.x, self.y), pixels / self.stretch).tolist()
+        return replace(self, x=x, y=y)
+
+    def zoomed(self, factor: float, anchor: XY) -> "Camera":
+        """Zoomed so that what is under the anchor pixel stays there."""
+        zoomed = replace(self, scale=min(max(self.scale * factor, 1e-5), 2000.0))
+        return zoomed.panned(tuple(anchor - zoomed.to_pixels(self.to_level(anchor))))
+
+    def framing(self, box: Box, margin: float = 14) -> "Camera":
+        xmin, ymin, xmax, ymax = box
+        across = max(self.width - 2 * margin, 1) / max(xmax - xmin, 1e-3)
+        upward = max(self.height - 2 * margin, 1) / max(ymax - ymin, 1e-3)
+        return replace(self, x=(xmin + xmax) / 2, y=(ymin + ymax) / 2, scale=min(across, upward, 2000.0))

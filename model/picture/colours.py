@@ -1,0 +1,63 @@
+"""The colours of the canvas and of the data on it."""
+
+import numpy as np
+
+from ..arrays import Floats
+
+Colour = tuple[int, int, int, int]
+
+
+def rgb(code: int, alpha: int = 255) -> Colour:
+    return code >> 16, code >> 8 & 255, code & 255, alpha
+
+
+def faded(colour: Colour, alpha: int) -> Colour:
+    return colour[0], colour[1], colour[2], alpha
+
+
+CLEAR = rgb(0, 0)
+VOID = rgb(0x111318)
+BLOCKED = rgb(0x181B22)
+FLOOR = rgb(0x242A35)
+NAVGRAPH = rgb(0x7E9CCB)
+PLATFORM = rgb(0x2C3340)
+LEDGE = rgb(0xA9B7CE)
+AREA = rgb(0xB48EDA)
+SLOW_AREA = rgb(0xB9854F)
+WALL = rgb(0x707A8C)
+LOW_COVER = rgb(0x9A8563)
+SEE_THROUGH = rgb(0x35628F)
+WALK_THROUGH = rgb(0x5C9468)
+
+INK = rgb(0xE4E8EF)
+DIM = rgb(0x939CAD)
+BACKING = rgb(0x111318, 215)
+ACCENT = rgb(0x5AA9FF)
+GOOD = rgb(0x5FD3A6)
+WARNING = rgb(0xF2BE5C)
+BAD = rgb(0xFF7B72)
+REJECTED = rgb(0xC9706B)
+PIN = rgb(0xFF8FD8)
+
+# Based on the Okabe-Ito set, which stays distinct with every common kind of colour blindness.
+_DISTINCT = [
+    rgb(code) for code in (0x56B4E9, 0xE69F00, 0xE8702A, 0xCC79A7, 0x2FBF91, 0xF0E442, 0x6D8DFF, 0xC9CED8)
+]
+
+# Evenly spaced samples of viridis (van der Walt and Smith, CC0), without its darkest tenth.
+HEAT = [0x482475, 0x414487, 0x355F8D, 0x2A788E, 0x21918C, 0x22A884, 0x44BF70, 0x7AD151, 0xBDDF26, 0xFDE725]
+CHANGE = [0x4DA3FF, 0x3E6EA8, 0x565C68, 0xB07F36, 0xFFAE34]
+
+
+def distinct(index: int) -> Colour:
+    """The colour of the entity, or the test, at this place in its list."""
+    return _DISTINCT[index % len(_DISTINCT)]
+
+
+def ramp(stops: list[int], shares: Floats) -> Floats:
+    """An RGBA row for each share from 0 to 1."""
+    places, steps = np.linspace(0, 1, len(stops)), np.linspace(0, 1, 256)
+    table = np.column_stack(
+        [np.interp(steps, places, channel) for channel in zip(*map(rgb, stops), strict=True)]
+    )
+    return table.take((np.clip(shares, 0, 1) * 255).astype(np.int64), axis=0)

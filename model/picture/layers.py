@@ -1,0 +1,106 @@
+"""A stage of a trace as points to draw: where, in what shape and with what value."""
+
+import enum
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, lengths
+from ..debugger.comparison import compare
+from ..debugger.pinning import shown_positions
+from ..debugger.stages import Stage, stage_title
+from ..query.assess import extent
+from ..query.trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Trace
+from .colours import CHANGE, HEAT
+
+
+class Look(enum.Enum):
+    FAINT = enum.auto()  # a small dot: out of the running for some other reason
+    REJECTED = enum.auto()  # a cross
+    PLAIN = enum.auto()  # a round dot: in the running, not scored
+    HEAT = enum.auto()  # a square in the colour of its value
+
+
+@dataclass(frozen=True)
+class Group:
+    look: Look
+    words: str
+    xy: Floats
+    values: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Layer:
+    title: str
+    spacing: float
+    groups: list[Group]
+    range: tuple[float, float] | None = None
+    stops: list[int] = field(default_factory=lambda: HEAT)
+    arrows: Floats | None = None  # from x, y to x, y
+    picks: Floats | None = None
+
+
+def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None) -> Layer:
+    ranked, xy = trace.ranked, shown_positions(trace)
+    placed, survived = ranked.placed(), ranked.fates == SURVIVED
+    base = Layer(stage_title(stage, trace), trace.points.spacing, [])
+
+    def group(look: Look, words: str, which: Bools, values: Floats | None = None) -> Group:
+        return Group(look, words, xy[which], None if values is None else values[which])
+
+    def heat(which: Bools, values: Floats, words: str, *others: Group) -> Layer:
+        return replace(
+            base, groups=[*others, group(Look.HEAT, words, which, values)], range=extent(values[which])
+        )
+
+    if stage.kind == "generated":
+        return replace(base, groups=[Group(Look.PLAIN, "generated", trace.generated[:, :2])])
+    if stage.kind == "projected":
+        moves = np.hstack([trace.generated[:, :2], trace.points.xy])[ranked.fates != NOT_PROJECTED]
+        groups = [
+            group(Look.FAINT, "duplicate", ranked.fates == DUPLICATE),
+            group(Look.REJECTED, "no node in reach", ranked.fates == NOT_PROJECTED),
+            group(Look.PLAIN, "projected", placed),
+        ]
+        return replace(base, groups=groups, arrows=moves[lengths(moves[:, 2:] - moves[:, :2]) > 1e-6])
+    if stage.kind == "change" and frozen is not None:
+        return _change(base, frozen, trace)
+    if stage.kind in ("filter", "score", "test"):
+        if (place := ranked.place_of(stage.test)) is None:
+            return replace(base, groups=[group(Look.PLAIN, "not tested", placed)])
+        measured = ranked.tests[place]
+        if stage.kind == "filter":
+            earlier = group(Look.FAINT, "rejected earlier", (ranked.fates >= 0) & (ranked.fates < place))
+            rejected = group(Look.REJECTED, "rejected here", ranked.fates == place)
+            return replace(
+                base, groups=[earlier, rejected, group(Look.PLAIN, "left", ranked.left_after(place))]
+            )
+        rejected = group(Look.REJECTED, "rejected by it", placed & ~measured.passed)
+        if measured.scores is None:
+            return replace(base, groups=[rejected, group(Look.PLAIN, "pass", measured.passed)])
+        others = group(Look.FAINT, "rejected by others", measured.passed & ~survived)
+        return heat(survived, measured.scores, "scored", others, rejected)
+    rejected = group(Look.REJECTED, "rejected", placed & ~survived)
+    if stage.kind == "pool":
+        pool = np.isin(np.arange(len(xy)), trace.pool)
+        layer = heat(
+            pool, ranked.totals, "in the pool", rejected, group(Look.FAINT, "outside it", survived & ~pool)
+        )
+    else:
+        layer = heat(survived, ranked.totals, "scored", group(Look.FAINT, "got no node", ~placed), rejected)
+    return layer if stage.kind == "total" else replace(layer, picks=xy[trace.picked])
+
+
+def _change(base: Layer, frozen: Trace, trace: Trace) -> Layer:
+    comparison = compare(frozen, trace)
+    xy, change = comparison.xy, comparison.change
+    both = ~np.isnan(change)
+    most = float(np.abs(change[both]).max(initial=0))
+    groups = [
+        Group(Look.REJECTED, "lost", xy[np.isnan(comparison.now)]),
+        Group(Look.PLAIN, "gained", xy[np.isnan(comparison.before)]),
+        Group(Look.HEAT, "in both", xy[both], change[both]),
+    ]
+    return replace(
+        base, groups=groups, range=(-most, most), stops=CHANGE, picks=trace.points.xy[trace.picked]
+    )

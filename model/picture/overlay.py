@@ -1,0 +1,156 @@
+"""The marks that go over the painted level: entities, names, the pick and its path, evidence and the legend."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..arrays import EPSILON, Floats, headings
+from ..debugger.pinning import Pinned
+from ..declare.words import amount, figure
+from ..project.project import Project
+from ..world.level import XY, Obstacle, Platform, Shape
+from . import colours
+from .camera import Camera
+from .colours import faded
+from .layers import Layer, Look
+from .marks import SMALL, TEXT, Block, Dot, Mark, Patch, cross, label, line, shortened, text, text_width
+from .styles import shape_figure
+
+ENTITY_RADIUS = 8
+MOST_NAMES = 60
+
+
+def entity_marks(project: Project, camera: Camera) -> Iterator[Mark]:
+    entities, preview = project.entities, project.preview
+    spots = camera.to_pixels(np.reshape([entity.position for entity in entities], (-1, 2)))
+    shown = np.flatnonzero(_on_screen(spots, camera, 40))
+    for index in shown.tolist():
+        entity, at, colour = entities[index], spots[index], colours.distinct(index)
+        ahead = headings(entity.facing) * np.sign(camera.stretch)
+        side = ahead[::-1] * (6, -6)
+        yield Patch(
+            [(at + 4 * ahead + side).tolist(), (at + 17 * ahead).tolist(), (at + 4 * ahead - side).tolist()],
+            colours.INK,
+        )
+        yield Dot((at[0], at[1]), ENTITY_RADIUS + 1.5, colours.VOID)
+        yield Dot((at[0], at[1]), ENTITY_RADIUS - 0.5, colour, colours.INK)
+        roles = [
+            role for role, name in (("self", preview.agent), ("target", preview.target)) if name == entity.id
+        ]
+        if roles or len(shown) <= MOST_NAMES:
+            name = shortened(entity.id, 140, SMALL) + (f" ({', '.join(roles)})" if roles else "")
+            yield from label((at[0], at[1] + (-22 if ahead[1] > 0.5 else 22)), name, colour)
+
+
+def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera) -> Iterator[Mark]:
+    """The name and height of the shapes that are large enough on screen. `boxes` are (xmin, ymin, xmax, ymax)."""
+    centres = camera.to_pixels((boxes[:, :2] + boxes[:, 2:]) / 2)
+    sizes = (boxes[:, 2:] - boxes[:, :2]) * camera.scale
+    candidates = np.flatnonzero(_on_screen(centres, camera, 0) & (sizes.max(axis=1) > 26))
+    for index in candidates[np.argsort(-sizes[candidates].prod(axis=1))][:MOST_NAMES].tolist():
+        shape, figure_text = shapes[index], shape_figure(shapes[index])
+        full = f"{shape.id}  {figure_text}".strip()
+        if not isinstance(shape, Obstacle):
+            words = full if text_width(full) < sizes[index, 0] + 20 else figure_text
+            top = centres[index, 1] - max(sizes[index, 1] / 2 - 11, 0) * (not _is_ramp(shape))
+            yield from label((centres[index, 0], top), words, colours.LEDGE) if words else ()
+        elif len(shape.polygon) <= 32:
+            words = full if text_width(full) < sizes[index, 0] and sizes[index, 1] > SMALL else figure_text
+            if words:
+                spot = camera.to_pixels(shape.outline().point_on_surface().coords[0])
+                yield from (
+                    label(spot.tolist(), words)
+                    if sizes[index].min() < 14
+                    else [text(spot.tolist(), words, align=0.5)]
+                )
+
+
+def _is_ramp(shape: Shape) -> bool:
+    return isinstance(shape, Platform) and shape.ramp is not None
+
+
+def _on_screen(pixels: Floats, camera: Camera, margin: float) -> np.ndarray:
+    return ((pixels > -margin) & (pixels < (camera.width + margin, camera.height + margin))).all(axis=1)
+
+
+def pick_marks(picks: Floats, path: Floats | None, camera: Camera) -> Iterator[Mark]:
+    if path is not None and len(path) > 1:
+        yield line(camera.to_pixels(path), faded(colours.VOID, 170), 4.5)
+        yield line(camera.to_pixels(path), colours.INK, 2)
+    spots = camera.to_pixels(picks[:12]).tolist()
+    for rank, (x, y) in enumerate(spots, 1):
+        yield Dot((x, y), 11, colours.CLEAR, colours.VOID, 5)
+        yield Dot((x, y), 11, colours.CLEAR, colours.INK, 2.5)
+        yield from label((x + 18, y - 12), "pick" if len(spots) == 1 else str(rank), align=0)
+
+
+def frozen_marks(picks: Floats, camera: Camera) -> Iterator[Mark]:
+    for x, y in camera.to_pixels(picks[:12]).tolist():
+        yield Dot((x, y), 15, colours.CLEAR, colours.ACCENT, 2)
+        yield from label((x + 21, y + 12), "frozen pick", colours.ACCENT, align=0)
+
+
+def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera) -> Iterator[Mark]:
+    for stroke in pinned.strokes:
+        yield line(camera.to_pixels(stroke), colours.ACCENT)
+    for path in pinned.paths:
+        if len(path) > 1:
+            yield line(camera.to_pixels(path), colours.PIN, 2)
+    named = set()
+    for ray in pinned.rays:
+        eye, stop, target = camera.to_pixels([ray.eye[:2], ray.stop[:2], ray.target[:2]]).tolist()
+        yield line([eye, stop], colours.INK if ray.blocker is None else colours.WARNING)
+        if ray.blocker is not None:
+            yield line([stop, target], faded(colours.WARNING, 70), 1)
+            yield from cross(stop, 5, colours.WARNING, 2.5)
+            if ray.blocker not in named:
+                named.add(ray.blocker)
+                yield from label(
+                    (stop[0] + 12, stop[1] + 14), f"blocked by {ray.blocker}", colours.WARNING, align=0
+                )
+    x, y = camera.to_pixels(xy).tolist()
+    yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.VOID, 5, closed=True)
+    yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.PIN, 2.5, closed=True)
+
+
+def legend_marks(layer: Layer, corner: XY) -> Iterator[Mark]:
+    """A card whose bottom left corner is given."""
+    groups = [group for group in reversed(layer.groups) if len(group.xy)]
+    heat = layer.range if any(group.look is Look.HEAT for group in groups) else None
+    left, width, y = corner[0] + 10, 140, corner[1] - 32 - 18 * len(groups) - (32 if heat else 0)
+    yield Block((corner[0], y), (left + width + 10, corner[1]), colours.BACKING, 6)
+    yield text((left, y + 14), shortened(layer.title, width), size=TEXT)
+    y += 35
+    if heat:
+        flat = heat[1] - heat[0] <= EPSILON
+        for step, colour in enumerate(
+            colours.ramp(layer.stops, np.full(35, 0.5) if flat else np.linspace(0, 1, 35))
+        ):
+            yield Block(
+                (left + 4 * step, y - 8), (left + 4 * step + 4, y + 2), tuple(colour.astype(int).tolist())
+            )
+        yield text((left, y + 12), figure(heat[0]), colours.DIM)
+        yield text((left + width, y + 12), figure(heat[1]), colours.DIM, align=1)
+        y += 32
+    for group in groups:
+        yield from _key(group.look, (left + 5, y), layer)
+        yield text((left + 16, y), f"{len(group.xy):,} {group.words}", colours.DIM)
+        y += 18
+
+
+def _key(look: Look, at: XY, layer: Layer) -> list[Mark]:
+    if look is Look.REJECTED:
+        return cross(at, 3.5, colours.REJECTED)
+    if look is Look.HEAT:
+        return [Block((at[0] - 4, at[1] - 4), (at[0] + 5, at[1] + 5), colours.rgb(layer.stops[-3]))]
+    return [Dot(at, 4, colours.GOOD) if look is Look.PLAIN else Dot(at, 2, colours.DIM)]
+
+
+def scale_marks(camera: Camera) -> Iterator[Mark]:
+    """A bar of a round length in the bottom right corner."""
+    decade = 10 ** np.floor(np.log10(110 / camera.scale))
+    metres = max(step * decade for step in (1, 2, 5) if step * decade * camera.scale <= 110.001)
+    right, y = camera.width - 14, camera.height - 12
+    left = right - metres * camera.scale
+    yield line([(left, y - 4), (left, y), (right, y), (right, y - 4)], colours.DIM, 1)
+    yield text(((left + right) / 2, y - 10), amount(metres, "m"), colours.DIM, align=0.5)
