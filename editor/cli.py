@@ -51,11 +51,10 @@ def run(
 ) -> None:
     """Run a query and print what it picks."""
     from ..model import Scene
-    from ..model.declare.errors import located
     from . import console
 
     params, scene = console.parse_params(param), Scene.load(project, config=config)
-    with located(source=str(config or project)):
+    with console.naming_the_file(project, config):
         result = scene.run(query, agent=agent, target=target, seed=seed, params=params)
     if as_json:
         console.print_json(result.to_json(trace))
@@ -137,7 +136,7 @@ def import_(
 
 
 def _with_command(arguments: list[str]) -> list[str]:
-    """`navscope` and `navscope PROJECT` mean `navscope edit`. A bare word that is no file is taken as a command."""
+    """`navscope` and `navscope PROJECT` mean `navscope edit`. A bare word that is no file is a command."""
     if not arguments:
         return ["edit"]
     first, commands = arguments[0], typer.main.get_group(app).commands

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,20 @@ def parse_params(pairs: Sequence[str] | None) -> dict[str, float]:
 def refuse_overwriting(source: Path, output: Path) -> None:
     if output.exists() and source.exists() and output.samefile(source):
         raise InputError("the output would replace the input; choose another name", source=str(output))
+
+
+@contextmanager
+def naming_the_file(project: Path, config: Path | None) -> Iterator[None]:
+    """With a config, its queries run on the project's level, so either file may be at fault."""
+    try:
+        yield
+    except InputError as error:
+        if config is None or error.path[:1] == ("preview",):
+            source = project
+        else:
+            source = config if error.path[:1] == ("queries",) else f"{project} with {config}"
+        error.source = error.source or str(source)
+        raise
 
 
 def print_json(data: Any) -> None:
