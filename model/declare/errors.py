@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -51,6 +52,9 @@ def unknown(what: str, word: object, valid: Iterable[str]) -> str:
     start = f"unknown {what} {quoted(word)}"
     if not by_folded:
         return f"{start}; none is defined"
+    for name in by_folded.values():
+        if name != word and unicodedata.normalize("NFKC", name) == unicodedata.normalize("NFKC", str(word)):
+            return f"{start}; it looks like {quoted(name)}, but is written with other Unicode characters"
     folded = str(word).casefold()[:200]
     nearest = difflib.get_close_matches(folded, by_folded, n=1, cutoff=0)[0]
     if difflib.SequenceMatcher(None, folded, nearest).ratio() >= 0.6:

@@ -56,6 +56,8 @@ def _syntax_message(error: json.JSONDecodeError) -> str:
         cause = "the file is empty"
     elif rest.startswith(("//", "/*", "#")):
         cause = "JSON does not allow comments; remove this one"
+    elif rest.startswith("```"):
+        cause = "this is a Markdown code fence; remove it"
     elif "trailing comma" in cause or (before.endswith(",") and rest.startswith(("]", "}"))):
         cause = "JSON does not allow a trailing comma; remove it"
         line = line if rest.startswith(",") else before.count("\n") + 1

@@ -31,6 +31,8 @@ def from_text(kind: type[R], text: str) -> R:
         known = found in (Project.FORMAT, Config.FORMAT)
         wrong = f"expected {quoted(kind.FORMAT)}, but this is a {quoted(found)} file"
         raise InputError(wrong if known else unknown("format", found, [kind.FORMAT]), ("format",))
+    if isinstance(version, str):
+        raise InputError(f"expected a number, not the text {quoted(version)}", ("version",))
     if isinstance(version, bool) or version != VERSION:
         later = "; it needs a newer navscope" if isinstance(version, int) and version > VERSION else ""
         raise InputError(f"this navscope reads version {VERSION}, not {quoted(version)}{later}", ("version",))
