@@ -1,0 +1,101 @@
+"""Saving loses nothing and is stable."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from navscope.model.project import storage
+from navscope.model.project.project import Project
+from navscope.projects import examples
+
+
+def saved_again(path):
+    storage.save(storage.load(Project, path), path)
+    return json.loads(path.read_bytes())
+
+
+def keys_reversed(value):
+    if isinstance(value, dict):
+        return {key: keys_reversed(value[key]) for key in reversed(value)}
+    return [keys_reversed(item) for item in value] if isinstance(value, list) else value
+
+
+@pytest.mark.parametrize("name", examples())
+def test_save_then_load_changes_nothing(name, tmp_path):
+    project, path = storage.load(Project, examples()[name]), tmp_path / "saved.json"
+    storage.save(project, path)
+    first = path.read_bytes()
+    assert storage.load(Project, path) == project
+    saved_again(path)
+    assert path.read_bytes() == first
+
+
+def test_the_order_of_fields_in_the_source_does_not_matter(yard):
+    del yard["contexts"]["pets"]  # names, unlike fields, keep their author's order
+    one, other = (storage.from_text(Project, json.dumps(data)) for data in (yard, keys_reversed(yard)))
+    assert storage.to_text(one) == storage.to_text(other)
+
+
+def test_moving_an_entity_changes_one_line(yard):
+    before = storage.to_text(storage.from_text(Project, json.dumps(yard))).splitlines()
+    yard["entities"][0]["position"] = [4, 0.1 + 0.2]
+    after = storage.to_text(storage.from_text(Project, json.dumps(yard))).splitlines()
+    assert [new.strip() for old, new in zip(before, after, strict=True) if old != new] == [
+        '{"id": "guard", "position": [4, 0.30000000000000004]},'
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_any_unicode_encoding_is_read_and_plain_utf8_is_written(write, yard, encoding):
+    path = write("")
+    text = json.dumps(yard | {"name": "Двор 庭"}, ensure_ascii=False, indent=1).replace("\n", "\r\n")
+    path.write_bytes(text.encode(encoding))
+    saved_again(path)
+    assert path.read_bytes().startswith(b"{\n")
+    assert '"name": "Двор 庭"'.encode() in path.read_bytes()
+
+
+def test_sections_that_are_only_kept_survive(write, yard):
+    kept = {
+        "selectors": {"threat": {"candidates": "enemies", "mode": {"type": "continuous"}, "profiles": []}},
+        "controllers": {"brain": {"weights": [[0.25, -1e-12]], "note": None}},
+        "simulation": {"tick": 0.05, "script": [{"time": 1, "entity": "dog", "remove": True}]},
+        "expectations": [{"name": "closer", "query": "approach", "prefer": [4, 3], "over": [2, 3]}],
+        "editor": {"nodes": {"approach": [[10, 20]]}, "grid": False, "empty": {}, "camera": None},
+    }
+    yard["entities"][0] |= {"route": {"points": [[1, 2]], "speed": 1.5}, "agent": {"selector": "threat"}}
+    saved = saved_again(write(yard | kept))
+    assert {key: saved[key] for key in kept} == kept
+    assert saved["entities"] == yard["entities"]
+
+
+def test_no_projection_is_not_taken_for_the_default_one(write, yard, option):
+    option["projection"] = None
+    assert saved_again(write(yard))["queries"]["approach"]["options"][0]["projection"] is None
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda query: query.pop("options"), "no options"),
+        (lambda query: query["options"][0].pop("generator"), "needs a generator"),
+        (lambda query: query["options"][0]["tests"][0].pop("score"), "a filter, a score or both"),
+        (lambda query: query["options"][0]["tests"][0].update(context="allies"), "unknown context"),
+        (lambda query: query.pop("params"), "unknown parameter"),
+    ],
+)
+def test_a_half_built_query_is_saved_but_neither_run_nor_exported(navscope, write, yard, spoil, words):
+    spoil(yard["queries"]["approach"])
+    path = write(yard)
+    project = storage.load(Project, path)
+    saved_again(path)
+    assert storage.load(Project, path) == project
+    assert words in navscope("run", path).refusal
+    assert words in navscope("export", path, "-o", "game.json").refusal
+    assert not Path("game.json").exists()
+
+
+def test_a_half_built_query_does_not_stop_the_others(navscope, write, yard):
+    yard["queries"]["draft"] = {}
+    assert navscope("run", write(yard), "--query", "approach").status == 0
