@@ -7,8 +7,12 @@ from ..kernels.grid import Links
 from ..world.geometry import Geometry
 from .lattice import Lattice
 
-# The ground is compared this far (in links) on each side of a platform's edge.
-_PROBE = 1e-6
+# The surfaces that meet at a platform's edge are looked for this many metres to each side of it,
+_PROBE = 1e-7
+# but no further than this share of a link that almost follows the edge.
+_LONGEST_PROBE = 1e-3
+# Rounding may add this much to the height of a step.
+_SLACK = 1e-5
 
 
 def terrain_links(lattice: Lattice, geometry: Geometry) -> Links:
@@ -37,10 +41,19 @@ def _cut_at_ledge(links: Links, lattice: Lattice, geometry: Geometry, start: Flo
     node, bit = np.nonzero(
         (np.abs(along_link - 0.5) <= 0.5 + EPSILON) & (np.abs(along_edge - 0.5) <= 0.5 + EPSILON)
     )
-    shares = np.clip(along_link[node, bit] + np.array([[-_PROBE], [0], [_PROBE]]), 0, 1)
-    heights = geometry.ground((xy[node] + shares[..., None] * steps[bit]).reshape(-1, 2)).reshape(3, -1)
-    ledge = np.abs(np.diff(heights, axis=0)).max(axis=0) > geometry.level.navigation.max_step + 10 * _PROBE
+    share = along_link[node, bit]
+    probe = np.minimum(_PROBE * np.hypot(*edge) / np.abs(turn[bit]), _LONGEST_PROBE)
+    spots = xy[node] + np.clip([share - probe, share, share + probe], 0, 1)[..., None] * steps[bit]
+    heights = [_surface_at(spots[1], geometry, found_at=side) for side in spots]
+    ledge = np.abs(np.diff(heights, axis=0)).max(axis=0) > geometry.level.navigation.max_step + _SLACK
     np.bitwise_and.at(links, nodes[node[ledge]], ~(1 << bit[ledge]).astype(np.uint16))
+
+
+def _surface_at(xy: Floats, geometry: Geometry, found_at: Floats) -> Floats:
+    """The ground at `found_at`, continued to `xy`, so that its slope adds nothing to a step there."""
+    owners = geometry.platforms.highest(found_at)[1]
+    planes = geometry.platforms.planes[owners]
+    return np.where(owners < 0, 0.0, planes[:, 2] + ((xy - planes[:, :2]) * planes[:, 3:]).sum(axis=1))
 
 
 def _cross(first: Floats, second: Floats) -> Floats:
