@@ -6,11 +6,14 @@ from itertools import chain
 import numpy as np
 import shapely
 
-from ..arrays import EPSILON, Bools, Floats, rows
+from ..arrays import EPSILON, Bools, Floats, headings, rows
 from ..kernels.outlines import edge_distances
 from ..kernels.sight import clear_rays, first_wall
 from .level import COORDINATE_LIMIT, Level
 from .prisms import Prisms, edges_of, platform_prisms, ring_edges
+
+# A hair away on every side, and along no line that a level is likely to have.
+_AROUND = 1e-6 * headings(np.arange(10, 360, 45))
 
 
 class Geometry:
@@ -74,8 +77,14 @@ class Geometry:
         return Prisms.flat([area.id for area in areas], edges, [area.cost for area in areas])
 
     def in_the_open(self, points: Floats) -> Bools:
-        """Whether each point in space is outside every solid."""
-        return points[:, 2] >= self.solids.highest(points[:, :2], with_edges=False)[0] - EPSILON
+        """Whether each point in space is outside every solid. A face is outside; a seam of two is not."""
+        xy, z = points[:, :2], points[:, 2] + EPSILON
+        open_air = z >= self.solids.top(xy, otherwise=0.0)
+        covered = np.flatnonzero(~open_air)
+        on_face = covered[z[covered] >= self.solids.highest(xy[covered], with_edges=False)[0]]
+        around = self.solids.top((xy[on_face, None] + _AROUND).reshape(-1, 2), otherwise=0.0)
+        open_air[on_face] = z[on_face] >= around.reshape(-1, len(_AROUND)).min(axis=1)
+        return open_air
 
     def clear_of_walls(self, eye: Floats, targets: Floats) -> Bools:
         return clear_rays(self.solids.walls, rows(eye, 3)[0], rows(targets, 3))
@@ -83,13 +92,14 @@ class Geometry:
     def obstruction(self, eye: Floats, target: Floats) -> tuple[str, Floats] | None:
         """What one ray meets first, and where."""
         ends = rows([eye, target], 3)
-        open_air, owners = self.in_the_open(ends), self.solids.highest(ends[:, :2], with_edges=False)[1]
+        open_air, owners = self.in_the_open(ends), self.solids.highest(ends[:, :2])[1]
+        covers = [self.solids.names[owner] if owner >= 0 else "the ground" for owner in owners.tolist()]
         if not open_air[0]:
-            return self.solids.names[owners[0]], ends[0]
+            return covers[0], ends[0]
         wall, along = first_wall(self.solids.walls, ends[0], ends[1])
         if wall >= 0:
             return self.solids.names[self.solids.outlines.owners[wall]], ends[0] + along * (ends[1] - ends[0])
-        return None if open_air[1] else (self.solids.names[owners[1]], ends[1])
+        return None if open_air[1] else (covers[1], ends[1])
 
     def clearance(self, xy: Floats, reach: float) -> Floats:
         distances = edge_distances(self.blockers.outlines, rows(xy, 2), float(reach))
