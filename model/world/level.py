@@ -175,8 +175,8 @@ class Level(Spec):
 
     def _cells(self) -> XY:
         xmin, ymin, xmax, ymax = self.bounds
-        cell = self.navigation.cell
-        return (xmax - xmin + EPSILON) // cell, (ymax - ymin + EPSILON) // cell
+        cell, slack = self.navigation.cell, 10 * EPSILON  # the largest coordinates round by more than EPSILON
+        return (xmax - xmin + slack) // cell, (ymax - ymin + slack) // cell
 
     def check(self) -> None:
         if self.bounds[0] >= self.bounds[2] or self.bounds[1] >= self.bounds[3]:
