@@ -1,0 +1,128 @@
+"""What is reused after an edit is right, and what can be reused is."""
+
+import random
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.random_levels import random_level, random_obstacle, scattered
+from support.sketches import block, option, others, sketch, spots, traced
+
+from navscope.model.declare.tree import replaced
+from navscope.model.navigation import grid
+from navscope.model.project import storage
+from navscope.model.project.project import Project
+from navscope.model.query.pipeline import run_query
+from navscope.model.scene import situation_of, world_of
+from navscope.model.world import geometry
+from navscope.model.world.level import Level
+from navscope.model.world.shapes import moved
+
+
+def edited(level, edit, chance):
+    obstacles, index = list(level.obstacles), chance.randrange(len(level.obstacles))
+    chosen = obstacles[index]
+
+    def new(kind):
+        return random_obstacle(chance, str(chance.random()), level.bounds, kind)
+
+    match edit:
+        case "nudge" | "move" | "move away":
+            far = {"nudge": 0.2, "move": 5, "move away": 200}[edit]
+            obstacles[index] = moved(chosen, (chance.uniform(-far, far), chance.uniform(-far, far)))
+        case "add":
+            obstacles.insert(index, new("yard"))
+        case "add many":
+            obstacles += [new("wall") for _ in range(grid.MOST_PATCHES + 1)]
+        case "remove":
+            del obstacles[index]
+        case "reshape":
+            obstacles[index] = chosen.changed(polygon=new("rock")["polygon"], holes=[])
+        case "flip":
+            flags = {"blocks_movement": not chosen.blocks_movement, "blocks_sight": not chosen.blocks_sight}
+            obstacles[index] = chosen.changed(**flags)
+        case "raise":
+            obstacles[index] = chosen.changed(height=chosen.height + 2)
+        case "platforms":
+            return level.changed(platforms=[moved(one, (1, 0.5)) for one in level.platforms])
+        case "radius":
+            return level.changed(navigation=level.navigation.changed(agent_radius=chance.uniform(0, 0.7)))
+        case "bounds":
+            return level.changed(bounds=[side + 0.2 for side in level.bounds])
+    return level.changed(obstacles=obstacles)
+
+
+def answers(world, xy):
+    points = np.column_stack([xy, world.ground(xy) + 1.5])
+    graph = world.graph
+    baked = [graph.walkable.copy(), graph.links.copy(), graph.heights.copy()]
+    return [*baked, world.project(xy, 1)[1], world.path_lengths(xy[0], xy), world.sees(points[:5], points)]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_patched_world_equals_a_fresh_one(seed):
+    chance, data = random.Random(seed), random_level(seed)
+    edits = ["nudge", "move", "add", "remove", "reshape", "flip", "raise"] * 2
+    edits += ["move away", "platforms", "radius", "bounds"]
+    current, xy = world_of(Level.parse(data)), scattered(data, 100, margin=0)
+    for edit in [*chance.sample(edits, len(edits)), "add many"]:
+        previous, before = current, answers(current, xy)
+        current = world_of(edited(previous.level, edit, chance), previous)
+        np.testing.assert_equal(answers(current, xy), answers(world_of(current.level), xy), edit)
+        np.testing.assert_equal(answers(previous, xy), before, f"{edit} changed the previous world")
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """The arguments of each call to the costly kernels."""
+    made = []
+
+    def watch(module, name):
+        kernel = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *given: made.append((name, given)) or kernel(*given))
+
+    watch(geometry, "clear_rays")
+    for name in ("flood", "carve", "nearest_nodes"):
+        watch(grid, name)
+    return made
+
+
+@pytest.fixture
+def courtyard():
+    return storage.load(Project, Path(__file__).parents[1] / "fixtures" / "courtyard.json")
+
+
+def test_a_changed_weight_casts_no_ray_and_searches_no_path(courtyard, calls):
+    def best_total(project):
+        situation = situation_of(project, world_of(project.level, world))
+        return run_query(project.library(), "take_cover", situation).picked[0].total
+
+    world = world_of(courtyard.level)
+    before = best_total(courtyard)
+    counts = Counter(name for name, _ in calls)
+    assert (counts["clear_rays"], counts["flood"]) == (2, 1)
+    calls.clear()
+    weight = ("queries", "take_cover", "options", 0, "tests", 1, "score", "weight")
+    assert best_total(replaced(courtyard, weight, 5.0)) == pytest.approx(before + 4)
+    assert calls == []
+
+
+def test_a_moved_crate_rebakes_only_its_surroundings(courtyard, calls):
+    world = world_of(courtyard.level)
+    calls.clear()
+    crate = moved(courtyard.level.obstacles[3], (0.5, 0))
+    world_of(replaced(courtyard, ("level", "obstacles", 3), crate).level, world)
+    windows = [given[4] for name, given in calls if name == "carve"]
+    assert 0 < sum((right - left) * (top - low) for left, low, right, top in windows) < 96 * 64 / 8
+
+
+def test_a_scene_answers_for_its_latest_edit():
+    seen = {"id": "seen", "type": "visible", "context": "others", "score": {}}
+    level = {"obstacles": [block(2, -1, 3, 1, id="crate")]}
+    scene = sketch(option(seen), spots((0, 0)) + others((5, 0)), level=level)
+    assert traced(scene, "total") == [0]
+    scene.move_obstacle("crate", (0, 3))
+    assert traced(scene, "total") == [1]
+    scene.move_entity("other0", (5, 6))
+    assert traced(scene, "total") == [0]
