@@ -56,5 +56,5 @@ def _surface_at(xy: Floats, geometry: Geometry, found_at: Floats) -> Floats:
     return np.where(owners < 0, 0.0, planes[:, 2] + ((xy - planes[:, :2]) * planes[:, 3:]).sum(axis=1))
 
 
-def _cross(first: Floats, second: Floats) -> Floats:
+def _cross(first: np.ndarray, second: np.ndarray) -> Floats:
     return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]

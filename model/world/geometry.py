@@ -48,7 +48,7 @@ class Geometry:
         if all(wanted):
             return self.obstacles
         kept = np.flatnonzero(wanted)
-        names = [self.obstacles.names[index] for index in kept]
+        names = [self.obstacles.names[int(index)] for index in kept]
         return Prisms(names, [self.edges[index] for index in kept], self.obstacles.planes[kept])
 
     @cached_property
@@ -93,12 +93,13 @@ class Geometry:
         """What one ray meets first, and where."""
         ends = rows([eye, target], 3)
         open_air, owners = self.in_the_open(ends), self.solids.highest(ends[:, :2])[1]
-        covers = [self.solids.names[owner] if owner >= 0 else "the ground" for owner in owners.tolist()]
+        covers = [self.solids.names[int(owner)] if owner >= 0 else "the ground" for owner in owners]
         if not open_air[0]:
             return covers[0], ends[0]
         wall, along = first_wall(self.solids.walls, ends[0], ends[1])
         if wall >= 0:
-            return self.solids.names[self.solids.outlines.owners[wall]], ends[0] + along * (ends[1] - ends[0])
+            owner = int(self.solids.outlines.owners[wall])
+            return self.solids.names[owner], ends[0] + along * (ends[1] - ends[0])
         return None if open_air[1] else (covers[1], ends[1])
 
     def clearance(self, xy: Floats, reach: float) -> Floats:
