@@ -17,6 +17,8 @@ from ..query.query import Query
 from ..query.scoring import comparable, total_of
 from ..query.trace import SURVIVED, Measured, Trace
 
+LARGEST = 1e9  # no weight or bound beyond this is suggested
+
 
 @dataclass(frozen=True)
 class Suggestion:
@@ -30,10 +32,11 @@ class Suggestion:
         unit = "" if self.field[0] == "score" else self.test.test.unit
         what = {"weight": "weight", "min": "lower bound", "max": "upper bound"}[str(self.field[1])]
         verb = "Raise" if self.new > self.old else "Lower"
-        return f"{verb} the {what} of {self.test.test.id} from {amount(self.old, unit)} to {amount(self.new, unit, 9)}"
+        old, new = amount(self.old, unit), amount(self.new, unit, 9)
+        return f"{verb} the {what} of {self.test.test.id} from {old} to {new}"
 
     def applied(self, query: Query, option: int) -> Query:
-        """A number bound to an attribute shifts at both ends. A parameter's default changes if only it is used here."""
+        """An attribute's mapping shifts at both ends. A parameter's default changes if only this uses it."""
         path = ("options", option, "tests", self.test.index, *self.field)
         stored = value_at(query, path)
         if isinstance(stored, FromAttribute):
@@ -65,7 +68,7 @@ def suggestions(trace: Trace, point: int) -> list[Suggestion]:
 
 
 def _wins(trace: Trace, place: int, field: JsonPath, value: float, point: int) -> bool:
-    if abs(value) > 1e9:
+    if abs(value) > LARGEST:
         return False
     tests, fates = list(trace.ranked.tests), trace.ranked.fates
     test = replaced(tests[place].test, field, value)
@@ -117,14 +120,16 @@ def _bounds(trace: Trace, place: int, point: int, end: str) -> Iterator[float]:
     if measured.test.filter is None or (bound := getattr(measured.test.filter, end)) is None:
         return
     way = 1 if end == "max" else -1
-    eligible = measured.test.filter.model_copy(update={end: None}).passes(measured.values)
-    eligible &= np.isfinite(measured.values)
+    # A kept point without a path passes every lower bound and no upper bound.
+    loosest = measured.test.filter.model_copy(update={end: way * LARGEST})
+    eligible = measured.test.model_copy(update={"filter": loosest}).passes(measured.values)
     for other in ranked.tests:
         eligible &= other.passed | (other is measured)
     if not eligible[point]:
         return
     order = np.flatnonzero(eligible)[np.argsort(way * measured.values[eligible], kind="stable")]
-    values, prefixes = way * measured.values[order], _Prefixes(ranked.tests, order, ranked.method)
+    values = np.maximum(way * measured.values[order], -LARGEST)
+    prefixes = _Prefixes(ranked.tests, order, ranked.method)
     above = np.append(values[1:], np.inf)
     cuts = np.flatnonzero(
         (above - values > 4 * EPSILON) & (np.arange(len(order)) >= np.argmax(order == point))
