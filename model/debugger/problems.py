@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import EPSILON
 from ..declare.errors import InputError, JsonPath, quoted
-from ..declare.tree import names_used
+from ..declare.tree import names_used, value_at
 from ..project.project import Project
 from ..query.dynamic import AttributeCondition, Condition, TargetCondition
 from ..query.faults import live_parts
@@ -17,7 +17,7 @@ from ..query.picking import RandomAbove
 from ..query.query import Option, Query
 from ..query.situation import Situation
 from ..query.tests.walking import WalkTest
-from ..query.trace import Attempt, Measured, Ranked, Result
+from ..query.trace import Attempt, Measured, Ranked, Result, Status
 from ..world.protocol import PATH_REACH
 
 
@@ -45,7 +45,7 @@ def find_problems(
     problems += _off_the_navgraph(project, situation)
     if name is not None and result is not None:
         query, root = project.queries[name], ("queries", name)
-        found = [*_never_run(query), *_empty_contexts(query, situation)]
+        found = [*_never_run(query, result), *_empty_contexts(query, situation)]
         found += [problem for attempt in result.attempts for problem in _of_attempt(attempt, result)]
         problems += [Problem(problem.severity, (*root, *problem.path), problem.text) for problem in found]
         for index in range(len(project.editor.unwired.get(name, ()))):
@@ -69,10 +69,18 @@ def _off_the_navgraph(project: Project, situation: Situation) -> Iterator[Proble
 
 def _empty_contexts(query: Query, situation: Situation) -> Iterator[Problem]:
     for path, part in live_parts(query):
-        for name in {name for _, name in names_used(part, "context")}:
+        if _switched_off(query, path, situation):
+            continue
+        for name in dict.fromkeys(name for _, name in names_used(part, "context")):
             if _is_empty(name, situation):
                 advice = "make an entity the target" if name == "target" else "give it members"
                 yield Problem(Severity.WARNING, path, f"the context {quoted(name)} is empty; {advice}")
+
+
+def _switched_off(query: Query, path: JsonPath, situation: Situation) -> bool:
+    """Whether the part's own `when`, or its option's, does not hold."""
+    owners = (value_at(query, path[:length]) for length in (2, 4) if length <= len(path))
+    return not all(condition.holds(situation) for owner in owners for condition in owner.when)
 
 
 def _is_empty(context: str, situation: Situation) -> bool:
@@ -82,8 +90,9 @@ def _is_empty(context: str, situation: Situation) -> bool:
         return False
 
 
-def _never_run(query: Query) -> Iterator[Problem]:
+def _never_run(query: Query, result: Result) -> Iterator[Problem]:
     sure: Option | None = None
+    fruitless = {attempt.index for attempt in result.attempts if attempt.status is Status.NOTHING}
     for index, option in enumerate(query.options):
         if not option.enabled:
             continue
@@ -92,9 +101,10 @@ def _never_run(query: Query) -> Iterator[Problem]:
                 Severity.WARNING, ("options", index), "it can never run: its conditions contradict each other"
             )
         elif sure is not None:
-            text = f"it can never run while the agent is on the navgraph: {quoted(sure.name)} has no condition or filter"
+            cause = f"{quoted(sure.name)} has no condition or filter"
+            text = f"it can never run while the agent is on the navgraph: {cause}"
             yield Problem(Severity.WARNING, ("options", index), text)
-        elif _always_answers(option) and not isinstance(query.pick, RandomAbove):
+        elif _always_answers(option) and index not in fruitless and not isinstance(query.pick, RandomAbove):
             sure = option
         for place, test in enumerate(option.tests):
             if test.enabled and _contradictory(option.when + test.when) and not _contradictory(option.when):
@@ -149,8 +159,16 @@ def _of_attempt(attempt: Attempt, result: Result) -> Iterator[Problem]:
             yield Problem(severity, path, "it rejects every point")
         elif not len(ranked.ranking) and place == ranked.fates.max():
             yield Problem(severity, path, "it rejects every point that the filters before it leave")
+        elif _zeroes_the_product(measured, ranked):
+            yield Problem(Severity.NOTE, path, "it scores 0 everywhere, which makes every total 0")
         elif cause := _why_idle(measured, ranked):
             yield Problem(Severity.NOTE, path, f"it changes nothing here: {cause}")
+
+
+def _zeroes_the_product(measured: Measured, ranked: Ranked) -> bool:
+    if ranked.method != "product" or measured.scores is None or not len(ranked.ranking):
+        return False
+    return not measured.scores[ranked.ranking].any()
 
 
 def _why_idle(measured: Measured, ranked: Ranked) -> str:
