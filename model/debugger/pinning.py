@@ -8,8 +8,9 @@ from ..arrays import Floats, lengths
 from ..declare.errors import quoted
 from ..declare.words import figure
 from ..query.guides import Ray, Stroke, Walk
+from ..query.picking import RandomAbove
 from ..query.situation import Situation
-from ..query.trace import DUPLICATE, NOT_PROJECTED, Attempt, Result, Status, Trace
+from ..query.trace import DUPLICATE, NOT_PROJECTED, Attempt, Measured, Result, Status, Trace
 from ..world.level import XY
 from .suggestions import Suggestion, suggestions
 
@@ -96,11 +97,18 @@ def _advised(result: Result, attempt: Attempt, trace: Trace, point: int) -> Pinn
         return Pinned(point, "This is the best point.")
     if found := suggestions(trace, point):
         return Pinned(point, suggestions=found)
-    failed = [measured.test for measured in trace.ranked.tests if not measured.passed[point]]
+    failed = [measured for measured in trace.ranked.tests if not measured.passed[point]]
     if len(failed) > 1:
-        why = f"{' and '.join(test.id for test in failed)} each reject it"
-    elif failed and (failed[0].filter is None or failed[0].filter.equals is not None):
-        why = f"{failed[0].id} rejects it and has no bound to move"
+        why = f"{' and '.join(one.test.id for one in failed)} each reject it"
+    elif failed and not _a_bound_could_admit(failed[0], point):
+        why = f"{failed[0].test.id} rejects it and has no bound to move"
+    elif isinstance(trace.pick, RandomAbove):
+        why = "whichever one you change, another point still beats it or it misses the pick's threshold"
     else:
         why = "whichever one you change, another point still beats it"
     return Pinned(point, f"No change of one weight or filter bound makes it win: {why}.")
+
+
+def _a_bound_could_admit(measured: Measured, point: int) -> bool:
+    rule = measured.test.filter
+    return rule is not None and rule.equals is None and bool(np.isfinite(measured.values[point]))
