@@ -18,9 +18,7 @@ import sysconfig
 from pathlib import Path
 
 if sys.version_info < (3, 11):  # noqa: UP036
-    sys.stderr.write(
-        "run.py: navscope needs Python 3.11 or newer; this is " + platform.python_version() + "\n"
-    )
+    sys.stderr.write("run.py: navscope needs Python 3.11 or newer; this is " + platform.python_version() + "\n")
     sys.exit(2)
 
 ROOT: Path = Path(__file__).resolve().parent  # A SyntaxError here means Python 2. Use: python3 run.py

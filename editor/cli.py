@@ -41,12 +41,8 @@ def run(
     target: Target = None,
     seed: Seed = None,
     param: Params = None,
-    config: Annotated[
-        Path | None, typer.Option(metavar="EXPORT", help="Take the queries from an export.")
-    ] = None,
-    trace: Annotated[
-        bool, typer.Option("--trace", help="Also give every point of every option tried.")
-    ] = False,
+    config: Annotated[Path | None, typer.Option(metavar="EXPORT", help="Take the queries from an export.")] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Also give every point of every option tried.")] = False,
     as_json: Json = False,
 ) -> None:
     """Run a query and print what it picks."""
@@ -72,9 +68,7 @@ def render(
     target: Target = None,
     seed: Seed = None,
     param: Params = None,
-    width: Annotated[
-        int, typer.Option(metavar="PIXELS", min=400, max=8000, help="The picture's width.")
-    ] = 1400,
+    width: Annotated[int, typer.Option(metavar="PIXELS", min=400, max=8000, help="The picture's width.")] = 1400,
     as_json: Json = False,
 ) -> None:
     """Save a query's heatmap as a PNG. Needs no display."""
@@ -112,9 +106,7 @@ def export(project: ProjectFile, output: Output, as_json: Json = False) -> None:
 def import_(
     source: Annotated[Path, typer.Argument(metavar="LEVEL", help="A Moving AI .map file.")],
     output: Output,
-    walls: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="What to take as walls instead.")
-    ] = None,
+    walls: Annotated[list[str] | None, typer.Option(metavar="NAME", help="What to take as walls instead.")] = None,
     level: Annotated[str | None, typer.Option(metavar="NAME", help="Which of the file's levels.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -140,9 +132,7 @@ def _with_command(arguments: list[str]) -> list[str]:
     if not arguments:
         return ["edit"]
     first, commands = arguments[0], typer.main.get_group(app).commands
-    is_project = (
-        first not in commands and not first.startswith("-") and (not first.isalpha() or Path(first).is_file())
-    )
+    is_project = first not in commands and not first.startswith("-") and (not first.isalpha() or Path(first).is_file())
     return ["edit", *arguments] if is_project else arguments
 
 

@@ -86,7 +86,5 @@ def _print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     print()
     for line in lines:
-        print(
-            "  ".join(" " * (width - cell_len(cell)) + cell for cell, width in zip(line, widths, strict=True))
-        )
+        print("  ".join(" " * (width - cell_len(cell)) + cell for cell, width in zip(line, widths, strict=True)))
     print()

@@ -33,9 +33,7 @@ class Scene:
     def load(cls, path: str | os.PathLike[str], *, config: str | os.PathLike[str] | None = None) -> "Scene":
         """Open a project. With `config`, the queries come from that export."""
         project = storage.load(Project, Path(path))
-        return cls(
-            project if config is None else storage.with_config(project, storage.load(Config, Path(config)))
-        )
+        return cls(project if config is None else storage.with_config(project, storage.load(Config, Path(config))))
 
     def move_entity(self, entity: str, position: Sequence[float]) -> None:
         """Put an entity at (x, y). A z, as in a picked position, is ignored: entities stand on the ground."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-FIRST_EXAMPLE = "courtyard"
+FIRST_EXAMPLE = "cover"
 
 
 def examples() -> dict[str, Path]:

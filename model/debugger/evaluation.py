@@ -82,9 +82,7 @@ class Evaluator:
             point = point_near(trace, shown_positions(trace), request.pin, max(trace.points.spacing, 1.0))
             pinned = None if point is None else explain(result, shown, point, situation, test_index)
         guides, path = _guides(trace, request.node, situation), path_to_pick(trace, situation)
-        return Evaluation(
-            request, world, result, shown, problems, guides, path, pinned, seconds, baked - started
-        )
+        return Evaluation(request, world, result, shown, problems, guides, path, pinned, seconds, baked - started)
 
 
 def shown_attempt(result: Result, option: int | None = None) -> Attempt | None:

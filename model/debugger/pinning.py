@@ -66,9 +66,7 @@ def verdict(trace: Trace, point: int) -> str:
     return f"{lead} {place:,} of {len(ranked.ranking):,}, total {figure(ranked.totals[point])}"
 
 
-def explain(
-    result: Result, attempt: Attempt, point: int, situation: Situation, test_index: int | None
-) -> Pinned:
+def explain(result: Result, attempt: Attempt, point: int, situation: Situation, test_index: int | None) -> Pinned:
     """With a test's index, only that test's evidence; without, the rays and paths of all."""
     trace = attempt.trace
     assert trace is not None

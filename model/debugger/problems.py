@@ -34,9 +34,7 @@ class Problem:
     text: str
 
 
-def find_problems(
-    project: Project, name: str | None, result: Result | None, situation: Situation
-) -> list[Problem]:
+def find_problems(project: Project, name: str | None, result: Result | None, situation: Situation) -> list[Problem]:
     """The errors of every query, and all that is suspect in the one that was run."""
     library = project.library()
     errors = [fault for query in project.queries for fault in library.faults(query)]
@@ -108,9 +106,7 @@ def _never_run(query: Query, result: Result) -> Iterator[Problem]:
             sure = option
         for place, test in enumerate(option.tests):
             if test.enabled and _contradictory(option.when + test.when) and not _contradictory(option.when):
-                yield Problem(
-                    Severity.WARNING, ("options", index, "tests", place), "its conditions can never all hold"
-                )
+                yield Problem(Severity.WARNING, ("options", index, "tests", place), "its conditions can never all hold")
 
 
 def _always_answers(option: Option) -> bool:
@@ -132,10 +128,7 @@ def _walks_from_others(test: object) -> bool:
 def _contradictory(conditions: Sequence[Condition]) -> bool:
     ranges = [one for one in conditions if isinstance(one, AttributeCondition)]
     return len({one.has_target for one in conditions if isinstance(one, TargetCondition)}) > 1 or any(
-        low.attribute == high.attribute
-        and low.min is not None
-        and high.max is not None
-        and low.min > high.max
+        low.attribute == high.attribute and low.min is not None and high.max is not None and low.min > high.max
         for low in ranges
         for high in ranges
     )

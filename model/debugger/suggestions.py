@@ -41,10 +41,7 @@ class Suggestion:
         stored = value_at(query, path)
         if isinstance(stored, FromAttribute):
             return replaced(query, (*path, "to"), [round(end + self.new - self.old, 12) for end in stored.to])
-        if (
-            isinstance(stored, FromParam)
-            and [name for _, name in names_used(query, "param")].count(stored.param) == 1
-        ):
+        if isinstance(stored, FromParam) and [name for _, name in names_used(query, "param")].count(stored.param) == 1:
             return replaced(query, ("params", stored.param), self.new)
         return replaced(query, path, self.new)
 
@@ -56,9 +53,7 @@ def suggestions(trace: Trace, point: int) -> list[Suggestion]:
     for place, measured in enumerate(tests):
         low, high = extent(measured.values)
         searches = {("score", "weight"): (_weights(trace, place, point), all_weights)}
-        searches |= {
-            ("filter", end): (_bounds(trace, place, point, end), high - low or 1.0) for end in ("min", "max")
-        }
+        searches |= {("filter", end): (_bounds(trace, place, point, end), high - low or 1.0) for end in ("min", "max")}
         for field, (candidates, scale) in searches.items():
             new = next((new for new in candidates if _wins(trace, place, field, new, point)), None)
             if new is not None:
@@ -131,18 +126,14 @@ def _bounds(trace: Trace, place: int, point: int, end: str) -> Iterator[float]:
     values = np.maximum(way * measured.values[order], -LARGEST)
     prefixes = _Prefixes(ranked.tests, order, ranked.method)
     above = np.append(values[1:], np.inf)
-    cuts = np.flatnonzero(
-        (above - values > 4 * EPSILON) & (np.arange(len(order)) >= np.argmax(order == point))
-    )
+    cuts = np.flatnonzero((above - values > 4 * EPSILON) & (np.arange(len(order)) >= np.argmax(order == point)))
     cuts = cuts[np.argsort(np.maximum(values[cuts] - way * bound, way * bound - above[cuts]), kind="stable")]
     cuts = cuts[prefixes.totals(np.array([point]), cuts) >= _threshold(trace) - EPSILON]
     while len(cuts):
         cut = int(cuts[0])
         rivals = np.flatnonzero(prefixes.beats(order[: cut + 1], point, cuts[:1]))
         if not len(rivals):
-            edges = (
-                (values[cut], above[cut]) if way * bound < above[cut] - EPSILON else (above[cut], values[cut])
-            )
+            edges = (values[cut], above[cut]) if way * bound < above[cut] - EPSILON else (above[cut], values[cut])
             yield from (way * number + 0.0 for number in _round_numbers(*edges))
         cuts = cuts[1:]
         for rival in rivals[[0, len(rivals) // 2, -1]] if len(rivals) else ():
@@ -160,16 +151,13 @@ class _Prefixes:
                 finite = np.where(np.isfinite(measured.values[order]), measured.values[order], np.nan)
                 running = np.nan_to_num([np.fmin.accumulate(finite), np.fmax.accumulate(finite)])
                 fixed = measured.test.fixed_range()
-                ranges = (
-                    running if fixed is None else np.broadcast_to(np.array(fixed)[:, None], running.shape)
-                )
+                ranges = running if fixed is None else np.broadcast_to(np.array(fixed)[:, None], running.shape)
                 self.scored.append((measured.test.score, measured.values, ranges))
 
     def totals(self, points: Ints, cuts: Ints) -> Floats:
         """For one point at many cuts, or many points at one cut."""
         scores = [
-            score.weight * score.curved(values[points], *ranges[:, cuts])
-            for score, values, ranges in self.scored
+            score.weight * score.curved(values[points], *ranges[:, cuts]) for score, values, ranges in self.scored
         ]
         return comparable(total_of(scores, self.method, len(points) * len(cuts)))
 

@@ -35,9 +35,7 @@ def located(*prefix: str | int, source: str = "") -> Iterator[None]:
 
 
 def path_text(path: JsonPath) -> str:
-    steps = (
-        f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{quoted(step)}]" for step in path
-    )
+    steps = (f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{quoted(step)}]" for step in path)
     return "".join(steps).removeprefix(".")
 
 

@@ -25,9 +25,7 @@ class _Checked(Hint):
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> CoreSchema:
         schema = core_schema.no_info_plain_validator_function(self.check)
-        return (
-            core_schema.nullable_schema(schema) if type(None) in getattr(source, "__args__", ()) else schema
-        )
+        return core_schema.nullable_schema(schema) if type(None) in getattr(source, "__args__", ()) else schema
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,9 +54,9 @@ class Number(_Checked):
         if value <= self.above:
             raise InputError(f"must be more than {self.above:g}, not {value:g}")
         if value < self.least:
-            raise InputError(f"must be at least {self.least:g}, not {value:g}")
+            raise InputError(f"must be at least {self.least:g} (the limit), not {value:g}")
         if value > self.most:
-            raise InputError(f"must be at most {self.most:g}, not {value:g}")
+            raise InputError(f"must be at most {self.most:g} (the limit), not {value:g}")
         return int(value) if self.whole else float(value)
 
 

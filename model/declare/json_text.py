@@ -90,7 +90,6 @@ def _laid_out(value: Any, depth: int, used: int) -> str:
         leads, items, brackets = [""] * len(value), value, "[]"
     indent = "  " * depth
     lines = [
-        f"{indent}  {lead}{_laid_out(item, depth + 1, len(lead))}"
-        for lead, item in zip(leads, items, strict=True)
+        f"{indent}  {lead}{_laid_out(item, depth + 1, len(lead))}" for lead, item in zip(leads, items, strict=True)
     ]
     return f"{brackets[0]}\n" + ",\n".join(lines) + f"\n{indent}{brackets[1]}"

@@ -117,9 +117,7 @@ class Spec(BaseModel):
         return " ".join(inspect.cleandoc(cls.__doc__ or "").split())
 
     def fields(self) -> dict[str, Any]:
-        return {key: getattr(self, slot.name) for key, slot in self.slots().items()} | (
-            self.model_extra or {}
-        )
+        return {key: getattr(self, slot.name) for key, slot in self.slots().items()} | (self.model_extra or {})
 
     def changed(self, **fields: Any) -> Self:
         return self.parse(self.fields() | fields)

@@ -53,4 +53,11 @@ def parse_number(text: str, unit: str = "") -> float:
         raise InputError(f"{quoted(text)} could be {whole} or {decimal}; write one of those")
     if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", typed):
         raise InputError(f"expected a number, not {quoted(text)}")
-    return float(typed.replace(",", "."))
+    if not math.isfinite(number := float(typed.replace(",", "."))):
+        raise InputError(f"{quoted(text)} is past the limit of what a number can be")
+    return number
+
+
+def rounded(value: float, span: float) -> float:
+    """A dragged value, to about a hundredth of the span that it moves in."""
+    return round(value, math.ceil(1.9 - math.log10(max(span, 1e-6)))) + 0.0

@@ -28,9 +28,7 @@ def read_map(text: str, walls: Sequence[str] = ()) -> tuple[Level, list[dict[str
         {
             "name": f"{character} ({name})",
             "cells": count,
-            "why": "chosen as a wall"
-            if walls
-            else "the format says that it cannot be entered from the ground",
+            "why": "chosen as a wall" if walls else "the format says that it cannot be entered from the ground",
         }
         for character, name in TERRAIN.items()
         if character in chosen and (count := int((cells == character).sum()))

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import config
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,7 +28,7 @@ def cache_folder() -> Path:
 
 def kernel(function: Function) -> Function:
     compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
-    settings: Any = numba.config
+    settings: Any = config
     # numba reads this setting once per function, so the host program's own kernels are not affected.
     previous, settings.CACHE_DIR = settings.CACHE_DIR, str(cache_folder())
     try:
@@ -41,4 +42,5 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """A function that only kernels call."""
-    return cast(Function, numba.njit(error_model="numpy", no_cpython_wrapper=True)(function))
+    options: Any = {"error_model": "numpy", "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))

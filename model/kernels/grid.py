@@ -99,9 +99,7 @@ def nearest_nodes(
                             e = band_edges[k]
                             ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
                             if abs(ax + bx - 2 * x) <= abs(ax - bx) + 2 * (distance + EPSILON):
-                                free &= (
-                                    squared_between_segments(x, y, to_x, to_y, ax, ay, bx, by) > EPSILON**2
-                                )
+                                free &= squared_between_segments(x, y, to_x, to_y, ax, ay, bx, by) > EPSILON**2
                     if free:
                         best, best_distance = node, distance
         nodes[point] = best

@@ -33,9 +33,7 @@ def index_outlines(polygons: list[Floats]) -> Outlines:
     bands = min(1 + 2 * math.isqrt(len(edges)), 1024)
     bottom, top = (float(low[:, 1].min()), float(high[:, 1].max())) if polygons else (0.0, 1.0)
     per_metre = bands / max(top - bottom, EPSILON)
-    first, last = (
-        np.minimum((y[:, 1] - bottom) * per_metre, bands - 1).astype(np.int64) for y in (low, high)
-    )
+    first, last = (np.minimum((y[:, 1] - bottom) * per_metre, bands - 1).astype(np.int64) for y in (low, high))
     spans = last - first + 1
     band = np.repeat(first, spans) + places_in_runs(spans)
     order = np.argsort(band.astype(np.int16), kind="stable")

@@ -40,9 +40,7 @@ def fill_polygons(image: Bytes, edges: Floats, firsts: Ints, paints: Floats) -> 
                     light = min(max(paints[p, 5] + paints[p, 6] * column + paints[p, 7] * row, -30.0), 90.0)
                     for c in range(3):
                         old = image[index(row), index(column), c]
-                        image[index(row), index(column), c] = (
-                            old + (max(paints[p, c] + light, 0.0) - old) * alpha
-                        )
+                        image[index(row), index(column), c] = old + (max(paints[p, c] + light, 0.0) - old) * alpha
 
 
 @kernel
@@ -65,9 +63,7 @@ def draw_lines(image: Bytes, lines: Floats, colour: Floats) -> None:
         k = 1 if steep else 0
         a, across_a, b, across_b = lines[n, k], lines[n, 1 - k], lines[n, 2 + k], lines[n, 3 - k]
         slope, size = (across_b - across_a) / (b - a) if a != b else 0.0, height if steep else width
-        for along in range(
-            int(min(max(min(a, b) + 0.5, 0.0), size)), int(min(max(max(a, b) + 0.5, 0.0), size))
-        ):
+        for along in range(int(min(max(min(a, b) + 0.5, 0.0), size)), int(min(max(max(a, b) + 0.5, 0.0), size))):
             across = across_a + (along + 0.5 - a) * slope + 0.5
             if not 1 <= across < (width if steep else height):
                 continue

@@ -15,9 +15,7 @@ from .segments import squared_to_segment
 
 
 @helper
-def _hit(
-    ax: float, ay: float, az: float, bx: float, by: float, bz: float, x: float, y: float, z: float
-) -> float:
+def _hit(ax: float, ay: float, az: float, bx: float, by: float, bz: float, x: float, y: float, z: float) -> float:
     """How far along the ray from the origin to (x, y, z) it meets the wall from a to b; inf if it does not."""
     ex, ey = bx - ax, by - ay
     turn = x * ey - y * ex

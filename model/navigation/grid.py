@@ -57,17 +57,12 @@ class GridGraph:
     def _changed_windows(self, before: Geometry) -> list[Window]:
         old, new = ({id(edges): edges for edges in geometry.edges} for geometry in (before, self.geometry))
         margin = self.radius + 3 * self.lattice.cell
-        return [
-            self.lattice.window_around((old | new)[key].reshape(-1, 2), margin)
-            for key in old.keys() ^ new.keys()
-        ]
+        return [self.lattice.window_around((old | new)[key].reshape(-1, 2), margin) for key in old.keys() ^ new.keys()]
 
     def _bake(self, window: Window) -> None:
         part = np.s_[window[1] : window[3], window[0] : window[2]]
         blockers = self.geometry.blockers
-        self.walkable[part] = ~blockers.cover(self.lattice.positions_in(window)).reshape(
-            self.walkable[part].shape
-        )
+        self.walkable[part] = ~blockers.cover(self.lattice.positions_in(window)).reshape(self.walkable[part].shape)
         self.links[part] = self._terrain_links[part] * self.walkable[part]
         carve(
             self.walkable,
@@ -93,9 +88,7 @@ class GridGraph:
 
     def nearest(self, xy: Floats, reach: float) -> Ints:
         xy, blockers, reach = rows(xy, 2), self.geometry.blockers, float(reach)
-        nodes = own_nodes(
-            self.walkable, self._frame, xy, min(reach, self.radius)
-        )  # nothing can be in between
+        nodes = own_nodes(self.walkable, self._frame, xy, min(reach, self.radius))  # nothing can be in between
         rest = np.flatnonzero(nodes < 0)
         xy = xy.take(rest, axis=0)
         nodes[rest] = nearest_nodes(

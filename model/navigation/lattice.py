@@ -45,9 +45,7 @@ class Lattice:
         return xy
 
     def nodes_in(self, window: Window) -> Ints:
-        return (
-            np.arange(window[1], window[3])[:, None] * self.columns + np.arange(window[0], window[2])
-        ).ravel()
+        return (np.arange(window[1], window[3])[:, None] * self.columns + np.arange(window[0], window[2])).ravel()
 
     def positions_in(self, window: Window) -> Floats:
         return self.positions(self.nodes_in(window))

@@ -38,9 +38,7 @@ def _cut_at_ledge(links: Links, lattice: Lattice, geometry: Geometry, start: Flo
         turn = _cross(steps, edge)
         along_link = _cross(start - xy, edge)[:, None] / turn
         along_edge = _cross((start - xy)[:, None], steps) / turn
-    node, bit = np.nonzero(
-        (np.abs(along_link - 0.5) <= 0.5 + EPSILON) & (np.abs(along_edge - 0.5) <= 0.5 + EPSILON)
-    )
+    node, bit = np.nonzero((np.abs(along_link - 0.5) <= 0.5 + EPSILON) & (np.abs(along_edge - 0.5) <= 0.5 + EPSILON))
     share = along_link[node, bit]
     probe = np.minimum(_PROBE * np.hypot(*edge) / np.abs(turn[bit]), _LONGEST_PROBE)
     spots = xy[node] + np.clip([share - probe, share, share + probe], 0, 1)[..., None] * steps[bit]

@@ -31,9 +31,7 @@ class LevelWorld:
         return seen
 
     def _clear_of_walls(self, eye: Floats, targets: Floats, key: Contents) -> Bools:
-        return self._memo.get(
-            ("rays", eye.tobytes(), key), lambda: self.geometry.clear_of_walls(eye, targets)
-        )
+        return self._memo.get(("rays", eye.tobytes(), key), lambda: self.geometry.clear_of_walls(eye, targets))
 
     def project(self, xy: Floats, max_distance: float) -> tuple[Floats, Ints]:
         nodes = self._nodes(xy, max_distance)
@@ -84,8 +82,6 @@ class LevelWorld:
             lambda: self.graph.flood(source, np.empty(0, np.int64), limit=distance),
         )
         nodes = np.sort(flood.order[flood.distances(flood.order) <= distance + EPSILON]).astype(np.int64)
-        rows_away, columns_away = (
-            np.array(np.divmod(nodes, lattice.columns)).T - divmod(source, lattice.columns)
-        ).T
+        rows_away, columns_away = (np.array(np.divmod(nodes, lattice.columns)).T - divmod(source, lattice.columns)).T
         kept = nodes[(rows_away % stride == 0) & (columns_away % stride == 0)]
         return lattice.positions(kept), stride * lattice.cell

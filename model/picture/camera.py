@@ -42,8 +42,10 @@ class Camera:
         zoomed = replace(self, scale=min(max(self.scale * factor, 1e-5), 2000.0))
         return zoomed.panned(tuple(anchor - zoomed.to_pixels(self.to_level(anchor))))
 
-    def framing(self, box: Box, margin: float = 14) -> "Camera":
+    def framing(self, box: Box, margin: float = 12, aside: float = 0) -> "Camera":
+        """Showing all of a box, and leaving `aside` more pixels free at the left."""
         xmin, ymin, xmax, ymax = box
-        across = max(self.width - 2 * margin, 1) / max(xmax - xmin, 1e-3)
+        across = max(self.width - 2 * margin - aside, 1) / max(xmax - xmin, 1e-3)
         upward = max(self.height - 2 * margin, 1) / max(ymax - ymin, 1e-3)
-        return replace(self, x=(xmin + xmax) / 2, y=(ymin + ymax) / 2, scale=min(across, upward, 2000.0))
+        scale = min(across, upward, 2000.0)
+        return replace(self, x=(xmin + xmax) / 2 - aside / 2 / scale, y=(ymin + ymax) / 2, scale=scale)

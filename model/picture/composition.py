@@ -50,9 +50,7 @@ def compose(shot: Shot) -> Picture:
     if shot.stage.kind == "change" and shot.frozen is not None:
         marks += overlay.frozen_marks(shot.frozen.points.xy[shot.frozen.picked], camera)
     if evaluation.pinned is not None:
-        marks += overlay.pinned_marks(
-            evaluation.pinned, evaluation.positions[evaluation.pinned.point], camera
-        )
+        marks += overlay.pinned_marks(evaluation.pinned, evaluation.positions[evaluation.pinned.point], camera)
     return Picture(shot, layer, paint(evaluation.world, camera, layer, shot.navgraph), marks)
 
 

@@ -49,9 +49,7 @@ def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None) -> Layer:
         return Group(look, words, xy[which], None if values is None else values[which])
 
     def heat(which: Bools, values: Floats, words: str, *others: Group) -> Layer:
-        return replace(
-            base, groups=[*others, group(Look.HEAT, words, which, values)], range=extent(values[which])
-        )
+        return replace(base, groups=[*others, group(Look.HEAT, words, which, values)], range=extent(values[which]))
 
     if stage.kind == "generated":
         return replace(base, groups=[Group(Look.PLAIN, "generated", trace.generated[:, :2])])
@@ -72,22 +70,18 @@ def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None) -> Layer:
         if stage.kind == "filter":
             earlier = group(Look.FAINT, "rejected earlier", (ranked.fates >= 0) & (ranked.fates < place))
             rejected = group(Look.REJECTED, "rejected here", ranked.fates == place)
-            return replace(
-                base, groups=[earlier, rejected, group(Look.PLAIN, "left", ranked.left_after(place))]
-            )
+            return replace(base, groups=[earlier, rejected, group(Look.PLAIN, "left", ranked.left_after(place))])
         rejected = group(Look.REJECTED, "rejected by it", placed & ~measured.passed)
         if measured.scores is None:
             return replace(base, groups=[rejected, group(Look.PLAIN, "pass", measured.passed)])
-        others = group(Look.FAINT, "rejected by others", measured.passed & ~survived)
+        others = group(Look.FAINT, "out by others", measured.passed & ~survived)
         return heat(survived, measured.scores, "scored", others, rejected)
     rejected = group(Look.REJECTED, "rejected", placed & ~survived)
     if stage.kind == "pool":
         pool = np.isin(np.arange(len(xy)), trace.pool)
-        layer = heat(
-            pool, ranked.totals, "in the pool", rejected, group(Look.FAINT, "outside it", survived & ~pool)
-        )
+        layer = heat(pool, ranked.totals, "in the pool", rejected, group(Look.FAINT, "outside it", survived & ~pool))
     else:
-        layer = heat(survived, ranked.totals, "scored", group(Look.FAINT, "got no node", ~placed), rejected)
+        layer = heat(survived, ranked.totals, "scored", group(Look.FAINT, "without a node", ~placed), rejected)
     return layer if stage.kind == "total" else replace(layer, picks=xy[trace.picked])
 
 
@@ -101,6 +95,4 @@ def _change(base: Layer, frozen: Trace, trace: Trace) -> Layer:
         Group(Look.PLAIN, "gained", xy[np.isnan(comparison.before)]),
         Group(Look.HEAT, "in both", xy[both], change[both]),
     ]
-    return replace(
-        base, groups=groups, range=(-most, most), stops=CHANGE, picks=trace.points.xy[trace.picked]
-    )
+    return replace(base, groups=groups, range=(-most, most), stops=CHANGE, picks=trace.points.xy[trace.picked])

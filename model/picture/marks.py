@@ -89,9 +89,7 @@ def line(points: ArrayLike, colour: Colour, width: float = 1.5, closed: bool = F
 
 def text(at: Sequence[float], words: str, colour: Colour = INK, size: int = SMALL, align: float = 0) -> Text:
     """Text centred on `at` in height. `align` is 0 for left, 0.5 for centred and 1 for right."""
-    return Text(
-        (round(at[0] - align * text_width(words, size)), round(at[1] - size / 2)), words, colour, size
-    )
+    return Text((round(at[0] - align * text_width(words, size)), round(at[1] - size / 2)), words, colour, size)
 
 
 def label(at: Sequence[float], words: str, colour: Colour = INK, align: float = 0.5) -> list[Mark]:

@@ -1,14 +1,16 @@
 """The marks that go over the painted level: entities, names, the pick and its path, evidence and the legend."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import shapely
 
 from ..arrays import EPSILON, Floats, headings
 from ..debugger.pinning import Pinned
 from ..declare.words import amount, figure
 from ..project.project import Project
-from ..world.level import XY, Obstacle, Platform, Shape
+from ..world.level import XY, Obstacle, Ring, Shape
 from . import colours
 from .camera import Camera
 from .colours import faded
@@ -18,6 +20,7 @@ from .styles import shape_figure
 
 ENTITY_RADIUS = 8
 MOST_NAMES = 60
+LEGEND_WIDTH = 150
 
 
 def entity_marks(project: Project, camera: Camera) -> Iterator[Mark]:
@@ -34,9 +37,7 @@ def entity_marks(project: Project, camera: Camera) -> Iterator[Mark]:
         )
         yield Dot((at[0], at[1]), ENTITY_RADIUS + 1.5, colours.VOID)
         yield Dot((at[0], at[1]), ENTITY_RADIUS - 0.5, colour, colours.INK)
-        roles = [
-            role for role, name in (("self", preview.agent), ("target", preview.target)) if name == entity.id
-        ]
+        roles = [role for role, name in (("self", preview.agent), ("target", preview.target)) if name == entity.id]
         if roles or len(shown) <= MOST_NAMES:
             name = shortened(entity.id, 140, SMALL) + (f" ({', '.join(roles)})" if roles else "")
             yield from label((at[0], at[1] + (-22 if ahead[1] > 0.5 else 22)), name, colour)
@@ -49,28 +50,33 @@ def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera) -> Itera
     candidates = np.flatnonzero(_on_screen(centres, camera, 0) & (sizes.max(axis=1) > 26))
     for index in candidates[np.argsort(-sizes[candidates].prod(axis=1))][:MOST_NAMES].tolist():
         shape, figure_text = shapes[index], shape_figure(shapes[index])
-        full = f"{shape.id}  {figure_text}".strip()
-        if not isinstance(shape, Obstacle):
-            words = full if text_width(full) < sizes[index, 0] + 20 else figure_text
-            top = centres[index, 1] - max(sizes[index, 1] / 2 - 11, 0) * (not _is_ramp(shape))
-            yield from label((centres[index, 0], top), words, colours.LEDGE) if words else ()
-        elif len(shape.polygon) <= 32:
-            words = full if text_width(full) < sizes[index, 0] and sizes[index, 1] > SMALL else figure_text
-            if words:
-                spot = camera.to_pixels(shape.outline().point_on_surface().coords[0])
-                yield from (
-                    label(spot.tolist(), words)
-                    if sizes[index].min() < 14
-                    else [text(spot.tolist(), words, align=0.5)]
-                )
+        if sum(map(len, shape.rings)) > 64:
+            continue
+        spot, across, down = _label_room(shape.rings)
+        at, fitting = camera.to_pixels(spot).tolist(), [f"{shape.id}  {figure_text}".strip(), figure_text]
+        words = next((one for one in fitting if text_width(one) + 4 < across * camera.scale), "")
+        if isinstance(shape, Obstacle) and shape.blocks_movement and words and down * camera.scale > SMALL - 2:
+            yield text(at, words, align=0.5)
+        elif not isinstance(shape, Obstacle) and (words or figure_text):
+            yield from label(at, words or figure_text, colours.LEDGE)
+        elif figure_text and sizes[index].max() > 110:
+            yield from label(at, figure_text)
 
 
-def _is_ramp(shape: Shape) -> bool:
-    return isinstance(shape, Platform) and shape.ramp is not None
+@functools.lru_cache(512)
+def _label_room(rings: tuple[Ring, ...]) -> tuple[XY, float, float]:
+    """The roomiest spot in a shape, and the width and height that text centred there can have."""
+    outline = shapely.Polygon(rings[0], rings[1:])
+    circle = shapely.maximum_inscribed_circle(outline)
+    central = outline.contains(outline.centroid) and outline.boundary.distance(outline.centroid) > 0.8 * circle.length
+    x, y = outline.centroid.coords[0] if central else circle.coords[0]
+    chord = shapely.LineString([(outline.bounds[0] - 1, y), (outline.bounds[2] + 1, y)])
+    return (x, y), 2 * shapely.Point(x, y).distance(chord.intersection(outline.boundary)), 2 * circle.length
 
 
 def _on_screen(pixels: Floats, camera: Camera, margin: float) -> np.ndarray:
-    return ((pixels > -margin) & (pixels < (camera.width + margin, camera.height + margin))).all(axis=1)
+    x, y = pixels.T
+    return (x > -margin) & (x < camera.width + margin) & (y > -margin) & (y < camera.height + margin)
 
 
 def pick_marks(picks: Floats, path: Floats | None, camera: Camera) -> Iterator[Mark]:
@@ -105,9 +111,7 @@ def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera) -> Iterator[Mark]:
             yield from cross(stop, 5, colours.WARNING, 2.5)
             if ray.blocker not in named:
                 named.add(ray.blocker)
-                yield from label(
-                    (stop[0] + 12, stop[1] + 14), f"blocked by {ray.blocker}", colours.WARNING, align=0
-                )
+                yield from label((stop[0] + 12, stop[1] + 14), f"blocked by {ray.blocker}", colours.WARNING, align=0)
     x, y = camera.to_pixels(xy).tolist()
     yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.VOID, 5, closed=True)
     yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.PIN, 2.5, closed=True)
@@ -117,18 +121,14 @@ def legend_marks(layer: Layer, corner: XY) -> Iterator[Mark]:
     """A card whose bottom left corner is given."""
     groups = [group for group in reversed(layer.groups) if len(group.xy)]
     heat = layer.range if any(group.look is Look.HEAT for group in groups) else None
-    left, width, y = corner[0] + 10, 140, corner[1] - 32 - 18 * len(groups) - (32 if heat else 0)
+    left, width, y = corner[0] + 10, LEGEND_WIDTH - 20, corner[1] - 32 - 18 * len(groups) - (32 if heat else 0)
     yield Block((corner[0], y), (left + width + 10, corner[1]), colours.BACKING, 6)
     yield text((left, y + 14), shortened(layer.title, width), size=TEXT)
     y += 35
     if heat:
         flat = heat[1] - heat[0] <= EPSILON
-        for step, colour in enumerate(
-            colours.ramp(layer.stops, np.full(35, 0.5) if flat else np.linspace(0, 1, 35))
-        ):
-            yield Block(
-                (left + 4 * step, y - 8), (left + 4 * step + 4, y + 2), tuple(colour.astype(int).tolist())
-            )
+        for step, colour in enumerate(colours.ramp(layer.stops, np.full(26, 0.5) if flat else np.linspace(0, 1, 26))):
+            yield Block((left + 5 * step, y - 8), (left + 5 * step + 5, y + 2), tuple(colour.astype(int).tolist()))
         yield text((left, y + 12), figure(heat[0]), colours.DIM)
         yield text((left + width, y + 12), figure(heat[1]), colours.DIM, align=1)
         y += 32
@@ -152,5 +152,6 @@ def scale_marks(camera: Camera) -> Iterator[Mark]:
     metres = max(step * decade for step in (1, 2, 5) if step * decade * camera.scale <= 110.001)
     right, y = camera.width - 14, camera.height - 12
     left = right - metres * camera.scale
+    yield Block((left - 6, y - 19), (right + 6, y + 5), colours.BACKING, 4)
     yield line([(left, y - 4), (left, y), (right, y), (right, y - 4)], colours.DIM, 1)
     yield text(((left + right) / 2, y - 10), amount(metres, "m"), colours.DIM, align=0.5)

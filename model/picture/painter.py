@@ -63,9 +63,7 @@ class _Canvas:
             places = np.floor((first + step * np.arange(pixels) - origin) / lattice.cell + 0.5)
             return np.where((places >= 0) & (places < count), places, -1).astype(np.int64)
 
-        shades = np.array(
-            [colours.VOID, colours.BLOCKED if navgraph else colours.FLOOR, colours.FLOOR], np.uint8
-        )
+        shades = np.array([colours.VOID, colours.BLOCKED if navgraph else colours.FLOOR, colours.FLOOR], np.uint8)
         in_rows = cells(corner[1], down, camera.height, lattice.y0, lattice.rows)
         in_columns = cells(corner[0], across, camera.width, lattice.x0, lattice.columns)
         fill_cells(self.image, graph.walkable, in_rows, in_columns, shades.view(np.uint32).ravel())
@@ -91,9 +89,7 @@ class _Canvas:
         nodes = lattice.nodes_in(lattice.window_around(self.camera.visible_corners(), 2 * lattice.cell))
         nodes = nodes[graph.walkable.ravel()[nodes]]
         xy, links = lattice.positions(nodes), graph.links.ravel()[nodes]
-        for bit in range(
-            0, min(lattice.neighbours, 4 if cell_pixels < 16 else 8 if cell_pixels < 44 else 16), 2
-        ):
+        for bit in range(0, min(lattice.neighbours, 4 if cell_pixels < 16 else 8 if cell_pixels < 44 else 16), 2):
             starts = xy[links >> bit & 1 > 0]
             colour = faded(colours.NAVGRAPH, 34 if bit < 4 else 22)
             self.lines(np.hstack([starts, starts + lattice.steps[bit] * lattice.cell]), colour)
@@ -107,17 +103,11 @@ class _Canvas:
         for group in layer.groups:
             if group.values is not None and layer.range is not None:
                 low, high = layer.range
-                shares = (
-                    (group.values - low) / (high - low)
-                    if high - low > EPSILON
-                    else np.full(len(group.xy), 0.5)
-                )
+                shares = (group.values - low) / (high - low) if high - low > EPSILON else np.full(len(group.xy), 0.5)
                 size = max(int(gap * 0.93), 3) if gap > 6 else int(gap) + 1
                 self._stamp(group.xy, colours.ramp(layer.stops, shares), np.full((size, size), 0.94))
             elif group.look is Look.REJECTED:
-                self._stamp(
-                    group.xy, faded(colours.REJECTED, 190 if gap > 6 else 80), _cross(round(gap * 0.4))
-                )
+                self._stamp(group.xy, faded(colours.REJECTED, 190 if gap > 6 else 80), _cross(round(gap * 0.4)))
             elif group.look is Look.PLAIN:
                 self._stamp(group.xy, colours.GOOD, _disc(min(round(gap * 0.45), 12)))
             else:

@@ -36,10 +36,7 @@ def render_query(
     situation = situation_of(project, world, agent, target, seed)
     result = run_query(project.library(), name, situation, params)
     shown = shown_attempt(result)
-    roles = {
-        role: entity and entity.id
-        for role, entity in (("agent", situation.agent), ("target", situation.target))
-    }
+    roles = {role: entity and entity.id for role, entity in (("agent", situation.agent), ("target", situation.target))}
     request = Request(project.changed(preview=project.preview.changed(**roles)), name)
     walk = path_to_pick(shown.trace, situation) if shown and shown.trace else None
     save_png(Shot(Evaluation(request, world, result, shown, path=walk), Camera()), path, width)
@@ -54,9 +51,7 @@ def save_png(shot: Shot, path: Path, width: int = 1400) -> None:
     xmin, ymin, xmax, ymax = project.level.bounds
     inner = width - _LEGEND_COLUMN
     height = int(min(max(inner * (ymax - ymin) / (xmax - xmin), 220), 1.5 * inner))
-    camera = Camera(width=inner, height=height, y_up=project.level.y_axis == "up").framing(
-        project.level.bounds
-    )
+    camera = Camera(width=inner, height=height, y_up=project.level.y_axis == "up").framing(project.level.bounds)
     picture = compose(replace(shot, camera=camera))
     level = Image.fromarray(picture.image)
     draw_marks(level, [*picture.marks, *overlay.entity_marks(project, camera), *overlay.scale_marks(camera)])
@@ -80,9 +75,7 @@ def draw_marks(image: Image.Image, marks: Iterable[Mark]) -> None:
     for mark in marks:
         match mark:
             case Line(points, colour, width):
-                draw.line(
-                    [(x * zoom, y * zoom) for x, y in points], colour, round(width * zoom), joint="curve"
-                )
+                draw.line([(x * zoom, y * zoom) for x, y in points], colour, round(width * zoom), joint="curve")
             case Patch(points, colour):
                 draw.polygon([(x * zoom, y * zoom) for x, y in points], colour)
             case Block(low, high, colour, rounding):

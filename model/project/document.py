@@ -35,6 +35,10 @@ class Document:
     def modified(self) -> bool:
         return self.project is not self._saved
 
+    @property
+    def is_mid_edit(self) -> bool:
+        return self._open_step is not None
+
     def mark_saved(self, path: Path) -> None:
         self.seal()
         self.path, self._saved = path, self.project
@@ -43,9 +47,7 @@ class Document:
         """Until `seal`, edits with the same label are one step: a whole drag is undone at once."""
         if self._open_step is not None and self._open_step.label != label:
             self.seal()
-        self._open_step = Step(
-            label, project, self._open_step.selection_before if self._open_step else before, after
-        )
+        self._open_step = Step(label, project, self._open_step.selection_before if self._open_step else before, after)
 
     def seal(self) -> None:
         step, self._open_step = self._open_step, None
@@ -64,7 +66,7 @@ class Document:
 
     @property
     def redo_label(self) -> str | None:
-        return self._undone[-1].label if self._undone else None
+        return self._undone[-1].label if self._undone and not self.is_mid_edit else None
 
     def undo(self) -> JsonPath | None:
         """Go back a step, and give what was selected then."""

@@ -13,7 +13,6 @@ from ..query.tests import TESTS, PointTest
 from ..world.entities import BUILT_IN_CONTEXTS, CONTEXTS, Context, Entity
 from ..world.level import Level
 
-
 # A section that is saved and exported as it was read; nothing here interprets it.
 KEPT = Hint("", late=True)
 
@@ -24,9 +23,9 @@ class Rules(Spec):
     FORMAT: ClassVar[str]
 
     name: Annotated[str, Text("Name", may_be_empty=True)] = ""
-    contexts: Annotated[
-        dict[str, Context], Named("Contexts", each=Part("Context", of=CONTEXTS), late=True)
-    ] = Field(default_factory=dict)
+    contexts: Annotated[dict[str, Context], Named("Contexts", each=Part("Context", of=CONTEXTS), late=True)] = Field(
+        default_factory=dict
+    )
     queries: Annotated[dict[str, Query], Named("Queries", each=Part("Query", of=Query), late=True)] = Field(
         default_factory=dict
     )
@@ -49,9 +48,7 @@ class Preview(Spec):
     agent: Annotated[str | None, Name("Self", "The agent that asks.", of="entity", unset="nobody")] = None
     target: Annotated[str | None, Name("Target", "The agent's target.", of="entity", unset="nobody")] = None
     query: Annotated[str | None, Name("Query", of="query")] = None
-    seed: Annotated[
-        int, Number("Seed", "Decides random picks, scatter and noise.", whole=True, fixed=True)
-    ] = 0
+    seed: Annotated[int, Number("Seed", "Decides random picks, scatter and noise.", whole=True, fixed=True)] = 0
 
 
 class EditorState(Spec):
@@ -78,9 +75,7 @@ class Project(Rules):
     simulation: Annotated[dict[str, Any], KEPT] = Field(default_factory=dict)
     expectations: Annotated[tuple[Any, ...], KEPT] = ()
     preview: Annotated[Preview, Part("Preview", of=Preview, late=True)] = Field(default_factory=Preview)
-    editor: Annotated[EditorState, Part("Editor", of=EditorState, late=True)] = Field(
-        default_factory=EditorState
-    )
+    editor: Annotated[EditorState, Part("Editor", of=EditorState, late=True)] = Field(default_factory=EditorState)
 
     def check(self) -> None:
         super().check()

@@ -41,9 +41,7 @@ def measure(
             empty = [name for name in test.contexts() if not len(situation.members(name))]
         if empty and test.if_empty == "skip":
             found.off[index] = f"skipped: {empty[0]} is empty"
-            found.warnings.append(
-                f"test {quoted(test.id)} was skipped: the context {quoted(empty[0])} is empty"
-            )
+            found.warnings.append(f"test {quoted(test.id)} was skipped: the context {quoted(empty[0])} is empty")
         else:
             jobs.append((index, test, not empty and len(alive) > 0))
 
@@ -68,9 +66,7 @@ def rank(tests: Sequence[Measured], fates: Ints, method: str) -> Ranked:
     survivors = np.flatnonzero(fates == SURVIVED)
     scored = tuple(_scored(measured, survivors) for measured in tests)
     # Adding in the order of the ids keeps the order of the tests from changing even the last digit.
-    scores = [
-        one.scores[survivors] for one in sorted(scored, key=lambda one: one.test.id) if one.scores is not None
-    ]
+    scores = [one.scores[survivors] for one in sorted(scored, key=lambda one: one.test.id) if one.scores is not None]
     totals = np.full(len(fates), np.nan)
     totals[survivors] = total_of(scores, method, len(survivors))
     return Ranked(scored, fates, totals, best_first(totals, survivors), method)

@@ -39,9 +39,7 @@ class Power(Curve):
 class Logistic(Curve):
     """A soft threshold: 1 / (1 + exp(-steepness (u - midpoint))), rescaled to run from exactly 0 to 1."""
 
-    midpoint: Annotated[
-        float, Number("Midpoint", "Where it rises fastest.", least=0, most=1, slider=(0, 1))
-    ] = 0.5
+    midpoint: Annotated[float, Number("Midpoint", "Where it rises fastest.", least=0, most=1, slider=(0, 1))] = 0.5
     steepness: Annotated[float, Number("Steepness", least=0.01, slider=(1, 40))] = 10.0
 
     def at(self, u: Floats) -> Floats:

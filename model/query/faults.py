@@ -26,9 +26,7 @@ class Library:
         """The faults of the query itself, and of the queries that it builds on."""
         yield from self._faults(name, (), {})
 
-    def _faults(
-        self, name: str, callers: tuple[str, ...], known: dict[str, str | None]
-    ) -> Iterator[InputError]:
+    def _faults(self, name: str, callers: tuple[str, ...], known: dict[str, str | None]) -> Iterator[InputError]:
         query, root = self.queries[name], ("queries", name)
         if not query.options:
             yield InputError("the query has no options yet; add a generator", (*root, "options"))
@@ -39,10 +37,6 @@ class Library:
             for inner, message in self._part_faults(part, query.params, (*callers, name), known):
                 yield InputError(message, (*root, *path, *inner))
 
-    def part_faults(self, part: Spec) -> Iterator[tuple[JsonPath, str]]:
-        """The faults of one generator or test that belongs to no query."""
-        return self._part_faults(part, (), (), {})
-
     def _part_faults(
         self, part: Spec, params: Collection[str], callers: tuple[str, ...], known: dict[str, str | None]
     ) -> Iterator[tuple[JsonPath, str]]:
@@ -51,11 +45,15 @@ class Library:
         for path, hint, name in walk(part):
             if not isinstance(hint, Name):
                 continue
-            if hint.of == "param" and name not in params:
-                yield path, unknown("parameter", name, params)
-            elif hint.of == "context" and (fault := self.context_fault(name, callers, known)):
-                yield path, fault
-            elif hint.of == "query" and (fault := self._query_fault(name, callers, known)):
+            fault = None
+            match hint.of:
+                case "param" if name not in params:
+                    fault = unknown("parameter", name, params)
+                case "context":
+                    fault = self.context_fault(name, callers, known)
+                case "query":
+                    fault = self._query_fault(name, callers, known)
+            if fault:
                 yield path, fault
 
     def context_fault(

@@ -106,9 +106,7 @@ class RandomNearBest(Pick):
 
     random = True
 
-    within: Annotated[
-        float, Number("Within", "A share of the best total.", least=0, slider=(0, 1), start=0.05)
-    ]
+    within: Annotated[float, Number("Within", "A share of the best total.", least=0, slider=(0, 1), start=0.05)]
 
     def pool(self, totals: Floats, xy: Floats) -> Ints:
         return np.flatnonzero(totals >= totals[0] - self.within * abs(totals[0]) - EPSILON)

@@ -19,9 +19,7 @@ from .situation import Situation
 from .trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Attempt, Result, Status, Trace
 
 
-def run_query(
-    library: Library, name: str, situation: Situation, params: Mapping[str, float] | None = None
-) -> Result:
+def run_query(library: Library, name: str, situation: Situation, params: Mapping[str, float] | None = None) -> Result:
     """Run a query as a game would: stop at the first answer, and raise InputError on any fault."""
     if name not in library.queries:
         raise InputError(unknown("query", name, library.queries))
@@ -43,9 +41,7 @@ def preview_query(library: Library, name: str, situation: Situation) -> Result:
     for index, option in enumerate(query.options):
         own = [fault for fault in faults if fault.path[2:4] == ("options", index)]
         faulty = {fault.path[5] for fault in own if fault.path[4] == "tests"}
-        tests = [
-            test.changed(enabled=False) if at in faulty else test for at, test in enumerate(option.tests)
-        ]
+        tests = [test.changed(enabled=False) if at in faulty else test for at, test in enumerate(option.tests)]
         try:
             for fault in own:
                 if fault.path[4] != "tests":
@@ -148,9 +144,11 @@ def _why_nothing(trace: Trace) -> str:
     if not ranked.placed().any():
         return "no point is near the navgraph"
     if len(ranked.ranking):
-        return f"the best total, {figure(ranked.totals[ranked.ranking[0]])}, is below the pick's threshold"
+        return f"the best total, {figure(ranked.totals[ranked.ranking].max())}, is below the pick's threshold"
     last = int(ranked.fates.max())
-    return f"{quoted(ranked.tests[last].test.id)} rejected the last {counted(int((ranked.fates == last).sum()), 'point')}"
+    return (
+        f"{quoted(ranked.tests[last].test.id)} rejected the last {counted(int((ranked.fates == last).sum()), 'point')}"
+    )
 
 
 class _Stopwatch:

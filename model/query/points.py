@@ -32,9 +32,7 @@ class Points:
     @classmethod
     def joined(cls, batches: Sequence["Points"]) -> "Points":
         firsts = np.cumsum([0] + [len(batch.subjects) for batch in batches])
-        owners = [
-            np.where(b.owners < 0, -1, b.owners + first) for b, first in zip(batches, firsts, strict=False)
-        ]
+        owners = [np.where(b.owners < 0, -1, b.owners + first) for b, first in zip(batches, firsts, strict=False)]
         return cls(
             np.concatenate([np.empty((0, 3))] + [batch.positions for batch in batches]),
             np.concatenate([np.empty(0, np.int64), *owners]),
@@ -73,9 +71,7 @@ class Points:
     def raised(self, height: float | None = None) -> Floats:
         """The positions this far above the ground; by default at eye height."""
         raised = self.positions.copy()
-        raised[:, 2] += (
-            self.per_entity(lambda entity: entity.eye_height, EYE_HEIGHT) if height is None else height
-        )
+        raised[:, 2] += self.per_entity(lambda entity: entity.eye_height, EYE_HEIGHT) if height is None else height
         return raised
 
     def offsets_to(self, others: "Points", dimensions: int = 2) -> Floats:
@@ -84,9 +80,7 @@ class Points:
 
     def distances_to(self, others: "Points", dimensions: int = 2) -> Floats:
         distances, columns = np.empty((len(self), len(others))), others.positions.T[:dimensions].copy()
-        for row, position in zip(
-            distances, self.positions, strict=True
-        ):  # a row at a time stays in the cache
+        for row, position in zip(distances, self.positions, strict=True):  # a row at a time stays in the cache
             apart = columns - position[:dimensions, None]
             np.sqrt(np.einsum("kn,kn->n", apart, apart), out=row)
         return distances

@@ -31,9 +31,7 @@ class Projection(Spec):
 
     max_distance: Annotated[
         float,
-        Number(
-            "Reach", "How far a point may move in plan.", unit="m", least=0, slider=(0, 5), always_saved=True
-        ),
+        Number("Reach", "How far a point may move in plan.", unit="m", least=0, slider=(0, 5), always_saved=True),
     ] = 1.0
     max_height: Annotated[
         float | None,

@@ -52,9 +52,7 @@ class Score(Spec):
             start=(0, 10),
         ),
     ] = None
-    prefer: Annotated[str, Choice("Prefer", "Low takes 1 - u.", words={"high": "high", "low": "low"})] = (
-        "high"
-    )
+    prefer: Annotated[str, Choice("Prefer", "Low takes 1 - u.", words={"high": "high", "low": "low"})] = "high"
     curve: Annotated[Curve, Part("Curve", of=CURVES)] = Field(default_factory=Linear)
 
     def curved(self, values: Floats, low: Floats | float, high: Floats | float) -> Floats:

@@ -23,9 +23,7 @@ class Situation:
     target: Entity | None
     seed: int
     picks_of: Callable[[str, "Situation"], Points]
-    executor: Executor | None = (
-        None  # runs tests side by side, for a world that may be asked from several threads
-    )
+    executor: Executor | None = None  # runs tests side by side, for a world that may be asked from several threads
     _members: dict[str, Points] = field(default_factory=dict, init=False)
     _picks: dict[str, Points] = field(default_factory=dict, init=False)
 

@@ -33,9 +33,7 @@ class Measured:
 
     @cached_property
     def scores(self) -> Floats | None:
-        return (
-            None if self.curved is None or self.test.score is None else self.test.score.weight * self.curved
-        )
+        return None if self.curved is None or self.test.score is None else self.test.score.weight * self.curved
 
 
 @dataclass(frozen=True)
@@ -186,14 +184,10 @@ class Result:
 
     def to_json(self, trace: bool = False) -> dict[str, Any]:
         """What `navscope run --json` prints."""
-        picked = [
-            {"position": list(p.position), "total": _strict(p.total), "entity": p.entity} for p in self.picked
-        ]
+        picked = [{"position": list(p.position), "total": _strict(p.total), "entity": p.entity} for p in self.picked]
         data = {"option": self.option, "picked": picked, "warnings": self.warnings}
         if trace:
-            data["trace"] = [
-                {"option": attempt.name, "points": one.to_json()} for attempt, one in self.tried()
-            ]
+            data["trace"] = [{"option": attempt.name, "points": one.to_json()} for attempt, one in self.tried()]
         return data
 
     def __repr__(self) -> str:

@@ -18,12 +18,8 @@ class Entity(Spec):
     title = "Entity"
 
     id: Annotated[str, Text("Name")]
-    position: Annotated[
-        XY, Numbers("Position", "It stands on the ground here.", parts=("x", "y"), each=METRES)
-    ]
-    facing: Annotated[
-        float, Number("Facing", "From +x toward +y.", unit="°", slider=(-180, 180), fixed=True)
-    ] = 0.0
+    position: Annotated[XY, Numbers("Position", "It stands on the ground here.", parts=("x", "y"), each=METRES)]
+    facing: Annotated[float, Number("Facing", "From +x toward +y.", unit="°", slider=(-180, 180), fixed=True)] = 0.0
     eye_height: Annotated[
         float, Number("Eye height", "Its sight starts here.", unit="m", least=0, slider=(0, 3), fixed=True)
     ] = EYE_HEIGHT

@@ -23,13 +23,10 @@ class Geometry:
         self.level = level
         known = dict(zip(map(id, previous.level.obstacles), previous.edges, strict=True)) if previous else {}
         self.edges: list[Floats] = [
-            known[id(obstacle)] if id(obstacle) in known else ring_edges(obstacle.rings)
-            for obstacle in level.obstacles
+            known[id(obstacle)] if id(obstacle) in known else ring_edges(obstacle.rings) for obstacle in level.obstacles
         ]
         same_ground = previous is not None and previous.level.platforms == level.platforms
-        self.platforms: Prisms = (
-            previous.platforms if previous and same_ground else platform_prisms(level.platforms)
-        )
+        self.platforms: Prisms = previous.platforms if previous and same_ground else platform_prisms(level.platforms)
 
     def ground(self, xy: Floats) -> Floats:
         return self.platforms.top(xy, otherwise=0.0)

@@ -14,9 +14,7 @@ from ..declare.spec import Family, Spec
 NODE_LIMIT = 4_000_000
 COORDINATE_LIMIT = 1e7
 
-Coordinate = Annotated[
-    float, Field(strict=True, allow_inf_nan=False, ge=-COORDINATE_LIMIT, le=COORDINATE_LIMIT)
-]
+Coordinate = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-COORDINATE_LIMIT, le=COORDINATE_LIMIT)]
 XY = tuple[float, float]
 Ring = tuple[tuple[Coordinate, Coordinate], ...]
 
@@ -61,9 +59,7 @@ class Obstacle(Shape):
     holes: tuple[Ring, ...] = ()
     height: Annotated[
         float,
-        Number(
-            "Height", "Above the lowest ground at its corners.", unit="m", least=0, slider=(0, 8), fixed=True
-        ),
+        Number("Height", "Above the lowest ground at its corners.", unit="m", least=0, slider=(0, 8), fixed=True),
     ] = 3.0
     blocks_movement: Annotated[bool, Flag("Blocks walking", "Off for smoke or a bush.")] = True
     blocks_sight: Annotated[bool, Flag("Blocks sight", "Off for water or glass.")] = True
@@ -138,9 +134,7 @@ class GridNavigation(Spec):
     ] = 0.4
     max_step: Annotated[
         float,
-        Number(
-            "Highest step", "A higher ledge cannot be walked.", unit="m", least=0, slider=(0, 2), fixed=True
-        ),
+        Number("Highest step", "A higher ledge cannot be walked.", unit="m", least=0, slider=(0, 2), fixed=True),
     ] = 0.5
 
 
@@ -158,9 +152,7 @@ class Level(Spec):
             each=METRES,
         ),
     ]
-    y_axis: Annotated[str, Choice("Y axis", "Changes only the view.", words={"up": "up", "down": "down"})] = (
-        "up"
-    )
+    y_axis: Annotated[str, Choice("Y axis", "Changes only the view.", words={"up": "up", "down": "down"})] = "up"
     navigation: Annotated[GridNavigation, Part("Navigation", of=NAVIGATIONS, always_saved=True)] = Field(
         default_factory=lambda: GridNavigation.parse({})
     )

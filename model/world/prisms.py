@@ -40,9 +40,7 @@ class Prisms:
     def walls(self) -> Floats:
         """Each edge with the height of the top at its two ends, and the top's slope."""
         edges, planes = self.outlines.edges, self.planes[self.outlines.owners]
-        tops = [
-            planes[:, 2] + ((end - planes[:, :2]) * planes[:, 3:]).sum(axis=1) for end in np.hsplit(edges, 2)
-        ]
+        tops = [planes[:, 2] + ((end - planes[:, :2]) * planes[:, 3:]).sum(axis=1) for end in np.hsplit(edges, 2)]
         return np.column_stack([edges, *tops, np.hypot(planes[:, 3], planes[:, 4])])
 
     def highest(self, xy: Floats, with_edges: bool = True) -> tuple[Floats, Ints]:

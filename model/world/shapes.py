@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import shapely
 
-from ..arrays import Floats, headings, rows
+from ..arrays import Floats, cosines, headings, rows
 from .level import XY, Obstacle, Platform, Shape
 
 S = TypeVar("S", bound=Shape)
@@ -71,3 +71,31 @@ def strip(line: Sequence[XY], width: float) -> list[Floats]:
 
 def rings_of(polygon: shapely.Geometry) -> list[Floats]:
     return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(polygon)]
+
+
+def encloses(shape: Shape, ring: Floats) -> bool:
+    return shape.outline().contains_properly(shapely.Polygon(ring))
+
+
+def with_ring(shape: S, index: int, ring: Floats | None) -> S:
+    """The shape with its outer ring (0) or a hole replaced; a hole may be dropped."""
+    rings = [*shape.rings[:index], *([] if ring is None else [corners(ring)]), *shape.rings[index + 1 :]]
+    return shape.changed(polygon=rings[0], **({"holes": rings[1:]} if isinstance(shape, Obstacle) else {}))
+
+
+def with_corner(ring: Floats, corner: int, xy: XY, keep_square: bool) -> Floats:
+    """The ring with one corner moved. If asked, a rectangle stays one."""
+    moved_ring, sides = ring.copy(), np.roll(ring, -1, axis=0) - ring
+    moved_ring[corner] = xy
+    if keep_square and len(ring) == 4 and np.abs(cosines(sides, np.roll(sides, 1, axis=0))).max() < 0.01:
+        fixed = ring[corner - 2]
+        for neighbour in (corner - 1, corner - 3):
+            side = ring[neighbour] - fixed
+            moved_ring[neighbour] = np.round(fixed + side * ((xy - fixed) @ side) / (side @ side), 4)
+    return moved_ring
+
+
+def box_is_near(shape: Shape, spot: Floats, reach: float) -> bool:
+    """Whether a spot is within reach of the shape's bounding box: a quick test before an exact one."""
+    (x, y), (xs, ys) = spot.tolist(), zip(*shape.polygon, strict=True)
+    return min(xs) - reach <= x <= max(xs) + reach and min(ys) - reach <= y <= max(ys) + reach

@@ -29,9 +29,7 @@ def test_rounding_noise_does_not_make_a_new_spot():
 
 
 def test_of_points_on_one_spot_the_best_counts():
-    entities = [
-        one | {"attributes": {"loot": n}} for one, n in zip(spots(*[(1, 1)] * 3), (1, 3, 2), strict=True)
-    ]
+    entities = [one | {"attributes": {"loot": n}} for one, n in zip(spots(*[(1, 1)] * 3), (1, 3, 2), strict=True)]
     trace = trace_of({"id": "loot", "type": "attribute", "name": "loot", "score": {}}, entities=entities)
     comparison = compare(trace, trace)
     assert (comparison.before.tolist(), comparison.now.tolist()) == ([1], [1])
@@ -39,9 +37,7 @@ def test_of_points_on_one_spot_the_best_counts():
 
 def test_either_side_may_have_no_survivor():
     some, none = row([1, 2]), row([1, 2], min=9)
-    counts = [
-        (one.gained, one.lost) for one in (compare(some, none), compare(none, some), compare(none, none))
-    ]
+    counts = [(one.gained, one.lost) for one in (compare(some, none), compare(none, some), compare(none, none))]
     assert counts == [(0, 2), (2, 0), (0, 0)]
 
 

@@ -113,12 +113,8 @@ def test_an_option_that_found_nothing_is_not_said_to_hide_the_next():
 
 
 def test_an_agent_or_target_off_the_navgraph():
-    assert_only(
-        problems(around(SCORED), me={"position": [30, 0]}), WARNING, ("entities", 0), "agent is over 2 m"
-    )
-    found = problems(
-        around(SCORED), [entity("foe", 6, 6)], target="foe", level={"obstacles": [block(5, 5, 7, 7)]}
-    )
+    assert_only(problems(around(SCORED), me={"position": [30, 0]}), WARNING, ("entities", 0), "agent is over 2 m")
+    found = problems(around(SCORED), [entity("foe", 6, 6)], target="foe", level={"obstacles": [block(5, 5, 7, 7)]})
     assert_only(found, WARNING, ("entities", 1), "target is off the navgraph, inside an obstacle")
 
 

@@ -69,13 +69,8 @@ def random_project(seed):
     places = [(7, 7), (6, 8), *((rng.randint(-9, 9), rng.randint(-9, 3)) for _ in range(7))]
     rng.shuffle(places)
     # Whole numbers of loot make ties; risk makes none.
-    entities = [
-        one | {"attributes": {"loot": rng.randint(0, 9), "risk": rng.uniform(0, 14)}}
-        for one in spots(*places)
-    ]
-    return project_of(
-        random_query(rng), entities, level={"obstacles": [PEN]}, me={"attributes": {"health": 0.3}}
-    )
+    entities = [one | {"attributes": {"loot": rng.randint(0, 9), "risk": rng.uniform(0, 14)}} for one in spots(*places)]
+    return project_of(random_query(rng), entities, level={"obstacles": [PEN]}, me={"attributes": {"health": 0.3}})
 
 
 def winner(trace, place, field, value):

@@ -54,16 +54,12 @@ def test_csv_reads_back_in_the_order_asked_for(table):
 
 
 def test_rows_for_reading_are_rounded(table):
-    assert list(table.text_rows(np.array([2]))) == [
-        ("2", "-1", "-1", "0", "0.3536", "", "a", "2", "1.414", "0.3536")
-    ]
+    assert list(table.text_rows(np.array([2]))) == [("2", "-1", "-1", "0", "0.3536", "", "a", "2", "1.414", "0.3536")]
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@home", " =1"])
 def test_a_name_that_looks_like_a_formula_stays_text(name):
-    table = PointTable(
-        trace_of(distance(name, filter={"max": 1}, score={}), entities=[entity(name, -3, 0, "spot")])
-    )
+    table = PointTable(trace_of(distance(name, filter={"max": 1}, score={}), entities=[entity(name, -3, 0, "spot")]))
     header, cells = read_back(table, [0])
     assert header[-2:] == [f"'{name}", f"'{name} score"]
     assert cells[1:7] == ["-3", "0", "0", "", f"'{name}", f"'{name}"]

@@ -182,12 +182,7 @@ def test_cover_lines_a_yard_from_inside():
 
 @pytest.mark.parametrize(
     ("kind", "key"),
-    [
-        (kind, key)
-        for kind, spec in GENERATORS.members.items()
-        for key in ("context", "toward")
-        if key in spec.slots()
-    ],
+    [(kind, key) for kind, spec in GENERATORS.members.items() for key in ("context", "toward") if key in spec.slots()],
 )
 def test_an_empty_context_yields_nothing(kind, key):
     level, entities = {"obstacles": [block(2, 2, 3, 3, tags=["cover"])]}, [entity("box", 1, 1, "cover")]

@@ -55,9 +55,7 @@ def test_measure_directness():
 
 def test_measure_facing():
     places = spots((0, 5), (2, 0), (0, -1), (3, 3), (0, 0))
-    assert measured({"type": "facing", "context": "self"}, places, me={"facing": 90}) == approx(
-        [1, 0, -1, HALF, 1]
-    )
+    assert measured({"type": "facing", "context": "self"}, places, me={"facing": 90}) == approx([1, 0, -1, HALF, 1])
 
 
 def dot(first, second, entities, level=None, **fields):

@@ -33,11 +33,7 @@ def test_bad_parameters(params, words):
     [
         results_of("main"),
         {"options": [option(FAR | {"context": "loop"})]},
-        {
-            "options": [
-                option(generator={"type": "merge", "generators": [{"type": "query", "query": "main"}]})
-            ]
-        },
+        {"options": [option(generator={"type": "merge", "generators": [{"type": "query", "query": "main"}]})]},
     ],
 )
 def test_a_cycle_is_refused_by_name(inner):

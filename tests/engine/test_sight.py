@@ -104,9 +104,7 @@ def test_an_obstacle_stands_on_the_lowest_ground_at_its_corners():
     assert sees(level, (0, -0.5, 2.1), (8, -0.5, 2.1), (8, -0.5, 1.8)) == [True, False]
 
 
-@pytest.mark.parametrize(
-    "platforms", [[], [block(5, 5, 6, 6, elevation=1)], [block(5, 5, 6, 6, elevation=-1)]]
-)
+@pytest.mark.parametrize("platforms", [[], [block(5, 5, 6, 6, elevation=1)], [block(5, 5, 6, 6, elevation=-1)]])
 def test_the_plain_ground_hides_what_is_below_it(platforms):
     assert sees({"platforms": platforms}, (0, 0, 1.7), (3, 0, 0), (3, 0, -0.1)) == [True, False]
 

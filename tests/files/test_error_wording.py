@@ -60,9 +60,7 @@ def test_any_other_error_gives_its_path(navscope, write, yard, old, new, path, w
     assert words in message
 
 
-@pytest.mark.parametrize(
-    "text", ["[" * 100 + "]" * 100, "[" * 100_000, "1" * 5000], ids=["deep", "deeper", "long"]
-)
+@pytest.mark.parametrize("text", ["[" * 100 + "]" * 100, "[" * 100_000, "1" * 5000], ids=["deep", "deeper", "long"])
 def test_json_too_big_to_read_names_the_limit(navscope, write, text):
     assert "limit" in navscope("run", write(text)).refusal
 

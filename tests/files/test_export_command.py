@@ -40,9 +40,7 @@ def test_an_export_gives_the_same_trace_as_its_project(navscope, tmp_path, query
 
 
 @pytest.mark.parametrize(("contexts", "x"), [({}, 4.5), ({"enemies": {"tag": "pet"}}, 2.5)])
-def test_queries_come_from_the_config_and_the_projects_contexts_win(
-    navscope, write, exported, yard, contexts, x
-):
+def test_queries_come_from_the_config_and_the_projects_contexts_win(navscope, write, exported, yard, contexts, x):
     exported(yard)
     level = write(yard | {"queries": {}, "contexts": contexts})
     outcome = navscope("run", level, "--config", "game.json", "--json")

@@ -13,9 +13,7 @@ WALLS = {(0, 0), (1, 0), (0, 1), (3, 1), (4, 2)}
 
 
 def blocked_cells():
-    walls = shapely.union_all(
-        [one.outline() for one in storage.load(Project, Path("out.json")).level.obstacles]
-    )
+    walls = shapely.union_all([one.outline() for one in storage.load(Project, Path("out.json")).level.obstacles])
     return {(x, y) for x in range(5) for y in range(3) if shapely.contains_xy(walls, x + 0.5, y + 0.5)}
 
 

@@ -27,9 +27,7 @@ def test_spellings(text, unit, number):
     assert parse_number(text, unit) == number
 
 
-@pytest.mark.parametrize(
-    "text", ["", "-", "m", "far", "nan", "inf", "1_000", "1.2.3", "1,234.5", "5 cm", "0x10"]
-)
+@pytest.mark.parametrize("text", ["", "-", "m", "far", "nan", "inf", "1_000", "1.2.3", "1,234.5", "5 cm", "0x10"])
 def test_anything_else_is_refused(text):
     with pytest.raises(InputError, match="expected a number"):
         parse_number(text, "m")

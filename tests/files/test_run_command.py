@@ -39,8 +39,7 @@ def test_agent_target_and_param_override_the_project(navscope, write, yard, opti
 def test_the_seed_decides_a_random_pick(navscope, write, yard):
     yard["queries"]["approach"]["pick"] = {"mode": "random_top_share", "share": 1}
     first, again = (
-        [tuple(picked(navscope("run", write(yard), "--json", "--seed", seed))) for seed in range(5)]
-        for _ in range(2)
+        [tuple(picked(navscope("run", write(yard), "--json", "--seed", seed))) for seed in range(5)] for _ in range(2)
     )
     assert first == again
     assert len(set(first)) > 1
@@ -85,8 +84,7 @@ def test_a_warning_is_in_the_json_or_else_on_standard_error(navscope, write, yar
 
 def test_without_json_the_pick_and_the_trace_are_aligned_tables(navscope, write, yard):
     summary, trace, pick = (
-        block.strip("\n").splitlines()
-        for block in navscope("run", write(yard), "--trace").out.split("\n\n", 2)
+        block.strip("\n").splitlines() for block in navscope("run", write(yard), "--trace").out.split("\n\n", 2)
     )
     assert summary == ['Option "around" answered: 9 of 9 points survived']
     assert [line.split() for line in pick] == [

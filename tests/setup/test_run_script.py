@@ -122,9 +122,7 @@ def test_every_check_runs_and_all_that_failed_are_named(run, machine, monkeypatc
         ("win32", "ARM64", "win-arm64", False),
     ],
 )
-def test_a_failed_install_says_if_dearpygui_has_no_wheel(
-    run, monkeypatch, system, processor, flavour, has_wheel
-):
+def test_a_failed_install_says_if_dearpygui_has_no_wheel(run, monkeypatch, system, processor, flavour, has_wheel):
     sysconfig.get_config_vars()  # read while the platform is still the real one
     monkeypatch.setenv("FAIL", "*pip install*")
     monkeypatch.setattr(platform, "platform", lambda: system)

@@ -28,17 +28,13 @@ class Grid(Around):
         steps = min((self.half_size + EPSILON) // self.spacing, 1e100)
         centres = self.centres(situation, (2 * steps + 1) ** 2)
         line = np.arange(-steps, steps + 1) * self.spacing
-        return spread(
-            centres, np.column_stack([np.tile(line, len(line)), np.repeat(line, len(line))]), self.spacing
-        )
+        return spread(centres, np.column_stack([np.tile(line, len(line)), np.repeat(line, len(line))]), self.spacing)
 
     def describe(self) -> str:
-        return f"Every {amount(self.spacing, 'm')}, up to {amount(self.half_size, 'm')} around {self.context}"
+        return f"A grid every {amount(self.spacing, 'm')}, up to {amount(self.half_size, 'm')} around {self.context}"
 
     def guides_at(self, centre: Floats) -> list[Guide]:
-        handle = Handle(
-            ("half_size",), np.add(centre, (self.half_size, 0)), lambda spot: abs(spot - centre).max()
-        )
+        handle = Handle(("half_size",), np.add(centre, (self.half_size, 0)), lambda spot: abs(spot - centre).max())
         return [rectangle(centre, self.half_size, self.half_size), handle]
 
 

@@ -71,11 +71,7 @@ class Aimed(Around):
 
     def guides(self, situation: Situation) -> list[Guide]:
         centres = situation.members(self.context).xy
-        return [
-            g
-            for centre, aim in zip(centres, self._aims(situation), strict=False)
-            for g in self._at(centre, aim)
-        ]
+        return [g for centre, aim in zip(centres, self._aims(situation), strict=False) for g in self._at(centre, aim)]
 
     def _at(self, centre: Floats, aim: float) -> list[Guide]:
         heading, radii = aim + self.turn, self.radii()
@@ -105,9 +101,7 @@ class Circle(Aimed):
 
     def generate(self, situation: Situation) -> Points:
         self.centres(situation, self.count)
-        return self.lay(
-            situation, np.array([self.radius]), self.angles(self.count), self.gap(self.radius, self.count)
-        )
+        return self.lay(situation, np.array([self.radius]), self.angles(self.count), self.gap(self.radius, self.count))
 
     def radii(self) -> dict[str, float]:
         return {"radius": self.radius}
@@ -118,15 +112,16 @@ class Circle(Aimed):
 
 @GENERATORS.add("donut", "Donut")
 class Donut(Aimed):
-    """Evenly spaced rings from an inner to an outer radius, each like a circle."""
+    """Evenly spaced rings from an inner to an outer radius, each like a circle.
+
+    On an arc, a spiral is squeezed so that its first and last points are the arc's ends.
+    """
 
     inner_radius: Annotated[float, Number("Inner radius", unit="m", least=0, slider=(0, 30), start=4)]
     outer_radius: Annotated[float, Number("Outer radius", unit="m", least=0, slider=(1, 40), start=10)]
     rings: Annotated[int, Number("Rings", whole=True, least=1, slider=(1, 20), start=5)]
     count: Annotated[int, Number("Points a ring", whole=True, least=1, slider=(1, 96), start=32)]
-    spiral: Annotated[bool, Flag("Spiral", "Each ring is turned 1/rings of a gap further than the last.")] = (
-        False
-    )
+    spiral: Annotated[bool, Flag("Spiral", "Each ring is turned 1/rings of a gap further than the last.")] = False
 
     def generate(self, situation: Situation) -> Points:
         self.centres(situation, self.rings * self.count)

@@ -18,11 +18,12 @@ from .sources import Nearby
 
 @GENERATORS.add("reachable", "Within a walk")
 class Reachable(Around):
-    """The navgraph's nodes within a walking distance, thinned to about the spacing (a whole number of cells)."""
+    """The navgraph's nodes within a walking distance, thinned to about the spacing.
 
-    distance: Annotated[
-        float, Number("Walk", "The longest path.", unit="m", least=0, slider=(1, 60), start=12)
-    ]
+    Every n-th row and column is kept, counted from the member's own node.
+    """
+
+    distance: Annotated[float, Number("Walk", "The longest path.", unit="m", least=0, slider=(1, 60), start=12)]
     spacing: Spacing
 
     def generate(self, situation: Situation) -> Points:
@@ -59,12 +60,14 @@ class TaggedObstacles(Nearby):
 
 @GENERATORS.add("cover", "Cover spots")
 class CoverSpots(Nearby):
-    """Spots evenly along the sides of obstacles that block sight, a little away from them."""
+    """Spots evenly along the sides of obstacles that block sight, a little away from them.
+
+    Each outline is cut from its first corner into round(perimeter / spacing) equal stretches, with a spot at the
+    middle of each. A spot that lands in another obstacle is dropped.
+    """
 
     spacing: Spacing
-    gap: Annotated[float, Number("Gap", "From the obstacle's side.", unit="m", above=0, slider=(0.3, 3))] = (
-        0.7
-    )
+    gap: Annotated[float, Number("Gap", "From the obstacle's side.", unit="m", above=0, slider=(0.3, 3))] = 0.7
     min_height: Annotated[
         float, Number("Least height", "Lower obstacles are no cover.", unit="m", least=0, slider=(0, 3))
     ] = 0.9
@@ -79,9 +82,7 @@ class CoverSpots(Nearby):
         chosen = [
             (obstacle, edges)
             for obstacle, edges in zip(geometry.level.obstacles, geometry.edges, strict=True)
-            if obstacle.blocks_sight
-            and obstacle.height >= self.min_height
-            and self.tag in (None, *obstacle.tags)
+            if obstacle.blocks_sight and obstacle.height >= self.min_height and self.tag in (None, *obstacle.tags)
         ]
         threats = situation.members(self.away_from).xy if self.away_from else None
         if not chosen or (threats is not None and not len(threats)):
@@ -92,9 +93,7 @@ class CoverSpots(Nearby):
         kept = ~geometry.blockers.cover(xy)
         for threat in () if threats is None else threats:
             kept &= ((threat - on_side) * outward).sum(axis=1) < -EPSILON
-        return self.near(
-            Points(situation.on_ground(xy), owners, obstacles, self.spacing).take(kept), situation
-        )
+        return self.near(Points(situation.on_ground(xy), owners, obstacles, self.spacing).take(kept), situation)
 
     def _along(self, outlines: tuple[Floats, ...]) -> tuple[Floats, Floats, np.ndarray]:
         """Spots in the middle of equal stretches of each outline, the normal at each, and which outline."""

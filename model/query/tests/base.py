@@ -27,6 +27,7 @@ class PointTest(Spec):
     group: ClassVar[str]
     yes_no: ClassVar[bool] = False
     unit: ClassVar[str] = ""
+    no_and_yes: ClassVar[tuple[str, str]] = ("no", "yes")  # as short as a table cell
 
     id: Annotated[str, Text("Name", "Unique in its option.")]
     combine: Annotated[
@@ -115,11 +116,7 @@ class PointTest(Spec):
     def value_text(self, value: float) -> str:
         if np.isinf(value):
             return "no path"
-        return (
-            ("yes" if value else "no")
-            if self.is_binary and not np.isnan(value)
-            else amount(value, self.unit, 3)
-        )
+        return self.no_and_yes[bool(value)] if self.is_binary and not np.isnan(value) else amount(value, self.unit, 3)
 
     def describe(self) -> str:
         rule, score, sentences = self.filter, self.score, []
@@ -135,9 +132,7 @@ class PointTest(Spec):
             liked = self.answer(score.prefer == "high") if self.is_binary else score.prefer
             lead = "" if sentences or self.is_binary else f"{quantity}: "
             shape = "" if isinstance(score.curve, Linear) else f" ({score.curve.title.lower()})"
-            sentences.append(
-                f"{lead}prefer {liked}{shape} ×\N{NO-BREAK SPACE}{amount(score.weight, digits=3)}"
-            )
+            sentences.append(f"{lead}prefer {liked}{shape} ×\N{NO-BREAK SPACE}{amount(score.weight, digits=3)}")
         if self.when:
             sentences.append(f"when {' and '.join(map(str, self.when))}")
         text = "; ".join(sentences) or quantity

@@ -130,9 +130,7 @@ class Facing(RelativeTest):
     def guides(self, situation: Situation) -> list[Guide]:
         members = self.members(situation)
         tips = members.xy + 5 * headings(members.facings())
-        return super().guides(situation) + [
-            Stroke(line) for line in np.stack([members.xy, tips], axis=1)[:32]
-        ]
+        return super().guides(situation) + [Stroke(line) for line in np.stack([members.xy, tips], axis=1)[:32]]
 
 
 @TESTS.add("dot", "Dot product")
@@ -148,18 +146,14 @@ class Dot(PointTest):
     first: Annotated[
         Direction, Part("Direction", of=DIRECTIONS, start={"type": "between", "from": "target", "to": "self"})
     ]
-    second: Annotated[
-        Direction, Part("Against", of=DIRECTIONS, start={"type": "to_point", "context": "target"})
-    ]
+    second: Annotated[Direction, Part("Against", of=DIRECTIONS, start={"type": "to_point", "context": "target"})]
     mode: Dimensions = "2d"
     absolute: Annotated[bool, Flag("Ignore sign", "Opposed counts as alike, so 0 is to either side.")] = False
 
     def _arrows(self, situation: Situation, points: Points) -> Iterator[list[tuple[Floats, Floats]]]:
         groups = {name: situation.members(name) for name in self.contexts()}
         for choice in itertools.product(*(range(len(group)) for group in groups.values())):
-            cast = {
-                name: groups[name].take(np.array([index])) for name, index in zip(groups, choice, strict=True)
-            }
+            cast = {name: groups[name].take(np.array([index])) for name, index in zip(groups, choice, strict=True)}
             yield [self.first.arrow(cast, points), self.second.arrow(cast, points)]
 
     def measure(self, situation: Situation, points: Points) -> Floats:

@@ -61,9 +61,7 @@ class IsCurrent(RelativeTest):
     def measure(self, situation: Situation, points: Points) -> Bools:
         members = self.members(situation)
         numbers = {entity.id: index for index, entity in enumerate(situation.entities)}
-        theirs, ours = (
-            some.per_entity(lambda entity: numbers.get(entity.id, -1), -1) for some in (members, points)
-        )
+        theirs, ours = (some.per_entity(lambda entity: numbers.get(entity.id, -1), -1) for some in (members, points))
         near = members.distances_to(points) <= self.radius + EPSILON
         return np.where((theirs[:, None] >= 0) & (ours >= 0), theirs[:, None] == ours, near)
 
@@ -71,9 +69,7 @@ class IsCurrent(RelativeTest):
         return f"where {self.context} is now"
 
     def guides(self, situation: Situation) -> list[Guide]:
-        return [
-            guide for xy in self.members(situation).xy[:32] for guide in circle(("radius",), xy, self.radius)
-        ]
+        return [guide for xy in self.members(situation).xy[:32] for guide in circle(("radius",), xy, self.radius)]
 
 
 @TESTS.add("noise", "Noise")

@@ -31,18 +31,14 @@ class SightTest(RelativeTest):
         return situation.world.sees(self.members(situation).raised(), points.raised(height))
 
     def rays(self, situation: Situation, point: Points, *heights: float | None) -> list[Evidence]:
-        return [
-            Ray(eye, point.raised(height)[0])
-            for eye in self.members(situation).raised()
-            for height in heights
-        ]
+        return [Ray(eye, point.raised(height)[0]) for eye in self.members(situation).raised() for height in heights]
 
 
 @TESTS.add("visible", "Line of sight")
 class Visible(SightTest):
     """Yes if nothing that blocks sight stands between a member's eye and a height above the point."""
 
-    yes_no = True
+    yes_no, no_and_yes = True, ("hidden", "seen")
     starts = {"filter": {"equals": False}, "item_height": 0.9}
 
     item_height: ItemHeight = None
@@ -64,25 +60,20 @@ class Visible(SightTest):
 class InView(SightTest):
     """Yes if the point is in the cone that a member faces (edges included)."""
 
-    yes_no = True
+    yes_no, no_and_yes = True, ("out of view", "in view")
     starts = {"filter": {"equals": False}}
 
-    angle: Annotated[
-        float, Number("Cone angle", "Side to side.", unit="°", least=0, most=360, slider=(0, 360))
-    ] = 110.0
-    range: Annotated[
-        float | None, Number("Range", unit="m", least=0, slider=(1, 60), unset="unlimited", start=20)
-    ] = None
+    angle: Annotated[float, Number("Cone angle", "Side to side.", unit="°", least=0, most=360, slider=(0, 360))] = 110.0
+    range: Annotated[float | None, Number("Range", unit="m", least=0, slider=(1, 60), unset="unlimited", start=20)] = (
+        None
+    )
     needs_sight: Annotated[bool, Flag("Needs sight", "Also require a clear line of sight.")] = False
     item_height: ItemHeight = None
 
     def measure(self, situation: Situation, points: Points) -> Bools:
         members = self.members(situation)
         offsets = members.offsets_to(points)
-        inside = (
-            cosines(offsets, headings(members.facings())[:, None])
-            >= np.cos(np.radians(self.angle / 2)) - EPSILON
-        )
+        inside = cosines(offsets, headings(members.facings())[:, None]) >= np.cos(np.radians(self.angle / 2)) - EPSILON
         if self.range is not None:
             inside &= lengths(offsets) <= self.range + EPSILON
         return inside & self.seen(situation, points, self.item_height) if self.needs_sight else inside
@@ -104,11 +95,7 @@ class InView(SightTest):
         return guides
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
-        return (
-            self.rays(situation, point, self.item_height)
-            if self.needs_sight
-            else super().evidence(situation, point)
-        )
+        return self.rays(situation, point, self.item_height) if self.needs_sight else super().evidence(situation, point)
 
 
 @TESTS.add("visible_share", "Visible share of a body")
@@ -148,9 +135,7 @@ class VisibleShare(SightTest):
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
         eyes, levels = self.members(situation).raised(), {0, self.rows - 1}
-        return [
-            Ray(eye, target) for eye in eyes for row in levels for target in self._targets(eye, point, row)
-        ]
+        return [Ray(eye, target) for eye in eyes for row in levels for target in self._targets(eye, point, row)]
 
 
 @TESTS.add("low_cover", "Cover to shoot over")
@@ -164,9 +149,7 @@ class LowCover(SightTest):
     stand_height: Annotated[float, Number("Standing", unit="m", slider=(0.5, 3))] = 1.7
 
     def measure(self, situation: Situation, points: Points) -> Bools:
-        return ~self.seen(situation, points, self.crouch_height) & self.seen(
-            situation, points, self.stand_height
-        )
+        return ~self.seen(situation, points, self.crouch_height) & self.seen(situation, points, self.stand_height)
 
     def subject(self) -> str:
         return f"in low cover against {self.context}"
@@ -182,7 +165,7 @@ class LineOfFire(RelativeTest):
     The allies are the context, without the agent. A line is a segment in plan; walls do not shorten it.
     """
 
-    group, yes_no = "Sight", True
+    group, yes_no, no_and_yes = "Sight", True, ("clear", "in line")
     starts = {"filter": {"equals": False}}
 
     aim: Annotated[str, Name("Firing at", "The far end of each line.", of="context")] = "target"
@@ -223,6 +206,4 @@ class LineOfFire(RelativeTest):
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
         shooters = [*self._allies(situation), point.xy[0]]
-        return [
-            Stroke(np.array([shooter, aim])) for shooter in shooters for aim in situation.members(self.aim).xy
-        ]
+        return [Stroke(np.array([shooter, aim])) for shooter in shooters for aim in situation.members(self.aim).xy]

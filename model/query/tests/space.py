@@ -82,7 +82,7 @@ class Clearance(PointTest):
 class InArea(PointTest):
     """Yes if the point is inside, or on the edge of, an area with the tag."""
 
-    group, yes_no = "Place", True
+    group, yes_no, no_and_yes = "Place", True, ("outside", "inside")
     starts = {"filter": {"equals": True}}
 
     tag: Annotated[str, Name("Area tag", of="area tag", start="zone")]

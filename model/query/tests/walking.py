@@ -64,9 +64,7 @@ class PathCost(PathMeasure):
     unit = "m"
 
     def measure(self, situation: Situation, points: Points) -> Floats:
-        return np.array(
-            [situation.survey.path_costs(start, points.xy) for start in self.members(situation).xy]
-        )
+        return np.array([situation.survey.path_costs(start, points.xy) for start in self.members(situation).xy])
 
     def subject(self) -> str:
         return f"cost of the walk from {self.context}"
@@ -96,13 +94,9 @@ class Detour(PathMeasure):
     unit = "×"
 
     def measure(self, situation: Situation, points: Points) -> Floats:
-        starts, ends = (
-            situation.world.project(some.xy, PATH_REACH)[0] for some in (self.members(situation), points)
-        )
+        starts, ends = (situation.world.project(some.xy, PATH_REACH)[0] for some in (self.members(situation), points))
         walks, straight = self.walks(situation, points), lengths(ends - starts[:, None])
-        return np.divide(
-            walks, straight, out=np.where(np.isinf(walks), np.inf, 1.0), where=straight > EPSILON
-        )
+        return np.divide(walks, straight, out=np.where(np.isinf(walks), np.inf, 1.0), where=straight > EPSILON)
 
     def subject(self) -> str:
         return f"detour from {self.context}"
@@ -120,9 +114,7 @@ class ReachedFirst(WalkTest):
     ] = 1.0
 
     def measure(self, situation: Situation, points: Points) -> Bools:
-        return (
-            self.walks(situation, points, "self") * self.speed_ratio < self.walks(situation, points) - EPSILON
-        )
+        return self.walks(situation, points, "self") * self.speed_ratio < self.walks(situation, points) - EPSILON
 
     def subject(self) -> str:
         return f"reached before {self.context}"

@@ -1,0 +1,110 @@
+"""The one table of actions. Menus, shortcuts and the help sheet are all read from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from ..model.project import storage
+from ..model.project.project import Project
+from ..model.world.entities import Entity
+from ..model.world.level import Shape
+from ..projects import examples
+from . import commands, files
+from .engine import Engine
+from .panels.canvas import CanvasPanel
+from .panels.help import HelpSheet
+from .panels.nodes import NodesPanel
+from .session import Session
+
+
+@dataclass(frozen=True)
+class Action:
+    menu: str  # "File", or "File/Open an example" for a submenu; empty for a key alone
+    title: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], bool] | None = None
+    detail: Callable[[], str | None] = lambda: None  # added to the title, as in "Undo move"
+    starts_group: bool = False
+
+
+def build_actions(session: Session, engine: Engine, canvas: CanvasPanel, nodes: NodesPanel) -> list[Action]:
+    def on(command: Callable[..., object], *arguments: object) -> Callable[[], object]:
+        return partial(command, session, *arguments)
+
+    def switch(title: str, name: str, key: str) -> Action:
+        def flip() -> None:
+            setattr(session, name, not getattr(session, name))
+
+        return Action("View", title, flip, (key,), checked=lambda: getattr(session, name))
+
+    def history(title: str, *keys: str) -> Action:
+        def label() -> str | None:
+            return getattr(session.document, f"{title.lower()}_label")
+
+        def step() -> None:
+            session.step_history(getattr(session.document, title.lower()))
+
+        return Action("Edit", title, step, keys, label, detail=label)
+
+    def has_points() -> bool:
+        return session.trace is not None
+
+    def on_entity() -> bool:
+        return isinstance(session.selected, Entity)
+
+    def save_picture() -> None:
+        if session.evaluation is not None:
+            files.export_picture(session, engine.shot(session.evaluation))
+
+    def show_help() -> None:
+        session.dialog = HelpSheet([(one.title, one.keys[0]) for one in actions if one.keys], session.close_dialog)
+
+    actions = [
+        Action("File", "New", on(files.new_project), ("Ctrl+N",)),
+        Action("File", "Open…", on(files.open_project), ("Ctrl+O",)),
+        *(
+            Action("File/Open an example", storage.load(Project, path).name or name, on(files.open_example, path))
+            for name, path in examples().items()
+        ),
+        Action("File", "Import a level…", on(files.import_project)),
+        Action("File", "Save", on(files.save), ("Ctrl+S",), starts_group=True),
+        Action("File", "Save as…", on(files.save_as), ("Ctrl+Shift+S",)),
+        Action("File", "Export JSON…", on(files.export_config), ("Ctrl+E",), starts_group=True),
+        Action("File", "Save heatmap as PNG…", save_picture, enabled=lambda: engine.picture),
+        Action("File", "Save points as CSV…", on(files.export_points), enabled=has_points),
+        Action("File", "Quit", on(files.quit_editor), ("Ctrl+Q",), starts_group=True),
+        history("Undo", "Ctrl+Z"),
+        history("Redo", "Ctrl+Y", "Ctrl+Shift+Z"),
+        Action("Edit", "Duplicate", on(commands.duplicate), ("Ctrl+D",), on(commands.can_edit), starts_group=True),
+        Action("Edit", "Delete", on(commands.delete), ("Delete", "Backspace"), on(commands.can_edit)),
+        Action("Edit", "Make it self", on(commands.toggle_role, "agent"), enabled=on_entity, starts_group=True),
+        Action("Edit", "Make it the target", on(commands.toggle_role, "target"), enabled=on_entity),
+        Action("Edit", "New context", on(commands.new_context)),
+        Action("Edit", "Cancel or deselect", canvas.escape, ("Esc",), starts_group=True),
+        Action("", "Finish the outline", canvas.finish, ("Enter",)),
+        Action("View", "Frame all", session.frame, ("Home",)),
+        Action(
+            "View",
+            "Frame the selection",
+            on(commands.frame_selection),
+            ("F",),
+            lambda: isinstance(session.selected, Shape | Entity),
+        ),
+        switch("Navgraph", "show_navgraph", "G"),
+        switch("Names and heights", "show_names", "N"),
+        *(
+            Action("", f"{tool.title} tool", partial(canvas.use, name), (tool.key,))
+            for name, tool in canvas.tools.items()
+        ),
+        Action("Query", "New query", on(commands.new_query)),
+        Action("Query", "Add a node…", nodes.add_menu, ("Shift+A",)),
+        Action("Query", "Mute the node", on(commands.toggle_mute), ("M",), on(commands.can_mute)),
+        Action("Query", "Previous stage", on(commands.step_stage, -1), (",",), has_points, starts_group=True),
+        Action("Query", "Next stage", on(commands.step_stage, 1), (".",), has_points),
+        Action("Query", "Freeze the result", on(commands.freeze), enabled=has_points, starts_group=True),
+        Action("Query", "Try another seed", on(commands.reseed)),
+        Action("Help", "Mouse and keys", show_help, ("F1",)),
+    ]
+    return actions

@@ -1,0 +1,78 @@
+"""The menu bar and the status bar."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import dearpygui.dearpygui as dpg
+
+from ...model.debugger.problems import Severity
+from ...model.declare.errors import quoted
+from ...model.declare.words import counted
+from ...model.picture.colours import GOOD
+from ...model.picture.marks import TEXT, shortened, text_width
+from ...widgets import theme
+from ...widgets.controls import button, plain, row, rule, text
+from ...widgets.view import Child, Element, element
+from .. import keys
+from ..session import Session
+from .node_forms import SEVERITY_COLOURS
+
+if TYPE_CHECKING:
+    from ..actions import Action
+
+
+def menu_bar(actions: Sequence["Action"], *extras: Child) -> Element:
+    menus = dict.fromkeys(action.menu.split("/")[0] for action in actions if action.menu)
+    return element(dpg.add_menu_bar, [_menu(name, actions) for name in menus], extras)
+
+
+def _menu(name: str, actions: Sequence["Action"]) -> Element:
+    rows: list[Child] = []
+    for menu, group in groupby((one for one in actions if one.menu.split("/")[0] == name), lambda one: one.menu):
+        items, inner = [_item(action) for action in group], menu.partition("/")[2]
+        rows.append(element(dpg.add_menu, items, label=inner, name=menu) if inner else items)
+    return element(dpg.add_menu, rows, label=name, name=name)
+
+
+def _item(action: "Action") -> Child:
+    detail = action.detail()
+    item = element(
+        dpg.add_menu_item,
+        label=plain(f"{action.title} {detail[0].lower()}{detail[1:]}" if detail else action.title),
+        shortcut=keys.shown(action.keys[0]) if action.keys else "",
+        enabled=bool(action.enabled()),
+        check=action.checked is not None,
+        value=action.checked and action.checked(),
+        on=lambda _: action.run(),
+        name=f"{action.menu}/{action.title}",
+    )
+    return rule() if action.starts_group else None, item
+
+
+def status_bar(session: Session, hint: str, width: float) -> Element:
+    problems = session.evaluation.problems if session.evaluation else []
+    counts = [(severity, sum(one.severity is severity for one in problems)) for severity in Severity]
+    tally = ", ".join(counted(count, severity.name.lower()) for severity, count in counts if count) or "no problems"
+    colour, room = SEVERITY_COLOURS[problems[0].severity] if problems else GOOD, width - text_width(tally, TEXT) - 16
+    summary = shortened(_summary(session), room / 2)
+    return row(
+        row(
+            text(summary, name="status"),
+            text(shortened(hint, room - text_width(summary, TEXT) - 40), theme.MUTED),
+            horizontal_spacing=24,
+        ),
+        button(tally, lambda: setattr(session, "tab", "Problems"), theme=theme.quiet(colour), name="problems"),
+        xoffset=room,
+    )
+
+
+def _summary(session: Session) -> str:
+    evaluation = session.evaluation
+    if evaluation is None or evaluation.result is None:
+        return "No query yet" if session.query is None else session.query
+    answer, lead = evaluation.result.answer, f"{evaluation.request.query}: "
+    if answer is None or answer.trace is None:
+        return f"{lead}no option finds a point"
+    points = f"{len(answer.trace.ranked.ranking):,} of {counted(len(answer.trace.generated), 'point')}"
+    return f"{lead}option {quoted(answer.name)}, {points}, {evaluation.seconds * 1000:.1f} ms"

@@ -1,0 +1,218 @@
+"""The level with its heatmap, and the bar above it that chooses what is shown."""
+
+import math
+
+from ...model.debugger.pinning import verdict
+from ...model.debugger.stages import RESULT, Stage, stage_title, stages_of
+from ...model.declare.words import figure
+from ...model.picture import colours, overlay
+from ...model.picture.marks import TEXT, Block, Dot, Mark, shortened, text
+from ...model.query.trace import Trace
+from ...model.world.level import XY
+from ...widgets import cards, theme
+from ...widgets.cards import CardRow
+from ...widgets.controls import button, combo, row, sketch, space, toggle
+from ...widgets.inputs import LEFT, RIGHT, Pointer
+from ...widgets.view import Element
+from .. import commands
+from ..engine import Engine
+from ..session import Session
+from ..tools import drawing
+from ..tools.base import Tool
+from ..tools.selecting import PinTool, SelectTool, point_under
+
+TOOLS = (
+    SelectTool, PinTool, drawing.EntityTool,
+    drawing.BoxTool, drawing.WallTool, drawing.RoundTool,
+    drawing.PolygonTool, drawing.HoleTool, drawing.AreaTool,
+    drawing.PlatformTool, drawing.RampTool,
+)  # fmt: skip
+
+
+class CanvasPanel:
+    def __init__(self, session: Session, engine: Engine) -> None:
+        self.session, self.engine = session, engine
+        self.tools: dict[str, Tool] = {kind.title.lower(): kind(session) for kind in TOOLS}
+        self.highlight: int | None = None  # a point that another panel is pointing at
+        self._hover: Pointer | None = None
+        self._last: XY = (0, 0)
+
+    @property
+    def tool(self) -> Tool:
+        return self.tools[self.session.tool]
+
+    def use(self, tool: str) -> None:
+        self.tool.cancel()
+        self.session.tool = tool
+
+    def finish(self) -> None:
+        self.tool.finish()
+
+    def escape(self) -> None:
+        """Each press lets go of one more thing: the gesture, the tool, the pin, the selection."""
+        session = self.session
+        if self.tool.cancel():
+            return
+        if session.tool != "select":
+            session.tool = "select"
+        elif session.pin is not None:
+            session.pin = None
+        else:
+            session.clear_selection()
+
+    def _pointed(self, event: Pointer) -> None:
+        session, last, self._last = self.session, self._last, event.at
+        self._hover = event if event.kind == "hover" else None
+        if event.kind == "wheel":
+            session.look(session.camera.zoomed(1.2**event.wheel, event.at))
+        elif event.button == LEFT and event.kind != "leave":
+            getattr(self.tool, event.kind)(event)
+        elif event.kind == "drag":
+            session.look(session.camera.panned((event.at[0] - last[0], event.at[1] - last[1])))
+        elif event.kind == "release" and event.button == RIGHT and not event.dragged:
+            self.tool.right_click(event)
+
+    def _hovered_point(self) -> int | None:
+        if self._hover is None or self.session.dialog or self.session.tool not in ("select", "why?"):
+            return None
+        return point_under(self.session, self._hover.at)
+
+    def hover_card(self, window: XY) -> list[Mark]:
+        point, trace = self._hovered_point(), self.session.trace
+        if point is None or trace is None or self._hover is None:
+            return []
+        return cards.card(_point_rows(trace, point), self._hover.screen, window)
+
+    def element(self) -> Element:
+        session, picture = self.session, self.engine.picture
+        size = session.camera
+        camera = picture.shot.camera if picture else size  # marks stay in step with the painted image
+        layer = picture and picture.layer
+        return sketch(
+            size.width,
+            size.height,
+            [Block((0, 0), (size.width, size.height), colours.VOID)],
+            self.engine.texture.drawn(),
+            picture and picture.marks,
+            list(overlay.entity_marks(session.project, camera)),
+            list(self.tool.marks(camera)),
+            self._ring(),
+            [*(overlay.legend_marks(layer, (8, size.height - 8)) if layer else ()), *overlay.scale_marks(camera)],
+            self._notices(),
+            pointer=self._pointed,
+            name="canvas",
+        )
+
+    def _ring(self) -> list[Mark]:
+        evaluation, point = self.session.evaluation, self._hovered_point()
+        point = self.highlight if point is None else point
+        if evaluation is None or point is None or point >= len(evaluation.positions):
+            return []
+        x, y = self.session.camera.to_pixels(evaluation.positions[point]).tolist()
+        return [Dot((x, y), 8, colours.CLEAR, colours.INK, 2)]
+
+    def _notices(self) -> list[Mark]:
+        session, camera, marks = self.session, self.session.camera, []
+        if self.engine.starting is not None:
+            step, done = self.engine.starting
+            x, y = camera.width / 2, camera.height / 2
+            marks += [
+                Block((x - 215, y - 50), (x + 215, y + 50), theme.PANEL, 8),
+                text((x, y - 26), f"Compiling {step}…", size=TEXT + 3, align=0.5),
+                Block((x - 190, y - 3), (x + 190, y + 3), theme.FIELD, 3),
+                Block((x - 190, y - 3), (x - 184 + 374 * done, y + 3), colours.ACCENT, 3),
+                text(
+                    (x, y + 26),
+                    "Only the first start is slow; later ones load this from a cache.",
+                    colours.DIM,
+                    align=0.5,
+                ),
+            ]
+        if session.message is not None:
+            marks += cards.banner(session.message.words, session.message.colour, camera.width)
+        elif self.engine.starting is None and (advice := self._advice()):
+            marks += cards.banner(advice, theme.HOVER, camera.width)
+        return marks
+
+    def _advice(self) -> str:
+        session = self.session
+        shown = session.evaluation and session.evaluation.shown
+        if session.tool != "select":
+            return self.tool.hint
+        if not session.project.entities:
+            return "Draw obstacles with the tools on the left, then use Entity to place an agent and an enemy."
+        if shown is not None and shown.trace is None:
+            return f"Option {shown.name} {shown.status.value}: {shown.reason}"
+        return ""
+
+    def stage_bar(self, width: float) -> Element:
+        session, trace = self.session, self.session.trace
+        result = session.evaluation and session.evaluation.result
+        options: dict[int | None, str] = {None: "The option that answers"}
+        options |= {
+            one.index: shortened(f"{one.index + 1}. {one.name}", 300) for one in (result.attempts if result else ())
+        }
+        stages = (
+            {stage: stage_title(stage, trace) for stage in stages_of(trace)} if trace else {RESULT: "No points yet"}
+        )
+        numbered = (
+            {stage: f"{number}. {title}" for number, (stage, title) in enumerate(stages.items(), 1)}
+            if trace
+            else stages
+        )
+        extras = [session.stage, *([Stage("change")] if session.frozen else [])]
+        numbered |= {
+            stage: stage_title(stage, trace) if trace else "No points yet" for stage in extras if stage not in stages
+        }
+        combo_width = int(min((width - 290) / 2, 230))
+        return row(
+            combo(
+                options,
+                session.option,
+                session.show_option,
+                width=combo_width,
+                name="option",
+                tip="Which option the canvas shows",
+            ),
+            button("◀", lambda: commands.step_stage(session, -1), enabled=bool(trace), tip="Previous stage  (,)"),
+            combo(
+                numbered,
+                session.stage,
+                lambda stage: setattr(session, "stage", stage),
+                width=combo_width,
+                name="stage",
+                tip="Which stage the canvas shows",
+            ),
+            button("▶", lambda: commands.step_stage(session, 1), enabled=bool(trace), tip="Next stage  (.)"),
+            toggle(
+                "Total",
+                session.stage == RESULT,
+                lambda: setattr(session, "stage", RESULT),
+                tip="Show the total and the pick, whatever is selected",
+            ),
+            space(width - 2 * combo_width - 275),
+            button(
+                "Freeze",
+                lambda: commands.freeze(session),
+                enabled=bool(trace),
+                tip="Keep this result, to compare it with later ones",
+            ),
+            button("Frame all", session.frame, tip="Show the whole level  (Home)"),
+        )
+
+
+def _point_rows(trace: Trace, point: int) -> list[CardRow]:
+    ranked, entity = trace.ranked, trace.points.entity(point)
+    placed = bool(ranked.placed()[point])
+    position = ", ".join(figure(one, 6) for one in (trace.points.positions if placed else trace.generated)[point])
+    rows = [
+        CardRow([verdict(trace, point)], colours.INK if math.isfinite(ranked.totals[point]) else colours.BAD),
+        CardRow([f"{entity.id} at {position}" if entity else f"at {position}"], colours.DIM),
+    ]
+    if placed and ranked.tests:
+        rows.append(CardRow(["", "value", "score"], colours.DIM))
+    for one in ranked.tests if placed else ():
+        score = "" if one.scores is None or math.isnan(one.scores[point]) else figure(one.scores[point])
+        cells = [one.test.id, one.test.value_text(one.values[point]), score if one.passed[point] else "rejects"]
+        rows.append(CardRow(cells, colours.INK if one.passed[point] else colours.BAD))
+    return rows

@@ -1,0 +1,98 @@
+"""What the inspector's forms need from the session: edits, names, and the ways to bind a number."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...model.debugger.stages import RESULT
+from ...model.declare.errors import JsonPath
+from ...model.declare.hints import NameKind, Number
+from ...model.declare.spec import Spec
+from ...model.declare.tree import find, replaced, updated, value_at
+from ...model.declare.words import fresh_name
+from ...model.project import edits, node_edits
+from ...model.project.edits import Edit
+from ...model.query.dynamic import FromAttribute, FromParam
+from ...model.query.scoring import Filter
+from ...widgets.form import Form
+from ...widgets.menus import Entry
+from ...widgets.view import Child
+from ..session import Session
+
+
+class FormOwner:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @property
+    def _params(self) -> dict[str, float]:
+        return find(self.session.project, ("queries", self.session.query or "", "params")) or {}
+
+    def change(self, label: str, path: JsonPath, value: Any) -> None:
+        session = self.session
+        holder = find(session.project, path[:-1])
+        if isinstance(holder, Filter) and value is None and None in (holder.min, holder.max):
+            path = path[:-1]  # its last bound takes the filter with it
+        session.change(label, path, value)
+        # A test alone looks the same at any weight, so the total shows while one is dragged.
+        if session.stage.kind == "test" and ("weight" in path or (path[0] == "entities" and "attributes" in path)):
+            session.peek = RESULT
+
+    def names(self, kind: NameKind) -> Sequence[str]:
+        return list(self._params) if kind == "param" else edits.known_names(self.session.project, kind)
+
+    def fresh(self, kind: type[Spec], old: Spec | None) -> Spec:
+        return node_edits.fresh(kind, self.session.project, self.session.query, old)
+
+    def menu(self, entries: Sequence[Entry]) -> None:
+        self.session.menu(entries)
+
+    def binding_entries(self, path: JsonPath, hint: Number) -> Sequence[Entry]:
+        session, stored = self.session, value_at(self.session.project, path)
+        number = self._plain_value(stored, hint)
+        other = -number if path[-1] == "weight" else min(2 * number or 1, hint.most)
+
+        def bind(value: Any) -> None:
+            session.change("Bind number" if isinstance(value, dict) else "Unbind number", path, value)
+
+        def new_param() -> None:
+            name = fresh_name(next(str(step) for step in reversed(path) if isinstance(step, str)), self._params)
+            project = updated(
+                session.project, ("queries", str(session.query), "params"), lambda old: old | {name: number}
+            )
+            session.apply("Bind number", Edit(replaced(project, path, {"param": name}), session.selection))
+
+        def by_attribute(name: str) -> Entry:
+            top = max([1.0, *(one.attributes.get(name, 0) for one in session.project.entities)])
+            return Entry(
+                f"The agent's {name}", lambda: bind({"attribute": name, "from": [0, top], "to": [other, number]})
+            )
+
+        return [
+            *([Entry("A plain number", lambda: bind(number))] if isinstance(stored, Spec) else []),
+            *map(by_attribute, self.names("attribute") or ["health"]),
+            *(Entry(f"The parameter {name}", lambda name=name: bind({"param": name})) for name in self._params),
+            Entry("A new parameter", new_param),
+        ]
+
+    def _plain_value(self, stored: Any, hint: Number) -> float:
+        if isinstance(stored, FromParam):
+            stored = self._params.get(stored.param, 1)
+        elif isinstance(stored, FromAttribute):
+            stored = stored.to[1]
+        return round(stored) if hint.whole else stored
+
+    def binding_rows(self, form: Form, binding: Spec) -> Child:
+        """A slider for what the number is bound to, so that its effect can be tried on the spot."""
+        project = self.session.project
+        if isinstance(binding, FromParam) and binding.param in self._params:
+            path = ("queries", str(self.session.query), "params", binding.param)
+            return form.free_number(path, self._params[binding.param], label="Its default")
+        agent = project.entity(project.preview.agent)
+        if not isinstance(binding, FromAttribute) or agent is None:
+            return None
+        path = ("entities", project.entity_index(agent.id), "attributes", binding.attribute)
+        if binding.attribute in agent.attributes:
+            return form.free_number(path, agent.attributes[binding.attribute], label="Try it at", span=binding.from_)
+        return form.action(
+            f"Give {agent.id} {binding.attribute}", lambda: self.change("Add attribute", path, binding.from_[1])
+        )

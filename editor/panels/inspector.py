@@ -1,0 +1,173 @@
+"""The form for whatever is selected."""
+
+from collections.abc import Iterator
+
+from ...model.declare.errors import JsonPath
+from ...model.declare.hints import Hint, Number, Part
+from ...model.declare.tree import find
+from ...model.declare.words import counted
+from ...model.picture.marks import shortened
+from ...model.project import edits, node_edits
+from ...model.query.query import Query
+from ...model.query.situation import entities_in
+from ...model.world import shapes
+from ...model.world.entities import CONTEXTS, Context, Entity, QueryContext
+from ...model.world.level import Obstacle, Platform, Shape
+from ...widgets import theme
+from ...widgets.controls import button, column, field, row, text, toggle
+from ...widgets.form import Form
+from ...widgets.view import Child, Element
+from .. import commands
+from ..session import Session
+from .form_owner import FormOwner
+from .node_forms import NodeForms
+
+_METRES = Number("", unit="m", fixed=True)
+
+
+class InspectorPanel:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._owner = FormOwner(session)
+        self._nodes = NodeForms(session)
+
+    def element(self, width: float) -> Element:
+        form, path, chosen = Form(self._owner, width), self.session.selection, self.session.selected
+        if commands.is_node(path) or path[2:] == ("pick",):
+            title, rows = self._nodes.title(path), self._nodes.rows(form, path)
+        elif isinstance(chosen, Entity):
+            title, rows = "Entity", self._entity(form, path, chosen)
+        elif isinstance(chosen, Shape):
+            title, rows = chosen.title, self._shape(form, path, chosen)
+        elif isinstance(chosen, Context):
+            title, rows = "Context", self._context(form, path, chosen)
+        elif isinstance(chosen, Query):
+            title, rows = "Query", self._query(form, path, chosen)
+        else:
+            title, rows = "Level and preview", self._project(form)
+        return column(self._header(title, width), list(rows), key=(self.session.document, path))
+
+    def _header(self, title: str, width: float) -> Element:
+        session, buttons, small = self.session, [], {"font": theme.small(), "height": theme.ROW}
+        if commands.can_mute(session):
+            muted = not find(session.project, node_edits.switch_of(session.selection))
+            buttons.append(
+                toggle(
+                    "Mute",
+                    muted,
+                    lambda: commands.toggle_mute(session),
+                    width=42,
+                    tip="Switch it off or on  (M)",
+                    **small,
+                )
+            )
+        if commands.can_edit(session):
+            buttons.append(
+                button("Copy", lambda: commands.duplicate(session), width=42, tip="Duplicate it  (Ctrl+D)", **small)
+            )
+            buttons.append(
+                button("Delete", lambda: commands.delete(session), width=48, tip="Delete it  (Delete)", **small)
+            )
+        room = width - 46 * len(buttons) - 2
+        heading = text(shortened(title, room - 16, 18), font=theme.bold(), name="inspector/title", tip=title)
+        return row(heading, row(buttons, horizontal_spacing=4), xoffset=room)
+
+    def _name(self, form: Form, path: JsonPath, name: str) -> Element:
+        box = field(name, lambda typed: commands.rename(self.session, path, typed), width=int(form.room), name="name")
+        return form.labelled(Hint("Name", "Everything that refers to it follows."), box)
+
+    def _project(self, form: Form) -> Iterator[Child]:
+        session, project = self.session, self.session.project
+        yield form.fields(project, (), ["name"])
+        yield form.fields(project.preview, ("preview",), ["agent", "target", "seed"])
+        agent = project.entity(project.preview.agent)
+        for name, value in agent.attributes.items() if agent else ():
+            path = ("entities", project.entity_index(agent.id), "attributes", name) if agent else ()
+            yield form.free_number(path, value, label=f"Self's {name}")
+        yield form.heading("Level")
+        yield form.fields(project.level, ("level",), ["bounds", "y_axis"])
+        yield form.heading("Navgraph")
+        yield form.all_fields(project.level.navigation, ("level", "navigation"))
+        if session.evaluation is not None:
+            graph = session.evaluation.world.graph
+            yield form.remark(f"{counted(graph.node_count, 'node')} and {counted(graph.edge_count, 'link')}.")
+        yield form.remark("Click anything on the canvas, in the outline or among the nodes to edit it here.")
+
+    def _entity(self, form: Form, path: JsonPath, entity: Entity) -> Iterator[Child]:
+        session, preview = self.session, self.session.project.preview
+        yield self._name(form, path, entity.id)
+        yield form.labelled(
+            Hint("Role", "Queries call these two `self` and `target`."),
+            form.switch("Self", preview.agent == entity.id, lambda: commands.toggle_role(session, "agent")),
+            form.switch("Target", preview.target == entity.id, lambda: commands.toggle_role(session, "target")),
+        )
+        yield form.fields(entity, path, ["position", "facing", "eye_height", "tags", "attributes"])
+        yield form.heading("Contexts")
+        groups = [name for name, one in session.project.contexts.items() if entities_in(one, [entity])]
+        yield form.remark(f"It is in {', '.join(groups)}." if groups else "It is in no named context yet.")
+        known = {getattr(one, "tag", None) for one in session.project.contexts.values()}
+        for tag in (tag for tag in entity.tags if tag not in known):
+            yield form.action(
+                f"Group all tagged {tag}",
+                lambda tag=tag: session.apply(
+                    "New context", edits.add_named(session.project, "contexts", tag, {"tag": tag})
+                ),
+            )
+        yield form.action("Start a group with it", lambda: commands.new_context(session))
+
+    def _shape(self, form: Form, path: JsonPath, shape: Shape) -> Iterator[Child]:
+        session, half = self.session, (form.room - theme.GAP) / 2
+        middle, size = shapes.centre(shape).round(3).tolist(), shapes.extent(shape).round(4).tolist()
+
+        def moved(axis: int, to: float) -> None:
+            offset = to - middle[axis]
+            session.change("Move", path, shapes.moved(shape, (0, offset) if axis else (offset, 0)))
+
+        def resized(axis: int, to: float) -> None:
+            Number("", above=0).check(to)
+            session.change("Resize", path, shapes.resized(shape, (size[0], to) if axis else (to, size[1])))
+
+        yield self._name(form, path, shape.id)
+        for label, values, change in (("Centre", middle, moved), ("Size", size, resized)):
+            boxes = [
+                form.number(_METRES, values[k], lambda to, k=k, run=change: run(k, to), half, f"{label}/{k}")
+                for k in (0, 1)
+            ]
+            yield form.labelled(Hint(label, "In x and y."), boxes)
+        if isinstance(shape, Platform):
+            yield (
+                form.fields(shape, path, ["ramp"])
+                if shape.ramp
+                else form.field((*path, "elevation"), _hint(shape, "elevation"), shape.elevation)
+            )
+        else:
+            yield form.fields(shape, path, [key for key in shape.slots() if key != "id"])
+        if isinstance(shape, Obstacle) and shape.holes:
+            yield form.action(
+                f"Fill {counted(len(shape.holes), 'hole')}", lambda: session.change("Fill holes", (*path, "holes"), ())
+            )
+        yield form.remark(
+            "Drag a corner to reshape it (with Shift, a box may lose its right angles), a midpoint to add a corner,"
+            " or the round handle to rotate. Right-click a corner to remove it."
+        )
+
+    def _context(self, form: Form, path: JsonPath, context: Context) -> Iterator[Child]:
+        yield self._name(form, path, str(path[1]))
+        yield form.field(path, Part("Made of", of=CONTEXTS), context)
+        if not isinstance(context, QueryContext):
+            names = [entity.id for entity in entities_in(context, self.session.project.entities)]
+            yield form.remark(
+                f"{counted(len(names), 'member')}: {', '.join(names[:40])}" if names else "It has no members yet."
+            )
+        yield form.remark("Generators and tests name contexts, never entities, so a query works on any level.")
+
+    def _query(self, form: Form, path: JsonPath, query: Query) -> Iterator[Child]:
+        yield self._name(form, path, str(path[1]))
+        yield form.fields(query, path, ["pick", "params"])
+        yield form.remark(
+            "Bind any number in a node to a parameter with its ƒ button. A game sets parameters for each run."
+        )
+
+
+def _hint(shape: Shape, key: str) -> Hint:
+    return shape.slots()[key].hint or Hint(key)

@@ -1,0 +1,128 @@
+"""The left pane: the tools, and a list of everything in the project."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ...model.declare.errors import JsonPath
+from ...model.picture.colours import ACCENT, DIM, INK, Colour, distinct
+from ...model.picture.marks import shortened
+from ...model.picture.styles import shape_colour
+from ...model.world.level import SHAPE_LISTS
+from ...widgets import theme
+from ...widgets.controls import button, item, note, pane, row, rule, text, toggle
+from ...widgets.view import Child, Element
+from .. import commands
+from ..session import Session
+from .canvas import CanvasPanel
+
+MOST_ROWS = 60
+
+
+class Line(NamedTuple):
+    path: JsonPath
+    name: str
+    colour: Colour
+    bullet: str = "■"
+    remark: str = ""
+
+
+class OutlinePanel:
+    def __init__(self, session: Session, canvas: CanvasPanel) -> None:
+        self.session, self.canvas = session, canvas
+        self._closed: set[str] = set()
+
+    def tools(self, width: float) -> list[Element]:
+        size = int((width - 2 * 4) / 3)
+        buttons = [
+            toggle(
+                tool.title,
+                name == self.session.tool,
+                lambda name=name: self.canvas.use(name),
+                width=size,
+                height=26,
+                font=theme.small(),
+                tip=f"{tool.title}  ({tool.key})\n{tool.hint}",
+                name=f"tool/{name}",
+            )
+            for name, tool in self.canvas.tools.items()
+        ]
+        return [row(buttons[first : first + 3], horizontal_spacing=4) for first in range(0, len(buttons), 3)]
+
+    def elements(self, width: float) -> list[Child]:
+        session, project = self.session, self.session.project
+        roles = {project.preview.target: "target", project.preview.agent: "self"}
+        queries = [
+            Line(
+                ("queries", name),
+                name,
+                ACCENT if name == session.query else theme.MUTED,
+                "▶" if name == session.query else "▷",
+            )
+            for name in project.queries
+        ]
+        entities = [
+            Line(("entities", index), one.id, distinct(index), "◉", roles.get(one.id, ""))
+            for index, one in enumerate(project.entities[: MOST_ROWS + 1])
+        ]
+        contexts = [Line(("contexts", name), name, DIM, "◆") for name in project.contexts]
+        sections = [
+            self._section("Queries", queries, len(queries), width, lambda: commands.new_query(session)),
+            self._section("Entities", entities, len(project.entities), width, lambda: self.canvas.use("entity")),
+            self._section("Contexts", contexts, len(contexts), width, lambda: commands.new_context(session)),
+        ]
+        for kind in reversed(SHAPE_LISTS):
+            shapes = getattr(project.level, kind)
+            lines = [
+                Line(("level", kind, index), one.id, shape_colour(one)) for index, one in enumerate(shapes[:MOST_ROWS])
+            ]
+            sections += [self._section(kind.title(), lines, len(shapes), width)] if shapes else []
+        level = item(
+            "Level and preview",
+            not session.selection,
+            session.clear_selection,
+            tip="Bounds, navgraph, self, target and seed",
+        )
+        return [self.tools(width), rule(), pane(level, sections, theme=theme.flush())]
+
+    def _section(
+        self, title: str, lines: Sequence[Line], count: int, width: float, add: Callable[[], object] | None = None
+    ) -> Child:
+        closed = title in self._closed
+        header = row(
+            item(
+                f"{title}  {count or ''}{'  …' if closed else ''}",
+                False,
+                lambda: self._closed.symmetric_difference_update({title}),
+                width=int(width - 44),
+                font=theme.bold(),
+                theme=theme.tinted(DIM),
+                name=f"outline/{title}",
+                tip="Show the list" if closed else "Fold the list",
+            ),
+            add
+            and button(
+                "+", add, width=22, theme=theme.quiet(INK), name=f"add/{title}", tip=f"Add to the {title.lower()}"
+            ),
+        )
+        rows = [] if closed else [self._line(line, width) for line in lines[:MOST_ROWS]]
+        more = count > MOST_ROWS and not closed
+        return pane(
+            header,
+            rows,
+            note(f"{count - MOST_ROWS:,} more; click them on the canvas", width - 12) if more else None,
+            auto_resize_y=True,
+            theme=theme.variant(WindowPadding=(0, 2), FramePadding=(0, 0), ItemSpacing=(6, 3)),
+            key=title,
+        )
+
+    def _line(self, line: Line, width: float) -> Element:
+        words = shortened(line.name, width - (84 if line.remark else 36)) + (
+            f"  ({line.remark})" if line.remark else ""
+        )
+        select = item(
+            words,
+            line.path == self.session.selection,
+            lambda: self.session.reveal(line.path),
+            name=f"outline/{line.path[-2]}/{line.name}",
+        )
+        return row(text(line.bullet, line.colour), select, xoffset=18)

@@ -1,0 +1,115 @@
+"""Where the panes go."""
+
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ...model.picture.camera import Box
+from ...model.picture.colours import CLEAR
+from ...model.picture.marks import Block
+from ...model.world.level import XY
+from ...widgets import theme
+from ...widgets.controls import pane, sketch
+from ...widgets.inputs import Pointer
+from ...widgets.view import Child, Element
+from ..engine import Engine
+from ..session import Session
+from .bars import menu_bar, status_bar
+from .canvas import CanvasPanel
+from .inspector import InspectorPanel
+from .lower import LowerPane
+from .nodes import NodesPanel
+from .outline import OutlinePanel
+from .why import why_panel
+
+if TYPE_CHECKING:
+    from ..actions import Action
+
+MENU, STATUS, BAR, SEAM, LEFT, RIGHT = 26, 27, 33, 4, 200, 336
+PAD_X, PAD_Y, SCROLLBAR = theme.PADDING, 8, 8
+
+
+class Window:
+    def __init__(self, session: Session, engine: Engine, wake: threading.Event) -> None:
+        self.session = session
+        self.canvas = CanvasPanel(session, engine)
+        self.nodes = NodesPanel(session)
+        self._outline = OutlinePanel(session, self.canvas)
+        self._inspector = InspectorPanel(session)
+        self._lower = LowerPane(session, self.canvas, self.nodes, wake)
+        self._shares = {"lower": 0.31, "why": 0.29}  # of the height, taken by the two bottom panes
+        self._size: XY = (0, 0)
+
+    @property
+    def busy(self) -> bool:
+        return self._lower.gallery.worker.busy
+
+    def collect(self) -> bool:
+        return self._lower.gallery.collect()
+
+    def _split(self, name: str) -> int:
+        return int(self._size[1] - STATUS - self._shares[name] * (self._size[1] - MENU - STATUS))
+
+    def arrange(self, size: XY) -> None:
+        self._size = size
+        width, height = size[0] - LEFT - RIGHT - 4 * SEAM, self._split("lower") - SEAM - MENU - BAR
+        self.session.fit_camera(max(int(width), 50), max(height, 50))
+
+    def elements(self, actions: Sequence["Action"]) -> list[Child]:
+        session, (width, height) = self.session, self._size
+        left, right, bottom = LEFT + 2 * SEAM, width - RIGHT - SEAM, height - STATUS
+        middle, lower, why, form = (
+            right - SEAM - left,
+            self._split("lower"),
+            self._split("why"),
+            RIGHT - 2 * PAD_X - SCROLLBAR,
+        )
+        fixed = {"no_scrollbar": True, "no_scroll_with_mouse": True}
+        return [
+            menu_bar(actions),
+            _at((SEAM, MENU, SEAM + LEFT, bottom), self._outline.elements(LEFT - 2 * PAD_X)),
+            _at(
+                (left, MENU, left + middle, MENU + BAR),
+                self.canvas.stage_bar(middle),
+                theme=theme.variant(WindowPadding=(5, 5)),
+                **fixed,
+            ),
+            _at((left, MENU + BAR, left + middle, lower - SEAM), self.canvas.element(), theme=theme.flush(), **fixed),
+            self._splitter("lower", (left, lower - SEAM, left + middle, lower)),
+            _at(
+                (left, lower, left + middle, bottom),
+                self._lower.elements((middle - 10, bottom - lower - 10)),
+                theme=theme.variant(WindowPadding=(5, 5)),
+                **fixed,
+            ),
+            _at(
+                (right, MENU, right + RIGHT, why - SEAM),
+                self._inspector.element(form),
+                key=session.selection,
+                name="inspector",
+            ),
+            self._splitter("why", (right, why - SEAM, right + RIGHT, why)),
+            _at((right, why, right + RIGHT, bottom), list(why_panel(session, form)), name="why"),
+            _at(
+                (SEAM, bottom, width, height),
+                status_bar(session, self.canvas.tool.hint, width - 2 * SEAM - 8),
+                theme=theme.variant(WindowPadding=(6, 2), ChildBg=CLEAR),
+                **fixed,
+            ),
+        ]
+
+    def _splitter(self, name: str, box: Box) -> Element:
+        def pointed(event: Pointer) -> None:
+            if event.kind == "drag":
+                share = (self._size[1] - STATUS - event.screen[1]) / (self._size[1] - MENU - STATUS)
+                self._shares[name] = min(max(share, 0.16), 0.7)
+
+        width = box[2] - box[0]
+        grip = [Block((width / 2 - 18, 1), (width / 2 + 18, SEAM - 1), theme.MUTED, 1)]
+        bar = sketch(width, SEAM, grip, pointer=pointed, tip="Drag to resize", name=f"splitter/{name}")
+        return _at(box, bar, theme=theme.flush(), no_scrollbar=True)
+
+
+def _at(box: Box, *children: Child, **settings: object) -> Element:
+    left, top, right, bottom = map(int, box)
+    return pane(*children, pos=[left, top], width=right - left, height=bottom - top, **settings)

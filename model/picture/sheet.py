@@ -1,0 +1,81 @@
+"""Several small heatmaps in one image, all framed alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bytes
+from ..debugger.evaluation import Evaluation
+from ..debugger.stages import Stage
+from ..declare.words import figure
+from ..query.trace import Trace
+from ..world.level import XY
+from . import colours
+from .camera import Box, Camera
+from .layers import Layer, Look, layer_of
+from .marks import SMALL, Dot, Mark, shortened, text
+
+GUTTER, CAPTION = 6, 36
+
+
+class Tile(NamedTuple):
+    title: str
+    evaluation: Evaluation
+    stage: Stage
+
+
+@dataclass(frozen=True)
+class Sheet:
+    tiles: Sequence[Tile]
+    boxes: list[Box]
+    image: Bytes
+    marks: list[Mark]
+
+
+def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, size: XY) -> Sheet:
+    from .painter import paint  # numba takes a while to import
+
+    width, height = int(size[0]), int(size[1])
+    columns = max(range(1, len(tiles) + 1), key=lambda n: min(width / n, height / -(-len(tiles) // n) - CAPTION))
+    across, down = min(width // columns, 2 * height), height // -(-len(tiles) // columns)
+    camera = Camera(
+        width=max(across - GUTTER, 1),
+        height=max(down - CAPTION, 1),
+        y_up=tiles[0].evaluation.world.level.y_axis == "up",
+    )
+    camera = camera.framing(_around(tiles), margin=4)
+    sheet = Sheet(tiles, [], np.zeros((height, width, 4), np.uint8), [])
+    for place, (title, evaluation, stage) in enumerate(tiles):
+        left, top = place % columns * across, place // columns * down
+        layer = evaluation.trace and layer_of(evaluation.trace, stage, frozen)
+        bottom = top + camera.height
+        sheet.image[top:bottom, left : left + camera.width] = paint(evaluation.world, camera, layer, navgraph=False)
+        sheet.boxes.append((left, top, left + camera.width, bottom))
+        sheet.marks.append(text((left + 2, bottom + 10), shortened(title, camera.width, SMALL)))
+        sheet.marks.append(text((left + 2, bottom + 25), shortened(_caption(layer), camera.width, SMALL), colours.DIM))
+        picks = camera.to_pixels(layer.picks[:12]).tolist() if layer and layer.picks is not None else []
+        sheet.marks.extend(Dot((left + x, top + y), 5, colours.CLEAR, colours.INK, 2) for x, y in picks)
+    return sheet
+
+
+def _around(tiles: Sequence[Tile]) -> Box:
+    """The part of the level that has points."""
+    traces = [tile.evaluation.trace for tile in tiles if tile.evaluation.trace]
+    xy = np.concatenate([trace.points.xy[trace.ranked.placed()] for trace in traces])
+    if not len(xy):
+        return tiles[0].evaluation.world.level.bounds
+    (left, low), (right, high) = (xy.min(axis=0) - 1).tolist(), (xy.max(axis=0) + 1).tolist()
+    return left, low, right, high
+
+
+def _caption(layer: Layer | None) -> str:
+    if layer is None:
+        return ""
+    parts = [f"{figure(layer.range[0], 2)} to {figure(layer.range[1], 2)}"] if layer.range else []
+    rejected = sum(len(group.xy) for group in layer.groups if group.look is Look.REJECTED)
+    return ", ".join(
+        parts
+        + ([f"{rejected:,} {'lost' if layer.stops is colours.CHANGE else 'rejected'}"] if rejected or not parts else [])
+    )

@@ -1,0 +1,132 @@
+"""Edits to the things in a project. Each gives the new project and the path of what to select."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..arrays import Floats
+from ..declare.errors import InputError, JsonPath, quoted
+from ..declare.hints import NameKind
+from ..declare.spec import Spec
+from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at
+from ..declare.words import fresh_name
+from ..world import shapes
+from ..world.entities import BUILT_IN_CONTEXTS, Entity, ListContext
+from ..world.level import XY, Shape
+from .project import Project
+
+COPY_OFFSET = (1.0, 1.0)
+
+# The maps of named things, and what their names are called where they are used.
+NAMED: dict[str | int, NameKind] = {"contexts": "context", "queries": "query"}
+
+
+class Edit(NamedTuple):
+    project: Project
+    selection: JsonPath
+
+
+def _appended(project: Project, items: JsonPath, item: Any, name: str) -> Edit:
+    present = value_at(project, items)
+    fields = item.fields() if isinstance(item, Spec) else item
+    path = (*items, len(present))
+    return Edit(inserted(project, path, fields | {"id": fresh_name(name, {one.id for one in present})}), path)
+
+
+def add_shape(project: Project, kind: str, name: str, rings: Sequence[Floats], **fields: Any) -> Edit:
+    polygon, *holes = map(shapes.corners, rings)
+    return _appended(
+        project, ("level", kind), {"polygon": polygon, **({"holes": holes} if holes else {}), **fields}, name
+    )
+
+
+def add_hole(project: Project, ring: Floats) -> Edit:
+    """Cut a hole in the topmost obstacle that has room for it."""
+    obstacles = project.level.obstacles
+    for index in reversed(range(len(obstacles))):
+        if shapes.encloses(obstacles[index], ring):
+            path = ("level", "obstacles", index)
+            return Edit(updated(project, (*path, "holes"), lambda holes: [*holes, shapes.corners(ring)]), path)
+    raise InputError("a hole must lie wholly inside an obstacle")
+
+
+def add_entity(project: Project, position: XY, facing: float = 0) -> Edit:
+    """The first entity becomes `self` and the second `target`, so that a new query has someone to ask about."""
+    role = {0: "agent", 1: "target"}.get(len(project.entities))
+    role = role if role and getattr(project.preview, role) is None else None
+    name = {"agent": "agent", "target": "enemy"}.get(role or "", "entity")
+    project, path = _appended(project, ("entities",), {"position": position, "facing": facing}, name)
+    return Edit(replaced(project, ("preview", role), value_at(project, path).id) if role else project, path)
+
+
+def add_named(project: Project, section: str, name: str, item: Any) -> Edit:
+    name = fresh_name(name, {*value_at(project, (section,)), *BUILT_IN_CONTEXTS})
+    return Edit(updated(project, (section,), lambda items: items | {name: item}), (section, name))
+
+
+def duplicate(project: Project, path: JsonPath) -> Edit:
+    item = value_at(project, path)
+    if isinstance(item, Shape):
+        return _appended(project, path[:-1], shapes.moved(item, COPY_OFFSET), item.id)
+    if isinstance(item, Entity):
+        position = [round(one + step, 9) for one, step in zip(item.position, COPY_OFFSET, strict=True)]
+        return _appended(project, path[:-1], item.changed(position=position), item.id)
+    return add_named(project, str(path[0]), str(path[1]), item)
+
+
+def delete(project: Project, path: JsonPath) -> Edit:
+    """Lists and roles forget a deleted entity. A query that names a deleted context shows it as missing."""
+    item, project = value_at(project, path), removed(project, path)
+    if isinstance(item, Entity):
+        for name, context in project.contexts.items():
+            if isinstance(context, ListContext) and item.id in context.entities:
+                project = removed(project, ("contexts", name, "entities", context.entities.index(item.id)))
+        for role in ("agent", "target"):
+            if getattr(project.preview, role) == item.id:
+                project = replaced(project, ("preview", role), None)
+    elif path[0] == "queries":
+        project = _with_unwired_key(project, str(path[1]), None)
+        if project.preview.query == path[1]:
+            project = replaced(project, ("preview", "query"), None)
+    return Edit(project, ())
+
+
+def rename(project: Project, path: JsonPath, name: str) -> Edit:
+    """Every reference follows."""
+    name, section = name.strip(), path[0]
+    if section not in NAMED:
+        old, project = value_at(project, path).id, replaced(project, (*path, "id"), name)
+        return Edit(renamed(project, "entity", old, name) if section == "entities" else project, path)
+    old, items = str(path[1]), value_at(project, (section,))
+    if name != old and name in items:
+        raise InputError(f"there already is a {NAMED[section]} called {quoted(name)}")
+    project = replaced(project, (section,), {name if key == old else key: item for key, item in items.items()})
+    if section == "queries":
+        project = _with_unwired_key(project, old, name)
+    return Edit(renamed(project, NAMED[section], old, name), (section, name))
+
+
+def _with_unwired_key(project: Project, old: str, new: str | None) -> Project:
+    if old not in (unwired := project.editor.unwired):
+        return project
+    others = {name: tests for name, tests in unwired.items() if name != old}
+    return replaced(project, ("editor", "unwired"), others if new is None else others | {new: unwired[old]})
+
+
+def known_names(project: Project, kind: NameKind) -> list[str]:
+    """What the project offers for a field of this kind. Parameters belong to a query, not to the project."""
+    match kind:
+        case "context":
+            return [*BUILT_IN_CONTEXTS, *project.contexts]
+        case "query":
+            return list(project.queries)
+        case "entity":
+            return [entity.id for entity in project.entities]
+        case "attribute":
+            found = {name for entity in project.entities for name in entity.attributes}
+        case "param":
+            return []
+        case _:
+            tagged = {"tag": project.entities, "obstacle tag": project.level.obstacles, "area tag": project.level.areas}
+            found = {tag for one in tagged[kind] for tag in one.tags}
+    used = (name for context in project.contexts.values() for _, name in names_used(context, kind))
+    return sorted(found.union(used), key=str.casefold)

@@ -1,0 +1,125 @@
+"""Plain controls as elements. Users' text passes through here, so it always shows as it was typed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import dearpygui.dearpygui as dpg
+
+from ..model.picture.colours import DIM, INK, Colour
+from ..model.picture.marks import SMALL, Mark, text_width
+from ..model.world.level import XY
+from . import theme
+from .view import Child, Element, element
+
+T = TypeVar("T")
+
+
+def plain(label: str) -> str:
+    """Dear PyGui would cut a label at ##."""
+    return label.replace("##", "# #").replace("##", "# #")
+
+
+def text(words: str, colour: Colour = INK, **settings: Any) -> Element:
+    return element(dpg.add_text, value=words, color=colour, **settings)
+
+
+def note(words: str, width: float, colour: Colour = DIM, **settings: Any) -> Element:
+    """Small text that wraps."""
+    return text(words, colour, wrap=int(width), font=theme.small(), **settings)
+
+
+def button(label: str, run: Callable[[], object], **settings: Any) -> Element:
+    settings.setdefault("name", label)
+    return element(dpg.add_button, label=plain(label), on=lambda _: run(), **settings)
+
+
+def toggle(label: str, on: bool, run: Callable[[], object], **settings: Any) -> Element:
+    return button(label, run, theme=theme.chosen() if on else 0, **settings)
+
+
+def item(label: str, selected: bool, run: Callable[[], object], **settings: Any) -> Element:
+    """A row of a list."""
+    settings.setdefault("name", label)
+    return element(dpg.add_selectable, label=plain(label), value=selected, on=lambda _: run(), **settings)
+
+
+def checkbox(label: str, value: bool, change: Callable[[bool], object], **settings: Any) -> Element:
+    return element(dpg.add_checkbox, label=plain(label), value=value, on=change, **settings)
+
+
+def combo(words: Mapping[T, str], value: T, change: Callable[[T], object], **settings: Any) -> Element:
+    by_label = {plain(label): option for option, label in words.items()}
+    return element(
+        dpg.add_combo,
+        items=list(by_label),
+        value=plain(words.get(value, str(value))),
+        on=lambda label: label in by_label and change(by_label[label]),
+        height_mode=dpg.mvComboHeight_Large,
+        **settings,
+    )
+
+
+def field(value: str, commit: Callable[[str], object], **settings: Any) -> Element:
+    """Text that is committed with Enter, or by leaving it."""
+    return element(
+        dpg.add_input_text,
+        value=value,
+        commit=lambda typed: typed != value and commit(typed),
+        auto_select_all=True,
+        **settings,
+    )
+
+
+def row(*children: Child, **settings: Any) -> Element:
+    return element(dpg.add_group, *children, horizontal=True, **settings)
+
+
+def column(*children: Child, **settings: Any) -> Element:
+    return element(dpg.add_group, *children, **settings)
+
+
+def space(width: float = 0, height: float = 0) -> Element:
+    return element(dpg.add_spacer, width=max(int(width), 0), height=int(height))
+
+
+def rule() -> Element:
+    return element(dpg.add_separator)
+
+
+def pane(*children: Child, **settings: Any) -> Element:
+    settings.setdefault("always_use_window_padding", True)
+    return element(dpg.add_child_window, *children, border=False, **settings)
+
+
+def watched(child: Element, size: XY, pointer: Callable[[Any], object], name: str = "") -> Element:
+    """A widget whose pointer events are also wanted."""
+    width, height = map(int, size)
+    return pane(
+        column(child),
+        width=width,
+        height=height,
+        no_scrollbar=True,
+        no_scroll_with_mouse=True,
+        theme=theme.flush(),
+        pointer=pointer,
+        name=name,
+    )
+
+
+def sketch(width: float, height: float, *layers: Sequence[Mark] | Element | None, **settings: Any) -> Element:
+    """A drawing. Each layer is redrawn only when its marks change."""
+    nodes = [one if isinstance(one, Element) else element(dpg.add_draw_node, marks=one or ()) for one in layers]
+    return element(dpg.add_drawlist, nodes, width=max(int(width), 1), height=max(int(height), 1), **settings)
+
+
+def wrapped(words: str, width: float, size: int = SMALL) -> list[str]:
+    lines: list[str] = []
+    for paragraph in words.splitlines():
+        lines.append("")
+        for word in paragraph.split(" "):
+            longer = f"{lines[-1]} {word}".lstrip(" ")
+            if lines[-1] and text_width(longer, size) > width:
+                lines.append(word)
+            else:
+                lines[-1] = longer
+    return lines

@@ -1,0 +1,160 @@
+"""Choosing a file. Dear PyGui's own dialog rewrites names and does not warn before replacing a file."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import dearpygui.dearpygui as dpg
+
+from ..model.picture.colours import ACCENT, BAD, DIM, WARNING
+from ..model.picture.marks import shortened
+from ..model.world.level import XY
+from . import theme
+from .controls import button, field, item, note, pane, row, text
+from .dialogs import answer_row, modal
+from .view import Element, element
+
+WIDTH, LIST_HEIGHT, MOST_ROWS = 620, 270, 1000
+
+
+class FilePicker:
+    """With a `name` it saves; without, it opens. A whole path may be typed or pasted as the name."""
+
+    def __init__(
+        self,
+        title: str,
+        folder: Path,
+        suffixes: Sequence[str],
+        done: Callable[[Path], object],
+        close: Callable[[], None],
+        name: str | None = None,
+    ) -> None:
+        self.title, self.suffixes, self.done, self.close = title, suffixes, done, close
+        self.saving, self.name = name is not None, name or ""
+        self.folder, self.entries = folder, list[tuple[str, bool]]()
+        self.message, self.replacing = "", None
+        self._visits = 0
+        self._enter(folder)
+
+    def _enter(self, folder: Path) -> None:
+        try:
+            found = [(path.name, _is_folder(path)) for path in folder.iterdir() if not path.name.startswith(".")]
+        except (OSError, ValueError) as error:
+            self.message = f"{folder} cannot be opened: {getattr(error, 'strerror', None) or error}"
+            return
+        wanted = [
+            (name, is_folder) for name, is_folder in found if is_folder or name.lower().endswith(tuple(self.suffixes))
+        ]
+        self.entries = sorted(wanted, key=lambda entry: (not entry[1], entry[0].casefold()))
+        self.folder, self.message, self.replacing = folder.resolve(), "", None
+        self._visits += 1
+
+    def _named(self, name: str) -> None:
+        self.name, self.message, self.replacing = name, "", None
+
+    def _clicked(self, name: str, is_folder: bool) -> None:
+        if is_folder:
+            self._enter(self.folder / name)
+        elif name == self.name and not self.saving:
+            self._accept()
+        else:
+            self._named(name)
+
+    def _typed_path(self, typed: str) -> Path:
+        typed = typed.strip().strip("\"'")  # as a file manager copies it
+        return Path.home() / typed[2:] if typed[:2] in ("~", "~/", "~\\") else self.folder / typed
+
+    def _accept(self) -> None:
+        path = self._typed_path(self.name)
+        if not self.name.strip():
+            self.message = "Type a name." if self.saving else "Choose a file."
+        elif _is_folder(path):
+            self.name = ""
+            self._enter(path)
+        else:
+            if path.suffix.lower() not in self.suffixes and (self.saving or not _exists(path)):
+                path = path.with_name(path.name + self.suffixes[0])
+            self._finish(path)
+
+    def _finish(self, path: Path) -> None:
+        if not self.saving and not _exists(path):
+            self.message = f"There is no file {path.name} in {path.parent}."
+        elif not _is_folder(path.parent):
+            self.message = f"There is no folder {path.parent}."
+        elif self.saving and _exists(path) and path != self.replacing:
+            self.message, self.replacing = f"{path.name} already exists. Replace it?", path
+        else:
+            self.close()
+            self.done(path)
+
+    def key(self, key: int) -> None:
+        if key == dpg.mvKey_Escape:
+            self.close()
+        elif key in (dpg.mvKey_Return, dpg.mvKey_NumPadEnter) and not self._just_moved():
+            self._accept()
+
+    def _just_moved(self) -> bool:
+        """Enter in the folder box only goes to that folder."""
+        return bool(dpg.get_item_state(_FOLDER_BOX).get("deactivated"))
+
+    def element(self, window: XY) -> Element:
+        rows = [
+            item(
+                shortened(name + "/" * is_folder, WIDTH - 40),
+                name == self.name,
+                lambda name=name, is_folder=is_folder: self._clicked(name, is_folder),
+                theme=theme.tinted(ACCENT) if is_folder else 0,
+                name=f"file/{name}",
+                disable_popup_close=True,
+            )
+            for name, is_folder in self.entries[:MOST_ROWS]
+        ]
+        empty = text(f"No folders or {', '.join(self.suffixes)} files here.", DIM)
+        accept = "Replace" if self.replacing else "Save" if self.saving else "Open"
+        name = element(
+            dpg.add_input_text,
+            value=self.name,
+            on=self._named,
+            hint="File name, or a whole path",
+            width=WIDTH,
+            auto_select_all=True,
+            focus=True,
+            name="file/name",
+        )
+        return modal(
+            self,
+            self.title,
+            (WIDTH, LIST_HEIGHT + 150),
+            window,
+            row(
+                button("↑ Up", lambda: self._enter(self.folder.parent), width=56),
+                button("Home", lambda: self._enter(Path.home()), width=56),
+                field(
+                    str(self.folder),
+                    lambda typed: self._enter(self._typed_path(typed)),
+                    width=WIDTH - 124,
+                    tag=_FOLDER_BOX,
+                ),
+            ),
+            pane(
+                rows or empty,
+                width=WIDTH,
+                height=LIST_HEIGHT,
+                theme=theme.variant(ChildBg=theme.FIELD),
+                key=self._visits,
+            ),
+            name,
+            note(self.message or " ", WIDTH, WARNING if self.replacing else BAD, name="file/message"),
+            answer_row([(accept, self._accept), ("Cancel", self.close)], WIDTH),
+        )
+
+
+_FOLDER_BOX = "file_picker_folder"
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 - unlike Path.is_dir, it never raises
+
+
+def _exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110

@@ -1,0 +1,171 @@
+"""The mouse and keyboard, read once a frame and handed to the elements that want them."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import dearpygui.dearpygui as dpg
+
+from ..model.world.level import XY
+from .view import MOUNTED, Item, Mounted, mounted_with
+
+LEFT, RIGHT, MIDDLE = dpg.mvMouseButton_Left, dpg.mvMouseButton_Right, dpg.mvMouseButton_Middle
+DRAG_PIXELS = 4
+DOUBLE_CLICK_SECONDS = 0.4
+TIP_DELAY_SECONDS = 0.5
+
+PointerKind = Literal["hover", "press", "drag", "release", "wheel", "leave"]
+
+
+@dataclass(frozen=True)
+class Pointer:
+    kind: PointerKind
+    at: XY  # in the element
+    screen: XY
+    button: int = LEFT
+    dragged: bool = False  # it has moved since the press
+    double: bool = False
+    wheel: float = 0
+    shift: bool = False
+
+
+def shift_down() -> bool:
+    return dpg.is_key_down(dpg.mvKey_ModShift)
+
+
+def command_down() -> bool:
+    return dpg.is_key_down(dpg.mvKey_ModCtrl) or dpg.is_key_down(dpg.mvKey_ModSuper)
+
+
+def mouse_position() -> XY:
+    x, y = dpg.get_mouse_pos(local=False)
+    return x, y
+
+
+def is_hovered(item: Item) -> bool:
+    return bool(dpg.get_item_state(item).get("hovered"))
+
+
+def corner_of(mounted: Mounted) -> XY:
+    """Where an item begins on screen. A pane does not say, so it goes by its first child."""
+    state = dpg.get_item_state(mounted.item)
+    left, top = state["rect_min"] if "rect_min" in state else corner_of(mounted.children[0])
+    return left, top
+
+
+def is_active(item: Item) -> bool:
+    return item in MOUNTED and bool(dpg.get_item_state(item).get("active"))
+
+
+class Inputs:
+    """Every handler runs through `guarded`, on the main thread."""
+
+    def __init__(self, guarded: Callable[[Callable[[], object]], None]) -> None:
+        self._guarded = guarded
+        self.position: XY = (-1, -1)
+        self.held: set[int] = set()
+        self.typing = False  # in this frame or the last, since Enter and Escape end the typing as they are seen
+        self.left_a_field = False
+        self.last_input = time.monotonic()
+        self.tip = ""
+        self._was_typing = False
+        self._typed: tuple[Item, Callable[[str], object], str] | None = None
+        self._wheel = 0.0
+        self._over: Mounted | None = None
+        self._grab: tuple[int, XY] | None = None
+        self._dragged = False
+        self._last_press: tuple[float, XY] = (0.0, (0, 0))
+        self._tip_is_due = False
+        handlers = dpg.add_handler_registry()
+        dpg.add_mouse_wheel_handler(callback=self._on_wheel, parent=handlers)
+        dpg.add_key_press_handler(callback=lambda *_: None, parent=handlers)  # only to wake the window
+
+    def _on_wheel(self, sender: Item, turn: float, user_data: Any) -> None:
+        self._wheel += turn
+
+    def poll(self) -> bool:
+        """Run what the last frame's input asks for, and say whether there was any."""
+        jobs = dpg.get_callback_queue() or ()
+        self._commit_if_left()
+        for callback, sender, data, user_data in jobs:
+            mounted = MOUNTED.get(sender)
+            if mounted is not None and mounted.element.commit is not None:
+                mounted.touched, self._typed = True, (sender, mounted.element.commit, data)
+            elif callback is not None:
+                self._guarded(lambda job=callback, given=(sender, data, user_data): job(*given))
+        self._commit_if_left()
+        typing = any(is_active(one.item) for one in list(MOUNTED.values()) if one.element.add is dpg.add_input_text)
+        self.left_a_field = self._was_typing and not typing
+        self.typing, self._was_typing = typing or self._was_typing, typing
+        active = self._point() or bool(jobs)
+        if active:
+            self.last_input, self.tip, self._tip_is_due = time.monotonic(), "", not jobs
+        elif self._tip_is_due and time.monotonic() - self.last_input > TIP_DELAY_SECONDS:
+            hovered = [one.element.tip for one in mounted_with("tip") if is_hovered(one.item)]
+            self.tip, self._tip_is_due = hovered[-1] if hovered and not self.held else "", False
+        return active
+
+    def _commit_if_left(self) -> None:
+        if self._typed is not None and not is_active(self._typed[0]):
+            self.commit_typing()
+
+    def commit_typing(self) -> None:
+        if self._typed is not None:
+            (_, commit, text), self._typed = self._typed, None
+            self._guarded(lambda: commit(text))
+
+    def _point(self) -> bool:
+        position, held = (
+            mouse_position(),
+            {button for button in (LEFT, RIGHT, MIDDLE) if dpg.is_mouse_button_down(button)},
+        )
+        moved, pressed, released = position != self.position, held - self.held, self.held - held
+        wheel, self._wheel, self.position, self.held = self._wheel, 0.0, position, held
+        if pressed:
+            self.commit_typing()  # a click may change what the field belongs to
+        if self._grab is not None:
+            button, start = self._grab
+            self._dragged |= max(abs(position[0] - start[0]), abs(position[1] - start[1])) > DRAG_PIXELS
+            if moved and self._dragged:
+                self._send("drag", button)
+            if button in released:
+                self._grab = None
+                self._send("release", button)
+        else:
+            over = next((one for one in mounted_with("pointer") if _is_under_pointer(one)), None)
+            entered = over is not self._over
+            if entered:
+                self._send("leave")
+                self._over = over
+            if moved or entered:
+                self._send("hover")
+            if pressed and over is not None:
+                self._press(min(pressed))
+        if wheel:
+            self._send("wheel", wheel=wheel)
+        return bool(moved or pressed or released or wheel)
+
+    def _press(self, button: int) -> None:
+        (then, there), now = self._last_press, time.monotonic()
+        near = max(abs(self.position[0] - there[0]), abs(self.position[1] - there[1])) <= DRAG_PIXELS
+        double = near and button == LEFT and now - then < DOUBLE_CLICK_SECONDS
+        self._grab, self._dragged = (button, self.position), False
+        self._last_press = (0.0 if double else now, self.position)
+        self._send("press", button, double=double)
+
+    def _send(self, kind: PointerKind, button: int = LEFT, double: bool = False, wheel: float = 0) -> None:
+        over = self._over
+        if over is None or over.item not in MOUNTED or (handler := over.element.pointer) is None:
+            return
+        left, top = corner_of(over)
+        at = self.position[0] - left, self.position[1] - top
+        event = Pointer(kind, at, self.position, button, self._dragged, double, wheel, shift_down())
+        self._guarded(lambda: handler(event))
+
+
+def _is_under_pointer(mounted: Mounted) -> bool:
+    """A pane is not hovered while a widget with a window of its own is, but the group around that widget is."""
+    return is_hovered(mounted.item) or (
+        mounted.element.add is dpg.add_child_window and is_hovered(mounted.children[0].item)
+    )

@@ -1,0 +1,98 @@
+"""A pop-up list of things to do, with a search box when it is long."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import dearpygui.dearpygui as dpg
+
+from ..model.picture.colours import ACCENT, DIM
+from ..model.picture.marks import TEXT, shortened, text_width
+from ..model.world.level import XY
+from . import theme
+from .controls import item, pane, text
+from .view import Child, Element, element
+
+SEARCH_FROM = 12
+_ROW = TEXT + 4
+
+
+class Entry(NamedTuple):
+    title: str
+    run: Callable[[], object]
+    group: str = ""
+    help: str = ""
+
+
+class Menu:
+    def __init__(self, entries: Sequence[Entry], at: XY, close: Callable[[], None]) -> None:
+        self.entries = entries
+        self.at = at
+        self.close = close
+        self.search = ""
+        self.cursor = 0
+
+    def matches(self) -> list[Entry]:
+        """Those with every word in their title first, then those that have them in their group or help."""
+        words = self.search.casefold().split()
+        by_title = [one for one in self.entries if all(word in one.title.casefold() for word in words)]
+        everywhere = [
+            one
+            for one in self.entries
+            if all(word in f"{one.title} {one.group} {one.help}".casefold() for word in words)
+        ]
+        return by_title + [one for one in everywhere if one not in by_title]
+
+    def choose(self, entry: Entry) -> None:
+        self.close()
+        entry.run()
+
+    def key(self, key: int) -> None:
+        matches = self.matches()
+        if key == dpg.mvKey_Escape:
+            self.close()
+        elif key in (dpg.mvKey_Up, dpg.mvKey_Down) and matches:
+            self.cursor = (self.cursor + (1 if key == dpg.mvKey_Down else -1)) % len(matches)
+        elif key in (dpg.mvKey_Return, dpg.mvKey_NumPadEnter) and matches:
+            self.choose(matches[self.cursor])
+
+    def _searched(self, words: str) -> None:
+        self.search, self.cursor = words, 0
+
+    def element(self, window: XY) -> Element:
+        searchable, matches = len(self.entries) >= SEARCH_FROM, self.matches()
+        width = min(max([260 if searchable else 100, *(text_width(one.title, TEXT) + 24 for one in self.entries)]), 420)
+        groups = sum(bool(name) for name, _ in groupby(one.group for one in self.entries))
+        height = min((len(self.entries) + groups) * _ROW, 440, window[1] - 80)
+        rows: list[Child] = []
+        for group, entries in groupby(matches, lambda entry: entry.group):
+            rows.append(
+                text(group, ACCENT, font=theme.bold(), theme=theme.variant(FramePadding=(0, 0))) if group else None
+            )
+            rows += [
+                item(
+                    shortened(one.title, width - 20),
+                    (bool(self.search) or self.cursor > 0) and one is matches[self.cursor],
+                    lambda one=one: self.choose(one),
+                    indent=8 if group else 0,
+                    tip=one.help and f"{one.title}\n{one.help}",
+                    name=f"menu/{one.group}/{one.title}" if group else f"menu/{one.title}",
+                    disable_popup_close=True,
+                )
+                for one in entries
+            ]
+        search = element(dpg.add_input_text, hint="Type to search", width=int(width), on=self._searched, focus=True)
+        total = height + 16 + (theme.ROW + 4) * searchable
+        return element(
+            dpg.add_window,
+            search if searchable else None,
+            pane(rows or text("Nothing matches.", DIM), width=int(width), height=int(height), theme=theme.flush()),
+            popup=True,
+            min_size=(10, 10),
+            pos=(max(min(self.at[0], window[0] - width - 26), 0), max(min(self.at[1], window[1] - total - 6), 0)),
+            on_close=self._closed,
+            key=self,
+        )
+
+    def _closed(self, *_: object) -> None:
+        self.close()

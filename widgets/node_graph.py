@@ -1,0 +1,240 @@
+"""Rows of wired nodes on Dear PyGui's node editor. It lays them out itself, so dragging a node reorders it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import dearpygui.dearpygui as dpg
+
+from ..model.declare.errors import JsonPath
+from ..model.picture.colours import INK, Colour, faded, rgb
+from ..model.picture.marks import SMALL, shortened
+from ..model.world.level import XY
+from . import theme
+from .controls import plain, space, text, watched, wrapped
+from .inputs import LEFT, RIGHT, Pointer
+from .view import Element, Item, element
+
+MARGIN, GAP, ROW_GAP = 12, 20, 12
+NARROWEST, WIDEST, MOST_LINES = 112, 200, 6
+
+
+@dataclass(frozen=True)
+class Node:
+    id: JsonPath
+    row: int
+    column: int
+    title: str
+    words: str
+    footer: str
+    colour: Colour
+    footer_colour: Colour = INK
+    takes: bool = True
+    gives: bool = True
+    dimmed: bool = False
+    selected: bool = False
+
+
+class Listener(Protocol):
+    def select(self, node: JsonPath | None) -> None: ...
+    def connect(self, source: JsonPath, sink: JsonPath) -> None: ...
+    def disconnect(self, source: JsonPath, sink: JsonPath) -> None: ...
+    def drop(self, node: JsonPath, row: int, column: int) -> None: ...
+    def node_menu(self, node: JsonPath) -> None: ...
+    def add_menu(self, after: JsonPath | None = None) -> None: ...
+
+
+@dataclass
+class _Placed:
+    node: Node
+    at: XY
+    item: Item
+    inlet: Item
+    outlet: Item
+
+
+class NodeGraph:
+    def __init__(self) -> None:
+        self.listener: Listener | None = None
+        self._editor: Item = 0
+        self._placed: dict[JsonPath, _Placed] = {}
+        self._links: dict[Item, tuple[JsonPath, JsonPath]] = {}
+        self._structure: Hashable = None
+        self._generation = 0
+        self._scroll, self._size, self._extent = [0.0, 0.0], (1.0, 1.0), (1.0, 1.0)
+        self._row_tops: list[float] = []
+        self._pitch = 1.0
+        self._revealed: Hashable = None
+        self._subject: Hashable = None
+        self._held: _Placed | None = None
+        self._wire_from: _Placed | None = None
+        self._panning = False
+        self._last: XY = (0, 0)
+
+    def element(
+        self, subject: Hashable, nodes: Sequence[Node], links: Sequence[tuple[JsonPath, JsonPath]], size: XY
+    ) -> Element:
+        """A new `subject` starts a fresh view."""
+        if subject != self._subject:
+            self._subject, self._scroll = subject, [0.0, 0.0]
+        columns = max(node.column for node in nodes) + 1
+        width = min(max((size[0] - 2 * MARGIN + GAP) // columns - GAP, NARROWEST), WIDEST)
+        lines = {node.id: _lines(node.words, width - 2 * theme.NODE_INSET) for node in nodes}
+        self._lay_out(nodes, lines, width, size)
+        structure = (subject, tuple(node.id for node in nodes), tuple(links), self._generation)
+        if structure != self._structure:
+            self._structure = structure
+            self._placed = {node.id: _Placed(node, (0, 0), *(dpg.generate_uuid() for _ in range(3))) for node in nodes}
+            self._links = {dpg.generate_uuid(): link for link in links}
+        for node in nodes:
+            placed = self._placed[node.id]
+            placed.node = node
+            placed.at = (
+                MARGIN + node.column * self._pitch - self._scroll[0],
+                self._row_tops[node.row] - self._scroll[1],
+            )
+        wires = [
+            element(dpg.add_node_link, attr_1=self._placed[source].outlet, attr_2=self._placed[sink].inlet, tag=item)
+            for item, (source, sink) in self._links.items()
+        ]
+        editor = element(
+            dpg.add_node_editor,
+            [_node(placed, lines[placed.node.id], width) for placed in self._placed.values()],
+            wires,
+            width=int(size[0]),
+            height=int(size[1]),
+            on=self._wired,
+            delink_callback=self._unwired,
+            contents=structure,
+            key=subject,
+        )
+        return watched(editor, size, self._pointed, "nodes")
+
+    def _lay_out(self, nodes: Sequence[Node], lines: dict[JsonPath, list[str]], width: float, size: XY) -> None:
+        self._pitch, self._size, self._row_tops = width + GAP, size, [MARGIN - 2.0]
+        for row in range(max(node.row for node in nodes) + 1):
+            most = max((len(lines[node.id]) for node in nodes if node.row == row), default=1)
+            for node in (node for node in nodes if node.row == row):
+                lines[node.id] += [" "] * (most - len(lines[node.id]))  # so that a row's nodes are equally tall
+            self._row_tops.append(self._row_tops[-1] + 47 + SMALL * most + ROW_GAP)
+        self._extent = (2 * MARGIN + (max(node.column for node in nodes) + 1) * self._pitch - GAP, self._row_tops[-1])
+        chosen = next((node for node in nodes if node.selected), None)
+        if chosen is not None and chosen.id != self._revealed and self._held is None:
+            spans = (
+                (chosen.column * self._pitch, (chosen.column + 1) * self._pitch - GAP + 2 * MARGIN),
+                (self._row_tops[chosen.row] - MARGIN, self._row_tops[chosen.row + 1]),
+            )
+            self._scroll = [min(max(self._scroll[k], spans[k][1] - size[k]), spans[k][0]) for k in (0, 1)]
+            self._revealed = chosen.id
+        self._scroll_by(0, 0)
+
+    def _scroll_by(self, x: float, y: float) -> None:
+        self._scroll = [
+            min(max(self._scroll[k] + step, 0), max(self._extent[k] - self._size[k], 0))
+            for k, step in enumerate((x, y))
+        ]
+
+    @property
+    def overflows(self) -> bool:
+        return self._extent[0] > self._size[0] + MARGIN or self._extent[1] > self._size[1] + ROW_GAP
+
+    def _wired(self, pins: Sequence[Item]) -> None:
+        self._wire_from = None
+        source = next((one for one in self._placed.values() if one.outlet == pins[0]), None)
+        sink = next((one for one in self._placed.values() if one.inlet == pins[1]), None)
+        if source and sink and self.listener:
+            self.listener.connect(source.node.id, sink.node.id)
+
+    def _unwired(self, sender: Item, link: Item, user_data: Any) -> None:
+        if link in self._links and self.listener:
+            self.listener.disconnect(*self._links[link])
+
+    def _node_at(self, screen: XY, slack: float = 0) -> tuple[_Placed | None, float]:
+        """The node under a spot, and how far past its right side the spot is."""
+        for placed in self._placed.values():
+            (left, top), (width, height) = dpg.get_item_rect_min(placed.item), dpg.get_item_rect_size(placed.item)
+            if left - slack <= screen[0] <= left + width + slack and top <= screen[1] <= top + height:
+                return placed, screen[0] - left - width
+        return None, 0
+
+    def _pointed(self, event: Pointer) -> None:
+        if self.listener is None:
+            return
+        if event.kind == "wheel":
+            sideways = event.shift or self._extent[1] <= self._size[1] + ROW_GAP
+            self._scroll_by(*((-60 * event.wheel, 0) if sideways else (0, -50 * event.wheel)))
+        elif event.kind == "press":
+            self._last, (near, past_right) = event.screen, self._node_at(event.screen, slack=9)
+            on_pin = near is not None and any(map(_pin_hovered, (near.inlet, near.outlet)))
+            self._held = None if on_pin or event.button != LEFT else self._node_at(event.screen)[0]
+            self._wire_from = near if on_pin and past_right > -12 and event.button == LEFT else None
+            self._panning = event.button == RIGHT or (event.button == LEFT and near is None)
+            if self._held is not None:
+                self.listener.select(self._held.node.id)
+        elif event.kind == "drag" and self._panning:
+            self._scroll_by(self._last[0] - event.screen[0], self._last[1] - event.screen[1])
+            self._last = event.screen
+        elif event.kind == "release":
+            self._released(event, self.listener)
+
+    def _released(self, event: Pointer, listener: Listener) -> None:
+        held, wire_from, under = self._held, self._wire_from, self._node_at(event.screen, slack=9)[0]
+        self._held = self._wire_from = None
+        if event.button == RIGHT and not event.dragged:
+            listener.add_menu() if under is None else listener.node_menu(under.node.id)
+        elif held is not None and held.item in {one.item for one in self._placed.values()}:
+            x, y = dpg.get_item_pos(held.item)
+            if (x, y) != tuple(map(round, held.at)):
+                self._generation += 1  # back into line
+            if event.dragged:
+                row = sum(y + self._scroll[1] + 40 > top for top in self._row_tops[1:])
+                listener.drop(held.node.id, row, round((x + self._scroll[0] - MARGIN) / self._pitch))
+        elif wire_from is not None and under is None and event.dragged:
+            listener.add_menu(wire_from.node.id)
+        elif event.button == LEFT and not event.dragged and under is None:
+            listener.select(None)
+
+
+def _pin_hovered(pin: Item) -> bool:
+    return dpg.does_item_exist(pin) and bool(dpg.get_item_state(pin).get("hovered"))
+
+
+def _lines(words: str, width: float) -> list[str]:
+    lines = wrapped(words, width)
+    lines = lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 1], " ".join(lines[MOST_LINES - 1 :])]
+    return [shortened(line, width, SMALL) for line in lines] or [""]
+
+
+def _node(placed: _Placed, lines: list[str], width: float) -> Element:
+    node, inner, name = placed.node, width - 2 * theme.NODE_INSET, "node/" + "/".join(map(str, placed.node.id))
+    words = text(
+        "\n".join(lines), theme.MUTED if node.dimmed else rgb(0xB4BCCA), font=theme.small(), name=f"{name}/words"
+    )
+    footer = text(
+        shortened(node.footer, inner, SMALL), node.footer_colour, font=theme.bold(SMALL), name=f"{name}/footer"
+    )
+    title_bar = faded(node.colour, 70) if node.dimmed else node.colour
+
+    def part(kind: int, *children: Element, tag: Item = 0) -> Element:
+        return element(dpg.add_node_attribute, children, attribute_type=kind, tag=tag)
+
+    return element(
+        dpg.add_node,
+        part(dpg.mvNode_Attr_Input if node.takes else dpg.mvNode_Attr_Static, space(inner), tag=placed.inlet),
+        part(dpg.mvNode_Attr_Output if node.gives else dpg.mvNode_Attr_Static, space(inner), tag=placed.outlet),
+        part(dpg.mvNode_Attr_Static, words, footer),
+        label=plain(shortened(node.title, inner - 8)),
+        pos=[round(placed.at[0]), round(placed.at[1])],
+        tag=placed.item,
+        name=name,
+        tip=f"{node.title}: {node.footer}\n{node.words}",
+        theme=theme.variant(
+            ItemSpacing=(0, 0),
+            FramePadding=(0, 0),
+            Node_TitleBar=title_bar,
+            Node_TitleBarHovered=title_bar,
+            Node_TitleBarSelected=title_bar,
+            Node_NodeOutline=INK if node.selected else theme.BORDER,
+            Node_NodeBorderThickness=(2 if node.selected else 1,),
+        ),
+    )
