@@ -97,10 +97,10 @@ class App:
         if stale or collected:
             self._last_change = time.monotonic()
             self.window.arrange(self._size)
-            self.engine.request()
             self._main.show(self.window.elements(self.actions))
             self._show_dialog()
             self._show_title()
+            self.engine.request()  # last, so that the workers have the interpreter while this thread draws
         tip = cards.tooltip(self.inputs.tip, self.inputs.position, self._size) if self.inputs.tip else []
         self._front.show(element(dpg.add_draw_node, marks=tip or self.window.canvas.hover_card(self._size)))
 
@@ -117,6 +117,7 @@ class App:
             dpg.set_viewport_title(title)
 
     def run(self) -> None:
+        dpg.maximize_viewport()
         while dpg.is_dearpygui_running() and not self.session.quitting:
             started = time.monotonic()
             self._wake.clear()

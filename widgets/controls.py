@@ -1,5 +1,6 @@
 """Plain controls as elements. Users' text passes through here, so it always shows as it was typed."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -7,7 +8,6 @@ import dearpygui.dearpygui as dpg
 
 from ..model.picture.colours import DIM, INK, Colour
 from ..model.picture.marks import SMALL, Mark, text_width
-from ..model.world.level import XY
 from . import theme
 from .view import Child, Element, element
 
@@ -91,21 +91,6 @@ def pane(*children: Child, **settings: Any) -> Element:
     return element(dpg.add_child_window, *children, border=False, **settings)
 
 
-def watched(child: Element, size: XY, pointer: Callable[[Any], object], name: str = "") -> Element:
-    """A widget whose pointer events are also wanted."""
-    width, height = map(int, size)
-    return pane(
-        column(child),
-        width=width,
-        height=height,
-        no_scrollbar=True,
-        no_scroll_with_mouse=True,
-        theme=theme.flush(),
-        pointer=pointer,
-        name=name,
-    )
-
-
 def sketch(width: float, height: float, *layers: Sequence[Mark] | Element | None, **settings: Any) -> Element:
     """A drawing. Each layer is redrawn only when its marks change."""
     nodes = [one if isinstance(one, Element) else element(dpg.add_draw_node, marks=one or ()) for one in layers]
@@ -116,7 +101,7 @@ def wrapped(words: str, width: float, size: int = SMALL) -> list[str]:
     lines: list[str] = []
     for paragraph in words.splitlines():
         lines.append("")
-        for word in paragraph.split(" "):
+        for word in re.split(r" (?!m\b|s\b)", paragraph):  # a unit stays with its number
             longer = f"{lines[-1]} {word}".lstrip(" ")
             if lines[-1] and text_width(longer, size) > width:
                 lines.append(word)

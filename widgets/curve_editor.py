@@ -24,7 +24,7 @@ from .controls import sketch
 from .inputs import LEFT, RIGHT, Pointer
 from .view import Element
 
-HEIGHT, SIDE, TOP, BOTTOM, BINS = 138, 10, 20, 26, 40
+HEIGHT, SIDE, TOP, BOTTOM, BINS = 124, 10, 20, 26, 40
 TIP = (
     "Values and curve\nBars count the points with each value; red ones are rejected. Drag the amber bounds and the"
     " blue range ends. Double-click to add a curve point, drag it, and right-click to remove it."

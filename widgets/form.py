@@ -256,7 +256,7 @@ class Form:
                 "", lambda typed: add(*typed.split(",")), hint=f"add a {each.label.lower()}", width=width, name=name
             )
             adder = row(box, self._known(others, add, name))
-        return self.labelled(hint, column(column(map(row, lines)), adder))
+        return self.labelled(hint, column(column(map(row, lines), show=bool(lines)), adder))
 
     def _remover(self, without: Any, label: str, path: JsonPath, name: str) -> Element:
         return button(

@@ -47,13 +47,6 @@ def is_hovered(item: Item) -> bool:
     return bool(dpg.get_item_state(item).get("hovered"))
 
 
-def corner_of(mounted: Mounted) -> XY:
-    """Where an item begins on screen. A pane does not say, so it goes by its first child."""
-    state = dpg.get_item_state(mounted.item)
-    left, top = state["rect_min"] if "rect_min" in state else corner_of(mounted.children[0])
-    return left, top
-
-
 def is_active(item: Item) -> bool:
     return item in MOUNTED and bool(dpg.get_item_state(item).get("active"))
 
@@ -133,7 +126,7 @@ class Inputs:
                 self._grab = None
                 self._send("release", button)
         else:
-            over = next((one for one in mounted_with("pointer") if _is_under_pointer(one)), None)
+            over = next((one for one in mounted_with("pointer") if is_hovered(one.item)), None)
             entered = over is not self._over
             if entered:
                 self._send("leave")
@@ -158,14 +151,7 @@ class Inputs:
         over = self._over
         if over is None or over.item not in MOUNTED or (handler := over.element.pointer) is None:
             return
-        left, top = corner_of(over)
+        left, top = dpg.get_item_rect_min(over.item)
         at = self.position[0] - left, self.position[1] - top
         event = Pointer(kind, at, self.position, button, self._dragged, double, wheel, shift_down())
         self._guarded(lambda: handler(event))
-
-
-def _is_under_pointer(mounted: Mounted) -> bool:
-    """A pane is not hovered while a widget with a window of its own is, but the group around that widget is."""
-    return is_hovered(mounted.item) or (
-        mounted.element.add is dpg.add_child_window and is_hovered(mounted.children[0].item)
-    )

@@ -11,7 +11,7 @@ from ..model.picture.colours import INK, Colour, faded, rgb
 from ..model.picture.marks import SMALL, shortened
 from ..model.world.level import XY
 from . import theme
-from .controls import plain, space, text, watched, wrapped
+from .controls import column, plain, space, text, wrapped
 from .inputs import LEFT, RIGHT, Pointer
 from .view import Element, Item, element
 
@@ -33,6 +33,7 @@ class Node:
     gives: bool = True
     dimmed: bool = False
     selected: bool = False
+    leads: bool = False  # scrolled into view while nothing is selected
 
 
 class Listener(Protocol):
@@ -105,10 +106,11 @@ class NodeGraph:
             height=int(size[1]),
             on=self._wired,
             delink_callback=self._unwired,
+            pointer=self._pointed,
             contents=structure,
             key=subject,
         )
-        return watched(editor, size, self._pointed, "nodes")
+        return column(editor, name="nodes")
 
     def _lay_out(self, nodes: Sequence[Node], lines: dict[JsonPath, list[str]], width: float, size: XY) -> None:
         self._pitch, self._size, self._row_tops = width + GAP, size, [MARGIN - 2.0]
@@ -118,7 +120,7 @@ class NodeGraph:
                 lines[node.id] += [" "] * (most - len(lines[node.id]))  # so that a row's nodes are equally tall
             self._row_tops.append(self._row_tops[-1] + 47 + SMALL * most + ROW_GAP)
         self._extent = (2 * MARGIN + (max(node.column for node in nodes) + 1) * self._pitch - GAP, self._row_tops[-1])
-        chosen = next((node for node in nodes if node.selected), None)
+        chosen = next((node for node in nodes if node.selected), None) or next((n for n in nodes if n.leads), None)
         if chosen is not None and chosen.id != self._revealed and self._held is None:
             spans = (
                 (chosen.column * self._pitch, (chosen.column + 1) * self._pitch - GAP + 2 * MARGIN),

@@ -83,7 +83,7 @@ class GalleryPanel:
         ]
         facts = column(
             [
-                note(words, FACTS_WIDTH, name=f"compare/{number}")
+                note(words, FACTS_WIDTH - 8, name=f"compare/{number}")
                 for number, words in enumerate(_facts(frozen.trace, trace))
             ],
             space(height=2),

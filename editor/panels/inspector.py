@@ -63,7 +63,7 @@ class InspectorPanel:
             )
         if commands.can_edit(session):
             buttons.append(
-                button("Copy", lambda: commands.duplicate(session), width=42, tip="Duplicate it  (Ctrl+D)", **small)
+                button("Clone", lambda: commands.duplicate(session), width=42, tip="Duplicate it  (Ctrl+D)", **small)
             )
             buttons.append(
                 button("Delete", lambda: commands.delete(session), width=48, tip="Delete it  (Delete)", **small)

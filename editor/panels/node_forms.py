@@ -101,6 +101,10 @@ class NodeForms:
                 ),
             )
         yield form.fields(test, path, [key for key, slot in test.slots().items() if slot.hint and not slot.hint.late])
+        if measured is not None and not test.is_binary:
+            yield self._curve.element(
+                test, measured, form.width, lambda label, inner, value: session.change(label, (*path, *inner), value)
+            )
         low, high = _usual_values(measured)
         yield form.heading(
             "Filter", self._switch(path, "filter", test, {"equals": True} if test.is_binary else {"max": high})
@@ -108,10 +112,6 @@ class NodeForms:
         yield test.filter and self._filter(form, (*path, "filter"), test, test.filter, (low, high))
         yield form.heading("Score", self._switch(path, "score", test, {}))
         yield test.score and self._score(form, (*path, "score"), test, test.score, (low, high))
-        if measured is not None and not test.is_binary:
-            yield self._curve.element(
-                test, measured, form.width, lambda label, inner, value: session.change(label, (*path, *inner), value)
-            )
         yield form.heading("More")
         yield form.fields(test, path, [*(["combine", "if_empty"] if test.contexts() else []), "when"])
 

@@ -122,6 +122,7 @@ class NodesPanel:
             colour,
             takes=False,
             dimmed=off,
+            leads=attempt is not None and attempt.status is Status.ANSWERED,
         )
         if option.projection is not None:
             left = f"{int(trace.ranked.placed().sum()):,} left" if trace else ""

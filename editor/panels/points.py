@@ -9,7 +9,7 @@ from ...model.picture.marks import SMALL, shortened, text_width
 from ...model.query.trace import SURVIVED, Trace
 from ...model.world.level import XY
 from ...widgets import theme
-from ...widgets.controls import button, column, item, row, space, text, watched
+from ...widgets.controls import button, column, item, row, space, text
 from ...widgets.inputs import Pointer
 from ...widgets.view import Element, element
 from .. import files
@@ -37,7 +37,7 @@ class PointsPanel:
     def element(self, trace: Trace, size: XY) -> Element:
         session, table = self.session, PointTable(trace)
         self._column = min(self._column, len(table.columns) - 1)
-        order, count = table.sorted_by(self._column, self._descending), max(int((size[1] - 58) // ROW_HEIGHT), 1)
+        order, count = table.sorted_by(self._column, self._descending), max(int((size[1] - 56) // ROW_HEIGHT), 1)
         pinned = session.evaluation.pinned.point if session.evaluation and session.evaluation.pinned else None
         if pinned is not None and session.evaluation and session.evaluation.request.pin != self._followed:
             self._followed, place = session.evaluation.request.pin, int(np.argmax(order == pinned))
@@ -90,7 +90,7 @@ class PointsPanel:
                 element(
                     dpg.add_table_column,
                     width_fixed=True,
-                    init_width_or_weight=max(min(text_width(one.title), 140) + 20, 46),
+                    init_width_or_weight=max(min(text_width(one.title), 140) + 16, 38),
                 )
                 for one in table.columns
             ],
@@ -114,4 +114,4 @@ class PointsPanel:
                 DIM,
             ),
         )
-        return column(watched(grid, (size[0], size[1] - theme.ROW - 6), pointed, "points"), footer)
+        return column(column(grid, pointer=pointed, name="points"), footer)

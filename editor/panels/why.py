@@ -10,13 +10,18 @@ from ...model.declare.words import figure
 from ...model.picture.colours import BAD, DIM, GOOD, INK, PIN, Colour, rgb
 from ...model.query.trace import Measured, Trace
 from ...widgets import theme
-from ...widgets.bars import Bar, BarRow, bar_table, table_height
+from ...widgets.bars import ROW_HEIGHT, Bar, BarRow, bar_table, table_height
 from ...widgets.controls import button, note, row, sketch, text
 from ...widgets.view import Child
 from ..session import Session
 
 PINNED, BEST = rgb(0x8F4A7B), rgb(0x2C6E5C)
 MOST_SUGGESTIONS = 3
+
+
+def why_height(session: Session) -> int:
+    tests = len(session.trace.ranked.tests) if session.trace else 0
+    return ROW_HEIGHT * (tests + 2) + (160 if session.pin else 72)
 
 
 def why_panel(session: Session, width: float) -> Iterator[Child]:
@@ -39,7 +44,7 @@ def why_panel(session: Session, width: float) -> Iterator[Child]:
         yield note(verdict(trace, pinned.point), width, PIN, name="why/verdict")
     if columns:
         rows = _rows(trace, [(colour, point) for _, _, colour, point in columns])
-        marks = bar_table([(words, colour) for words, colour, _, _ in columns], rows, width, 84)
+        marks = bar_table([(words, colour) for words, colour, _, _ in columns], rows, width, 84 if pinned else 130)
         yield sketch(
             width,
             table_height(rows),

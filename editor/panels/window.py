@@ -20,7 +20,7 @@ from .inspector import InspectorPanel
 from .lower import LowerPane
 from .nodes import NodesPanel
 from .outline import OutlinePanel
-from .why import why_panel
+from .why import why_height, why_panel
 
 if TYPE_CHECKING:
     from ..actions import Action
@@ -37,7 +37,7 @@ class Window:
         self._outline = OutlinePanel(session, self.canvas)
         self._inspector = InspectorPanel(session)
         self._lower = LowerPane(session, self.canvas, self.nodes, wake)
-        self._shares = {"lower": 0.31, "why": 0.29}  # of the height, taken by the two bottom panes
+        self._shares = {"lower": 0.31}  # of the height; until it is dragged, the why pane takes what it needs
         self._size: XY = (0, 0)
 
     @property
@@ -48,7 +48,9 @@ class Window:
         return self._lower.gallery.collect()
 
     def _split(self, name: str) -> int:
-        return int(self._size[1] - STATUS - self._shares[name] * (self._size[1] - MENU - STATUS))
+        height = self._size[1] - MENU - STATUS
+        wanted = why_height(self.session) if name == "why" and name not in self._shares else 0
+        return int(self._size[1] - STATUS - (min(wanted, height / 2) or self._shares[name] * height))
 
     def arrange(self, size: XY) -> None:
         self._size = size

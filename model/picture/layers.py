@@ -72,6 +72,7 @@ def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None) -> Layer:
             rejected = group(Look.REJECTED, "rejected here", ranked.fates == place)
             return replace(base, groups=[earlier, rejected, group(Look.PLAIN, "left", ranked.left_after(place))])
         rejected = group(Look.REJECTED, "rejected by it", placed & ~measured.passed)
+        base = replace(base, picks=xy[trace.picked] if stage.kind == "test" else None)
         if measured.scores is None:
             return replace(base, groups=[rejected, group(Look.PLAIN, "pass", measured.passed)])
         others = group(Look.FAINT, "out by others", measured.passed & ~survived)

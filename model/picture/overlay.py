@@ -84,10 +84,14 @@ def pick_marks(picks: Floats, path: Floats | None, camera: Camera) -> Iterator[M
         yield line(camera.to_pixels(path), faded(colours.VOID, 170), 4.5)
         yield line(camera.to_pixels(path), colours.INK, 2)
     spots = camera.to_pixels(picks[:12]).tolist()
-    for rank, (x, y) in enumerate(spots, 1):
-        yield Dot((x, y), 11, colours.CLEAR, colours.VOID, 5)
-        yield Dot((x, y), 11, colours.CLEAR, colours.INK, 2.5)
-        yield from label((x + 18, y - 12), "pick" if len(spots) == 1 else str(rank), align=0)
+    for rank, (x, y) in reversed(list(enumerate(spots, 1))):
+        if len(spots) == 1:
+            yield Dot((x, y), 11, colours.CLEAR, colours.VOID, 5)
+            yield Dot((x, y), 11, colours.CLEAR, colours.INK, 2.5)
+            yield from label((x + 18, y - 12), "pick", align=0)
+        else:
+            yield Dot((x, y), 9, colours.VOID, colours.INK, 2)
+            yield text((x, y), str(rank), align=0.5)
 
 
 def frozen_marks(picks: Floats, camera: Camera) -> Iterator[Mark]:
@@ -101,17 +105,19 @@ def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera) -> Iterator[Mark]:
         yield line(camera.to_pixels(stroke), colours.ACCENT)
     for path in pinned.paths:
         if len(path) > 1:
+            yield line(camera.to_pixels(path), faded(colours.VOID, 200), 5)
             yield line(camera.to_pixels(path), colours.PIN, 2)
     named = set()
     for ray in pinned.rays:
         eye, stop, target = camera.to_pixels([ray.eye[:2], ray.stop[:2], ray.target[:2]]).tolist()
+        yield line([eye, target], faded(colours.VOID, 130), 3.5)
         yield line([eye, stop], colours.INK if ray.blocker is None else colours.WARNING)
         if ray.blocker is not None:
-            yield line([stop, target], faded(colours.WARNING, 70), 1)
+            yield line([stop, target], faded(colours.WARNING, 130), 1)
             yield from cross(stop, 5, colours.WARNING, 2.5)
             if ray.blocker not in named:
                 named.add(ray.blocker)
-                yield from label((stop[0] + 12, stop[1] + 14), f"blocked by {ray.blocker}", colours.WARNING, align=0)
+                yield from label((stop[0], stop[1] - 18), f"blocked by {ray.blocker}", colours.WARNING)
     x, y = camera.to_pixels(xy).tolist()
     yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.VOID, 5, closed=True)
     yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.PIN, 2.5, closed=True)

@@ -33,7 +33,7 @@ def paint(world: LevelWorld, camera: Camera, layer: Layer | None, navgraph: bool
         [(*obstacle_colour(one), not one.blocks_movement, 0, 0, 0) for one in level.obstacles],
     )
     if layer is not None:
-        canvas.points(layer)
+        canvas.points(layer, world.graph.lattice.cell)
     canvas.lines(areas.outlines.edges, faded(colours.AREA, 170))
     canvas.lines(geometry.platforms.outlines.edges, faded(colours.LEDGE, 190))
     canvas.lines(geometry.obstacles.outlines.edges, faded(colours.INK, 110))
@@ -96,8 +96,8 @@ class _Canvas:
         if cell_pixels >= 16:
             self._stamp(xy, faded(colours.NAVGRAPH, 110), _disc(3))
 
-    def points(self, layer: Layer) -> None:
-        gap = min(min(layer.spacing, 1.5) * self.camera.scale, 120)
+    def points(self, layer: Layer, cell: float) -> None:
+        gap = min(max(min(layer.spacing, 1.5), cell) * self.camera.scale, 120)
         if layer.arrows is not None:
             self._arrows(layer.arrows, gap)
         for group in layer.groups:

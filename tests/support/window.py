@@ -93,10 +93,8 @@ class Driver:
         return self.dpg.get_value(self.find(name).item)
 
     def box(self, name):
-        from navscope.widgets.inputs import corner_of
-
-        mounted = self.find(name)
-        return (*corner_of(mounted), *self.dpg.get_item_rect_size(mounted.item))
+        item = self.find(name).item
+        return (*self.dpg.get_item_rect_min(item), *self.dpg.get_item_rect_size(item))
 
     def on(self, name, across=0.5, down=0.5):
         left, top, width, height = self.box(name)
@@ -184,7 +182,11 @@ class Driver:
         self.settle()
 
     def type(self, text):
-        self._xdotool("type", "--delay", 1, "--", text)
+        for piece in [text] if text.isascii() else text:
+            # xdotool borrows a key for each other letter, and the window must read it before it is given back.
+            typing = subprocess.Popen(["xdotool", "type", "--delay", "1" if piece.isascii() else "600", "--", piece])
+            while typing.poll() is None:
+                self.frames(1)
         self.frames(4 + len(text) // 2)
         while any(self.dpg.is_key_down(key) for key in range(512, 632)):
             self.frames(1)
@@ -192,6 +194,7 @@ class Driver:
 
     def fill(self, name, text):
         self.click(name)
+        self.key("ctrl+a")
         self.type(text)
         self.key("Return")
 
