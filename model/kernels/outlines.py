@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats, Ints, places_in_runs
+from ..arrays import EPSILON, Floats, Ints
 from .compiler import helper, index, kernel
 from .segments import squared_to_segment
 
@@ -24,31 +24,50 @@ class Outlines(NamedTuple):
 
 def index_outlines(polygons: list[Floats]) -> Outlines:
     """Index polygons, each given as its edges."""
-    counts = np.array([len(edges) for edges in polygons], dtype=np.int64)
     edges = np.concatenate([np.empty((0, 4)), *polygons])
-    owners = np.repeat(np.arange(len(polygons)), counts)
-    low = np.minimum(edges[:, :2], edges[:, 2:]) - 2 * EPSILON
-    high = np.maximum(edges[:, :2], edges[:, 2:]) + 2 * EPSILON
-
+    owners = np.repeat(np.arange(len(polygons)), np.fromiter(map(len, polygons), np.int64))
     bands = min(1 + 2 * math.isqrt(len(edges)), 1024)
-    bottom, top = (float(low[:, 1].min()), float(high[:, 1].max())) if polygons else (0.0, 1.0)
+    bottom, top = (float(edges[:, 1].min()), float(edges[:, 1].max())) if polygons else (0.0, 1.0)
     per_metre = bands / max(top - bottom, EPSILON)
-    first, last = (np.minimum((y[:, 1] - bottom) * per_metre, bands - 1).astype(np.int64) for y in (low, high))
-    spans = last - first + 1
-    band = np.repeat(first, spans) + places_in_runs(spans)
-    order = np.argsort(band.astype(np.int16), kind="stable")
-    band, band_edges = band[order], np.repeat(np.arange(len(edges)), spans)[order]
-    run_starts = np.flatnonzero(np.diff(band * len(polygons) + owners[band_edges], prepend=-1, append=-1))
-    left = np.minimum.reduceat(low[band_edges, 0], run_starts[:-1])
-    right = np.maximum.reduceat(high[band_edges, 0], run_starts[:-1])
-    starts = np.searchsorted(band, np.arange(bands + 1))
-    band_runs, run_spans = np.searchsorted(run_starts, starts), np.column_stack([left, right])
-    return Outlines(edges, owners, starts, band_edges, band_runs, run_starts, run_spans, bottom, per_metre)
+    return Outlines(edges, owners, *_sort_into_bands(edges, owners, bottom, per_metre, bands), bottom, per_metre)
 
 
 @helper
 def band_at(y: float, bottom: float, bands_per_metre: float, bands: int) -> int:
     return int(min(max((y - bottom) * bands_per_metre, 0.0), bands - 1.0))
+
+
+@kernel
+def _sort_into_bands(
+    edges: Floats, owners: Ints, bottom: float, per_metre: float, bands: int
+) -> tuple[Ints, Ints, Ints, Ints, Floats]:
+    """A counting sort of the edges into every band that they touch, and then the runs in each band."""
+    starts, reach = np.empty(bands + 1, np.int64), np.empty((len(edges), 2), np.int64)
+    for band in range(bands + 1):
+        starts[band] = 0
+    for e in range(len(edges)):
+        reach[e, 0] = band_at(min(edges[e, 1], edges[e, 3]) - 2 * EPSILON, bottom, per_metre, bands)
+        reach[e, 1] = band_at(max(edges[e, 1], edges[e, 3]) + 2 * EPSILON, bottom, per_metre, bands) + 1
+        for band in range(reach[e, 0], reach[e, 1]):
+            starts[band] += 1
+    for band in range(bands):
+        starts[band + 1] += starts[band]
+    listed, run_starts = np.empty(starts[bands], np.int64), np.empty(starts[bands] + 1, np.int64)
+    for e in range(len(edges) - 1, -1, -1):
+        for band in range(reach[e, 0], reach[e, 1]):
+            starts[band] -= 1
+            listed[starts[band]] = e
+    band_runs, spans, runs = np.empty(bands + 1, np.int64), np.empty((len(listed), 2)), 0
+    for band in range(bands):
+        band_runs[band] = runs
+        for k in range(starts[band], starts[band + 1]):
+            e = listed[k]
+            if k == starts[band] or owners[e] != owners[listed[k - 1]]:
+                run_starts[runs], spans[runs, 0], spans[runs, 1], runs = k, np.inf, -np.inf, runs + 1
+            spans[runs - 1, 0] = min(spans[runs - 1, 0], min(edges[e, 0], edges[e, 2]) - 2 * EPSILON)
+            spans[runs - 1, 1] = max(spans[runs - 1, 1], max(edges[e, 0], edges[e, 2]) + 2 * EPSILON)
+    band_runs[bands], run_starts[runs] = runs, len(listed)
+    return starts, listed, band_runs, run_starts, spans
 
 
 @kernel

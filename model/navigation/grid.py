@@ -55,9 +55,13 @@ class GridGraph:
             self._bake(window)
 
     def _changed_windows(self, before: Geometry) -> list[Window]:
+        """A window around each outline that came or went. A small move needs only one for both."""
         old, new = ({id(edges): edges for edges in geometry.edges} for geometry in (before, self.geometry))
+        changed = [old[key] if key in old else new[key] for key in old.keys() ^ new.keys()]
         margin = self.radius + 3 * self.lattice.cell
-        return [self.lattice.window_around((old | new)[key].reshape(-1, 2), margin) for key in old.keys() ^ new.keys()]
+        if len(changed) == 2 and math.dist(changed[0][0, :2], changed[1][0, :2]) < 10 * margin:
+            changed = [np.concatenate(changed)]
+        return [self.lattice.window_around(edges[:, :2], margin) for edges in changed]
 
     def _bake(self, window: Window) -> None:
         part = np.s_[window[1] : window[3], window[0] : window[2]]
@@ -90,6 +94,8 @@ class GridGraph:
         xy, blockers, reach = rows(xy, 2), self.geometry.blockers, float(reach)
         nodes = own_nodes(self.walkable, self._frame, xy, min(reach, self.radius))  # nothing can be in between
         rest = np.flatnonzero(nodes < 0)
+        if not len(rest):
+            return nodes
         xy = xy.take(rest, axis=0)
         nodes[rest] = nearest_nodes(
             self.walkable, self._frame, blockers.outlines, self.radius, xy, blockers.cover(xy), reach

@@ -1,5 +1,6 @@
 """Where a grid's nodes are and which way they link."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,7 +52,14 @@ class Lattice:
         return self.positions(self.nodes_in(window))
 
     def window_around(self, xy: Floats, margin: float) -> Window:
-        origin, size = (self.x0, self.y0), (self.columns, self.rows)
-        low = np.clip(np.floor((xy.min(axis=0) - margin - origin) / self.cell), 0, size)
-        high = np.clip(np.ceil((xy.max(axis=0) + margin - origin) / self.cell) + 1, 0, size)
-        return int(low[0]), int(low[1]), int(high[0]), int(high[1])
+        (left, low), (right, high) = xy.min(axis=0).tolist(), xy.max(axis=0).tolist()
+
+        def place(metres: float, count: int) -> int:
+            return min(max(math.floor(metres / self.cell), 0), count)
+
+        return (
+            place(left - margin - self.x0, self.columns),
+            place(low - margin - self.y0, self.rows),
+            place(right + margin - self.x0 + 2 * self.cell, self.columns),
+            place(high + margin - self.y0 + 2 * self.cell, self.rows),
+        )

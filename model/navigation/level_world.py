@@ -23,6 +23,7 @@ class LevelWorld:
         return self.geometry.ground(xy)
 
     def sees(self, eyes: Floats, targets: Floats) -> Bools:
+        eyes, targets = rows(eyes, 3), rows(targets, 3)
         key = Contents(targets)
         open_air = self._memo.get(("open", key), lambda: self.geometry.in_the_open(targets))
         seen = np.zeros((len(eyes), len(targets)), np.bool_)
@@ -38,6 +39,7 @@ class LevelWorld:
         return self.graph.lattice.positions(nodes), nodes
 
     def _nodes(self, xy: Floats, reach: float = PATH_REACH) -> Ints:
+        xy = rows(xy, 2)
         return self._memo.get(("nodes", Contents(xy), reach), lambda: self.graph.nearest(xy, reach))
 
     def _flood(self, start: Floats, xy: Floats, by_cost: bool) -> tuple[Flood | None, Ints]:

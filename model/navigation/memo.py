@@ -7,8 +7,6 @@ from typing import Any, TypeVar
 import numpy as np
 from cachetools import LRUCache
 
-from ..arrays import rows
-
 MEMORY_BUDGET = 96 << 20
 
 T = TypeVar("T")
@@ -18,7 +16,7 @@ class Contents:
     """An array's contents as a key. It hashes a sample, since comparing is far quicker than hashing."""
 
     def __init__(self, array: np.ndarray) -> None:
-        self.data = (array if array.flags.c_contiguous else rows(array, array.shape[1])).tobytes()
+        self.data = array.tobytes()
         self._hash = hash(self.data[:: len(self.data) // 512 | 1])
 
     def __hash__(self) -> int:

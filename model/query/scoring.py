@@ -58,7 +58,8 @@ class Score(Spec):
     def curved(self, values: Floats, low: Floats | float, high: Floats | float) -> Floats:
         """curve(u) for values in a range. An infinite value counts as the top of the range."""
         span = np.subtract(high, low)
-        u = np.where(span < EPSILON, 0.5, np.clip((values - low) / np.maximum(span, EPSILON), 0, 1))
+        u = np.clip((values - low) / np.maximum(span, EPSILON), 0, 1)
+        u = np.where(span < EPSILON, 0.5, u) if np.any(span < EPSILON) else u
         return self.curve.at(1 - u if self.prefer == "low" else u)
 
 

@@ -78,6 +78,8 @@ class Geometry:
         xy, z = points[:, :2], points[:, 2] + EPSILON
         open_air = z >= self.solids.top(xy, otherwise=0.0)
         covered = np.flatnonzero(~open_air)
+        if not len(covered):
+            return open_air
         on_face = covered[z[covered] >= self.solids.highest(xy[covered], with_edges=False)[0]]
         around = self.solids.top((xy[on_face, None] + _AROUND).reshape(-1, 2), otherwise=0.0)
         open_air[on_face] = z[on_face] >= around.reshape(-1, len(_AROUND)).min(axis=1)

@@ -33,6 +33,4 @@ if __name__ == "__main__":
     for seed in range(3):
         times = sorted(step_times(seed))
         median, within = statistics.median(times), sum(one <= FRAME_MS for one in times)
-        print(
-            f"seed {seed}: best {times[0]:.1f} ms, median {median:.1f} ms, {within} of {len(times)} within a 60 Hz frame"
-        )
+        print(f"seed {seed}: best {times[0]:.1f} ms, median {median:.1f} ms, {within} of {len(times)} in a 60 Hz frame")

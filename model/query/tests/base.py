@@ -1,5 +1,6 @@
 """What every test has: a measurement for each member, combined into a value, then filtered and scored."""
 
+import math
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -93,10 +94,10 @@ class PointTest(Spec):
         return self.yes_no and self.combined_by in ("min", "max")
 
     def values(self, situation: Situation, points: Points) -> Floats:
-        combinations = np.prod([len(situation.members(name)) for name in self.contexts()], dtype=np.float64)
+        combinations = math.prod(len(situation.members(name)) for name in self.contexts())
         check_limit(combinations * len(points), MEASUREMENT_LIMIT, "measurements (members × points)")
         measured = self.measure(situation, points)
-        return _COMBINE[self.combined_by](measured, axis=0).astype(np.float64)
+        return _COMBINE[self.combined_by](measured, axis=0).astype(np.float64, copy=False)
 
     def passes(self, values: Floats) -> Bools:
         usable = ~np.isnan(values) if self.keeps_infinite else np.isfinite(values)
