@@ -87,8 +87,37 @@ def render(
 
 
 @app.command()
+def simulate(
+    project: ProjectFile,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help="How long; by default the project's length.")
+    ] = None,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Play the scenario and print every agent's switches of target."""
+    from ..model.declare.errors import located
+    from ..model.declare.hints import Number
+    from ..model.project import storage
+    from ..model.project.project import Project
+    from ..model.scene import world_of
+    from ..model.simulation.replay import Replay
+    from . import console
+
+    with located(source="--seconds"):
+        Number("", least=0, fixed=True).check(seconds or 0)
+    with located(source=str(project)):
+        loaded = storage.load(Project, project)
+        replay = Replay(loaded, world_of(loaded.level), seconds, seed).record()
+    if as_json:
+        console.print_json(replay.to_json())
+    else:
+        console.print_switches(replay.histories.values())
+
+
+@app.command()
 def export(project: ProjectFile, output: Output, as_json: Json = False) -> None:
-    """Write the config that a game loads: the queries and the contexts that they need."""
+    """Write the config that a game loads: queries, selectors and the contexts that they need."""
     from ..model.declare.errors import located
     from ..model.project import storage
     from ..model.project.project import Project
@@ -98,8 +127,13 @@ def export(project: ProjectFile, output: Output, as_json: Json = False) -> None:
     with located(source=str(project)):
         config = storage.config_of(storage.load(Project, project))
     storage.save(config, output)
-    facts = {"output": str(output), "queries": list(config.queries), "contexts": list(config.contexts)}
-    console.report(facts, f"Wrote {output}: {', '.join(config.queries) or 'no queries'}", as_json)
+    facts = {
+        "output": str(output),
+        "queries": list(config.queries),
+        "selectors": list(config.selectors),
+        "contexts": list(config.contexts),
+    }
+    console.report(facts, f"Wrote {output}: {', '.join([*config.queries, *config.selectors]) or 'no queries'}", as_json)
 
 
 @app.command("import")

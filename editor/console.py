@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from ..model.debugger.table import PointTable
 from ..model.declare.errors import InputError, quoted
 from ..model.declare.words import figure, parse_number
 from ..model.query.trace import Result, Status
+from ..model.simulation.history import History
 
 
 def parse_params(pairs: Sequence[str] | None) -> dict[str, float]:
@@ -79,6 +80,17 @@ def print_result(result: Result, with_trace: bool) -> None:
         print("No point was found.")
     for warning in result.warnings:
         print(f"warning: {warning}", file=sys.stderr)
+
+
+def print_switches(histories: Collection[History]) -> None:
+    if not histories:
+        print("No entity has a selector, so nobody chooses a target.")
+    for history in histories:
+        print(f"{history.agent}: {'no target at any time' if not history.switches else 'switches of target'}")
+        width = max((cell_len(f"{one.old or 'nobody'}{one.new or 'nobody'}") for one in history.switches), default=0)
+        for one in history.switches:
+            change = f"{one.old or 'nobody'} -> {one.new or 'nobody'}"
+            print(f"{one.time:9.2f} s  {change}{' ' * (width + 4 - cell_len(change))}  {one.reason}")
 
 
 def _print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -18,7 +18,7 @@ _PROBE = (
     "d.create_viewport(title='navscope', width=1, height=1, min_width=1, min_height=1, decorated=False);"
     "d.setup_dearpygui(); d.show_viewport(); d.render_dearpygui_frame()"
 )
-_WITHOUT = "The commands run, render, export and import work without one."
+_WITHOUT = "The commands run, render, simulate, export and import work without one."
 
 
 def open_editor(path: Path | None) -> None:

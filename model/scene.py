@@ -11,9 +11,10 @@ from .declare.errors import InputError, located
 from .declare.tree import replaced, updated
 from .project import storage
 from .project.project import Config, Project, index_of
-from .query.pipeline import run_query
+from .query.pipeline import picks_in, run_query
 from .query.situation import Situation
 from .query.trace import Result
+from .targeting.mind import Mind
 from .world.entities import Entity
 from .world.level import Level
 from .world.shapes import moved
@@ -87,17 +88,26 @@ def situation_of(
     target: str | None = None,
     seed: int | None = None,
 ) -> Situation:
-    library = project.library()
-    return Situation(
+    """The project as it starts. Where no target is named, an agent with a selector chooses its own."""
+    situation = Situation(
         world,
         project.entities,
         project.contexts,
         _in_role(project, "agent", agent),
         _in_role(project, "target", target),
         project.preview.seed if seed is None else seed,
-        picks_of=lambda name, situation: run_query(library, name, situation).picked_points(),
+        picks_in(project.library()),
         executor=_test_threads(os.getpid()),
     )
+    rules = situation.agent and situation.agent.agent
+    if situation.target is not None or rules is None:
+        return situation
+    for fault in project.scenario_faults():
+        raise fault
+    mind = Mind(project.selectors[rules.selector].changed(mode={"type": "continuous"}))
+    with located("selectors", rules.selector):
+        mind.update(situation, ())
+    return mind.view_of(situation)
 
 
 def _in_role(project: Project, role: str, wanted: str | None) -> Entity | None:

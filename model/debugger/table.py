@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..declare.words import figure
+from ..declare.words import figure, plain_cell
 from ..query.trace import NOT_PROJECTED, Trace
 
 
@@ -71,8 +71,3 @@ class PointTable:
             return [number_text(number, column.digits) if number == number else "" for number in numbers]
 
         return zip(*map(cells, self.columns), strict=True)
-
-
-def plain_cell(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula."""
-    return "'" + text if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text

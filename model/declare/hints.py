@@ -15,7 +15,9 @@ NUMBER_LIMIT = 1e9
 # The stand-ins for a number that are given a value when a query runs.
 BINDINGS: Family[Spec] = Family("dynamic value", key=None)
 
-NameKind = Literal["context", "query", "entity", "param", "attribute", "tag", "obstacle tag", "area tag"]
+NameKind = Literal[
+    "context", "query", "selector", "entity", "param", "event", "attribute", "tag", "obstacle tag", "area tag"
+]
 
 
 @dataclass(frozen=True)

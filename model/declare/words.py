@@ -61,3 +61,8 @@ def parse_number(text: str, unit: str = "") -> float:
 def rounded(value: float, span: float) -> float:
     """A dragged value, to about a hundredth of the span that it moves in."""
     return round(value, math.ceil(1.9 - math.log10(max(span, 1e-6)))) + 0.0
+
+
+def plain_cell(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return "'" + text if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text

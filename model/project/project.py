@@ -1,5 +1,6 @@
 """The two kinds of file: a project, and the config that is exported from it."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar
 
 from pydantic import ConfigDict, Field
@@ -7,11 +8,14 @@ from pydantic import ConfigDict, Field
 from ..declare.errors import InputError, check_unique, quoted, unknown
 from ..declare.hints import Name, Named, Number, Numbers, Part, Several, Text
 from ..declare.spec import Hint, Spec
+from ..declare.tree import names_used
 from ..query.faults import Library
 from ..query.query import Query
 from ..query.tests import TESTS, PointTest
+from ..targeting.selector import Selector
 from ..world.entities import BUILT_IN_CONTEXTS, CONTEXTS, Context, Entity
 from ..world.level import Level
+from ..world.script import Simulation
 
 # A section that is saved and exported as it was read; nothing here interprets it.
 KEPT = Hint("", late=True)
@@ -29,7 +33,9 @@ class Rules(Spec):
     queries: Annotated[dict[str, Query], Named("Queries", each=Part("Query", of=Query), late=True)] = Field(
         default_factory=dict
     )
-    selectors: Annotated[dict[str, Any], KEPT] = Field(default_factory=dict)
+    selectors: Annotated[dict[str, Selector], Named("Selectors", each=Part("Selector", of=Selector), late=True)] = (
+        Field(default_factory=dict)
+    )
     controllers: Annotated[dict[str, Any], KEPT] = Field(default_factory=dict)
 
     def check(self) -> None:
@@ -51,6 +57,11 @@ class Preview(Spec):
     seed: Annotated[int, Number("Seed", "Decides random picks, scatter and noise.", whole=True, fixed=True)] = 0
 
 
+Unwired = Annotated[
+    dict[str, tuple[PointTest, ...]], Named("Unwired tests", each=Several("Tests", each=Part("Test", of=TESTS)))
+]
+
+
 class EditorState(Spec):
     """Never exported. Keys that this version does not know are kept."""
 
@@ -60,10 +71,8 @@ class EditorState(Spec):
         tuple[float, float, float] | None,
         Numbers("View", parts=("x", "y", "span"), each=Number("", fixed=True)),
     ] = None
-    unwired: Annotated[
-        dict[str, tuple[PointTest, ...]],
-        Named("Unwired tests", each=Several("Tests", each=Part("Test", of=TESTS))),
-    ] = Field(default_factory=dict)
+    unwired: Unwired = Field(default_factory=dict)
+    unwired_in_selectors: Unwired = Field(default_factory=dict)
 
 
 class Project(Rules):
@@ -71,8 +80,8 @@ class Project(Rules):
     title = "Project"
 
     level: Level
-    entities: tuple[Entity, ...] = ()
-    simulation: Annotated[dict[str, Any], KEPT] = Field(default_factory=dict)
+    entities: Annotated[tuple[Entity, ...], Several("Entities", each=Part("Entity", of=Entity))] = ()
+    simulation: Annotated[Simulation, Part("Simulation", of=Simulation, late=True)] = Field(default_factory=Simulation)
     expectations: Annotated[tuple[Any, ...], KEPT] = ()
     preview: Annotated[Preview, Part("Preview", of=Preview, late=True)] = Field(default_factory=Preview)
     editor: Annotated[EditorState, Part("Editor", of=EditorState, late=True)] = Field(default_factory=EditorState)
@@ -87,6 +96,23 @@ class Project(Rules):
 
     def library(self) -> Library:
         return Library(self.queries, self.contexts, {entity.id for entity in self.entities})
+
+    def selector_faults(self, name: str) -> Iterator[InputError]:
+        for fault in self.selectors[name].faults(self.library()):
+            yield InputError(fault.message, ("selectors", name, *fault.path))
+
+    def scenario_faults(self) -> Iterator[InputError]:
+        """What keeps the simulation from running."""
+        ids = [entity.id for entity in self.entities]
+        for index, entity in enumerate(self.entities):
+            if entity.agent is not None and entity.agent.selector not in self.selectors:
+                fault = unknown("selector", entity.agent.selector, self.selectors)
+                yield InputError(fault, ("entities", index, "agent", "selector"))
+        for name in sorted(self.selectors.keys() & {one.agent.selector for one in self.entities if one.agent}):
+            yield from self.selector_faults(name)
+        for path, name in names_used(self.simulation, "entity"):
+            if name not in ids:
+                yield InputError(unknown("entity", name, ids), ("simulation", *path))
 
     def entity_index(self, name: str) -> int:
         return index_of(name, [entity.id for entity in self.entities], "entity")

@@ -50,13 +50,14 @@ def save(rules: Rules, path: Path) -> None:
 
 
 def config_of(project: Project) -> Config:
-    """The project's queries and the contexts that they need. A half-built query is refused."""
+    """The project's queries and selectors, and the contexts that they need. Anything half-built is refused."""
     library = project.library()
-    for name in project.queries:
-        for fault in library.faults(name):
+    for faults in (*map(library.faults, project.queries), *map(project.selector_faults, project.selectors)):
+        for fault in faults:
             raise fault
-    needed = {name for query in project.queries.values() for _, name in names_used(query, "context")}
-    contexts = {name: one for name, one in project.contexts.items() if name in needed or project.selectors}
+    rules = [*project.queries.values(), *project.selectors.values()]
+    needed = {name for one in rules for _, name in names_used(one, "context")}
+    contexts = {name: one for name, one in project.contexts.items() if name in needed}
     return Config.parse({key: project.fields()[key] for key in Config.slots()} | {"contexts": contexts})
 
 

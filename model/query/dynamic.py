@@ -68,10 +68,10 @@ class FromAttribute(Binding):
         return f"[{figure(self.to[0])} to {figure(self.to[1])} by {self.attribute}]"
 
 
-def bound(spec: S, situation: Situation, params: Mapping[str, float]) -> S:
+def bound(spec: S, situation: Situation, params: Mapping[str, float], skip: str = "") -> S:
     """The spec with a plain number in the place of each dynamic value. Only such a spec can be run."""
     for path, hint, binding in walk(spec):
-        if isinstance(hint, Number) and isinstance(binding, Binding):
+        if isinstance(hint, Number) and isinstance(binding, Binding) and path[0] != skip:
             with located(*path):
                 value = binding.value(situation, params)
             spec = replaced(spec, path, int(value + 0.5) if hint.whole else value)

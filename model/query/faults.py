@@ -37,6 +37,10 @@ class Library:
             for inner, message in self._part_faults(part, query.params, (*callers, name), known):
                 yield InputError(message, (*root, *path, *inner))
 
+    def part_faults(self, part: Spec, params: Collection[str]) -> Iterator[tuple[JsonPath, str]]:
+        """The faults of a test, or another part, that is in no query."""
+        return self._part_faults(part, params, (), {})
+
     def _part_faults(
         self, part: Spec, params: Collection[str], callers: tuple[str, ...], known: dict[str, str | None]
     ) -> Iterator[tuple[JsonPath, str]]:

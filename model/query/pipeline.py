@@ -1,7 +1,7 @@
 """Running a query: each option in turn, through the five stages."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,6 +32,11 @@ def run_query(library: Library, name: str, situation: Situation, params: Mapping
         if attempts[-1].status is Status.ANSWERED:
             break
     return Result(tuple(attempts))
+
+
+def picks_in(library: Library) -> Callable[[str, Situation], Points]:
+    """How a situation gets the points of a query that another one builds on."""
+    return lambda name, situation: run_query(library, name, situation).picked_points()
 
 
 def preview_query(library: Library, name: str, situation: Situation) -> Result:

@@ -59,6 +59,11 @@ class Points:
         subject = self.subjects[self.owners[index]] if self.owners[index] >= 0 else None
         return subject if isinstance(subject, Entity) else None
 
+    def entities(self) -> list[Entity]:
+        """The entities that the points carry, in order."""
+        subjects = [self.subjects[owner] for owner in self.owners.tolist() if owner >= 0]
+        return [subject for subject in subjects if isinstance(subject, Entity)]
+
     def per_subject(self, read: Callable[[Subject], float], otherwise: float) -> Floats:
         return np.array([*map(read, self.subjects), otherwise], dtype=np.float64)[self.owners]
 

@@ -13,6 +13,10 @@ from .generators import GENERATORS, Generator
 from .picking import PICKS, Best, Pick
 from .tests import TESTS, PointTest
 
+Params = Annotated[
+    dict[str, float],
+    Named("Parameters", "Defaults that each run may override.", each=Number("Parameter", fixed=True, start=1)),
+]
 Tests = Annotated[tuple[PointTest, ...], Several("Tests", each=Part("Test", of=TESTS), late=True)]
 Total = Annotated[
     str,
@@ -74,13 +78,6 @@ class Query(Spec):
 
     title = "Query"
 
-    params: Annotated[
-        dict[str, float],
-        Named(
-            "Parameters",
-            "Defaults that each run may override.",
-            each=Number("Parameter", fixed=True, start=1),
-        ),
-    ] = Field(default_factory=dict)
+    params: Params = Field(default_factory=dict)
     options: Annotated[tuple[Option, ...], Several("Options", each=Part("Option", of=Option))] = ()
     pick: Annotated[Pick, Part("Pick", of=PICKS)] = Field(default_factory=Best)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
-from typing import cast
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,6 +12,12 @@ from ..declare.errors import InputError, unknown
 from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext, TagContext
 from ..world.protocol import Survey, World
 from .points import Points
+
+
+class Hit(NamedTuple):
+    time: float
+    source: str
+    damage: float
 
 
 @dataclass(frozen=True)
@@ -24,8 +30,15 @@ class Situation:
     seed: int
     picks_of: Callable[[str, "Situation"], Points]
     executor: Executor | None = None  # runs tests side by side, for a world that may be asked from several threads
+    time: float = 0.0
+    hits: Sequence[Hit] = ()  # that the agent has taken
+    certainty: Mapping[str, float] | None = None  # of each entity that the agent knows of, if it has perception
     _members: dict[str, Points] = field(default_factory=dict, init=False)
     _picks: dict[str, Points] = field(default_factory=dict, init=False)
+
+    def knowing(self, target: Entity | None, certainty: Mapping[str, float] | None) -> "Situation":
+        same = target is self.target and certainty is self.certainty
+        return self if same else replace(self, target=target, certainty=certainty)
 
     @property
     def survey(self) -> Survey:

@@ -1,15 +1,49 @@
 """Entities, and the named sets of them that queries speak of."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
-from ..declare.hints import Name, Named, Number, Numbers, Several, Text
+from ..declare.errors import InputError
+from ..declare.hints import Choice, Name, Named, Number, Numbers, Part, Several, Text
 from ..declare.spec import Family, Spec
-from .level import METRES, XY, tag_list
+from .level import METRES, XY, Ring, tag_list
 
 EYE_HEIGHT = 1.7
 BUILT_IN_CONTEXTS = ("self", "target")
+
+
+class Route(Spec):
+    """Straight lines from the entity's position through the points. It faces the way that it moves."""
+
+    title = "Route"
+
+    points: Ring
+    speed: Annotated[float, Number("Speed", unit="m/s", least=0, slider=(0, 10), fixed=True, always_saved=True)] = 2.0
+    loop: Annotated[
+        str,
+        Choice(
+            "At the end", words={"once": "stop", "cycle": "go round again", "bounce": "turn back"}, always_saved=True
+        ),
+    ] = "once"
+    times: Annotated[
+        tuple[float, ...],
+        Several(
+            "Times", "When it reaches each point, in place of the speed.", each=Number("Time", above=0, fixed=True)
+        ),
+    ] = ()
+
+    def check(self) -> None:
+        if self.times and (len(self.times) != len(self.points) or list(self.times) != sorted(set(self.times))):
+            raise InputError("expected a time for each point, each later than the last", ("times",))
+
+
+class Agent(Spec):
+    """What makes an entity decide things in a simulation."""
+
+    title = "Agent"
+
+    selector: Annotated[str, Name("Selector", "How it chooses its target.", of="selector")]
 
 
 class Entity(Spec):
@@ -28,9 +62,12 @@ class Entity(Spec):
         dict[str, float],
         Named("Attributes", "Numbers such as health.", each=Number("Attribute", fixed=True, start=1)),
     ] = Field(default_factory=dict)
-    # Kept as they were read; nothing here interprets them.
-    route: dict[str, Any] | None = None
-    agent: dict[str, Any] | None = None
+    route: Annotated[Route | None, Part("Route", of=Route)] = None
+    agent: Annotated[Agent | None, Part("Agent", of=Agent)] = None
+
+    def moved_to(self, position: XY, facing: float) -> "Entity":
+        """A copy that is not validated again, for a simulation's own numbers."""
+        return self.model_copy(update={"position": position, "facing": facing})
 
 
 class Context(Spec):

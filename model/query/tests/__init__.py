@@ -1,6 +1,6 @@
 """What can be measured about a point. Importing a module registers its tests."""
 
-from . import direction, identity, sight, space, walking
+from . import direction, identity, memory, sight, space, walking
 from .base import TESTS, PointTest
 
-__all__ = ["TESTS", "PointTest", "direction", "identity", "sight", "space", "walking"]
+__all__ = ["TESTS", "PointTest", "direction", "identity", "memory", "sight", "space", "walking"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...declare.errors import InputError, check_limit, quoted
-from ...declare.hints import Choice, Flag, Name, Part, Text
+from ...declare.hints import Choice, Flag, Name, Number, Part, Text
 from ...declare.spec import Family, Spec
 from ...declare.tree import names_used
 from ...declare.words import amount
@@ -22,6 +22,33 @@ MEASUREMENT_LIMIT = 50_000_000
 RESERVED_IDS = ("projection", "duplicate")
 
 _COMBINE = {"min": np.min, "max": np.max, "mean": np.mean, "sum": np.sum}
+
+
+class Current(Spec):
+    """In a selector, how a test treats the current target. A query ignores this."""
+
+    title = "Current target"
+
+    skip_filter: Annotated[bool, Flag("Skips the filter", "The filter never rejects the current target.")] = False
+    grace: Annotated[
+        float,
+        Number(
+            "Grace",
+            "How long it may fail the filter, from the first evaluation at which it did.",
+            unit="s",
+            least=0,
+            slider=(0, 5),
+        ),
+    ] = 0.0
+    weight_factor: Annotated[
+        float, Number("Weight factor", "Multiplies this test's score for it.", unit="×", slider=(0.5, 2))
+    ] = 1.0
+
+    def describe(self) -> list[str]:
+        parts = (
+            ["the target skips it"] if self.skip_filter else [f"grace {amount(self.grace, 's')}"] if self.grace else []
+        )
+        return parts + ([f"{amount(self.weight_factor, '×')} for the target"] if self.weight_factor != 1 else [])
 
 
 class PointTest(Spec):
@@ -52,6 +79,7 @@ class PointTest(Spec):
     ] = "skip"
     filter: Annotated[Filter | None, Part("Filter", of=Filter, late=True)] = None
     score: Annotated[Score | None, Part("Score", of=Score, late=True)] = None
+    current: Annotated[Current | None, Part("Current target", of=Current, late=True)] = None
     when: When = ()
     enabled: Annotated[bool, Flag("Enabled", "A muted test does nothing.", late=True)] = True
 
@@ -134,6 +162,7 @@ class PointTest(Spec):
             lead = "" if sentences or self.is_binary else f"{quantity}: "
             shape = "" if isinstance(score.curve, Linear) else f" ({score.curve.title.lower()})"
             sentences.append(f"{lead}prefer {liked}{shape} ×\N{NO-BREAK SPACE}{amount(score.weight, digits=3)}")
+        sentences += self.current.describe() if self.current else []
         if self.when:
             sentences.append(f"when {' and '.join(map(str, self.when))}")
         text = "; ".join(sentences) or quantity

@@ -1,0 +1,1 @@
+"""Scenarios played in fixed ticks, and what can be read from their history."""

@@ -1,0 +1,82 @@
+"""What one agent did, tick by tick, in a form that an hour of play can afford."""
+
+import copy
+import csv
+import io
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..declare.words import plain_cell
+from ..targeting.mind import Switch
+from ..world.script import Simulation
+from .stepper import State
+
+NOBODY = -1
+
+
+class History:
+    """Rows are ticks and columns are `names`. Only the first `length` rows are filled."""
+
+    def __init__(
+        self, agent: str, names: Sequence[str], profiles: Sequence[str], clock: Simulation, ticks: int
+    ) -> None:
+        self.agent, self.names, self.profile_names, self.clock = agent, names, profiles, clock
+        self._columns = {name: column for column, name in enumerate(names)}
+        self.length = 0
+        self.totals = np.full((ticks, len(names)), np.nan, np.float32)  # as of the latest evaluation
+        self.targets = np.full(ticks, NOBODY, np.int32)
+        self.profiles = np.full(ticks, NOBODY, np.int32)
+        self.evaluated = np.zeros(ticks, np.bool_)
+        self.switches: list[Switch] = []
+        self.events: list[tuple[int, str]] = []
+        self.tests_run = 0
+
+    def record(self, state: State) -> None:
+        tick, mind = state.tick, state.minds[self.agent]
+        if self.agent in state.entities:
+            if (decision := mind.decision) is not None:
+                self.profiles[tick], row = decision.profile_index, self.totals[tick]
+                for name, total in zip(decision.candidates, decision.totals.tolist(), strict=True):
+                    if name in mind.contacts:
+                        row[self._columns[name]] = total
+            self.targets[tick] = NOBODY if mind.target is None else self._columns[mind.target]
+            self.evaluated[tick], self.tests_run = mind.evaluated, mind.tests_run
+        self.events += [(tick, event) for event in state.events.get(self.agent, ())]
+        if self.agent in state.switches:
+            self.switches.append(state.switches[self.agent])
+        self.length = tick + 1
+
+    def until(self, length: int) -> "History":
+        """A copy of the first ticks, to go on from."""
+        cut = copy.copy(self)
+        cut.totals, cut.targets, cut.profiles = self.totals.copy(), self.targets.copy(), self.profiles.copy()
+        cut.totals[length:], cut.targets[length:], cut.profiles[length:] = np.nan, NOBODY, NOBODY
+        cut.evaluated, cut.length = self.evaluated & (np.arange(len(self.evaluated)) < length), length
+        cut.switches = [one for one in self.switches if one.time < self.clock.time_of(length)]
+        cut.events = [one for one in self.events if one[0] < length]
+        return cut
+
+    def to_csv(self) -> bytes:
+        """A row for each tick."""
+        reasons = {self.clock.tick_at_or_before(one.time): one.reason for one in self.switches}
+        events: dict[int, list[str]] = {}
+        for tick, event in self.events:
+            events.setdefault(tick, []).append(event)
+        names, profiles, text = [*self.names, ""], [*self.profile_names, ""], io.StringIO()
+        writer = csv.writer(text)
+        totals = (plain_cell(f"{name} total") for name in self.names)
+        writer.writerow(["time", "target", "profile", "evaluated", "events", "switch", *totals])
+        for tick in range(self.length):
+            words = (
+                names[self.targets[tick]],
+                profiles[self.profiles[tick]],
+                "; ".join(events.get(tick, ())),
+                reasons.get(tick, ""),
+            )
+            target, profile, happened, reason = map(plain_cell, words)
+            numbers = (f"{total:.7g}" if total == total else "" for total in self.totals[tick].tolist())
+            writer.writerow(
+                [self.clock.time_of(tick), target, profile, int(self.evaluated[tick]), happened, reason, *numbers]
+            )
+        return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,76 @@
+"""How well a selector did, and variants of it to set beside it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..declare.tree import replaced
+from ..project.project import Project
+from ..targeting.selector import Continuous, Reactive, Selector
+from ..world.protocol import World
+from .history import NOBODY, History
+from .replay import Replay
+
+FLIP_BACK_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class Report:
+    history: History
+    switches_per_minute: float  # the first target is not counted
+    flip_backs: int
+    reaction_delay: float  # NaN if it never followed a change of the best
+    time_not_on_best: float
+    tests_evaluated: int
+
+
+def in_other_mode(selector: Selector) -> Selector:
+    return selector.changed(mode=Continuous.parse({}) if isinstance(selector.mode, Reactive) else Reactive.starter())
+
+
+def without_stickiness(selector: Selector) -> Selector:
+    """The yardstick for "the best": every tick, with no favour or excuse for the current target."""
+    profiles = [
+        one.changed(
+            current_bonus=0, switch_ratio=1, min_time=0, tests=[test.changed(current=None) for test in one.tests]
+        )
+        for one in selector.profiles
+    ]
+    return selector.changed(mode={"type": "continuous"}, profiles=profiles)
+
+
+def history_with(project: Project, world: World, agent: str, selector: Selector) -> History:
+    """The scenario with this selector for the agent. No other agent's choice can affect it, so they sit out."""
+    entities = [one.changed(agent={"selector": "tried"} if one.id == agent else None) for one in project.entities]
+    project = replaced(project, ("selectors",), {"tried": selector}).changed(entities=entities)
+    return Replay(project, world).record().histories[agent]
+
+
+def report(history: History, ideal: History) -> Report:
+    tick, length = history.clock.tick, history.length
+    columns = np.array([*(history.names.index(name) if name in history.names else -2 for name in ideal.names), NOBODY])
+    targets, best = history.targets[:length], columns[ideal.targets[:length]]
+    changes = np.flatnonzero(np.diff(best)) + 1
+    delays = []
+    for start, end in zip(changes.tolist(), [*changes[1:].tolist(), length], strict=False):
+        followed = np.flatnonzero(targets[start:end] == best[start])
+        if len(followed) and best[start] != NOBODY and targets[start - 1] != best[start]:
+            delays.append(followed[0] * tick)
+    return Report(
+        history,
+        switches_per_minute=max(len(history.switches) - 1, 0) * 60 / max((length - 1) * tick, tick),
+        flip_backs=_flip_backs(history),
+        reaction_delay=float(np.mean(delays)) if delays else np.nan,
+        time_not_on_best=float((targets != best).sum() * tick),
+        tests_evaluated=history.tests_run,
+    )
+
+
+def _flip_backs(history: History) -> int:
+    """Returns to a target soon after leaving it."""
+    left_at: dict[str | None, float] = {}
+    count = 0
+    for switch in history.switches:
+        count += switch.new is not None and switch.time - left_at.get(switch.new, -np.inf) <= FLIP_BACK_SECONDS
+        left_at[switch.old] = switch.time
+    return count

@@ -1,0 +1,130 @@
+"""A scenario that is recorded as far as it is needed, and can be looked at on any tick."""
+
+import math
+import time
+from typing import Any
+
+import numpy as np
+
+from ..declare.errors import check_limit
+from ..project.project import Project
+from ..query.situation import entities_in
+from ..world.entities import QueryContext
+from ..world.protocol import World
+from .history import History
+from .stepper import SAMPLE_LIMIT, State, Stepper
+
+CHECKPOINT_TICKS = 40
+
+
+class Replay:
+    """Scrubbing steps on from the nearest checkpoint, so it gives exactly what playing gave."""
+
+    def __init__(self, project: Project, world: World, seconds: float | None = None, seed: int | None = None) -> None:
+        self.project, clock = project, project.simulation
+        self.last_tick = clock.tick_at_or_before(clock.duration if seconds is None else seconds)
+        self.stepper = Stepper(project, world, self.last_tick, project.preview.seed if seed is None else seed)
+        self._head = self.stepper.start()
+        self._checkpoints: list[State] = []
+        self._last_seen: State | None = None
+        columns = {
+            name: _possible_candidates(project, mind.selector.candidates, name)
+            for name, mind in self._head.minds.items()
+        }
+        check_limit(
+            self.last_tick * sum(map(len, columns.values())),
+            SAMPLE_LIMIT,
+            "totals (ticks × candidates)",
+            ("simulation",),
+        )
+        self.histories = {
+            name: History(name, columns[name], [one.name for one in mind.selector.profiles], clock, self.last_tick + 1)
+            for name, mind in self._head.minds.items()
+        }
+
+    @property
+    def recorded(self) -> int:
+        """The last tick that has been played."""
+        return self._head.tick
+
+    @property
+    def finished(self) -> bool:
+        return self.recorded >= self.last_tick
+
+    def record(self, until: int | None = None, budget: float = math.inf) -> "Replay":
+        """Play on to a tick, by default the last, or for about `budget` seconds."""
+        deadline, until = time.perf_counter() + budget, self.last_tick if until is None else min(until, self.last_tick)
+        while self.recorded < until and time.perf_counter() < deadline:
+            self.stepper.step(self._head)
+            for history in self.histories.values():
+                history.record(self._head)
+            if self.recorded % CHECKPOINT_TICKS == 0:
+                self._checkpoints.append(self._head.copy())
+        return self
+
+    def state_at(self, tick: int) -> State:
+        """The state after a tick, for the caller to keep."""
+        tick = min(tick, self.last_tick)
+        self.record(tick)
+        starts = [self._checkpoints[tick // CHECKPOINT_TICKS], self._last_seen, self._head]
+        state = max((one for one in starts if one and one.tick <= tick), key=lambda one: one.tick).copy()
+        while state.tick < tick:
+            self.stepper.step(state)
+        self._last_seen = state
+        return state
+
+    def continuing(self, earlier: "Replay") -> "Replay":
+        """Take over the ticks that an earlier replay has in common with this one, if only routes differ."""
+        if (
+            _rules(self.project) != _rules(earlier.project)
+            or self.stepper.tracks.keys() != earlier.stepper.tracks.keys()
+        ):
+            return self
+        common = earlier.recorded + 1
+        for name, positions in self.stepper.tracks.items():
+            differing = np.flatnonzero((np.abs(positions - earlier.stepper.tracks[name]) > 1e-6).any(axis=1))
+            common = min([common, *differing[:1].tolist()])
+        if common > 0:
+            self._head = earlier.state_at(common - 1).copy()
+            self._checkpoints = earlier._checkpoints[: (common - 1) // CHECKPOINT_TICKS + 1]
+            self.histories = {name: history.until(common) for name, history in earlier.histories.items()}
+        return self
+
+    def to_json(self) -> dict[str, Any]:
+        """What `navscope simulate --json` prints. A removed agent has no position."""
+        standing = self._head.entities
+        return {
+            "agents": {
+                name: {
+                    "switches": [
+                        {"time": one.time, "from": one.old, "to": one.new, "reason": one.reason}
+                        for one in history.switches
+                    ],
+                    "position": list(standing[name].position) if name in standing else None,
+                }
+                for name, history in self.histories.items()
+            }
+        }
+
+
+def _possible_candidates(project: Project, context: str, agent: str) -> list[str]:
+    definition = project.contexts.get(context)
+    fixed = definition is not None and not isinstance(definition, QueryContext)
+    members = entities_in(definition, project.entities) if definition and fixed else project.entities
+    return [entity.id for entity in members if entity.id != agent]
+
+
+def _rules(project: Project) -> tuple[object, ...]:
+    """All that a history depends on, apart from routes."""
+    uses_queries = any(isinstance(context, QueryContext) for context in project.contexts.values())
+    entities = [entity.fields() | {"route": None} for entity in project.entities]
+    queries = project.queries if uses_queries else None
+    return (
+        project.level,
+        entities,
+        project.contexts,
+        project.selectors,
+        project.simulation,
+        project.preview.seed,
+        queries,
+    )

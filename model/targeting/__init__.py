@@ -1,0 +1,1 @@
+"""Whom to fight: perception, and utility selection on the same tests as queries."""

@@ -1,0 +1,149 @@
+"""One agent's selector from tick to tick: what it knows, when it evaluates, and when it lets go."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import EPSILON
+from ..declare.errors import located
+from ..declare.words import amount
+from ..query.assess import measure
+from ..query.dynamic import bound, why_off
+from ..query.points import Points
+from ..query.situation import Situation
+from ..query.trace import SURVIVED, Measured
+from .decision import Decision, decide
+from .perception import Contact, certainty, perceive
+from .selector import Continuous, Reactive, Selector
+
+TARGET_LOST = "target_lost"
+
+
+class Switch(NamedTuple):
+    time: float
+    old: str | None
+    new: str | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class _Round:
+    """An evaluation that is spread over ticks."""
+
+    profile: int
+    waiting: tuple[str, ...]
+    done: tuple[str, ...] = ()
+    batches: tuple[list[Measured], ...] = ()
+
+
+@dataclass
+class Mind:
+    """Its fields are replaced, never modified, so a shallow copy is a checkpoint."""
+
+    selector: Selector
+    target: str | None = None
+    target_since: float = 0.0
+    contacts: Mapping[str, Contact] = field(default_factory=dict)
+    decision: Decision | None = None
+    evaluated: bool = False  # on the last tick
+    tests_run: int = 0
+    _failing_since: Mapping[str, float] = field(default_factory=dict)
+    _round: _Round | None = None
+    _last_period: int = -1
+
+    def view_of(self, situation: Situation) -> Situation:
+        """The situation as the agent knows it: its target is where it was last sensed."""
+        contact, perception, now = self.contacts.get(self.target or ""), self.selector.perception, situation.time
+        sure = {name: certainty(one, perception, now) for name, one in self.contacts.items()} if perception else None
+        return situation.knowing(contact.entity if contact else None, sure)
+
+    def update(self, situation: Situation, events: Collection[str]) -> Switch | None:
+        now, before, lost = situation.time, self.target, ""
+        everyone = self._gather(situation)
+        if before is not None and before not in self.contacts:
+            lost, self.target, self._round = self._why_lost(before, everyone, situation), None, None
+        self.evaluated = False
+        if self._round is not None or self._is_due(now, events):
+            self._evaluate(self.view_of(situation), everyone)
+        if self.target == before:
+            return None
+        self.target_since, self._failing_since = now, {}
+        found = self.decision.explanation() if self.evaluated and self.decision else "no profile applies."
+        reason = f"{lost}." if lost and self.target is None else f"{lost}; {found}" if lost else found
+        return Switch(now, before, self.target, reason)
+
+    def _gather(self, situation: Situation) -> Points:
+        members, perception, now = situation.members(self.selector.candidates), self.selector.perception, situation.time
+        wanted = members.per_entity(lambda entity: entity is not situation.agent, 0) > 0
+        others = members if wanted.all() else members.take(wanted)
+        if perception is None:
+            self.contacts = {entity.id: Contact(entity, now, True) for entity in others.entities()}
+        else:
+            self.contacts = perceive(perception, self.contacts, others, situation, now)
+        return others
+
+    def _why_lost(self, name: str, everyone: Points, situation: Situation) -> str:
+        if all(entity.id != name for entity in situation.entities):
+            return f"{name} was removed"
+        if self.selector.perception is None or all(entity.id != name for entity in everyone.entities()):
+            return f"{name} left the candidates"
+        memory = self.selector.perception.memory
+        return (
+            f"{name} was forgotten, {amount(memory, 's')} after it was last sensed"
+            if memory
+            else f"{name} is no longer sensed"
+        )
+
+    def _is_due(self, now: float, events: Collection[str]) -> bool:
+        mode = self.selector.mode
+        if isinstance(mode, Reactive):
+            return self.target is None or any(event in mode.events for event in events)
+        if not isinstance(mode, Continuous) or mode.interval < EPSILON:
+            return True
+        period, last = int((now + EPSILON) / mode.interval), self._last_period
+        self._last_period = period
+        return period > last
+
+    def _evaluate(self, situation: Situation, everyone: Points) -> None:
+        selector, round_ = self.selector, self._round
+        if round_ is None:
+            applies = (
+                index for index, one in enumerate(selector.profiles) if not why_off(one.enabled, one.when, situation)
+            )
+            if (index := next(applies, None)) is None:
+                self.target, self.decision, self.evaluated = None, None, True
+                return
+            round_ = _Round(index, tuple(self.contacts))
+        profile, budget = selector.profiles[round_.profile], getattr(selector.mode, "per_tick", None)
+        waiting = tuple(name for name in round_.waiting if name in self.contacts)
+        batch, waiting = waiting[:budget], waiting[budget:] if budget else ()
+        whole = selector.perception is None and batch == tuple(self.contacts)
+        points = everyone if whole else situation.standing([self.contacts[name].entity for name in batch])
+        with located("profiles", round_.profile):
+            found = measure(profile.tests, points, np.full(len(batch), SURVIVED), situation, selector.params).tests
+            self.tests_run += len(found) * len(batch)
+            round_ = _Round(round_.profile, waiting, round_.done + batch, (*round_.batches, found))
+            self._round = round_ if waiting else None
+            if waiting:
+                return
+            profile = bound(profile, situation, selector.params, skip="tests")
+        names, tests = _joined(round_, self.contacts)
+        self.decision = decide(
+            round_.profile, profile, names, tests, self.target, self.target_since, self._failing_since, situation.time
+        )
+        self.target, self._failing_since, self.evaluated = self.decision.target, self.decision.failing_since, True
+
+
+def _joined(round_: _Round, still_there: Collection[str]) -> tuple[tuple[str, ...], list[Measured]]:
+    """A round's batches as one, without the candidates that have left or the tests that some batch skipped."""
+    if len(round_.batches) == 1:
+        return round_.done, round_.batches[0]
+    kept, tests = np.array([name in still_there for name in round_.done]), []
+    for last in round_.batches[-1]:
+        parts = [one for batch in round_.batches for one in batch if one.index == last.index]
+        if len(parts) == len(round_.batches):
+            values = np.concatenate([one.values for one in parts])[kept]
+            tests.append(replace(last, values=values, passed=last.test.passes(values)))
+    return tuple(name for name in round_.done if name in still_there), tests
