@@ -3,8 +3,7 @@
 import difflib
 import json
 import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 JsonPath = tuple[str | int, ...]
 
@@ -22,16 +21,17 @@ class InputError(ValueError):
         return ": ".join(part for part in (self.source, path_text(self.path), self.message) if part)
 
 
-@contextmanager
-def located(*prefix: str | int, source: str = "") -> Iterator[None]:
-    """Say where the errors raised inside belong. An error that names its file is already complete."""
-    try:
-        yield
-    except InputError as error:
-        if not error.source:
-            error.path = (*prefix, *error.path)
-            error.source = source
-        raise
+class located:
+    """Says where the errors raised inside a `with` block belong. An error that names its file is already complete."""
+
+    def __init__(self, *prefix: str | int, source: str = "") -> None:
+        self._prefix, self._source = prefix, source
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError) and not error.source:
+            error.path, error.source = (*self._prefix, *error.path), self._source
 
 
 def path_text(path: JsonPath) -> str:

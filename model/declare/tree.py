@@ -1,16 +1,16 @@
 """Reading, searching and replacing values anywhere in a tree of specs, by JSON path."""
 
-import threading
+import functools
+import weakref
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
-
-from cachetools import LRUCache, cached
 
 from .errors import JsonPath, located
 from .hints import Name, Named, NameKind, Numbers, Several
 from .spec import Hint, Spec
 
 S = TypeVar("S", bound=Spec)
+T = TypeVar("T")
 Found = tuple[JsonPath, Hint, Any]
 
 
@@ -70,17 +70,26 @@ def removed(root: S, path: JsonPath) -> S:
     return replaced(root, path[:-1], [item for index, item in enumerate(items) if index != step])
 
 
+def once_per_spec(derive: Callable[[S], T]) -> Callable[[S], T]:
+    """Remember what is derived from a spec, which never changes, for as long as the spec lives."""
+    answers: dict[int, T] = {}
+
+    @functools.wraps(derive)
+    def recall(spec: S) -> T:
+        if (key := id(spec)) not in answers:
+            answers[key] = derive(spec)
+            weakref.finalize(spec, answers.pop, key, None)
+        return answers[key]
+
+    return recall
+
+
+@once_per_spec
 def walk(spec: Spec) -> tuple[Found, ...]:
     """Every declared value inside a spec, parents first."""
-    return _walked(spec)[1]
-
-
-@cached(LRUCache(512), key=id, lock=threading.Lock())
-def _walked(spec: Spec) -> tuple[Spec, tuple[Found, ...]]:
-    """The spec is kept with its answer, so that its id cannot pass to another."""
     found: list[Found] = []
     _gather(spec, (), None, found)
-    return spec, tuple(found)
+    return tuple(found)
 
 
 def _gather(value: Any, path: JsonPath, hint: Hint | None, found: list[Found]) -> None:

@@ -9,6 +9,9 @@ from ..world.protocol import PATH_REACH, PathTree
 from .grid import Flood, GridGraph
 from .memo import Contents, Memo
 
+# Fewer rays than this are quicker to cast again than to look up.
+WORTH_REMEMBERING = 24
+
 
 class LevelWorld:
     """Implements `Survey`. An edited level gets a new world, which reuses what it can of the previous one."""
@@ -24,6 +27,8 @@ class LevelWorld:
 
     def sees(self, eyes: Floats, targets: Floats) -> Bools:
         eyes, targets = rows(eyes, 3), rows(targets, 3)
+        if len(targets) < WORTH_REMEMBERING:
+            return self.geometry.sees(eyes, targets)
         key = Contents(targets)
         open_air = self._memo.get(("open", key), lambda: self.geometry.in_the_open(targets))
         seen = np.zeros((len(eyes), len(targets)), np.bool_)

@@ -1,8 +1,8 @@
 """The filter and score stages, the same for points and for targets."""
 
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -27,18 +27,26 @@ class Measurements:
 
 
 def measure(
-    tests: Sequence[PointTest], points: Points, fates: Ints, situation: Situation, params: Mapping[str, float]
+    tests: Sequence[PointTest],
+    points: Points,
+    fates: Ints,
+    situation: Situation,
+    params: Mapping[str, float],
+    known_as: Hashable = None,
 ) -> Measurements:
-    """Measure every test at every point that is still in, so that no test's work depends on another's filter."""
-    found, alive = Measurements(), np.flatnonzero(fates == SURVIVED)
-    candidates, jobs = points.take(alive), []
+    """Measure every test at every point that is still in, so that no test's work depends on another's filter.
+
+    `known_as` names the points and all else that the values depend on, for the situation to recall them by.
+    """
+    found, alive = Measurements(), (fates == SURVIVED).nonzero()[0]
+    candidates, jobs = points if len(alive) == len(points) else points.take(alive), []
     for index, test in enumerate(tests):
         if reason := why_off(test.enabled, test.when, situation):
             found.off[index] = reason
             continue
         with located("tests", index):
             test = bound(test, situation, params)
-            empty = [name for name in test.contexts() if not len(situation.members(name))]
+            empty = [name for name in test.contexts() if situation.is_empty(name)]
         if empty and test.if_empty == "skip":
             found.off[index] = f"skipped: {empty[0]} is empty"
             found.warnings.append(f"test {quoted(test.id)} was skipped: the context {quoted(empty[0])} is empty")
@@ -47,10 +55,15 @@ def measure(
 
     def run(job: tuple[int, PointTest, bool]) -> Measured:
         index, test, possible = job
-        started, values = time.perf_counter(), np.full(len(points), np.nan)
-        if possible:
-            with located("tests", index):
-                values[alive] = test.values(situation, candidates)
+        started = time.perf_counter()
+        with located("tests", index):
+            if not possible:
+                values = np.full(len(alive), np.nan)
+            elif known_as is None:
+                values = test.values(situation, candidates)
+            else:
+                values = situation.recall((known_as, test.measuring()), lambda: test.values(situation, candidates))
+        values = _spread(values, alive, len(points))
         return Measured(index, test, values, test.passes(values), time.perf_counter() - started)
 
     together = situation.executor if len(alive) >= WORTH_THREADS and len(jobs) > 1 else None
@@ -58,38 +71,48 @@ def measure(
     return found
 
 
+def _spread(values: Floats, places: Ints, count: int) -> Floats:
+    """The values at their places among `count`, with NaN between."""
+    if len(values) == count:
+        return values
+    spread = np.empty(count)
+    spread.fill(np.nan)
+    spread[places] = values
+    return spread
+
+
 def rank(tests: Sequence[Measured], fates: Ints, method: str) -> Ranked:
     """Apply the filters to the points that are still in, then score the survivors."""
-    fates = fates.copy()
+    fates, alive = fates.copy(), fates == SURVIVED
     for place, measured in enumerate(tests):
-        fates[(fates == SURVIVED) & ~measured.passed] = place
-    survivors = np.flatnonzero(fates == SURVIVED)
-    scored = tuple(_scored(measured, survivors) for measured in tests)
+        fates[alive > measured.passed] = place
+        alive &= measured.passed
+    survivors, scored, scores = alive.nonzero()[0], list(tests), {}
+    for place, one in enumerate(tests):
+        if (score := one.test.score) is not None:
+            values = one.values[survivors]
+            span = one.test.fixed_range() or extent(values)
+            curved = score.curved(values, *span)
+            scores[one.test.id] = score.weight * curved
+            scored[place] = Measured(
+                one.index, one.test, one.values, one.passed, one.seconds, span, _spread(curved, survivors, len(fates))
+            )
     # Adding in the order of the ids keeps the order of the tests from changing even the last digit.
-    scores = [one.scores[survivors] for one in sorted(scored, key=lambda one: one.test.id) if one.scores is not None]
-    totals = np.full(len(fates), np.nan)
-    totals[survivors] = total_of(scores, method, len(survivors))
-    return Ranked(scored, fates, totals, best_first(totals, survivors), method)
+    totals = total_of([scores[name] for name in sorted(scores)], method, len(survivors))
+    ranking = survivors[_best_first(totals)]
+    return Ranked(tuple(scored), fates, _spread(totals, survivors, len(fates)), ranking, method)
 
 
-def best_first(totals: Floats, survivors: Ints) -> Ints:
-    keys = -comparable(totals[survivors])
-    order = np.argsort(keys)  # several times quicker than a stable sort; ties are put back in order below
-    ties = np.cumsum(np.diff(keys[order], prepend=keys[order[:1]]) > 0)
-    return np.sort(ties * len(totals) + survivors[order]) - ties * len(totals)
-
-
-def _scored(measured: Measured, survivors: Ints) -> Measured:
-    if measured.test.score is None:
-        return measured
-    values = measured.values[survivors]
-    low, high = measured.test.fixed_range() or extent(values)
-    curved = np.full(len(measured.values), np.nan)
-    curved[survivors] = measured.test.score.curved(values, low, high)
-    return replace(measured, range=(low, high), curved=curved)
+def _best_first(totals: Floats) -> Ints:
+    keys = -comparable(totals)
+    if len(keys) < 1000:
+        return keys.argsort(kind="stable")
+    order = keys.argsort()  # several times quicker than a stable sort; ties are put back in order below
+    ties = np.cumsum(np.diff(keys[order], prepend=keys[order[:1]]) > 0) * len(keys)
+    return np.sort(ties + order) - ties
 
 
 def extent(values: Floats) -> tuple[float, float]:
     """The lowest and highest finite value."""
     finite = values[np.isfinite(values)]
-    return (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+    return (float(finite[finite.argmin()]), float(finite[finite.argmax()])) if len(finite) else (0.0, 0.0)

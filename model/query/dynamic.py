@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, TypeVar
 
 from ..arrays import EPSILON
-from ..declare.errors import InputError, located, quoted, unknown
+from ..declare.errors import InputError, JsonPath, located, quoted, unknown
 from ..declare.hints import BINDINGS, Flag, Name, Number, Numbers, Part, Several
 from ..declare.spec import Family, Spec
-from ..declare.tree import replaced, walk
+from ..declare.tree import once_per_spec, replaced, walk
 from ..declare.words import amount, figure
 from .situation import Situation
 
@@ -70,12 +70,19 @@ class FromAttribute(Binding):
 
 def bound(spec: S, situation: Situation, params: Mapping[str, float], skip: str = "") -> S:
     """The spec with a plain number in the place of each dynamic value. Only such a spec can be run."""
-    for path, hint, binding in walk(spec):
-        if isinstance(hint, Number) and isinstance(binding, Binding) and path[0] != skip:
+    for path, hint, binding in _bindings(spec):
+        if path[0] != skip:
             with located(*path):
                 value = binding.value(situation, params)
             spec = replaced(spec, path, int(value + 0.5) if hint.whole else value)
     return spec
+
+
+@once_per_spec
+def _bindings(spec: Spec) -> list[tuple[JsonPath, Number, Binding]]:
+    return [
+        (path, hint, one) for path, hint, one in walk(spec) if isinstance(hint, Number) and isinstance(one, Binding)
+    ]
 
 
 class Condition(Spec):
@@ -131,7 +138,10 @@ def why_off(enabled: bool, conditions: Sequence[Condition], situation: Situation
     """Why an option or a test does not run; empty if it does."""
     if not enabled:
         return "muted"
-    return next((f"only when {one}" for one in conditions if not one.holds(situation)), "")
+    for condition in conditions:
+        if not condition.holds(situation):
+            return f"only when {condition}"
+    return ""
 
 
 def bounds_text(low: float | None, high: float | None, unit: str = "") -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, lengths
 from ..world.entities import EYE_HEIGHT, Entity
 from ..world.level import Obstacle
 
@@ -62,13 +62,14 @@ class Points:
     def entities(self) -> list[Entity]:
         """The entities that the points carry, in order."""
         subjects = [self.subjects[owner] for owner in self.owners.tolist() if owner >= 0]
-        return [subject for subject in subjects if isinstance(subject, Entity)]
+        return [subject for subject in subjects if type(subject) is Entity]
 
     def per_subject(self, read: Callable[[Subject], float], otherwise: float) -> Floats:
         return np.array([*map(read, self.subjects), otherwise], dtype=np.float64)[self.owners]
 
     def per_entity(self, read: Callable[[Entity], float], otherwise: float) -> Floats:
-        return self.per_subject(lambda one: read(one) if isinstance(one, Entity) else otherwise, otherwise)
+        numbers = [read(one) if type(one) is Entity else otherwise for one in self.subjects]
+        return np.array([*numbers, otherwise], dtype=np.float64)[self.owners]
 
     def facings(self) -> Floats:
         return self.per_entity(lambda entity: entity.facing, 0.0)
@@ -84,6 +85,8 @@ class Points:
         return others.positions[None, :, :dimensions] - self.positions[:, None, :dimensions]
 
     def distances_to(self, others: "Points", dimensions: int = 2) -> Floats:
+        if len(self) * len(others) < 1000:
+            return lengths(self.offsets_to(others, dimensions))
         distances, columns = np.empty((len(self), len(others))), others.positions.T[:dimensions].copy()
         for row, position in zip(distances, self.positions, strict=True):  # a row at a time stays in the cache
             apart = columns - position[:dimensions, None]

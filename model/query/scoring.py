@@ -1,5 +1,6 @@
 """What a test does with its values: keep or reject, and score."""
 
+import functools
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -29,7 +30,7 @@ class Filter(Spec):
 
     def passes(self, values: Floats) -> Bools:
         if self.equals is not None:
-            return (values != 0) == self.equals
+            return values != 0 if self.equals else values == 0
         low = -np.inf if self.min is None else self.min - EPSILON
         high = np.inf if self.max is None else self.max + EPSILON
         return (values >= low) & (values <= high)
@@ -57,19 +58,21 @@ class Score(Spec):
 
     def curved(self, values: Floats, low: Floats | float, high: Floats | float) -> Floats:
         """curve(u) for values in a range. An infinite value counts as the top of the range."""
-        span = np.subtract(high, low)
-        u = np.clip((values - low) / np.maximum(span, EPSILON), 0, 1)
-        u = np.where(span < EPSILON, 0.5, u) if np.any(span < EPSILON) else u
+        span = high - low
+        if isinstance(span, np.ndarray) or span < EPSILON:
+            u = np.where(span < EPSILON, 0.5, (values - low) / np.maximum(span, EPSILON))
+        else:
+            u = (values - low) / span
+        u = np.minimum(np.maximum(u, 0.0, out=u), 1.0, out=u)
         return self.curve.at(1 - u if self.prefer == "low" else u)
 
 
 def total_of(scores: Sequence[Floats], method: str, count: int) -> Floats:
-    total = np.full(count, 1.0 if method == "product" else 0.0)
-    for score in scores:
-        total = total * score if method == "product" else total + score
-    return total
+    if not scores:
+        return np.full(count, 1.0 if method == "product" else 0.0)
+    return functools.reduce(np.multiply if method == "product" else np.add, scores) + 0.0
 
 
 def comparable(totals: Floats) -> Floats:
     """Totals without the rounding noise that would otherwise break a tie."""
-    return np.round(totals, 9)
+    return np.rint(totals * 1e9) / 1e9

@@ -1,9 +1,9 @@
 """Everything that a query is asked about: the world, who is in it, and who is asking."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -12,6 +12,12 @@ from ..declare.errors import InputError, unknown
 from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext, TagContext
 from ..world.protocol import Survey, World
 from .points import Points
+
+Recall = Callable[[Hashable, Callable[[], Any]], Any]
+
+
+def _afresh(key: Hashable, find_out: Callable[[], Any]) -> Any:
+    return find_out()
 
 
 class Hit(NamedTuple):
@@ -33,6 +39,7 @@ class Situation:
     time: float = 0.0
     hits: Sequence[Hit] = ()  # that the agent has taken
     certainty: Mapping[str, float] | None = None  # of each entity that the agent knows of, if it has perception
+    recall: Recall = _afresh  # a replay may already know an answer for this agent at this moment
     _members: dict[str, Points] = field(default_factory=dict, init=False)
     _picks: dict[str, Points] = field(default_factory=dict, init=False)
 
@@ -47,7 +54,9 @@ class Situation:
         return cast(Survey, self.world)
 
     def on_ground(self, xy: Floats) -> Floats:
-        return np.column_stack([xy, self.world.ground(xy)])
+        positions = np.empty((len(xy), 3))
+        positions[:, 0], positions[:, 1], positions[:, 2] = xy[:, 0], xy[:, 1], self.world.ground(xy)
+        return positions
 
     def standing(self, entities: Sequence[Entity]) -> Points:
         return Points.of(entities, self.on_ground(rows([entity.position for entity in entities], 2)))
@@ -60,11 +69,17 @@ class Situation:
     def members(self, context: str) -> Points:
         if context not in self._members:
             definition = self.contexts.get(context)
-            if isinstance(definition, QueryContext):
+            if type(definition) is QueryContext:
                 self._members[context] = self.picks(definition.query)
             else:
                 self._members[context] = self.standing(self._entities_in(context))
         return self._members[context]
+
+    def is_empty(self, context: str) -> bool:
+        if context == "self":
+            self.the_agent()
+            return False
+        return not len(self.members(context))
 
     def the_agent(self) -> Entity:
         if self.agent is None:

@@ -74,16 +74,20 @@ class Replay:
         return state
 
     def continuing(self, earlier: "Replay") -> "Replay":
-        """Take over the ticks that an earlier replay has in common with this one, if only routes differ."""
-        if (
-            _rules(self.project) != _rules(earlier.project)
-            or self.stepper.tracks.keys() != earlier.stepper.tracks.keys()
-        ):
+        """Reuse what an earlier replay has in common with this one.
+
+        If only selectors differ, that is what it measured; if only routes do, the ticks before they part.
+        """
+        ours, theirs = self.stepper, earlier.stepper
+        if _world(self) != _world(earlier) or ours.tracks.keys() != theirs.tracks.keys():
             return self
-        common = earlier.recorded + 1
-        for name, positions in self.stepper.tracks.items():
-            differing = np.flatnonzero((np.abs(positions - earlier.stepper.tracks[name]) > 1e-6).any(axis=1))
-            common = min([common, *differing[:1].tolist()])
+        apart = [
+            (np.abs(track - theirs.tracks[name]) > 1e-6).any(axis=1).nonzero()[0] for name, track in ours.tracks.items()
+        ]
+        parting = [int(ticks[0]) for ticks in apart if len(ticks)]
+        if not parting:
+            ours.tape.follow(theirs.tape)
+        common = min([earlier.recorded + 1, *parting]) if self.project.selectors == earlier.project.selectors else 0
         if common > 0:
             self._head = earlier.state_at(common - 1).copy()
             self._checkpoints = earlier._checkpoints[: (common - 1) // CHECKPOINT_TICKS + 1]
@@ -114,17 +118,10 @@ def _possible_candidates(project: Project, context: str, agent: str) -> list[str
     return [entity.id for entity in members if entity.id != agent]
 
 
-def _rules(project: Project) -> tuple[object, ...]:
-    """All that a history depends on, apart from routes."""
+def _world(replay: Replay) -> tuple[object, ...]:
+    """All that a history depends on, apart from routes and selectors."""
+    project = replay.project
     uses_queries = any(isinstance(context, QueryContext) for context in project.contexts.values())
     entities = [entity.fields() | {"route": None} for entity in project.entities]
-    queries = project.queries if uses_queries else None
-    return (
-        project.level,
-        entities,
-        project.contexts,
-        project.selectors,
-        project.simulation,
-        project.preview.seed,
-        queries,
-    )
+    rules = project.contexts, project.queries if uses_queries else None, project.simulation
+    return project.level, entities, rules, replay.stepper.seed, replay.last_tick

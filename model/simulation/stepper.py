@@ -16,9 +16,11 @@ from ..world.entities import Entity
 from ..world.protocol import World
 from ..world.script import Cue
 from .routes import track
+from .tape import Tape
 
 TICK_LIMIT = 2_000_000
 SAMPLE_LIMIT = 30_000_000
+TAPE_SAMPLES = 30_000  # ticks × entities × agents, at about a kilobyte each
 
 
 @dataclass
@@ -47,7 +49,10 @@ class Stepper:
         check_limit(last_tick, TICK_LIMIT, "ticks", ("simulation",))
         check_limit(last_tick * len(movers), SAMPLE_LIMIT, "positions (ticks × routes)", ("simulation",))
         self.project, self.world, self.seed = project, world, seed
-        self._library = project.library()
+        self.tape = Tape(
+            TAPE_SAMPLES // max(len(project.entities) * sum(bool(one.agent) for one in project.entities), 1)
+        )
+        self._picks_of = picks_in(project.library())
         times = np.arange(last_tick + 1) * project.simulation.tick
         self.tracks: dict[str, Floats] = {entity.id: track(entity, times) for entity in movers}
         self._cues: dict[int, list[Cue]] = defaultdict(list)
@@ -64,13 +69,20 @@ class Stepper:
         state.tick, state.events, state.switches = state.tick + 1, {}, {}
         for cue in self._cues.get(state.tick, ()):
             self._perform(cue, state)
-        for name, positions in self.tracks.items():
-            x, y, facing = positions[state.tick].tolist()
-            if (entity := state.entities.get(name)) and (entity.position, entity.facing) != ((x, y), facing):
-                state.entities[name] = entity.moved_to((x, y), facing)
+        state.entities = self.tape.recall(
+            state.tick, "movement", lambda: self._moved(state.entities, state.tick)
+        ).copy()
         for name, mind in state.minds.items():
             if name in state.entities:
                 self._decide(name, mind, state)
+
+    def _moved(self, entities: dict[str, Entity], tick: int) -> dict[str, Entity]:
+        moved = entities.copy()
+        for name, positions in self.tracks.items():
+            x, y, facing = positions[tick].tolist()
+            if (entity := entities.get(name)) and (entity.position, entity.facing) != ((x, y), facing):
+                moved[name] = entity.moved_to((x, y), facing)
+        return moved
 
     def _perform(self, cue: Cue, state: State) -> None:
         if (entity := state.entities.get(cue.entity)) is None:
@@ -94,6 +106,7 @@ class Stepper:
                 state.events.setdefault(name, []).append(TARGET_LOST)
 
     def _situation(self, state: State, agent: str | None, target: str | None) -> Situation:
+        tick = state.tick
         return Situation(
             self.world,
             tuple(state.entities.values()),
@@ -101,9 +114,10 @@ class Stepper:
             state.entities.get(agent or ""),
             state.entities.get(target or ""),
             self.seed,
-            picks_in(self._library),
+            self._picks_of,
             time=self.project.simulation.time_of(state.tick),
             hits=state.hits.get(agent or "", ()),
+            recall=lambda key, find_out: self.tape.recall(tick, (agent, key), find_out),
         )
 
     def situation(self, state: State, agent: str | None, target: str | None) -> Situation:

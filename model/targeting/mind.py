@@ -61,7 +61,7 @@ class Mind:
 
     def update(self, situation: Situation, events: Collection[str]) -> Switch | None:
         now, before, lost = situation.time, self.target, ""
-        everyone = self._gather(situation)
+        everyone, self.contacts = situation.recall(self.selector.gathering(), lambda: self._gather(situation))
         if before is not None and before not in self.contacts:
             lost, self.target, self._round = self._why_lost(before, everyone, situation), None, None
         self.evaluated = False
@@ -74,15 +74,13 @@ class Mind:
         reason = f"{lost}." if lost and self.target is None else f"{lost}; {found}" if lost else found
         return Switch(now, before, self.target, reason)
 
-    def _gather(self, situation: Situation) -> Points:
+    def _gather(self, situation: Situation) -> tuple[Points, dict[str, Contact]]:
         members, perception, now = situation.members(self.selector.candidates), self.selector.perception, situation.time
         wanted = members.per_entity(lambda entity: entity is not situation.agent, 0) > 0
         others = members if wanted.all() else members.take(wanted)
         if perception is None:
-            self.contacts = {entity.id: Contact(entity, now, True) for entity in others.entities()}
-        else:
-            self.contacts = perceive(perception, self.contacts, others, situation, now)
-        return others
+            return others, {entity.id: Contact(entity, now, True) for entity in others.entities()}
+        return others, perceive(perception, self.contacts, others, situation, now)
 
     def _why_lost(self, name: str, everyone: Points, situation: Situation) -> str:
         if all(entity.id != name for entity in situation.entities):
@@ -122,7 +120,8 @@ class Mind:
         whole = selector.perception is None and batch == tuple(self.contacts)
         points = everyone if whole else situation.standing([self.contacts[name].entity for name in batch])
         with located("profiles", round_.profile):
-            found = measure(profile.tests, points, np.full(len(batch), SURVIVED), situation, selector.params).tests
+            fates, known_as = np.full(len(batch), SURVIVED), (selector.gathering(), self.target, batch)
+            found = measure(profile.tests, points, fates, situation, selector.params, known_as).tests
             self.tests_run += len(found) * len(batch)
             round_ = _Round(round_.profile, waiting, round_.done + batch, (*round_.batches, found))
             self._round = round_ if waiting else None

@@ -8,6 +8,7 @@ from pydantic import Field
 from ..declare.errors import InputError, JsonPath, check_unique
 from ..declare.hints import Flag, Name, Number, Part, Several, Text
 from ..declare.spec import Family, Spec
+from ..declare.tree import once_per_spec
 from ..declare.words import amount
 from ..query.dynamic import When
 from ..query.faults import Library
@@ -169,6 +170,11 @@ class Selector(Spec):
     perception: Annotated[Perception | None, Part("Perception", of=Perception)] = None
     mode: Annotated[Mode, Part("Evaluates", of=MODES, always_saved=True)] = Field(default_factory=Continuous)
     profiles: Annotated[tuple[Profile, ...], Several("Profiles", each=Part("Profile", of=Profile))] = ()
+
+    @once_per_spec
+    def gathering(self) -> str:
+        """Equal for selectors that know of the same candidates."""
+        return repr((self.candidates, self.perception))
 
     def faults(self, library: Library) -> Iterator[InputError]:
         """What keeps it from running. Paths are inside the selector."""

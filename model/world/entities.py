@@ -67,7 +67,9 @@ class Entity(Spec):
 
     def moved_to(self, position: XY, facing: float) -> "Entity":
         """A copy that is not validated again, for a simulation's own numbers."""
-        return self.model_copy(update={"position": position, "facing": facing})
+        moved = Entity.__new__(Entity)  # several times quicker than model_copy
+        moved.__setstate__(self.__getstate__() | {"__dict__": self.__dict__ | {"position": position, "facing": facing}})
+        return moved
 
 
 class Context(Spec):

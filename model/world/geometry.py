@@ -29,7 +29,7 @@ class Geometry:
         self.platforms: Prisms = previous.platforms if previous and same_ground else platform_prisms(level.platforms)
 
     def ground(self, xy: Floats) -> Floats:
-        return self.platforms.top(xy, otherwise=0.0)
+        return self.platforms.top(xy, otherwise=0.0) if self.level.platforms else np.zeros(len(xy))
 
     @cached_property
     def obstacles(self) -> Prisms:
@@ -77,13 +77,22 @@ class Geometry:
         """Whether each point in space is outside every solid. A face is outside; a seam of two is not."""
         xy, z = points[:, :2], points[:, 2] + EPSILON
         open_air = z >= self.solids.top(xy, otherwise=0.0)
-        covered = np.flatnonzero(~open_air)
+        covered = (~open_air).nonzero()[0]
         if not len(covered):
             return open_air
         on_face = covered[z[covered] >= self.solids.highest(xy[covered], with_edges=False)[0]]
         around = self.solids.top((xy[on_face, None] + _AROUND).reshape(-1, 2), otherwise=0.0)
         open_air[on_face] = z[on_face] >= around.reshape(-1, len(_AROUND)).min(axis=1)
         return open_air
+
+    def sees(self, eyes: Floats, targets: Floats) -> Bools:
+        open_air, seen = (
+            self.in_the_open(np.concatenate([eyes, targets])),
+            np.zeros((len(eyes), len(targets)), np.bool_),
+        )
+        for index in open_air[: len(eyes)].nonzero()[0]:
+            seen[index] = clear_rays(self.solids.walls, eyes[index], targets) & open_air[len(eyes) :]
+        return seen
 
     def clear_of_walls(self, eye: Floats, targets: Floats) -> Bools:
         return clear_rays(self.solids.walls, rows(eye, 3)[0], rows(targets, 3))

@@ -9,7 +9,7 @@ from ...arrays import Bools, Floats
 from ...declare.errors import InputError, check_limit, quoted
 from ...declare.hints import Choice, Flag, Name, Number, Part, Text
 from ...declare.spec import Family, Spec
-from ...declare.tree import names_used
+from ...declare.tree import names_used, once_per_spec
 from ...declare.words import amount
 from ..curves import Linear
 from ..dynamic import When, bounds_text
@@ -110,8 +110,15 @@ class PointTest(Spec):
     def keeps_infinite(self) -> bool:
         return False
 
+    @once_per_spec
     def contexts(self) -> list[str]:
         return list(dict.fromkeys(name for _, name in names_used(self, "context")))
+
+    @once_per_spec
+    def measuring(self) -> str:
+        """Equal for tests that give the same values, whatever they then do with them."""
+        unused = ("id", "filter", "score", "current", "when", "enabled")
+        return repr([self.kind, *(value for key, value in self.fields().items() if key not in unused)])
 
     @property
     def combined_by(self) -> str:
@@ -125,7 +132,8 @@ class PointTest(Spec):
         combinations = math.prod(len(situation.members(name)) for name in self.contexts())
         check_limit(combinations * len(points), MEASUREMENT_LIMIT, "measurements (members × points)")
         measured = self.measure(situation, points)
-        return _COMBINE[self.combined_by](measured, axis=0).astype(np.float64, copy=False)
+        combined = measured[0] if len(measured) == 1 else _COMBINE[self.combined_by](measured, axis=0)
+        return combined.astype(np.float64, copy=False)
 
     def passes(self, values: Floats) -> Bools:
         usable = ~np.isnan(values) if self.keeps_infinite else np.isfinite(values)
