@@ -11,9 +11,8 @@ from ..model.world.level import Shape
 from ..projects import examples
 from . import commands, files
 from .engine import Engine
-from .panels.canvas import CanvasPanel
 from .panels.help import HelpSheet
-from .panels.nodes import NodesPanel
+from .panels.window import Window
 from .session import Session
 
 
@@ -29,7 +28,9 @@ class Action:
     starts_group: bool = False
 
 
-def build_actions(session: Session, engine: Engine, canvas: CanvasPanel, nodes: NodesPanel) -> list[Action]:
+def build_actions(session: Session, engine: Engine, window: Window) -> list[Action]:
+    canvas = window.canvas
+
     def on(command: Callable[..., object], *arguments: object) -> Callable[[], object]:
         return partial(command, session, *arguments)
 
@@ -57,6 +58,16 @@ def build_actions(session: Session, engine: Engine, canvas: CanvasPanel, nodes: 
     def save_picture() -> None:
         if session.evaluation is not None:
             files.export_picture(session, engine.shot(session.evaluation))
+
+    def add_node() -> None:
+        if window.workspace.nodes is not None:
+            window.workspace.nodes.add_menu()
+
+    def step(ticks: int) -> None:
+        session.playback.step(session.project, ticks)
+
+    def has_takes() -> bool:
+        return bool(session.playback.takes)
 
     def show_help() -> None:
         session.dialog = HelpSheet([(one.title, one.keys[0]) for one in actions if one.keys], session.close_dialog)
@@ -99,12 +110,22 @@ def build_actions(session: Session, engine: Engine, canvas: CanvasPanel, nodes: 
             for name, tool in canvas.tools.items()
         ),
         Action("Query", "New query", on(commands.new_query)),
-        Action("Query", "Add a node…", nodes.add_menu, ("Shift+A",)),
+        Action("Query", "Add a node…", add_node, ("Shift+A",), lambda: window.workspace.nodes),
         Action("Query", "Mute the node", on(commands.toggle_mute), ("M",), on(commands.can_mute)),
         Action("Query", "Previous stage", on(commands.step_stage, -1), (",",), has_points, starts_group=True),
         Action("Query", "Next stage", on(commands.step_stage, 1), (".",), has_points),
         Action("Query", "Freeze the result", on(commands.freeze), enabled=has_points, starts_group=True),
         Action("Query", "Try another seed", on(commands.reseed)),
+        Action("Simulate", "Play or pause", on(commands.toggle_play), ("Space",)),
+        Action("Simulate", "One tick on", partial(step, 1), ("Right",)),
+        Action("Simulate", "One tick back", partial(step, -1), ("Left",)),
+        Action("Simulate", "Back to the start", lambda: session.playback.rewind(), ("Shift+Left",)),
+        Action(
+            "Simulate", "Keep dragged movement as routes", on(commands.keep_takes), (), has_takes, starts_group=True
+        ),
+        Action("Simulate", "Discard dragged movement", on(commands.discard_takes), enabled=has_takes),
+        Action("Simulate", "New selector", on(commands.new_selector), starts_group=True),
+        Action("Simulate", "Save the history as CSV…", on(files.export_history), enabled=lambda: session.history),
         Action("Help", "Mouse and keys", show_help, ("F1",)),
     ]
     return actions

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import dearpygui.dearpygui as dpg
 
 from ..model.declare.errors import InputError
+from ..model.declare.words import sentence
 from ..model.picture.colours import BAD
 from ..model.project.document import Document
 from ..model.world.level import XY
@@ -44,14 +45,14 @@ class App:
         self.engine = Engine(self.session, self._wake)
         self.inputs = Inputs(self.guarded)
         self.window = Window(self.session, self.engine, self._wake)
-        self.actions = build_actions(self.session, self.engine, self.window.canvas, self.window.nodes)
+        self.actions = build_actions(self.session, self.engine, self.window)
         root = dpg.add_window()
         self._main, self._floating, self._front = View(root), View(), View(dpg.add_viewport_drawlist(front=True))
         self._dialog: Dialog | None = None
         self._size: XY = size
         self._title = ""
         self._stale = True
-        self._last_change = time.monotonic()
+        self._last_change = self._last_frame = time.monotonic()
         dpg.set_primary_window(root, True)
         dpg.configure_item(root, no_scrollbar=True, no_scroll_with_mouse=True)
         dpg.set_exit_callback(lambda *_: files.quit_editor(self.session))
@@ -64,7 +65,7 @@ class App:
         try:
             run()
         except InputError as error:
-            self.session.say(error.message[:1].upper() + error.message[1:], BAD)
+            self.session.say(sentence(error.message), BAD)
         except Exception as error:
             traceback.print_exc()
             cause = error.__cause__ if isinstance(error, SystemError) and error.__cause__ else error
@@ -86,6 +87,10 @@ class App:
             session.peek, self._stale = None, True
         if session.message is not None and time.monotonic() > session.message.until:
             session.message, self._stale = None, True
+        elapsed, self._last_frame = time.monotonic() - self._last_frame, time.monotonic()
+        if session.playback.playing:
+            session.playback.advance(session.project, elapsed)
+            self._stale = True
         size = (dpg.get_viewport_client_width(), dpg.get_viewport_client_height())
         stale = self._stale or size != self._size or self.engine.starting is not None or inputs.left_a_field
         self._size = size

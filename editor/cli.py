@@ -98,9 +98,9 @@ def simulate(
     """Play the scenario and print every agent's switches of target."""
     from ..model.declare.errors import located
     from ..model.declare.hints import Number
+    from ..model.navigation.worlds import world_of
     from ..model.project import storage
     from ..model.project.project import Project
-    from ..model.scene import world_of
     from ..model.simulation.replay import Replay
     from . import console
 

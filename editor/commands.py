@@ -3,39 +3,40 @@
 import numpy as np
 
 from ..model.debugger.stages import RESULT, Stage, stages_of
-from ..model.declare.errors import JsonPath
+from ..model.declare.errors import InputError, JsonPath
+from ..model.declare.tree import replaced
 from ..model.project import edits, node_edits
 from ..model.project.edits import Edit
+from ..model.project.node_paths import is_fixture, is_in_row
 from ..model.query.query import Query
+from ..model.simulation.routes import smoothed
 from ..model.world.entities import Entity
 from ..model.world.level import Shape
 from .session import Session
 
 
-def is_node(path: JsonPath) -> bool:
-    return bool(node_edits.option_of(path)) or node_edits.is_unwired(path)
-
-
 def can_edit(session: Session) -> bool:
     path = session.selection
-    return bool(path) and not (path[0] == "queries" and path[2:] == ("pick",))
+    return bool(path) and not is_fixture(path)
 
 
 def delete(session: Session) -> None:
     path = session.selection
-    if is_node(path):
+    if is_in_row(path):
         session.clear_selection()
         session.selection = path  # so that undo selects it again
-    session.apply("Delete", (node_edits.delete_node if is_node(path) else edits.delete)(session.project, path))
+    session.apply("Delete", (node_edits.delete_node if is_in_row(path) else edits.delete)(session.project, path))
 
 
 def duplicate(session: Session) -> None:
     path = session.selection
-    session.apply("Duplicate", (node_edits.duplicate_node if is_node(path) else edits.duplicate)(session.project, path))
+    session.apply(
+        "Duplicate", (node_edits.duplicate_node if is_in_row(path) else edits.duplicate)(session.project, path)
+    )
 
 
 def can_mute(session: Session) -> bool:
-    return is_node(session.selection) and session.selection[-1] != "projection"
+    return is_in_row(session.selection) and session.selection[-1] != "projection"
 
 
 def toggle_mute(session: Session) -> None:
@@ -63,13 +64,6 @@ def new_context(session: Session) -> None:
     """It starts with the selected entity, if there is one."""
     members = [session.selected.id] if isinstance(session.selected, Entity) else []
     session.apply("New context", edits.add_named(session.project, "contexts", "group", {"entities": members}))
-
-
-def with_query(session: Session) -> Edit:
-    """The project with a query to add nodes to, and that query's path."""
-    if session.query is None:
-        return edits.add_named(session.project, "queries", "query", Query.parse({}))
-    return Edit(session.project, ("queries", session.query))
 
 
 def frame_selection(session: Session) -> None:
@@ -102,3 +96,54 @@ def unfreeze(session: Session) -> None:
 
 def reseed(session: Session) -> None:
     session.change("Change seed", ("preview", "seed"), session.project.preview.seed + 1)
+
+
+def new_selector(session: Session) -> None:
+    session.apply("New selector", edits.add_selector(session.project))
+    session.tab = "Nodes"
+
+
+def selector_of_self(session: Session) -> str | None:
+    agent = session.project.entity(session.project.preview.agent)
+    return agent.agent.selector if agent and agent.agent else None
+
+
+def use_selector(session: Session, name: str | None, entity: str | None = None) -> None:
+    """Give an entity, by default `self`, a selector or none."""
+    project, entity = session.project, entity or session.project.preview.agent
+    if entity is None:
+        raise InputError("choose the agent first")
+    session.apply(
+        "Change selector", Edit(edits.with_selector(project, project.entity_index(entity), name), session.selection)
+    )
+    session.selector = name or session.selector
+
+
+def toggle_play(session: Session) -> None:
+    session.playback.toggle(session.project)
+
+
+def seek_switch(session: Session, way: int) -> None:
+    times = [
+        one.time
+        for one in (session.history.switches if session.history else ())
+        if (one.time - session.time) * way > 1e-9
+    ]
+    if times:
+        session.playback.playing = False
+        session.playback.seek(
+            session.project, session.project.simulation.tick_at_or_before(times[0 if way > 0 else -1])
+        )
+
+
+def keep_takes(session: Session) -> None:
+    project = session.project
+    for index, entity in enumerate(session.playback.scenario(project).entities):
+        if entity.id in session.playback.takes:
+            project = replaced(project, ("entities", index, "route"), smoothed(entity))
+    session.apply("Keep movement as route", Edit(project, session.selection))
+    discard_takes(session)
+
+
+def discard_takes(session: Session) -> None:
+    session.playback.takes = {}

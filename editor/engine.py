@@ -1,13 +1,15 @@
-"""The flow from the document to pixels: evaluate on one thread, paint on another."""
+"""The flow from the document to pixels: play, evaluate and paint, each on its own thread."""
 
 import threading
 from collections.abc import Hashable
 
 from ..model.debugger.evaluation import Evaluation, Evaluator, Request, warm_up
 from ..model.picture.composition import Picture, Shot, compose
+from ..model.project.project import Project
+from ..model.simulation.player import Played, Player
 from ..widgets.texture import Pixels, Texture, texture_pixels
 from .session import Session
-from .worker import Worker
+from .worker import Same, Worker
 
 
 class Engine:
@@ -20,12 +22,15 @@ class Engine:
         self._warm = False
         self._evaluating = Worker("evaluate", self._evaluate, wake)
         self._painting = Worker("paint", _paint, wake)
+        self._player = Player()
+        self._playing = Worker("play", self._play, wake)
+        self._cued: Hashable = None
         self._asked: Hashable = None
         self._shot: Hashable = None
 
     @property
     def busy(self) -> bool:
-        return self._evaluating.busy or self._painting.busy
+        return self._playing.busy or self._evaluating.busy or self._painting.busy
 
     def _evaluate(self, job: tuple[object, Request]) -> tuple[object, Evaluation]:
         if not self._warm:
@@ -33,21 +38,37 @@ class Engine:
             warm_up(lambda step, done: setattr(self, "starting", (step, done)))
         return job[0], self._evaluator(job[1])
 
+    def _play(self, job: tuple[object, Project, int, bool]) -> tuple[object, Played]:
+        return job[0], self._player(*job[1:])
+
     def collect(self) -> bool:
         """Take in what the workers have finished, and say whether there was anything."""
         evaluated, painted = self._evaluating.take(), self._painting.take()
+        if (played := self._playing.take()) is not None and played[0] is self.session.document:
+            self.session.take_in(played[1])
         if evaluated is not None and evaluated[0] is self.session.document:
             self.session.evaluation = evaluated[1]
         if painted is not None:
             self.picture, self.starting = painted[0], None
             self.texture.put(painted[1])
-        return evaluated is not None or painted is not None
+        return any(outcome is not None for outcome in (played, evaluated, painted))
 
     def request(self) -> None:
         """Ask for whatever is out of date."""
         session = self.session
-        request = Request(session.project, session.query, session.option, session.focus[4:], session.pin)
-        asked = (session.document, Same(request.project), request.query, request.option, request.node, request.pin)
+        if session.simulating and self.starting is None:
+            self._request_moment()
+        query = session.query if session.workspace == "queries" or session.heatmap_with_targets else None
+        request = Request(session.project, query, session.option, session.focus[4:], session.pin, session.moment)
+        asked = (
+            session.document,
+            Same(request.project),
+            query,
+            request.option,
+            request.node,
+            request.pin,
+            request.moment,
+        )
         if asked != self._asked:
             self._asked = asked
             self._evaluating.submit((session.document, request))
@@ -57,6 +78,16 @@ class Engine:
             if key != self._shot:
                 self._shot = key
                 self._painting.submit(shot)
+
+    def _request_moment(self) -> None:
+        session, playback, played = self.session, self.session.playback, self.session.played
+        scenario, ahead = playback.scenario(session.project), playback.dragging_since is None
+        unfinished = played is not None and not played.finished and (ahead or played.moment is None)
+        if (cued := (session.document, Same(scenario), playback.tick)) != self._cued or (
+            unfinished and not self._playing.busy
+        ):
+            self._cued = cued
+            self._playing.submit((session.document, scenario, playback.tick, ahead))
 
     def shot(self, evaluation: Evaluation) -> Shot:
         session = self.session
@@ -68,16 +99,3 @@ class Engine:
 def _paint(shot: Shot) -> tuple[Picture, Pixels]:
     picture = compose(shot)
     return picture, texture_pixels(picture.image)
-
-
-class Same:
-    """Equal only to another that holds the very same object, which is all that an immutable project needs."""
-
-    def __init__(self, value: object) -> None:
-        self.value = value
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Same) and self.value is other.value
-
-    def __hash__(self) -> int:
-        return id(self.value)

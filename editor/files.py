@@ -12,7 +12,7 @@ from ..model.picture.composition import Shot
 from ..model.picture.png import save_png
 from ..model.project import storage
 from ..model.project.document import Document
-from ..model.project.node_edits import node_at
+from ..model.project.node_paths import node_at
 from ..model.project.project import Project
 from ..widgets.dialogs import Question
 from ..widgets.file_picker import FilePicker
@@ -141,6 +141,13 @@ def export_points(session: Session, column: int = 0, descending: bool = False) -
     if session.trace is not None:
         table = PointTable(session.trace)
         export_table(session, f"{session.query} points", lambda: table.to_csv(table.sorted_by(column, descending)))
+
+
+def export_history(session: Session) -> None:
+    history, played = session.history, session.played
+    if history is None or played is None or not played.finished:
+        raise InputError("there is no history until the agent has a selector and the timeline is complete")
+    export_table(session, f"{history.agent} targets", history.to_csv)
 
 
 def quit_editor(session: Session) -> None:

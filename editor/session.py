@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..model.debugger.evaluation import Evaluation
+from ..model.debugger.problems import Problem, Severity
 from ..model.debugger.stages import RESULT, Stage
 from ..model.declare.errors import JsonPath
 from ..model.declare.tree import find, replaced
@@ -15,15 +16,21 @@ from ..model.picture.colours import ACCENT, Colour
 from ..model.picture.overlay import LEGEND_WIDTH
 from ..model.project.document import Document
 from ..model.project.edits import Edit
-from ..model.project.node_edits import is_test, option_of
+from ..model.project.node_paths import is_test, owner_of, row_of
 from ..model.project.project import Project
 from ..model.query.trace import Attempt, Measured, Trace
+from ..model.simulation.history import History
+from ..model.simulation.player import Moment, Played
+from ..model.targeting.mind import Mind
+from ..model.world.entities import Entity
 from ..model.world.level import XY
 from ..widgets.dialogs import Dialog
 from ..widgets.inputs import mouse_position
 from ..widgets.menus import Entry, Menu
+from .playback import Playback, last_tick
 
 MESSAGE_SECONDS = 5.0
+WORKSPACES = ("queries", "targets")
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,8 @@ class Session:
     def __init__(self, document: Document) -> None:
         self.camera = Camera()
         self.tool = "select"
-        self.tab = "Nodes"
+        self._tabs: dict[str, str] = {}
+        self.heatmap_with_targets = True
         self.show_navgraph = self.show_names = True
         self.dialog: Dialog | None = None
         self.message: Message | None = None
@@ -50,6 +58,12 @@ class Session:
         self.selection: JsonPath = ()
         self.focus: JsonPath = ()  # the last node selected; it stays on show while the level is edited
         self.query: str | None = document.project.preview.query
+        self.selector: str | None = None
+        self.workspace = workspace if (workspace := document.project.editor.workspace) in WORKSPACES else "queries"
+        self.playback = Playback()
+        self.played: Played | None = None
+        self._moment: Moment | None = None
+        self._tabs.clear()
         self.option: int | None = None
         self.stage = RESULT
         self.peek: Stage | None = None  # shown in place of `stage` for the length of one drag
@@ -72,6 +86,61 @@ class Session:
     def trace(self) -> Trace | None:
         return self.evaluation.trace if self.evaluation else None
 
+    @property
+    def tab(self) -> str:
+        return self._tabs.get(self.workspace, "")
+
+    @tab.setter
+    def tab(self, tab: str) -> None:
+        self._tabs[self.workspace] = tab
+
+    @property
+    def problems(self) -> list[Problem]:
+        found = self.evaluation.problems if self.evaluation else []
+        error = self.played.error if self.played and self.simulating else None
+        return list(dict.fromkeys([Problem(Severity.ERROR, error.path, error.message), *found])) if error else found
+
+    @property
+    def simulating(self) -> bool:
+        """Whether the window shows a moment of the simulation, rather than the project as it is stored."""
+        return self.workspace != "queries" or not self.playback.at_start
+
+    @property
+    def moment(self) -> Moment | None:
+        return self._moment if self.simulating else None
+
+    @property
+    def time(self) -> float:
+        return self.project.simulation.time_of(self.playback.tick)
+
+    @property
+    def history(self) -> History | None:
+        return self.played.histories.get(self.project.preview.agent or "") if self.played else None
+
+    @property
+    def entities_on_show(self) -> Sequence[Entity]:
+        return (
+            self.project.entities if self.moment is None or self.playback.at_start else self.moment.situation.entities
+        )
+
+    def mind_on_show(self) -> Mind | None:
+        """The mind of `self`, if it uses the selector that the nodes show."""
+        agent = self.project.entity(self.project.preview.agent)
+        return (
+            self.moment.mind
+            if self.moment and agent and agent.agent and agent.agent.selector == self.selector
+            else None
+        )
+
+    def take_in(self, played: Played) -> None:
+        self.played, self._moment = played, None if played.error else played.moment or self._moment
+
+    def show_workspace(self, name: str) -> None:
+        if name != self.workspace:
+            self.workspace, self.pin = name, None
+            self.selection = () if owner_of(self.selection) else self.selection
+            self._focus_on(())
+
     def attempt(self, option: int) -> Attempt | None:
         """What became of an option of the present query. The evaluation may be an edit or two behind."""
         evaluation = self.evaluation
@@ -80,22 +149,30 @@ class Session:
         return evaluation.result.attempts[option] if option < len(evaluation.result.attempts) else None
 
     def measured(self, test: JsonPath) -> Measured | None:
-        attempt, stored = self.attempt(int(test[3])) if option_of(test) else None, find(self.project, test)
-        found = attempt.trace.ranked.tests if attempt and attempt.trace and stored else ()
+        """What a test of the query or the selector on show has found."""
+        stored, row, ranked = find(self.project, test), row_of(test), None
+        if row[:1] == ("queries",) and (attempt := self.attempt(int(row[3]))) and attempt.trace:
+            ranked = attempt.trace.ranked
+        elif row[:1] == ("selectors",) and (mind := self.mind_on_show()) and mind.decision:
+            ranked = mind.decision.ranked if mind.decision.profile_index == row[3] else None
+        found = ranked.tests if ranked and stored else ()
         return next((one for one in found if (one.test.id, one.test.kind) == (stored.id, stored.kind)), None)
 
     def select(self, path: JsonPath) -> None:
+        owner = owner_of(path)
+        if owner:
+            self.show_workspace("queries" if owner[0] == "queries" else "targets")
         self.selection = path
-        if path[:1] == ("queries",):
-            self.show_query(str(path[1]))
-            self._focus_on(path if option_of(path) else ())
-        elif path[:2] == ("editor", "unwired"):
-            self._focus_on(())
+        if owner[:1] == ("queries",):
+            self.show_query(str(owner[1]))
+            self._focus_on(path if row_of(path) else ())
+        elif owner:
+            self.selector = str(owner[1])
 
     def reveal(self, path: JsonPath) -> None:
         """Select something, and bring the nodes to the front if it is one."""
         self.select(path)
-        if path[:1] in (("queries",), ("editor",)):
+        if owner_of(path):
             self.tab = "Nodes"
 
     def _focus_on(self, node: JsonPath) -> None:
@@ -143,9 +220,14 @@ class Session:
         if self.query not in project.queries:
             self.query = next(iter(project.queries), None)
             self._focus_on(())
-        if self.selection and self.selected is None and find(project, option_of(self.selection) or ("",)) is None:
+        if self.selector not in project.selectors:
+            agent = project.entity(project.preview.agent)
+            own = agent.agent.selector if agent and agent.agent else None
+            self.selector = own if own in project.selectors else next(iter(project.selectors), None)
+        self.playback.tick = min(self.playback.tick, last_tick(project))
+        if self.selection and self.selected is None and find(project, row_of(self.selection) or ("",)) is None:
             self.selection = ()
-        if self.focus and find(project, self.focus if is_test(self.focus) else option_of(self.focus)) is None:
+        if self.focus and find(project, self.focus if is_test(self.focus) else row_of(self.focus)) is None:
             self._focus_on(())
         if is_test(self.selection) and self.selected is None:
             self.selection = ()
@@ -155,6 +237,7 @@ class Session:
         camera, project = self.camera, self.project
         view = [round(number, 2) for number in (camera.x, camera.y, camera.width / camera.scale)]
         project = replaced(project, ("editor", "view"), None if self.follows_bounds else view)
+        project = replaced(project, ("editor", "workspace"), self.workspace)
         return replaced(project, ("preview", "query"), self.query)
 
     def fit_camera(self, width: int, height: int) -> None:

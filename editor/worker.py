@@ -49,3 +49,16 @@ class Worker(Generic[Job, Outcome]):
             with self._changed:
                 self._finished, self._running = [outcome], False
             self._wake.set()
+
+
+class Same:
+    """Equal only to another that holds the very same object, which is all that an immutable project needs."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and self.value is other.value
+
+    def __hash__(self) -> int:
+        return id(self.value)

@@ -14,7 +14,12 @@ EPSILON = 1e-9
 
 def rows(values: ArrayLike, width: int) -> Floats:
     """Contiguous float rows, the only layout that the kernels are compiled for."""
-    if isinstance(values, np.ndarray) and values.shape[1:] == (width,) and len(values) > 500 and not values.flags.c_contiguous:
+    if (
+        isinstance(values, np.ndarray)
+        and values.shape[1:] == (width,)
+        and len(values) > 500
+        and not values.flags.c_contiguous
+    ):
         values = np.column_stack(tuple(values.T))  # numpy copies short rows slowly
     return np.ascontiguousarray(values, dtype=np.float64).reshape(-1, width)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from .declare.errors import InputError, located
 from .declare.tree import replaced, updated
+from .navigation.worlds import world_of
 from .project import storage
 from .project.project import Config, Project, index_of
 from .query.pipeline import picks_in, run_query
@@ -16,7 +17,6 @@ from .query.situation import Situation
 from .query.trace import Result
 from .targeting.mind import Mind
 from .world.entities import Entity
-from .world.level import Level
 from .world.shapes import moved
 
 if TYPE_CHECKING:
@@ -65,13 +65,6 @@ class Scene:
         self._world = world_of(self._project.level, self._world)
         situation = situation_of(self._project, self._world, agent, target, seed)
         return run_query(self._project.library(), query_name(self._project, query), situation, params)
-
-
-def world_of(level: Level, previous: "LevelWorld | None" = None) -> "LevelWorld":
-    """The world for a level: the previous one if the level is the same, else one that reuses what it can."""
-    from .navigation.level_world import LevelWorld  # numba takes a while to import
-
-    return previous if previous is not None and previous.level is level else LevelWorld(level, previous)
 
 
 def query_name(project: Project, wanted: str | None) -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import dearpygui.dearpygui as dpg
 
 from ..model.picture.colours import DIM, INK, Colour
-from ..model.picture.marks import SMALL, Mark, text_width
+from ..model.picture.marks import SMALL, TEXT, Mark, text_width
 from . import theme
 from .view import Child, Element, element
 
@@ -76,6 +76,20 @@ def row(*children: Child, **settings: Any) -> Element:
 
 def column(*children: Child, **settings: Any) -> Element:
     return element(dpg.add_group, *children, **settings)
+
+
+def flow(buttons: Sequence[Element], width: float, size: int = TEXT) -> Element:
+    """Buttons in as many rows as they need."""
+    lines: list[list[Element]] = []
+    used = width
+    for one in buttons:
+        needed = text_width(one.config["label"], size) + 12 + theme.GAP
+        if used + needed > width:
+            lines.append([])
+            used = 0
+        lines[-1].append(one)
+        used += needed
+    return column(map(row, lines), show=bool(lines))
 
 
 def space(width: float = 0, height: float = 0) -> Element:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Protocol
 
 import dearpygui.dearpygui as dpg
@@ -12,9 +13,9 @@ from ..model.declare.hints import BINDINGS, Choice, Flag, Name, Named, NameKind,
 from ..model.declare.spec import Family, Hint, Spec
 from ..model.declare.words import amount, parse_number, rounded
 from ..model.picture.colours import DIM, Colour
-from ..model.picture.marks import SMALL, TEXT, shortened, text_width
+from ..model.picture.marks import SMALL, shortened
 from . import theme
-from .controls import button, checkbox, column, combo, field, note, row, rule, space, text, toggle
+from .controls import button, checkbox, column, combo, field, flow, note, row, rule, space, text, toggle
 from .menus import Entry
 from .view import Child, Element, element
 
@@ -22,7 +23,7 @@ LABEL, BOX, ICON = 100, 62, theme.ROW
 GAP = theme.GAP
 
 # Names that must be one of the project's; the others may be any text.
-_CLOSED: tuple[NameKind, ...] = ("context", "query", "entity", "param")
+_CLOSED: tuple[NameKind, ...] = ("context", "query", "selector", "entity", "param")
 
 
 class Owner(Protocol):
@@ -236,17 +237,15 @@ class Form:
         def add(*new: str) -> None:
             change(list(dict.fromkeys([*values, *filter(None, map(str.strip, new))])))
 
-        lines: list[list[Element]] = []
-        used = math.inf
-        for value in values:
-            words = shortened(value, self.room - 34) + "  ×"
-            if (used := used + text_width(words, TEXT) + 20) > self.room:
-                lines.append([])
-                used = text_width(words, TEXT) + 20
-            without = [other for other in values if other != value]
-            lines[-1].append(
-                button(words, lambda without=without: change(without), tip="Remove it", name=f"{name}-{value}")
+        chips = [
+            button(
+                shortened(value, self.room - 34) + "  ×",
+                partial(change, [other for other in values if other != value]),
+                tip="Remove it",
+                name=f"{name}-{value}",
             )
+            for value in values
+        ]
         others = [one for one in self.owner.names(each.of) if one not in values]
         if each.of in _CLOSED:
             adder: Child = combo({one: one for one in others}, "add…", add, width=int(self.room), name=name)
@@ -256,7 +255,7 @@ class Form:
                 "", lambda typed: add(*typed.split(",")), hint=f"add a {each.label.lower()}", width=width, name=name
             )
             adder = row(box, self._known(others, add, name))
-        return self.labelled(hint, column(column(map(row, lines), show=bool(lines)), adder))
+        return self.labelled(hint, column(flow(chips, self.room + GAP), adder))
 
     def _remover(self, without: Any, label: str, path: JsonPath, name: str) -> Element:
         return button(
@@ -304,7 +303,7 @@ class Form:
             change({**values, name.strip(): values.get(name.strip(), each.start)})
 
         name, width = _name_of(path), int(self.room - ICON - GAP)
-        others = [one for one in self.owner.names("attribute") if one not in values and path[-1] == "attributes"]
+        others = [one for one in self.owner.names("attribute") if one not in values and path[-1] != "params"]
         box = field("", add, hint="add one: type a name", width=width, name=name)
         rows = [
             self.free_number(

@@ -55,9 +55,8 @@ class _Placed:
 
 
 class NodeGraph:
-    def __init__(self) -> None:
-        self.listener: Listener | None = None
-        self._editor: Item = 0
+    def __init__(self, listener: Listener) -> None:
+        self.listener = listener
         self._placed: dict[JsonPath, _Placed] = {}
         self._links: dict[Item, tuple[JsonPath, JsonPath]] = {}
         self._structure: Hashable = None
@@ -144,11 +143,11 @@ class NodeGraph:
         self._wire_from = None
         source = next((one for one in self._placed.values() if one.outlet == pins[0]), None)
         sink = next((one for one in self._placed.values() if one.inlet == pins[1]), None)
-        if source and sink and self.listener:
+        if source and sink:
             self.listener.connect(source.node.id, sink.node.id)
 
     def _unwired(self, sender: Item, link: Item, user_data: Any) -> None:
-        if link in self._links and self.listener:
+        if link in self._links:
             self.listener.disconnect(*self._links[link])
 
     def _node_at(self, screen: XY, slack: float = 0) -> tuple[_Placed | None, float]:
@@ -160,8 +159,6 @@ class NodeGraph:
         return None, 0
 
     def _pointed(self, event: Pointer) -> None:
-        if self.listener is None:
-            return
         if event.kind == "wheel":
             sideways = event.shift or self._extent[1] <= self._size[1] + ROW_GAP
             self._scroll_by(*((-60 * event.wheel, 0) if sideways else (0, -50 * event.wheel)))
@@ -177,9 +174,10 @@ class NodeGraph:
             self._scroll_by(self._last[0] - event.screen[0], self._last[1] - event.screen[1])
             self._last = event.screen
         elif event.kind == "release":
-            self._released(event, self.listener)
+            self._released(event)
 
-    def _released(self, event: Pointer, listener: Listener) -> None:
+    def _released(self, event: Pointer) -> None:
+        listener = self.listener
         held, wire_from, under = self._held, self._wire_from, self._node_at(event.screen, slack=9)[0]
         self._held = self._wire_from = None
         if event.button == RIGHT and not event.dragged:

@@ -9,7 +9,7 @@ from ..model.picture.marks import SMALL, TEXT, font_file
 from .view import Item
 
 WINDOW, PANEL, RAISED, FIELD = rgb(0x0C0E12), rgb(0x1B1F27), rgb(0x2C3340), rgb(0x11141A)
-HOVER, CHOSEN, BORDER, MUTED = rgb(0x384254), rgb(0x27517F), rgb(0x343C4B), rgb(0x5C6575)
+HOVER, CHOSEN, BORDER, MUTED = rgb(0x384254), rgb(0x27517F), rgb(0x343C4B), rgb(0x707A8C)
 
 PADDING, GAP, ROW, NODE_INSET = 10, 6, TEXT + 6, 6
 

@@ -51,7 +51,7 @@ def _item(action: "Action") -> Child:
 
 
 def status_bar(session: Session, hint: str, width: float) -> Element:
-    problems = session.evaluation.problems if session.evaluation else []
+    problems = session.problems
     counts = [(severity, sum(one.severity is severity for one in problems)) for severity in Severity]
     tally = ", ".join(counted(count, severity.name.lower()) for severity, count in counts if count) or "no problems"
     colour, room = SEVERITY_COLOURS[problems[0].severity] if problems else GOOD, width - text_width(tally, TEXT) - 16
@@ -69,6 +69,8 @@ def status_bar(session: Session, hint: str, width: float) -> Element:
 
 def _summary(session: Session) -> str:
     evaluation = session.evaluation
+    if session.workspace != "queries" and (history := session.history) is not None:
+        return f"{history.agent}: {counted(max(len(history.switches) - 1, 0), 'change')} of target"
     if evaluation is None or evaluation.result is None:
         return "No query yet" if session.query is None else session.query
     answer, lead = evaluation.result.answer, f"{evaluation.request.query}: "

@@ -1,31 +1,32 @@
 """The level with its heatmap, and the bar above it that chooses what is shown."""
 
 import math
+from dataclasses import replace
 
 from ...model.debugger.pinning import verdict
-from ...model.debugger.stages import RESULT, Stage, stage_title, stages_of
 from ...model.declare.words import figure
-from ...model.picture import colours, overlay
-from ...model.picture.marks import TEXT, Block, Dot, Mark, shortened, text
+from ...model.picture import colours, overlay, scenario
+from ...model.picture.camera import Camera
+from ...model.picture.marks import TEXT, Block, Dot, Mark, text
 from ...model.query.trace import Trace
 from ...model.world.level import XY
 from ...widgets import cards, theme
 from ...widgets.cards import CardRow
-from ...widgets.controls import button, combo, row, sketch, space, toggle
+from ...widgets.controls import sketch
 from ...widgets.inputs import LEFT, RIGHT, Pointer
 from ...widgets.view import Element
-from .. import commands
 from ..engine import Engine
 from ..session import Session
 from ..tools import drawing
 from ..tools.base import Tool
+from ..tools.routing import RouteTool
 from ..tools.selecting import PinTool, SelectTool, point_under
 
 TOOLS = (
     SelectTool, PinTool, drawing.EntityTool,
     drawing.BoxTool, drawing.WallTool, drawing.RoundTool,
     drawing.PolygonTool, drawing.HoleTool, drawing.AreaTool,
-    drawing.PlatformTool, drawing.RampTool,
+    drawing.PlatformTool, drawing.RampTool, RouteTool,
 )  # fmt: skip
 
 
@@ -94,7 +95,7 @@ class CanvasPanel:
             [Block((0, 0), (size.width, size.height), colours.VOID)],
             self.engine.texture.drawn(),
             picture and picture.marks,
-            list(overlay.entity_marks(session.project, camera)),
+            self._cast(camera),
             list(self.tool.marks(camera)),
             self._ring(),
             [*(overlay.legend_marks(layer, (8, size.height - 8)) if layer else ()), *overlay.scale_marks(camera)],
@@ -102,6 +103,20 @@ class CanvasPanel:
             pointer=self._pointed,
             name="canvas",
         )
+
+    def _cast(self, camera: Camera) -> list[Mark]:
+        """The entities, with their routes and what the agent has in mind."""
+        session, moment = self.session, self.session.moment
+        project, marks = session.playback.scenario(session.project), []
+        if session.simulating or session.tool == "route" or session.selection[:1] == ("entities",):
+            marks += scenario.route_marks(project.entities, camera)
+        if moment is None:
+            return [*marks, *overlay.entity_marks(project, camera)]
+        marks += scenario.mind_marks(moment, colours.entity_colours(project.entities), camera)
+        return [
+            *marks,
+            *overlay.entity_marks(project, camera, replace(moment.situation, entities=session.entities_on_show)),
+        ]
 
     def _ring(self) -> list[Mark]:
         evaluation, point = self.session.evaluation, self._hovered_point()
@@ -144,61 +159,6 @@ class CanvasPanel:
         if shown is not None and shown.trace is None:
             return f"Option {shown.name} {shown.status.value}: {shown.reason}"
         return ""
-
-    def stage_bar(self, width: float) -> Element:
-        session, trace = self.session, self.session.trace
-        result = session.evaluation and session.evaluation.result
-        options: dict[int | None, str] = {None: "The option that answers"}
-        options |= {
-            one.index: shortened(f"{one.index + 1}. {one.name}", 300) for one in (result.attempts if result else ())
-        }
-        stages = (
-            {stage: stage_title(stage, trace) for stage in stages_of(trace)} if trace else {RESULT: "No points yet"}
-        )
-        numbered = (
-            {stage: f"{number}. {title}" for number, (stage, title) in enumerate(stages.items(), 1)}
-            if trace
-            else stages
-        )
-        extras = [session.stage, *([Stage("change")] if session.frozen else [])]
-        numbered |= {
-            stage: stage_title(stage, trace) if trace else "No points yet" for stage in extras if stage not in stages
-        }
-        combo_width = int(min((width - 290) / 2, 230))
-        return row(
-            combo(
-                options,
-                session.option,
-                session.show_option,
-                width=combo_width,
-                name="option",
-                tip="Which option the canvas shows",
-            ),
-            button("◀", lambda: commands.step_stage(session, -1), enabled=bool(trace), tip="Previous stage  (,)"),
-            combo(
-                numbered,
-                session.stage,
-                lambda stage: setattr(session, "stage", stage),
-                width=combo_width,
-                name="stage",
-                tip="Which stage the canvas shows",
-            ),
-            button("▶", lambda: commands.step_stage(session, 1), enabled=bool(trace), tip="Next stage  (.)"),
-            toggle(
-                "Total",
-                session.stage == RESULT,
-                lambda: setattr(session, "stage", RESULT),
-                tip="Show the total and the pick, whatever is selected",
-            ),
-            space(width - 2 * combo_width - 275),
-            button(
-                "Freeze",
-                lambda: commands.freeze(session),
-                enabled=bool(trace),
-                tip="Keep this result, to compare it with later ones",
-            ),
-            button("Frame all", session.frame, tip="Show the whole level  (Home)"),
-        )
 
 
 def _point_rows(trace: Trace, point: int) -> list[CardRow]:

@@ -11,6 +11,7 @@ from ...model.declare.tree import find, replaced, updated, value_at
 from ...model.declare.words import fresh_name
 from ...model.project import edits, node_edits
 from ...model.project.edits import Edit
+from ...model.project.node_paths import owner_of
 from ...model.query.dynamic import FromAttribute, FromParam
 from ...model.query.scoring import Filter
 from ...widgets.form import Form
@@ -24,8 +25,12 @@ class FormOwner:
         self.session = session
 
     @property
+    def _owner(self) -> JsonPath:
+        return owner_of(self.session.selection)
+
+    @property
     def _params(self) -> dict[str, float]:
-        return find(self.session.project, ("queries", self.session.query or "", "params")) or {}
+        return find(self.session.project, (*self._owner, "params")) or {}
 
     def change(self, label: str, path: JsonPath, value: Any) -> None:
         session = self.session
@@ -41,7 +46,7 @@ class FormOwner:
         return list(self._params) if kind == "param" else edits.known_names(self.session.project, kind)
 
     def fresh(self, kind: type[Spec], old: Spec | None) -> Spec:
-        return node_edits.fresh(kind, self.session.project, self.session.query, old)
+        return node_edits.fresh(kind, self.session.project, self._owner, old)
 
     def menu(self, entries: Sequence[Entry]) -> None:
         self.session.menu(entries)
@@ -56,9 +61,7 @@ class FormOwner:
 
         def new_param() -> None:
             name = fresh_name(next(str(step) for step in reversed(path) if isinstance(step, str)), self._params)
-            project = updated(
-                session.project, ("queries", str(session.query), "params"), lambda old: old | {name: number}
-            )
+            project = updated(session.project, (*self._owner, "params"), lambda old: old | {name: number})
             session.apply("Bind number", Edit(replaced(project, path, {"param": name}), session.selection))
 
         def by_attribute(name: str) -> Entry:
@@ -85,7 +88,7 @@ class FormOwner:
         """A slider for what the number is bound to, so that its effect can be tried on the spot."""
         project = self.session.project
         if isinstance(binding, FromParam) and binding.param in self._params:
-            path = ("queries", str(self.session.query), "params", binding.param)
+            path = (*self._owner, "params", binding.param)
             return form.free_number(path, self._params[binding.param], label="Its default")
         agent = project.entity(project.preview.agent)
         if not isinstance(binding, FromAttribute) or agent is None:

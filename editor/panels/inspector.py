@@ -7,14 +7,17 @@ from ...model.declare.hints import Hint, Number, Part
 from ...model.declare.tree import find
 from ...model.declare.words import counted
 from ...model.picture.marks import shortened
-from ...model.project import edits, node_edits
+from ...model.project import edits
+from ...model.project.node_paths import is_fixture, is_in_row, switch_of
 from ...model.query.query import Query
 from ...model.query.situation import entities_in
+from ...model.targeting.selector import Selector
 from ...model.world import shapes
-from ...model.world.entities import CONTEXTS, Context, Entity, QueryContext
+from ...model.world.entities import CONTEXTS, Context, Entity, QueryContext, Route
 from ...model.world.level import Obstacle, Platform, Shape
+from ...model.world.script import Cue
 from ...widgets import theme
-from ...widgets.controls import button, column, field, row, text, toggle
+from ...widgets.controls import button, column, combo, field, row, text, toggle
 from ...widgets.form import Form
 from ...widgets.view import Child, Element
 from .. import commands
@@ -33,7 +36,7 @@ class InspectorPanel:
 
     def element(self, width: float) -> Element:
         form, path, chosen = Form(self._owner, width), self.session.selection, self.session.selected
-        if commands.is_node(path) or path[2:] == ("pick",):
+        if is_in_row(path) or is_fixture(path):
             title, rows = self._nodes.title(path), self._nodes.rows(form, path)
         elif isinstance(chosen, Entity):
             title, rows = "Entity", self._entity(form, path, chosen)
@@ -43,6 +46,11 @@ class InspectorPanel:
             title, rows = "Context", self._context(form, path, chosen)
         elif isinstance(chosen, Query):
             title, rows = "Query", self._query(form, path, chosen)
+        elif isinstance(chosen, Selector):
+            title, rows = "Selector", self._selector(form, path, chosen)
+        elif isinstance(chosen, Cue):
+            keys = [key for key in chosen.slots() if key != "source" or chosen.damage is not None]
+            title, rows = chosen.title, [*form.fields(chosen, path, keys), form.remark(chosen.summary())]
         else:
             title, rows = "Level and preview", self._project(form)
         return column(self._header(title, width), list(rows), key=(self.session.document, path))
@@ -50,7 +58,7 @@ class InspectorPanel:
     def _header(self, title: str, width: float) -> Element:
         session, buttons, small = self.session, [], {"font": theme.small(), "height": theme.ROW}
         if commands.can_mute(session):
-            muted = not find(session.project, node_edits.switch_of(session.selection))
+            muted = not find(session.project, switch_of(session.selection))
             buttons.append(
                 toggle(
                     "Mute",
@@ -84,6 +92,8 @@ class InspectorPanel:
         for name, value in agent.attributes.items() if agent else ():
             path = ("entities", project.entity_index(agent.id), "attributes", name) if agent else ()
             yield form.free_number(path, value, label=f"Self's {name}")
+        yield form.heading("Simulation")
+        yield form.fields(project.simulation, ("simulation",), ["duration", "tick"])
         yield form.heading("Level")
         yield form.fields(project.level, ("level",), ["bounds", "y_axis"])
         yield form.heading("Navgraph")
@@ -102,6 +112,7 @@ class InspectorPanel:
             form.switch("Target", preview.target == entity.id, lambda: commands.toggle_role(session, "target")),
         )
         yield form.fields(entity, path, ["position", "facing", "eye_height", "tags", "attributes"])
+        yield self._behaviour(form, path, entity)
         yield form.heading("Contexts")
         groups = [name for name, one in session.project.contexts.items() if entities_in(one, [entity])]
         yield form.remark(f"It is in {', '.join(groups)}." if groups else "It is in no named context yet.")
@@ -114,6 +125,46 @@ class InspectorPanel:
                 ),
             )
         yield form.action("Start a group with it", lambda: commands.new_context(session))
+
+    def _behaviour(self, form: Form, path: JsonPath, entity: Entity) -> Iterator[Child]:
+        session, route = self.session, entity.route
+        selectors: dict[str | None, str] = {None: "(none)"} | {name: name for name in session.project.selectors}
+        chooser = combo(
+            selectors,
+            entity.agent and entity.agent.selector,
+            lambda name: commands.use_selector(session, name, entity.id),
+            width=int(form.room),
+            name="selector",
+        )
+        yield form.heading("In play")
+        yield form.labelled(Hint("Selector", "How it chooses its target."), chooser)
+        yield form.labelled(
+            Hint("Route", Route.summary()),
+            form.switch(
+                "Redraw" if route else "Draw", session.tool == "route", lambda: setattr(session, "tool", "route")
+            ),
+            route and form.switch("Remove", False, lambda: session.change("Remove route", (*path, "route"), None)),
+        )
+        if route is not None:
+            inner, at = form.nested(), (*path, "route")
+            yield inner.fields(route, at, ["loop"] if route.times else ["speed", "loop"])
+            if route.times:
+                yield inner.action(
+                    "Walk it at an even speed",
+                    lambda: session.change("Even out route", (*at, "times"), ()),
+                    "It keeps the timing of your drag",
+                )
+
+    def _selector(self, form: Form, path: JsonPath, selector: Selector) -> Iterator[Child]:
+        session, name = self.session, str(path[1])
+        users = [one.id for one in session.project.entities if one.agent and one.agent.selector == name]
+        yield self._name(form, path, name)
+        yield form.fields(selector, path, ["candidates", "mode", "params"])
+        yield form.remark(f"Used by {', '.join(users[:20])}." if users else "Nobody uses it yet.")
+        if session.project.preview.agent not in (None, *users):
+            yield form.action(
+                f"Use it for {session.project.preview.agent}", lambda: commands.use_selector(session, name)
+            )
 
     def _shape(self, form: Form, path: JsonPath, shape: Shape) -> Iterator[Child]:
         session, half = self.session, (form.room - theme.GAP) / 2

@@ -7,18 +7,21 @@ from dataclasses import replace
 from ...model.debugger.problems import Severity
 from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Choice, Hint, Number, Numbers, Part
+from ...model.declare.spec import Spec
 from ...model.declare.tree import find, value_at
-from ...model.declare.words import rounded
+from ...model.declare.words import rounded, sentence
 from ...model.picture.colours import BAD, DIM, WARNING
 from ...model.project import node_edits
-from ...model.project.node_edits import is_test, is_unwired, node_at, option_of
+from ...model.project.node_paths import is_test, is_unwired, node_at, owner_of, row_of, sink_of
 from ...model.query.assess import extent
 from ...model.query.curves import PRESETS
 from ...model.query.picking import PICKS
 from ...model.query.query import Option, Projection
 from ...model.query.scoring import Filter, Score
 from ...model.query.tests import PointTest
+from ...model.query.tests.base import Current
 from ...model.query.trace import Measured
+from ...model.targeting.selector import MODES, Perception
 from ...widgets import theme
 from ...widgets.controls import button, checkbox, combo
 from ...widgets.curve_editor import CurveEditor
@@ -37,13 +40,12 @@ class NodeForms:
     def title(self, path: JsonPath) -> str:
         if is_test(path):
             return self.session.selected.title
-        return {"pick": "Pick", "projection": "Projection"}.get(str(path[-1])) or f"Option {int(path[3]) + 1}"
+        fixed = {"pick": "Pick", "projection": "Projection", "mode": "Take the best", "candidates": "Candidates"}
+        return fixed.get(str(path[-1])) or f"{value_at(self.session.project, row_of(path)).title} {int(path[3]) + 1}"
 
     def rows(self, form: Form, path: JsonPath) -> Iterator[Child]:
         session, node = self.session, self.session.selected
-        problems = [
-            one for one in (session.evaluation.problems if session.evaluation else ()) if node_at(one.path) == path
-        ]
+        problems = [one for one in session.problems if node_at(one.path) == path]
         if is_test(path):
             yield from self._test(form, path, node)
         elif path[-1] == "pick":
@@ -52,29 +54,42 @@ class NodeForms:
         elif path[-1] == "projection":
             yield form.all_fields(node, path) if node else None
             yield form.remark("Delete this node to leave points where they were generated, on the ground.")
+        elif path[-1] == "mode":
+            yield form.field(path, Part("Evaluates", of=MODES), node)
+        elif path[-1] == "candidates":
+            selector = value_at(session.project, path[:2])
+            node = selector.perception
+            yield form.fields(selector, path[:2], ["candidates"])
+            yield form.heading("Perception", self._switch(path[:2], "perception", selector, Perception.starter()))
+            yield form.fields(selector, path[:2], ["perception"])
+        elif path[0] == "selectors":
+            node = value_at(session.project, row_of(path))
+            yield form.fields(node, row_of(path), ["name", "total", "when"]), self._order(form, row_of(path))
+            yield (
+                form.heading("Stickiness"),
+                form.fields(node, row_of(path), ["current_bonus", "switch_ratio", "min_time"]),
+            )
         else:
-            yield from self._option(form, path, value_at(session.project, option_of(path)))
+            yield from self._option(form, path, value_at(session.project, row_of(path)))
         # Last, so that a problem coming or going never moves a slider from under the pointer.
         yield form.remark(node.summary() if node else "")
-        yield [
-            form.remark(one.text[0].upper() + one.text[1:] + ".", SEVERITY_COLOURS[one.severity]) for one in problems
-        ]
+        yield [form.remark(sentence(one.text) + ".", SEVERITY_COLOURS[one.severity]) for one in problems]
 
-    def _option(self, form: Form, path: JsonPath, option: Option) -> Iterator[Child]:
-        session, root = self.session, option_of(path)
-        index, count = int(root[3]), len(value_at(session.project, root[:3]))
+    def _order(self, form: Form, row: JsonPath) -> Child:
+        session, index, count = self.session, int(row[3]), len(value_at(self.session.project, row[:3]))
 
         def mover(label: str, to: int) -> Child:
             def move() -> None:
-                session.apply("Reorder options", node_edits.move_option(session.project, root, to))
+                session.apply("Reorder", node_edits.move_row(session.project, row, to))
 
             return button(label, move, width=int((form.room - theme.GAP) / 2), enabled=0 <= to < count)
 
-        yield form.fields(option, root, ["name", "total", "when"])
-        if count > 1:
-            yield form.labelled(
-                Hint("Try it", Option.summary()), mover("↑ Earlier", index - 1), mover("↓ Later", index + 1)
-            )
+        hint = Hint("Try it", value_at(session.project, row).summary())
+        return form.labelled(hint, mover("↑ Earlier", index - 1), mover("↓ Later", index + 1)) if count > 1 else None
+
+    def _option(self, form: Form, path: JsonPath, option: Option) -> Iterator[Child]:
+        session, root = self.session, row_of(path)
+        yield form.fields(option, root, ["name", "total", "when"]), self._order(form, root)
         if option.projection is None:
             yield form.action(
                 "Project its points",
@@ -87,18 +102,9 @@ class NodeForms:
     def _test(self, form: Form, path: JsonPath, test: PointTest) -> Iterator[Child]:
         session, measured = self.session, self.session.measured(path)
         if is_unwired(path):
+            sink = sink_of(owner_of(path))
             yield form.action(
-                "Wire it in",
-                lambda: session.apply(
-                    "Wire",
-                    node_edits.connect(
-                        session.project,
-                        str(session.query),
-                        path,
-                        ("queries", str(session.query), "pick"),
-                        session.focus,
-                    ),
-                ),
+                "Wire it in", lambda: session.apply("Wire", node_edits.connect(session.project, path, sink))
             )
         yield form.fields(test, path, [key for key, slot in test.slots().items() if slot.hint and not slot.hint.late])
         if measured is not None and not test.is_binary:
@@ -112,14 +118,22 @@ class NodeForms:
         yield test.filter and self._filter(form, (*path, "filter"), test, test.filter, (low, high))
         yield form.heading("Score", self._switch(path, "score", test, {}))
         yield test.score and self._score(form, (*path, "score"), test, test.score, (low, high))
+        if owner_of(path)[0] == "selectors":
+            yield form.heading("The target", self._switch(path, "current", test, {}), tip=Current.summary())
+            yield form.fields(test, path, ["current"])
         yield form.heading("More")
         yield form.fields(test, path, [*(["combine", "if_empty"] if test.contexts() else []), "when"])
 
-    def _switch(self, path: JsonPath, key: str, test: PointTest, start: dict[str, object]) -> Child:
+    def _switch(self, path: JsonPath, key: str, test: Spec, start: object) -> Child:
         def change(on: bool) -> None:
             self.session.change(f"{'Add' if on else 'Remove'} {key}", (*path, key), start if on else None)
 
-        words = {"filter": "reject points", "score": "rank the survivors"}[key]
+        words = {
+            "filter": "reject points",
+            "score": "rank the survivors",
+            "perception": "only whom it senses",
+            "current": "is treated differently",
+        }[key]
         return checkbox(words, find(test, (key,)) is not None, change, name=key)
 
     def _filter(self, form: Form, path: JsonPath, test: PointTest, rule: Filter, usual: tuple[float, float]) -> Child:

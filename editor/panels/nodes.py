@@ -1,22 +1,32 @@
-"""The query as nodes: a row for each option, all leading to the pick."""
+"""What the node editors of queries and of selectors share: tests, wires, dragging and menus."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 from ...model.debugger.problems import Severity
 from ...model.declare.errors import JsonPath
+from ...model.declare.spec import Spec
 from ...model.declare.tree import find, replaced
-from ...model.picture.colours import BAD, DIM, GOOD, INK, WARNING, Colour, rgb
+from ...model.declare.words import sentence
+from ...model.picture.colours import BAD, DIM, INK, WARNING, Colour, rgb
 from ...model.project import node_edits
 from ...model.project.edits import Edit
-from ...model.project.node_edits import is_test, is_unwired, node_at, option_of
-from ...model.query.generators import GENERATORS, Generator
-from ...model.query.picking import PICKS, Pick
-from ...model.query.query import Option, Projection, Query
+from ...model.project.node_paths import (
+    is_fixture,
+    is_head,
+    is_test,
+    is_unwired,
+    node_at,
+    row_of,
+    rows_of,
+    sink_of,
+    switch_of,
+    unwired_of,
+)
 from ...model.query.tests import TESTS, PointTest
-from ...model.query.trace import Attempt, Status
+from ...model.query.trace import Ranked
 from ...model.world.level import XY
 from ...widgets.controls import button, column, space, text
 from ...widgets.menus import Entry
@@ -25,59 +35,52 @@ from ...widgets.view import Element
 from .. import commands
 from ..session import Session
 
-GENERATE, PROJECT, FILTER, SCORE, PICK = map(rgb, (0x2B5F8A, 0x44546E, 0x86503F, 0x2C6E5C, 0x66508F))
+HEAD, PLAIN, FILTER, SCORE, SINK = map(rgb, (0x2B5F8A, 0x44546E, 0x86503F, 0x2C6E5C, 0x66508F))
 
-OUTCOME_COLOURS = {Status.ANSWERED: GOOD, Status.NOTHING: WARNING, Status.BROKEN: BAD}
+_GROUPS = {name: place for place, name in enumerate(["Sight", "Place", "Walking", "Direction", "Identity"])}
 
 
 class NodesPanel:
+    row_noun: str
+
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.graph = NodeGraph()
-        self.graph.listener = self
+        self.graph = NodeGraph(self)
+
+    @property
+    def owner(self) -> JsonPath:
+        """The path of the query or selector on show; empty if there is none."""
+        raise NotImplementedError
+
+    def ensured(self) -> Edit:
+        """The project with an owner to add nodes to, and that owner's path."""
+        raise NotImplementedError
 
     def element(self, size: XY) -> Element:
-        session = self.session
-        query = session.project.queries.get(session.query or "")
-        unwired = session.project.editor.unwired.get(session.query or "", ())
-        if session.query is None or query is None or not (query.options or unwired):
-            return column(
-                space(height=16),
-                text("A query starts with a generator, which lays out the points to choose from.", DIM, indent=20),
-                text("Tests then reject or score them, and the pick takes the best.", DIM, indent=20),
-                space(height=4),
-                button("Add a generator…", lambda: session.menu(self._generator_entries()), indent=20),
-            )
-        nodes, links = self._graph(session.query, query, unwired)
-        return self.graph.element((session.document, session.query), nodes, links, size)
+        raise NotImplementedError
 
-    def _graph(
-        self, name: str, query: Query, unwired: tuple[PointTest, ...]
-    ) -> tuple[list[Node], list[tuple[JsonPath, JsonPath]]]:
-        rows = [
-            list(self._row(("queries", name, "options", index), option)) for index, option in enumerate(query.options)
-        ]
-        pick, result = ("queries", name, "pick"), self.session.evaluation and self.session.evaluation.result
-        count = len(result.answer.trace.picked) if result and result.answer and result.answer.trace else 0
-        footer = (f"{count:,} picked", GOOD) if count else ("nothing picked", WARNING)
-        last = max(map(len, rows), default=0)
-        nodes = [node for row in rows for node in row]
-        nodes.append(
+    def entries(self, tests: list[Entry], after: JsonPath | None) -> list[Entry]:
+        raise NotImplementedError
+
+    def fixture_entries(self, node: JsonPath) -> list[Entry]:
+        return []
+
+    def first_test_column(self, row: JsonPath) -> int:
+        raise NotImplementedError
+
+    def row_in_view(self) -> JsonPath:
+        """A node of the row that a new test goes to."""
+        return self.session.selection
+
+    def empty(self, lines: Sequence[str], label: str, run: Callable[[], object]) -> Element:
+        words = [text(one, DIM, indent=20) for one in lines]
+        return column(space(height=16), words, space(height=4), button(label, run, indent=20))
+
+    def drawn(self, rows: list[list[Node]], sink: Node, size: XY, source: Node | None = None) -> Element:
+        spare = unwired_of(self.owner)
+        unwired = [
             Node(
-                pick,
-                0,
-                last,
-                f"Pick: {query.pick.title.lower()}",
-                query.pick.describe(),
-                footer[0],
-                PICK,
-                footer[1],
-                gives=False,
-            )
-        )
-        nodes += [
-            Node(
-                ("editor", "unwired", name, place),
+                (*spare, place),
                 max(len(rows), 1),
                 place + 1,
                 test.id,
@@ -87,172 +90,93 @@ class NodesPanel:
                 WARNING,
                 dimmed=True,
             )
-            for place, test in enumerate(unwired)
+            for place, test in enumerate(find(self.session.project, spare) or ())
         ]
-        links = [link for row in rows for link in pairwise([*(node.id for node in row), pick])]
-        return [self._marked(node) for node in nodes], links
+        lead = [source] if source else []
+        sink = replace(sink, column=max([len(lead), *(row[-1].column + 1 for row in rows)]), gives=False)
+        links = [link for row in rows for link in pairwise(node.id for node in (*lead, *row, sink))]
+        nodes = [self._marked(node) for node in (*lead, *(node for row in rows for node in row), sink, *unwired)]
+        return self.graph.element((self.session.document, self.owner), nodes, links, size)
 
     def _marked(self, node: Node) -> Node:
         """The node with its selection, and with its error in place of its words."""
-        evaluation = self.session.evaluation
-        errors = [one for one in (evaluation.problems if evaluation else ()) if one.severity is Severity.ERROR]
-        error = next((one.text for one in errors if node_at(one.path) == node.id), None)
-        node = replace(node, selected=node.id == self.session.selection)
-        return (
-            node
-            if error is None
-            else replace(node, words=error[0].upper() + error[1:], footer="needs fixing", footer_colour=BAD)
+        errors = (
+            one.text for one in self.session.problems if one.severity is Severity.ERROR and node_at(one.path) == node.id
         )
+        node, error = replace(node, selected=node.id == self.session.selection), next(errors, None)
+        return node if error is None else replace(node, words=sentence(error), footer="needs fixing", footer_colour=BAD)
 
-    def _row(self, path: JsonPath, option: Option) -> Iterator[Node]:
-        index = int(path[3])
-        attempt = self.session.attempt(index)
-        trace, off = attempt and attempt.trace, attempt is not None and attempt.status is Status.OFF
-        words = option.generator.describe() if option.generator else "No generator"
-        words += f"; when {' and '.join(map(str, option.when))}" if option.when else ""
-        footer, colour = _outcome(attempt, option)
-        yield Node(
-            (*path, "generator"),
-            index,
-            0,
-            f"{index + 1}. {option.name}",
-            words,
-            footer,
-            GENERATE,
-            colour,
-            takes=False,
-            dimmed=off,
-            leads=attempt is not None and attempt.status is Status.ANSWERED,
-        )
-        if option.projection is not None:
-            left = f"{int(trace.ranked.placed().sum()):,} left" if trace else ""
-            yield Node(
-                (*path, "projection"), index, 1, "Projection", option.projection.describe(), left, PROJECT, dimmed=off
-            )
-        for place, test in enumerate(option.tests):
-            at, footer, colour = (*path, "tests", place), "" if test.enabled else "muted", DIM
+    def test_nodes(self, row: JsonPath, tests: Sequence[PointTest], ranked: Ranked | None, off: bool) -> Iterator[Node]:
+        for place, test in enumerate(tests):
+            at, footer, colour = (*row, "tests", place), "" if test.enabled else "muted", DIM
             measured = self.session.measured(at)
-            if trace and measured and (order := trace.ranked.place_of(measured.index)) is not None:
-                count = int(trace.ranked.left_after(order).sum())
+            if ranked and measured and (order := ranked.place_of(measured.index)) is not None:
+                count = int(ranked.left_after(order).sum())
                 footer, colour = f"{count:,} left", INK if count else WARNING
-            elif trace and test.enabled:
-                footer = "skipped" if trace.off.get(place, "").startswith("skipped") else "off for now"
-            column = place + 1 + (option.projection is not None)
-            yield Node(
-                at,
-                index,
-                column,
-                test.id,
-                test.describe(),
-                footer,
-                _colour(test),
-                colour,
-                dimmed=off or (bool(trace) and not measured),
-            )
+            elif ranked and test.enabled:
+                footer = "off for now" if test.when else "skipped"
+            dimmed = off or not test.enabled or (ranked is not None and measured is None)
+            column = self.first_test_column(row) + place
+            yield Node(at, int(row[3]), column, test.id, test.describe(), footer, _colour(test), colour, dimmed=dimmed)
 
     def select(self, node: JsonPath | None) -> None:
-        self.session.select(node or ("queries", str(self.session.query)))
+        self.session.select(node or self.owner)
 
     def connect(self, source: JsonPath, sink: JsonPath) -> None:
-        session = self.session
-        session.apply("Wire", node_edits.connect(session.project, str(session.query), source, sink, session.focus))
+        self.session.apply("Wire", node_edits.connect(self.session.project, source, sink, self.row_in_view()))
 
     def disconnect(self, source: JsonPath, sink: JsonPath) -> None:
-        self.session.apply("Unwire", node_edits.disconnect(self.session.project, str(self.session.query), source, sink))
+        self.session.apply("Unwire", node_edits.disconnect(self.session.project, source, sink))
 
     def drop(self, node: JsonPath, row: int, column: int) -> None:
-        session, name = self.session, str(self.session.query)
-        options = session.project.queries[name].options
-        if is_test(node) and row < len(options):
-            slot = ("queries", name, "options", row, "tests", column - 1 - (options[row].projection is not None))
+        session, path = self.session, (*rows_of(self.owner), row)
+        if is_test(node) and find(session.project, path) is not None:
+            slot = (*path, "tests", column - self.first_test_column(path))
             session.apply("Move node", node_edits.move_test(session.project, node, slot))
         elif is_test(node) and not is_unwired(node):
-            session.apply("Unwire", node_edits.unwire(session.project, name, node))
-        elif node[-1] == "generator":
-            session.apply("Reorder options", node_edits.move_option(session.project, option_of(node), row))
+            self.disconnect(node, node)
+        elif is_head(node):
+            session.apply(f"Reorder {self.row_noun}s", node_edits.move_row(session.project, row_of(node), row))
 
     def node_menu(self, node: JsonPath) -> None:
         session = self.session
         session.select(node)
-        if node[-1] == "pick":
-            session.menu([entry._replace(group="") for entry in self._pick_entries()])
+        if is_fixture(node):
+            if entries := self.fixture_entries(node):
+                session.menu(entries)
             return
-        whole = "" if is_test(node) else " the option"
-        mute = "Mute" if find(session.project, node_edits.switch_of(node)) else "Unmute"
+        whole = "" if is_test(node) else f" the {self.row_noun}"
+        mute = "Mute" if find(session.project, switch_of(node)) else "Unmute"
         entries = [
-            Entry("Add a node after it…", partial(self.add_menu, node)) if option_of(node) else None,
+            Entry("Add a node after it…", partial(self.add_menu, node)) if row_of(node) else None,
             Entry(mute + whole, partial(commands.toggle_mute, session)) if commands.can_mute(session) else None,
             Entry("Duplicate" + whole, partial(commands.duplicate, session)),
-            Entry("Unwire", partial(self.disconnect, node, node)) if is_test(node) and option_of(node) else None,
+            Entry("Unwire", partial(self.disconnect, node, node)) if is_test(node) and row_of(node) else None,
             Entry("Delete", partial(commands.delete, session)),
         ]
         session.menu([entry for entry in entries if entry is not None])
 
     def add_menu(self, after: JsonPath | None = None) -> None:
+        kinds = sorted(TESTS.members.values(), key=lambda kind: _GROUPS.get(kind.group, len(_GROUPS)))
         tests = [
-            Entry(kind.title, partial(self._add_test, kind, after), f"Tests: {kind.group.lower()}", kind.summary())
-            for kind in sorted(
-                TESTS.members.values(),
-                key=lambda kind: _GROUPS.index(kind.group) if kind.group in _GROUPS else len(_GROUPS),
-            )
+            Entry(one.title, partial(self._add_test, one, after), f"Tests: {one.group.lower()}", one.summary())
+            for one in kinds
         ]
-        projection = Entry("Projection", self._add_projection, "Projection", Projection.summary())
-        query = self.session.project.queries.get(self.session.query or "")
-        has_points = query is not None and query.options and all(option.generator for option in query.options)
-        generators = self._generator_entries("Generators (a fallback option)" if has_points else "Generators")
-        first = [*tests, *generators] if has_points else [*generators, *tests]
-        self.session.menu([*(tests if after else first), projection, *self._pick_entries()])
+        self.session.menu(self.entries(tests, after))
 
-    def _generator_entries(self, group: str = "Generators") -> list[Entry]:
-        return [
-            Entry(kind.title, partial(self._add_generator, kind), group, kind.summary())
-            for kind in GENERATORS.members.values()
-        ]
-
-    def _pick_entries(self) -> list[Entry]:
-        return [
-            Entry(kind.title, partial(self._set_pick, kind), "Pick", kind.summary()) for kind in PICKS.members.values()
-        ]
-
-    def _add(self, title: str, edit: Edit) -> None:
+    def add(self, title: str, edit: Edit) -> None:
         self.session.apply(f"Add {title.lower()}", edit)
         self.session.reveal(edit.selection)
 
-    def _add_generator(self, kind: type[Generator]) -> None:
-        project, (_, name) = commands.with_query(self.session)
-        generator = node_edits.fresh(kind, project, str(name))
-        self._add(kind.title, node_edits.add_generator(project, str(name), generator, self.session.focus))
-
-    def _add_projection(self) -> None:
-        project, (_, name) = commands.with_query(self.session)
-        self._add("projection", node_edits.add_projection(project, str(name), self.session.focus))
-
     def _add_test(self, kind: type[PointTest], after: JsonPath | None) -> None:
-        project, (_, name) = commands.with_query(self.session)
-        test, shown = (
-            node_edits.fresh(kind, project, str(name)),
-            self.session.evaluation and self.session.evaluation.shown,
-        )
-        in_view = ("queries", name, "options", shown.index, "generator") if shown else ()
-        near = after or self.session.focus or (in_view if find(project, in_view[:4]) else ())
-        self._add(kind.title, node_edits.add_test(project, str(name), test, near, right_after=after is not None))
+        project, owner = self.ensured()
+        test = node_edits.fresh(kind, project, owner)
+        self.add(kind.title, node_edits.add_test(project, owner, test, after or self.row_in_view(), after is not None))
 
-    def _set_pick(self, kind: type[Pick]) -> None:
-        project, path = commands.with_query(self.session)
-        self._add("pick", Edit(replaced(project, (*path, "pick"), kind.starter()), (*path, "pick")))
-
-
-_GROUPS = ["Sight", "Place", "Walking", "Direction", "Identity"]
+    def set_sink(self, kind: type[Spec]) -> None:
+        project, owner = self.ensured()
+        self.add(kind.title, Edit(replaced(project, sink_of(owner), kind.starter()), sink_of(owner)))
 
 
 def _colour(test: PointTest) -> Colour:
     return FILTER if test.score is None else SCORE
-
-
-def _outcome(attempt: Attempt | None, option: Option) -> tuple[str, Colour]:
-    if attempt is None or attempt.trace is None:
-        return (
-            "muted" if not option.enabled else "off for now" if attempt and attempt.status is Status.OFF else ""
-        ), DIM
-    tick = "  ✓" if attempt.status is Status.ANSWERED else ""
-    return f"{len(attempt.trace.generated):,} points{tick}", OUTCOME_COLOURS.get(attempt.status, DIM)

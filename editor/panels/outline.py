@@ -26,6 +26,10 @@ class Line(NamedTuple):
     remark: str = ""
 
 
+def _owner_line(section: str, name: str, on_show: str | None) -> Line:
+    return Line((section, name), name, *((ACCENT, "▶") if name == on_show else (theme.MUTED, "▷")))
+
+
 class OutlinePanel:
     def __init__(self, session: Session, canvas: CanvasPanel) -> None:
         self.session, self.canvas = session, canvas
@@ -51,22 +55,16 @@ class OutlinePanel:
     def elements(self, width: float) -> list[Child]:
         session, project = self.session, self.session.project
         roles = {project.preview.target: "target", project.preview.agent: "self"}
-        queries = [
-            Line(
-                ("queries", name),
-                name,
-                ACCENT if name == session.query else theme.MUTED,
-                "▶" if name == session.query else "▷",
-            )
-            for name in project.queries
-        ]
+        queries = [_owner_line("queries", name, session.query) for name in project.queries]
         entities = [
             Line(("entities", index), one.id, distinct(index), "◉", roles.get(one.id, ""))
             for index, one in enumerate(project.entities[: MOST_ROWS + 1])
         ]
+        selectors = [_owner_line("selectors", name, session.selector) for name in project.selectors]
         contexts = [Line(("contexts", name), name, DIM, "◆") for name in project.contexts]
         sections = [
             self._section("Queries", queries, len(queries), width, lambda: commands.new_query(session)),
+            self._section("Selectors", selectors, len(selectors), width, lambda: commands.new_selector(session)),
             self._section("Entities", entities, len(project.entities), width, lambda: self.canvas.use("entity")),
             self._section("Contexts", contexts, len(contexts), width, lambda: commands.new_context(session)),
         ]

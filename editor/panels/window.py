@@ -9,18 +9,20 @@ from ...model.picture.colours import CLEAR
 from ...model.picture.marks import Block
 from ...model.world.level import XY
 from ...widgets import theme
-from ...widgets.controls import pane, sketch
+from ...widgets.controls import button, pane, row, sketch, text, toggle
 from ...widgets.inputs import Pointer
 from ...widgets.view import Child, Element
+from .. import commands
 from ..engine import Engine
 from ..session import Session
 from .bars import menu_bar, status_bar
 from .canvas import CanvasPanel
 from .inspector import InspectorPanel
-from .lower import LowerPane
-from .nodes import NodesPanel
 from .outline import OutlinePanel
-from .why import why_height, why_panel
+from .queries import QueriesWorkspace
+from .targets import TargetsWorkspace
+from .transport import top_controls
+from .workspace import Workspace
 
 if TYPE_CHECKING:
     from ..actions import Action
@@ -33,24 +35,30 @@ class Window:
     def __init__(self, session: Session, engine: Engine, wake: threading.Event) -> None:
         self.session = session
         self.canvas = CanvasPanel(session, engine)
-        self.nodes = NodesPanel(session)
+        self.workspaces: dict[str, Workspace] = {
+            "queries": QueriesWorkspace(session, self.canvas, wake),
+            "targets": TargetsWorkspace(session, wake),
+        }
         self._outline = OutlinePanel(session, self.canvas)
         self._inspector = InspectorPanel(session)
-        self._lower = LowerPane(session, self.canvas, self.nodes, wake)
-        self._shares = {"lower": 0.31}  # of the height; until it is dragged, the why pane takes what it needs
+        self._shares: dict[tuple[str, str], float] = {}  # of the height, for the bottom panes that have been resized
         self._size: XY = (0, 0)
 
     @property
+    def workspace(self) -> Workspace:
+        return self.workspaces[self.session.workspace]
+
+    @property
     def busy(self) -> bool:
-        return self._lower.gallery.worker.busy
+        return any(worker.busy for one in self.workspaces.values() for worker in one.workers)
 
     def collect(self) -> bool:
-        return self._lower.gallery.collect()
+        return sum(one.collect() for one in self.workspaces.values()) > 0
 
     def _split(self, name: str) -> int:
-        height = self._size[1] - MENU - STATUS
-        wanted = why_height(self.session) if name == "why" and name not in self._shares else 0
-        return int(self._size[1] - STATUS - (min(wanted, height / 2) or self._shares[name] * height))
+        height, workspace = self._size[1] - MENU - STATUS, self.workspace
+        usual = workspace.lower_share if name == "lower" else min(workspace.side_height() / height, 0.5)
+        return int(self._size[1] - STATUS - height * self._shares.get((workspace.title, name), usual))
 
     def arrange(self, size: XY) -> None:
         self._size = size
@@ -68,19 +76,20 @@ class Window:
         )
         fixed = {"no_scrollbar": True, "no_scroll_with_mouse": True}
         return [
-            menu_bar(actions),
+            menu_bar(actions, top_controls(session, list(self.workspaces.values()), width)),
             _at((SEAM, MENU, SEAM + LEFT, bottom), self._outline.elements(LEFT - 2 * PAD_X)),
             _at(
                 (left, MENU, left + middle, MENU + BAR),
-                self.canvas.stage_bar(middle),
+                self.workspace.bar(middle),
                 theme=theme.variant(WindowPadding=(5, 5)),
                 **fixed,
             ),
             _at((left, MENU + BAR, left + middle, lower - SEAM), self.canvas.element(), theme=theme.flush(), **fixed),
+            self._take_bar(left + middle, lower - SEAM),
             self._splitter("lower", (left, lower - SEAM, left + middle, lower)),
             _at(
                 (left, lower, left + middle, bottom),
-                self._lower.elements((middle - 10, bottom - lower - 10)),
+                self.workspace.lower((middle - 10, bottom - lower - 10)),
                 theme=theme.variant(WindowPadding=(5, 5)),
                 **fixed,
             ),
@@ -91,7 +100,7 @@ class Window:
                 name="inspector",
             ),
             self._splitter("why", (right, why - SEAM, right + RIGHT, why)),
-            _at((right, why, right + RIGHT, bottom), list(why_panel(session, form)), name="why"),
+            _at((right, why, right + RIGHT, bottom), list(self.workspace.side(form)), name="why"),
             _at(
                 (SEAM, bottom, width, height),
                 status_bar(session, self.canvas.tool.hint, width - 2 * SEAM - 8),
@@ -100,11 +109,23 @@ class Window:
             ),
         ]
 
+    def _take_bar(self, right: float, bottom: float) -> Element:
+        """What to do with movement that was dragged in, over a corner of the canvas."""
+        session = self.session
+        choices = row(
+            text("Dragged movement:"),
+            toggle("Keep as route", True, lambda: commands.keep_takes(session)),
+            button("Discard", lambda: commands.discard_takes(session)),
+        )
+        box, look = (right - 400, bottom - 43, right - 100, bottom - 8), theme.variant(WindowPadding=(8, 6))
+        shown = bool(session.playback.takes) and session.playback.dragging_since is None
+        return _at(box, choices, theme=look, no_scrollbar=True, show=shown)
+
     def _splitter(self, name: str, box: Box) -> Element:
         def pointed(event: Pointer) -> None:
             if event.kind == "drag":
                 share = (self._size[1] - STATUS - event.screen[1]) / (self._size[1] - MENU - STATUS)
-                self._shares[name] = min(max(share, 0.16), 0.7)
+                self._shares[self.workspace.title, name] = min(max(share, 0.16), 0.7)
 
         width = box[2] - box[0]
         grip = [Block((width / 2 - 18, 1), (width / 2 + 18, SEAM - 1), theme.MUTED, 1)]

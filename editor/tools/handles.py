@@ -42,7 +42,8 @@ def grips(session: Session, camera: Camera, pointer: XY) -> list[Grip]:
     chosen, project, path = session.selected, session.project, session.selection
     found = list(_value_grips(session, camera))
     if isinstance(chosen, Entity):
-        found.append(_facing_grip(project, path, chosen, camera))
+        found += [_facing_grip(project, path, chosen, camera)] if session.playback.at_start else []
+        found += _route_grips(project, path, chosen, camera) if chosen.id not in session.playback.takes else []
     elif isinstance(chosen, Shape):
         found += _shape_grips(project, path, chosen, camera, pointer)
     return found
@@ -63,6 +64,21 @@ def _facing_grip(project: Project, path: JsonPath, entity: Entity, camera: Camer
 
     tip = entity.position + headings(entity.facing) * 36 / camera.scale
     return Grip("turn", _pixel(camera, tip), "Turn", turn, stem=_pixel(camera, entity.position))
+
+
+def _route_grips(project: Project, path: JsonPath, entity: Entity, camera: Camera) -> Iterator[Grip]:
+    if (route := entity.route) is None:
+        return
+    for place, point in enumerate(route.points[:MOST_CORNERS]):
+        points, times = ([*items[:place], *items[place + 1 :]] for items in (route.points, route.times))
+        shorter = route.fields() | {"points": points, "times": times} if points else None
+        yield Grip(
+            "corner",
+            _pixel(camera, point),
+            "Reshape route",
+            lambda spot, _, place=place: replaced(project, (*path, "route", "points", place), spot),
+            lambda shorter=shorter: replaced(project, (*path, "route"), shorter),
+        )
 
 
 def _shape_grips(project: Project, path: JsonPath, shape: Shape, camera: Camera, pointer: XY) -> Iterator[Grip]:

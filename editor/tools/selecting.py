@@ -41,6 +41,14 @@ def point_under(session: Session, pixel: XY) -> int | None:
     return point if math.dist(camera.to_pixels(evaluation.positions[point]), pixel) <= 3 else None  # a mere dot
 
 
+def entity_at(session: Session, pixel: XY) -> JsonPath:
+    entities = session.entities_on_show[::-1]
+    away = lengths(session.camera.to_pixels(rows([entity.position for entity in entities], 2)) - pixel)
+    if not len(away) or away.min() > ENTITY_RADIUS + 4:
+        return ()
+    return ("entities", session.project.entity_index(entities[int(away.argmin())].id))
+
+
 def pin_point(session: Session, point: int | None) -> None:
     evaluation = session.evaluation
     session.pin = None if point is None or evaluation is None else tuple(evaluation.positions[point].tolist())
@@ -64,6 +72,7 @@ class SelectTool(Tool):
         self._pointer: XY = (0, 0)
         self._gesture: tuple[str, Callable[[XY, bool], Project]] | None = None
         self._panning = False
+        self._leading = False  # an entity is being dragged through a simulation, which edits nothing
 
     def _grip_at(self, pixel: XY) -> Grip | None:
         nearest = min(
@@ -75,9 +84,8 @@ class SelectTool(Tool):
         """An entity, else an obstacle, else a platform or area. Points on those come before their insides."""
         session = self.session
         project, camera = session.project, session.camera
-        away = lengths(camera.to_pixels(rows([entity.position for entity in project.entities], 2)) - pixel)
-        if len(away) and away.min() <= ENTITY_RADIUS + 4:
-            return ("entities", len(away) - 1 - int(away[::-1].argmin()))
+        if entity := entity_at(session, pixel):
+            return entity
         spot, reach, on_point = camera.to_level(pixel), 4 / camera.scale, point_under(session, pixel) is not None
         for kind in ("obstacles", "areas", "platforms"):
             for index, shape in reversed(list(enumerate(getattr(project.level, kind)))):
@@ -99,7 +107,8 @@ class SelectTool(Tool):
             self._gesture = grip.label, grip.move
         elif path := self.thing_at(event.at):
             session.select(path)
-            self._gesture = "Move", self._mover(path, self.spot(event))
+            self._leading = path[0] == "entities" and not session.playback.at_start
+            self._gesture = None if self._leading else ("Move", self._mover(path, self.spot(event)))
         else:
             self._panning = True
 
@@ -120,6 +129,8 @@ class SelectTool(Tool):
         session, last, self._pointer = self.session, self._pointer, event.at
         if self._panning:
             session.look(session.camera.panned((event.at[0] - last[0], event.at[1] - last[1])))
+        elif self._leading:
+            session.playback.drag(session.project, int(session.selection[1]), self.spot(event))
         elif self._gesture is not None:
             label, move = self._gesture
             session.apply(label, Edit(move(self.spot(event), event.shift), session.selection))
@@ -130,7 +141,8 @@ class SelectTool(Tool):
             pin_point(session, point_under(session, event.at))
             if isinstance(session.selected, Shape | Entity) and session.pin is None:
                 session.selection = session.focus
-        self._gesture, self._panning = None, False
+        self._gesture, self._panning, self._leading = None, False, False
+        session.playback.dragging_since = None
 
     def cancel(self) -> bool:
         was_dragging, self._gesture = self._gesture is not None, None
@@ -160,8 +172,9 @@ class SelectTool(Tool):
         if isinstance(chosen, Shape):
             yield from (line(camera.to_pixels(ring), ACCENT, 2, closed=True) for ring in chosen.rings[:200])
         ringed = entities_in(chosen, self.session.project.entities) if isinstance(chosen, Context) else [chosen]
-        for entity in ringed:
-            if isinstance(entity, Entity):
+        names = {entity.id for entity in ringed if isinstance(entity, Entity)}
+        for entity in self.session.entities_on_show if names else ():
+            if entity.id in names:
                 yield Dot(tuple(camera.to_pixels(entity.position).tolist()), ENTITY_RADIUS + 5, CLEAR, ACCENT, 2)
         for grip in grips(self.session, camera, self._pointer):
             (x, y), grown = grip.at, 1.5 * (math.dist(grip.at, self._pointer) <= REACH_PIXELS)

@@ -3,7 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,12 +11,14 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath
+from ..navigation.worlds import world_of
 from ..project.project import Project
 from ..query.guides import Guide
-from ..query.pipeline import preview_query
+from ..query.pipeline import picks_in, preview_query
 from ..query.situation import Situation
 from ..query.trace import Attempt, Result, Trace
-from ..scene import situation_of, world_of
+from ..scene import situation_of
+from ..simulation.player import Moment
 from ..world.level import XY
 from .pinning import Pinned, explain, point_near, shown_positions
 from .problems import Problem, Severity, find_problems
@@ -32,6 +34,7 @@ class Request:
     option: int | None = None  # the option to show; by default the one that answers
     node: JsonPath = ()  # the selected node, inside that option
     pin: XY | None = None
+    moment: Moment | None = None  # of the simulation; by default the project as it starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +70,7 @@ class Evaluator:
         world = self._world = world_of(project.level, self._world)
         baked = time.perf_counter()
         try:
-            situation = situation_of(project, world)
+            situation = _situation(request, world)
         except InputError as error:
             return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
         result = None if request.query is None else preview_query(project.library(), request.query, situation)
@@ -83,6 +86,16 @@ class Evaluator:
             pinned = None if point is None else explain(result, shown, point, situation, test_index)
         guides, path = _guides(trace, request.node, situation), path_to_pick(trace, situation)
         return Evaluation(request, world, result, shown, problems, guides, path, pinned, seconds, baked - started)
+
+
+def _situation(request: Request, world: "LevelWorld") -> Situation:
+    project = request.project
+    if request.moment is None:
+        return situation_of(project, world)
+    # The moment may be an edit behind, and the level and the rules should not wait for it.
+    return replace(
+        request.moment.situation, world=world, contexts=project.contexts, picks_of=picks_in(project.library())
+    )
 
 
 def shown_attempt(result: Result, option: int | None = None) -> Attempt | None:

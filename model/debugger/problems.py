@@ -38,6 +38,8 @@ def find_problems(project: Project, name: str | None, result: Result | None, sit
     """The errors of every query, and all that is suspect in the one that was run."""
     library = project.library()
     errors = [fault for query in project.queries for fault in library.faults(query)]
+    errors += [fault for selector in project.selectors for fault in project.selector_faults(selector)]
+    errors += project.scenario_faults()
     errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
     problems += _off_the_navgraph(project, situation)
@@ -55,7 +57,7 @@ def find_problems(project: Project, name: str | None, result: Result | None, sit
 
 def _off_the_navgraph(project: Project, situation: Situation) -> Iterator[Problem]:
     for role, entity in (("agent", situation.agent), ("target", situation.target)):
-        if entity is None:
+        if entity is None or project.entity(entity.id) is None:
             continue
         xy, path = np.array([entity.position]), ("entities", project.entity_index(entity.id))
         if situation.world.project(xy, PATH_REACH)[1][0] < 0:

@@ -66,3 +66,7 @@ def rounded(value: float, span: float) -> float:
 def plain_cell(text: str) -> str:
     """Text that a spreadsheet will not take for a formula."""
     return "'" + text if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text
+
+
+def sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]

@@ -1,8 +1,11 @@
 """The colours of the canvas and of the data on it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..arrays import Floats
+from ..world.entities import Entity
 
 Colour = tuple[int, int, int, int]
 
@@ -40,7 +43,7 @@ REJECTED = rgb(0xC9706B)
 PIN = rgb(0xFF8FD8)
 
 # Based on the Okabe-Ito set, which stays distinct with every common kind of colour blindness.
-_DISTINCT = [rgb(code) for code in (0x56B4E9, 0xE69F00, 0xE8702A, 0xCC79A7, 0x2FBF91, 0xF0E442, 0x6D8DFF, 0xC9CED8)]
+_DISTINCT = [rgb(code) for code in (0x56B4E9, 0xE69F00, 0xD98BB5, 0x2FBF91, 0xF0E442, 0xE8702A, 0x6D8DFF, 0xC9CED8)]
 
 # Evenly spaced samples of viridis (van der Walt and Smith, CC0), without its darkest tenth.
 HEAT = [0x482475, 0x414487, 0x355F8D, 0x2A788E, 0x21918C, 0x22A884, 0x44BF70, 0x7AD151, 0xBDDF26, 0xFDE725]
@@ -57,3 +60,7 @@ def ramp(stops: list[int], shares: Floats) -> Floats:
     places, steps = np.linspace(0, 1, len(stops)), np.linspace(0, 1, 256)
     table = np.column_stack([np.interp(steps, places, channel) for channel in zip(*map(rgb, stops), strict=True)])
     return table.take((np.clip(shares, 0, 1) * 255).astype(np.int64), axis=0)
+
+
+def entity_colours(entities: Sequence[Entity]) -> dict[str, Colour]:
+    return {entity.id: distinct(index) for index, entity in enumerate(entities)}

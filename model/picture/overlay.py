@@ -10,6 +10,7 @@ from ..arrays import EPSILON, Floats, headings
 from ..debugger.pinning import Pinned
 from ..declare.words import amount, figure
 from ..project.project import Project
+from ..query.situation import Situation
 from ..world.level import XY, Obstacle, Ring, Shape
 from . import colours
 from .camera import Camera
@@ -23,12 +24,17 @@ MOST_NAMES = 60
 LEGEND_WIDTH = 150
 
 
-def entity_marks(project: Project, camera: Camera) -> Iterator[Mark]:
-    entities, preview = project.entities, project.preview
+def entity_marks(project: Project, camera: Camera, now: Situation | None = None) -> Iterator[Mark]:
+    """The entities as they start, or as they are `now` in a simulation."""
+    entities, colour_of = (now or project).entities, colours.entity_colours(project.entities)
+    in_role = {
+        "self": project.preview.agent,
+        "target": (now.target and now.target.id) if now else project.preview.target,
+    }
     spots = camera.to_pixels(np.reshape([entity.position for entity in entities], (-1, 2)))
     shown = np.flatnonzero(_on_screen(spots, camera, 40))
     for index in shown.tolist():
-        entity, at, colour = entities[index], spots[index], colours.distinct(index)
+        entity, at, colour = entities[index], spots[index], colour_of.get(entities[index].id, colours.DIM)
         ahead = headings(entity.facing) * np.sign(camera.stretch)
         side = ahead[::-1] * (6, -6)
         yield Patch(
@@ -37,7 +43,7 @@ def entity_marks(project: Project, camera: Camera) -> Iterator[Mark]:
         )
         yield Dot((at[0], at[1]), ENTITY_RADIUS + 1.5, colours.VOID)
         yield Dot((at[0], at[1]), ENTITY_RADIUS - 0.5, colour, colours.INK)
-        roles = [role for role, name in (("self", preview.agent), ("target", preview.target)) if name == entity.id]
+        roles = [role for role, name in in_role.items() if name == entity.id]
         if roles or len(shown) <= MOST_NAMES:
             name = shortened(entity.id, 140, SMALL) + (f" ({', '.join(roles)})" if roles else "")
             yield from label((at[0], at[1] + (-22 if ahead[1] > 0.5 else 22)), name, colour)

@@ -10,10 +10,11 @@ from PIL import Image, ImageDraw
 from ..debugger.evaluation import Evaluation, Request, path_to_pick, shown_attempt
 from ..declare.errors import InputError, quoted
 from ..declare.files import write_atomically
+from ..navigation.worlds import world_of
 from ..project.project import Project
 from ..query.pipeline import run_query
 from ..query.trace import Result
-from ..scene import query_name, situation_of, world_of
+from ..scene import query_name, situation_of
 from . import colours, overlay
 from .camera import Camera
 from .composition import Shot, compose
@@ -48,13 +49,21 @@ def save_png(shot: Shot, path: Path, width: int = 1400) -> None:
     if path.suffix.lower() != ".png":
         raise InputError('the picture is a PNG, so its name must end in ".png"', source=str(path))
     project, shown = shot.evaluation.request.project, shot.evaluation.shown
+    moment = shot.evaluation.request.moment
     xmin, ymin, xmax, ymax = project.level.bounds
     inner = width - _LEGEND_COLUMN
     height = int(min(max(inner * (ymax - ymin) / (xmax - xmin), 220), 1.5 * inner))
     camera = Camera(width=inner, height=height, y_up=project.level.y_axis == "up").framing(project.level.bounds)
     picture = compose(replace(shot, camera=camera))
     level = Image.fromarray(picture.image)
-    draw_marks(level, [*picture.marks, *overlay.entity_marks(project, camera), *overlay.scale_marks(camera)])
+    draw_marks(
+        level,
+        [
+            *picture.marks,
+            *overlay.entity_marks(project, camera, moment and moment.situation),
+            *overlay.scale_marks(camera),
+        ],
+    )
 
     sheet = Image.new("RGBA", (width, height + _CAPTION_ROW), colours.VOID)
     sheet.paste(level, (_LEGEND_COLUMN, _CAPTION_ROW))

@@ -12,12 +12,14 @@ from ..declare.words import fresh_name
 from ..world import shapes
 from ..world.entities import BUILT_IN_CONTEXTS, Entity, ListContext
 from ..world.level import XY, Shape
+from ..world.script import DAMAGED, Cue
+from .node_paths import KEYS, unwired_of
 from .project import Project
 
 COPY_OFFSET = (1.0, 1.0)
 
 # The maps of named things, and what their names are called where they are used.
-NAMED: dict[str | int, NameKind] = {"contexts": "context", "queries": "query"}
+NAMED: dict[str | int, NameKind] = {"contexts": "context", "queries": "query", "selectors": "selector"}
 
 
 class Edit(NamedTuple):
@@ -63,6 +65,25 @@ def add_named(project: Project, section: str, name: str, item: Any) -> Edit:
     return Edit(updated(project, (section,), lambda items: items | {name: item}), (section, name))
 
 
+def add_selector(project: Project) -> Edit:
+    """One that takes the nearest, for `self` if that has none. Without a context, everyone else becomes one."""
+    agent = project.entity(project.preview.agent)
+    if not project.contexts:
+        others = [entity.id for entity in project.entities if entity is not agent]
+        project = add_named(project, "contexts", "enemies", {"entities": others}).project
+    near = {"id": "near", "type": "distance", "context": "self", "score": {"range": (0, 30), "prefer": "low"}}
+    candidates = "enemies" if "enemies" in project.contexts else next(iter(project.contexts))
+    selector = {"candidates": candidates, "profiles": [{"name": "main", "tests": [near]}]}
+    project, path = add_named(project, "selectors", "selector", selector)
+    if agent is not None and agent.agent is None:
+        project = with_selector(project, project.entity_index(agent.id), str(path[1]))
+    return Edit(project, path)
+
+
+def with_selector(project: Project, entity: int, selector: str | None) -> Project:
+    return replaced(project, ("entities", entity, "agent"), selector and {"selector": selector})
+
+
 def duplicate(project: Project, path: JsonPath) -> Edit:
     item = value_at(project, path)
     if isinstance(item, Shape):
@@ -70,6 +91,9 @@ def duplicate(project: Project, path: JsonPath) -> Edit:
     if isinstance(item, Entity):
         position = [round(one + step, 9) for one, step in zip(item.position, COPY_OFFSET, strict=True)]
         return _appended(project, path[:-1], item.changed(position=position), item.id)
+    if isinstance(item, Cue):
+        copy = (*path[:-1], len(project.simulation.script))
+        return Edit(inserted(project, copy, item.changed(time=round(item.time + 1, 9))), copy)
     return add_named(project, str(path[0]), str(path[1]), item)
 
 
@@ -83,10 +107,13 @@ def delete(project: Project, path: JsonPath) -> Edit:
         for role in ("agent", "target"):
             if getattr(project.preview, role) == item.id:
                 project = replaced(project, ("preview", role), None)
-    elif path[0] == "queries":
-        project = _with_unwired_key(project, str(path[1]), None)
-        if project.preview.query == path[1]:
-            project = replaced(project, ("preview", "query"), None)
+        cues = [cue.changed(source=None) if cue.source == item.id else cue for cue in project.simulation.script]
+        project = replaced(project, ("simulation", "script"), [cue for cue in cues if cue.entity != item.id])
+    elif path[0] in KEYS:
+        project = _with_unwired_key(project, path, None)
+        for used, name in list(names_used(project, NAMED[path[0]])):
+            if name == path[1] and used[0] in ("preview", "entities"):
+                project = replaced(project, used if used[0] == "preview" else used[:3], None)
     return Edit(project, ())
 
 
@@ -100,16 +127,17 @@ def rename(project: Project, path: JsonPath, name: str) -> Edit:
     if name != old and name in items:
         raise InputError(f"there already is a {NAMED[section]} called {quoted(name)}")
     project = replaced(project, (section,), {name if key == old else key: item for key, item in items.items()})
-    if section == "queries":
-        project = _with_unwired_key(project, old, name)
+    if section in KEYS:
+        project = _with_unwired_key(project, path, name)
     return Edit(renamed(project, NAMED[section], old, name), (section, name))
 
 
-def _with_unwired_key(project: Project, old: str, new: str | None) -> Project:
-    if old not in (unwired := project.editor.unwired):
+def _with_unwired_key(project: Project, owner: JsonPath, new: str | None) -> Project:
+    *store, old = unwired_of(owner)
+    if old not in (unwired := value_at(project, tuple(store))):
         return project
     others = {name: tests for name, tests in unwired.items() if name != old}
-    return replaced(project, ("editor", "unwired"), others if new is None else others | {new: unwired[old]})
+    return replaced(project, tuple(store), others if new is None else others | {new: unwired[old]})
 
 
 def known_names(project: Project, kind: NameKind) -> list[str]:
@@ -119,6 +147,15 @@ def known_names(project: Project, kind: NameKind) -> list[str]:
             return [*BUILT_IN_CONTEXTS, *project.contexts]
         case "query":
             return list(project.queries)
+        case "selector":
+            return list(project.selectors)
+        case "event":
+            found = {
+                "attack_finished",
+                DAMAGED,
+                "target_lost",
+                *(name for _, name in names_used(project.simulation, kind)),
+            }
         case "entity":
             return [entity.id for entity in project.entities]
         case "attribute":

@@ -1,4 +1,4 @@
-"""Edits to a query as the node editor makes them. A node is known by its path in the project."""
+"""Edits to a query or a selector as the node editor makes them."""
 
 from typing import Any, TypeVar
 
@@ -11,81 +11,74 @@ from ..query.generators import Generator
 from ..query.query import Projection
 from ..query.tests import PointTest
 from .edits import Edit, known_names
+from .node_paths import head_of, is_test, is_unwired, owner_of, row_of, rows_of, sink_of, switch_of, unwired_of
 from .project import Project
 
 S = TypeVar("S", bound=Spec)
 
 
-def option_of(node: JsonPath) -> JsonPath:
-    """The path of the option that a node is in; empty for the pick and for an unwired test."""
-    return node[:4] if node[:1] == ("queries",) and node[2:3] == ("options",) and len(node) >= 4 else ()
-
-
-def is_unwired(node: JsonPath) -> bool:
-    return node[:2] == ("editor", "unwired")
-
-
-def is_test(node: JsonPath) -> bool:
-    return is_unwired(node) or node[4:5] == ("tests",)
-
-
-def fresh(kind: type[S], project: Project, query: str | None, old: Spec | None = None) -> S:
+def fresh(kind: type[S], project: Project, owner: JsonPath, old: Spec | None = None) -> S:
     """A new part that names things the project has, and keeps what fits of the part that it replaces."""
     fields: dict[str, Any] = {"id": kind.kind} if issubclass(kind, PointTest) else {}
     for key, slot in kind.slots().items():
         if isinstance(slot.hint, Name) and slot.required and key not in kind.starts:
-            known = [name for name in known_names(project, slot.hint.of) if slot.hint.of != "query" or name != query]
-            if slot.hint.start == "target" and project.preview.target is None and project.contexts:
+            known = [name for name in known_names(project, slot.hint.of) if ("queries", name) != owner]
+            if slot.hint.start == "target" and owner[:1] == ("selectors",):
+                fields[key] = "self"
+            elif slot.hint.start == "target" and project.preview.target is None and project.contexts:
                 fields[key] = next(iter(project.contexts))
             elif known and slot.hint.start not in known:
                 fields[key] = known[0]
         if old is not None and key in old.slots() and old.slots()[key].hint == slot.hint:
             fields[key] = old.fields()[key]
+    if owner[:1] == ("selectors",) and issubclass(kind, PointTest):
+        fields |= kind.selector_starts
     return kind.starter(**fields)
 
 
-def add_option(project: Project, query: str, generator: Generator | None) -> Edit:
-    options = project.queries[query].options
-    name = fresh_name("fallback" if options else "main", {option.name for option in options})
-    projection = {"max_distance": generator.usual_reach if generator else 1}
-    path = ("queries", query, "options", len(options))
-    option = {"name": name, "generator": generator, "projection": projection}
-    return Edit(inserted(project, path, option), (*path, "generator"))
+def add_row(project: Project, owner: JsonPath, **fields: Any) -> Edit:
+    rows = value_at(project, rows_of(owner))
+    wanted = "main" if not rows else "fallback" if owner[0] == "queries" else "profile"
+    path = (*rows_of(owner), len(rows))
+    return Edit(
+        inserted(project, path, {"name": fresh_name(wanted, {row.name for row in rows})} | fields), head_of(path)
+    )
 
 
-def add_generator(project: Project, query: str, generator: Generator, near: JsonPath) -> Edit:
+def add_generator(project: Project, owner: JsonPath, generator: Generator, near: JsonPath) -> Edit:
     """It fills an option that lacks one, the one `near` is in first; otherwise it starts a fallback."""
-    options = project.queries[query].options
-    lacking = [("queries", query, "options", index) for index, one in enumerate(options) if one.generator is None]
+    options = value_at(project, rows_of(owner))
+    lacking = [(*rows_of(owner), index) for index, option in enumerate(options) if option.generator is None]
     if not lacking:
-        return add_option(project, query, generator)
-    path = (*(option_of(near) if option_of(near) in lacking else lacking[0]), "generator")
+        return add_row(project, owner, generator=generator, projection={"max_distance": generator.usual_reach})
+    path = head_of(row_of(near) if row_of(near) in lacking else lacking[0])
     return Edit(replaced(project, path, generator), path)
 
 
-def option_near(project: Project, query: str, near: JsonPath) -> tuple[Project, JsonPath]:
-    """The option that `near` is in, else the last one, which is made if there is none."""
-    if not project.queries[query].options:
-        project = add_option(project, query, None).project
-    return project, option_of(near) or ("queries", query, "options", len(project.queries[query].options) - 1)
+def _row_near(project: Project, owner: JsonPath, near: JsonPath) -> tuple[Project, JsonPath]:
+    """The row that `near` is in, else the last one, which is made if there is none."""
+    if not value_at(project, rows_of(owner)):
+        project = add_row(project, owner).project
+    last = (*rows_of(owner), len(value_at(project, rows_of(owner))) - 1)
+    return project, row_of(near) if row_of(near) and owner_of(near) == owner else last
 
 
-def add_projection(project: Project, query: str, near: JsonPath) -> Edit:
-    project, option = option_near(project, query, near)
+def add_projection(project: Project, owner: JsonPath, near: JsonPath) -> Edit:
+    project, option = _row_near(project, owner, near)
     path = (*option, "projection")
     return Edit(replaced(project, path, value_at(project, path) or Projection.parse({})), path)
 
 
-def slot_after(node: JsonPath) -> JsonPath:
-    """Where a test that follows this node of an option would stand."""
-    return (*option_of(node), "tests", int(node[5]) + 1 if is_test(node) else 0)
+def _slot_after(node: JsonPath) -> JsonPath:
+    """Where a test that follows this node of a row would stand."""
+    return (*row_of(node), "tests", int(node[5]) + 1 if is_test(node) else 0)
 
 
-def add_test(project: Project, query: str, test: PointTest, near: JsonPath, right_after: bool = False) -> Edit:
-    project, option = option_near(project, query, near)
-    if option_of(near) and (right_after or is_test(near)):
-        return _put(project, slot_after(near), test)
-    return _put(project, (*option, "tests", len(value_at(project, option).tests)), test)
+def add_test(project: Project, owner: JsonPath, test: PointTest, near: JsonPath, right_after: bool = False) -> Edit:
+    project, row = _row_near(project, owner, near)
+    if row_of(near) == row and (right_after or is_test(near)):
+        return _put(project, _slot_after(near), test)
+    return _put(project, (*row, "tests", len(value_at(project, row).tests)), test)
 
 
 def _put(project: Project, slot: JsonPath, test: PointTest) -> Edit:
@@ -102,82 +95,63 @@ def _taken_out(project: Project, node: JsonPath) -> Project:
 
 
 def move_test(project: Project, node: JsonPath, slot: JsonPath) -> Edit:
-    """The test ends up at `slot`, in any option or among the unwired ones."""
+    """The test ends up at `slot`, in any row or among the unwired ones."""
     return _put(_taken_out(project, node), slot, value_at(project, node))
 
 
-def unwire(project: Project, query: str, node: JsonPath) -> Edit:
+def unwire(project: Project, node: JsonPath) -> Edit:
     """Take a test out of its row, which closes up, and keep it at hand."""
-    return move_test(project, node, ("editor", "unwired", query, len(project.editor.unwired.get(query, ()))))
+    spare = unwired_of(owner_of(node))
+    return move_test(project, node, (*spare, len(find(project, spare) or ())))
 
 
-def connect(project: Project, query: str, source: JsonPath, sink: JsonPath, near: JsonPath) -> Edit:
+def connect(project: Project, source: JsonPath, sink: JsonPath, near: JsonPath = ()) -> Edit:
     """A wire means "comes next": the test at one end moves so that it does."""
-    if is_test(sink) and option_of(source):
-        slot = slot_after(source)
+    if is_test(sink) and row_of(source):
+        slot = _slot_after(source)
         shifted = sink[:-1] == slot[:-1] and int(sink[-1]) < int(slot[-1])
         return move_test(project, sink, (*slot[:-1], int(slot[-1]) - shifted))
-    if is_unwired(source) and is_test(sink) and option_of(sink):
-        return move_test(project, source, sink)
-    if is_test(source) and sink[-1] == "pick":
-        project, option = option_near(project, query, source if option_of(source) else near)
-        return move_test(project, source, (*option, "tests", len(value_at(project, option).tests)))
+    if is_unwired(source) and row_of(sink):
+        return move_test(project, source, sink if is_test(sink) else _slot_after(sink))
+    if is_test(source) and sink == sink_of(owner_of(source)):
+        project, row = _row_near(project, owner_of(source), source if row_of(source) else near)
+        return move_test(project, source, (*row, "tests", len(value_at(project, row).tests)))
     if is_unwired(source) and is_unwired(sink):
-        raise InputError("wire one of the two tests into an option first")
-    raise InputError("a row runs generator, projection, tests, pick; only tests can be rewired")
+        raise InputError("wire one of the two tests into a row first")
+    raise InputError("the stages always run in the same order; only tests can be rewired")
 
 
-def disconnect(project: Project, query: str, source: JsonPath, sink: JsonPath) -> Edit:
+def disconnect(project: Project, source: JsonPath, sink: JsonPath) -> Edit:
     if is_test(sink) or is_test(source):
-        return unwire(project, query, sink if is_test(sink) else source)
+        return unwire(project, sink if is_test(sink) else source)
     if sink[-1] == "projection":
         return delete_node(project, sink)
-    raise InputError("an option always ends in the pick; mute the option to switch it off")
+    raise InputError("this wire cannot be cut; mute the row to switch it off")
 
 
-def move_option(project: Project, option: JsonPath, index: int) -> Edit:
-    path = (*option[:3], min(max(index, 0), len(value_at(project, option[:3])) - 1))
-    return Edit(inserted(removed(project, option), path, value_at(project, option)), (*path, "generator"))
+def move_row(project: Project, row: JsonPath, index: int) -> Edit:
+    path = (*row[:3], min(max(index, 0), len(value_at(project, row[:3])) - 1))
+    return Edit(inserted(removed(project, row), path, value_at(project, row)), head_of(path))
 
 
 def delete_node(project: Project, node: JsonPath) -> Edit:
-    """A generator takes its option with it, unless that has tests to keep."""
+    """A head takes its row with it, except that a generator leaves an option that has tests."""
     if is_test(node):
         return Edit(_taken_out(project, node), ())
-    if node[-1] == "pick":
-        return Edit(replaced(project, node, {"mode": "best"}), node)
-    option = value_at(project, option_of(node))
-    if node[-1] == "projection" or (option.tests and option.generator is not None):
-        return Edit(replaced(project, node, None), (*option_of(node), "generator"))
-    return Edit(removed(project, option_of(node)), ())
+    row = value_at(project, row_of(node))
+    if node[-1] == "projection" or (node[-1] == "generator" and row.tests and row.generator is not None):
+        return Edit(replaced(project, node, None), head_of(row_of(node)))
+    return Edit(removed(project, row_of(node)), ())
 
 
 def duplicate_node(project: Project, node: JsonPath) -> Edit:
-    """A test is copied alone; any other node with its whole option."""
+    """A test is copied alone; any other node with its whole row."""
     if is_test(node):
         return _put(project, (*node[:-1], int(node[-1]) + 1), value_at(project, node))
-    option, path = value_at(project, option_of(node)), (*node[:3], int(node[3]) + 1)
-    name = fresh_name(option.name, {one.name for one in value_at(project, node[:3])})
-    return Edit(inserted(project, path, option.changed(name=name)), (*path, "generator"))
-
-
-def switch_of(node: JsonPath) -> JsonPath:
-    """The flag that mutes a node: a test's own, or else its option's."""
-    return (*(node if is_test(node) else option_of(node)), "enabled")
+    row, path = value_at(project, row_of(node)), (*node[:3], int(node[3]) + 1)
+    name = fresh_name(row.name, {one.name for one in value_at(project, node[:3])})
+    return Edit(inserted(project, path, row.changed(name=name)), head_of(path))
 
 
 def toggle_mute(project: Project, node: JsonPath) -> Edit:
     return Edit(updated(project, switch_of(node), lambda enabled: not enabled), node)
-
-
-def node_at(path: JsonPath) -> JsonPath:
-    """The node, or else the thing, that a path leads into."""
-    if option := option_of(path):
-        return (
-            path[:6]
-            if is_test(path) and len(path) >= 6
-            else (*option, "projection" if path[4:5] == ("projection",) else "generator")
-        )
-    if path[:1] == ("queries",):
-        return path[:3] if path[2:3] == ("pick",) else path[:2]
-    return {"editor": path[:4], "entities": path[:2], "contexts": path[:2]}.get(str(path[0]), ()) if path else ()

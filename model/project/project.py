@@ -71,6 +71,7 @@ class EditorState(Spec):
         tuple[float, float, float] | None,
         Numbers("View", parts=("x", "y", "span"), each=Number("", fixed=True)),
     ] = None
+    workspace: Annotated[str, Text("Workspace", "The one that the project opens in.")] = "queries"
     unwired: Unwired = Field(default_factory=dict)
     unwired_in_selectors: Unwired = Field(default_factory=dict)
 

@@ -47,6 +47,10 @@ class History:
             self.switches.append(state.switches[self.agent])
         self.length = tick + 1
 
+    def bands(self) -> list[tuple[str, np.ndarray, Sequence[str]]]:
+        """What it was at on each tick, for a timeline: a title, a series, and the names that the series picks from."""
+        return [("target", self.targets, self.names), ("profile", self.profiles, self.profile_names)]
+
     def until(self, length: int) -> "History":
         """A copy of the first ticks, to go on from."""
         cut = copy.copy(self)

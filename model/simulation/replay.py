@@ -81,9 +81,8 @@ class Replay:
         ours, theirs = self.stepper, earlier.stepper
         if _world(self) != _world(earlier) or ours.tracks.keys() != theirs.tracks.keys():
             return self
-        apart = [
-            (np.abs(track - theirs.tracks[name]) > 1e-6).any(axis=1).nonzero()[0] for name, track in ours.tracks.items()
-        ]
+        gaps = [np.abs(track - theirs.tracks[name]).max(axis=1) for name, track in ours.tracks.items()]
+        apart = [np.flatnonzero(gap > 1e-6) for gap in gaps]
         parting = [int(ticks[0]) for ticks in apart if len(ticks)]
         if not parting:
             ours.tape.follow(theirs.tape)

@@ -53,7 +53,9 @@ class Driver:
         return self.session.evaluation.result
 
     def open(self, example):
-        self.menu("File", "Open an example", example)
+        """Open the shipped example whose title has these words."""
+        rows = [one.element.name for one in self.find("File/Open an example").children]
+        self.menu(*next(row for row in rows if example in row).split("/"))
 
     def _xdotool(self, *arguments):
         subprocess.run(["xdotool", *map(str, arguments)], check=True)

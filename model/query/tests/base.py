@@ -10,7 +10,7 @@ from ...declare.errors import InputError, check_limit, quoted
 from ...declare.hints import Choice, Flag, Name, Number, Part, Text
 from ...declare.spec import Family, Spec
 from ...declare.tree import names_used, once_per_spec
-from ...declare.words import amount
+from ...declare.words import amount, sentence
 from ..curves import Linear
 from ..dynamic import When, bounds_text
 from ..guides import Evidence, Guide, Stroke, arc
@@ -55,6 +55,7 @@ class PointTest(Spec):
     group: ClassVar[str]
     yes_no: ClassVar[bool] = False
     unit: ClassVar[str] = ""
+    selector_starts: ClassVar[dict[str, object]] = {}  # in place of `starts`, for a new test in a selector
     no_and_yes: ClassVar[tuple[str, str]] = ("no", "yes")  # as short as a table cell
 
     id: Annotated[str, Text("Name", "Unique in its option.")]
@@ -173,8 +174,7 @@ class PointTest(Spec):
         sentences += self.current.describe() if self.current else []
         if self.when:
             sentences.append(f"when {' and '.join(map(str, self.when))}")
-        text = "; ".join(sentences) or quantity
-        return text[0].upper() + text[1:]
+        return sentence("; ".join(sentences) or quantity)
 
 
 TESTS: Family[PointTest] = Family("test")

@@ -55,6 +55,7 @@ class IsCurrent(RelativeTest):
 
     group, yes_no = "Identity", True
     starts = {"context": "self", "score": {"weight": 0.25}}
+    selector_starts = {"context": "target"}
 
     radius: Annotated[float, Number("Radius", unit="m", least=0, slider=(0, 5))] = 0.75
 

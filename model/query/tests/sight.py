@@ -40,6 +40,7 @@ class Visible(SightTest):
 
     yes_no, no_and_yes = True, ("hidden", "seen")
     starts = {"filter": {"equals": False}, "item_height": 0.9}
+    selector_starts = {"filter": {"equals": True}, "item_height": None}
 
     item_height: ItemHeight = None
 
@@ -62,6 +63,7 @@ class InView(SightTest):
 
     yes_no, no_and_yes = True, ("out of view", "in view")
     starts = {"filter": {"equals": False}}
+    selector_starts = {"filter": {"equals": True}}
 
     angle: Annotated[float, Number("Cone angle", "Side to side.", unit="°", least=0, most=360, slider=(0, 360))] = 110.0
     range: Annotated[float | None, Number("Range", unit="m", least=0, slider=(1, 60), unset="unlimited", start=20)] = (

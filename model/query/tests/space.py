@@ -20,6 +20,7 @@ class Distance(RelativeTest):
 
     group, unit = "Place", "m"
     starts = {"score": {}}
+    selector_starts = {"score": {"range": (0, 30), "prefer": "low"}}
 
     mode: Dimensions = "2d"
 

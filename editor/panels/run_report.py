@@ -1,23 +1,19 @@
-"""Two lists about a run: what became of each option with the time of each stage, and the problems."""
+"""What became of each option of a query, and the time of each stage."""
 
 from collections.abc import Iterator
 
 from ...model.debugger.evaluation import Evaluation
-from ...model.debugger.problems import Problem
-from ...model.declare.tree import find
-from ...model.picture.colours import DIM, GOOD, rgb
+from ...model.declare.words import sentence
+from ...model.picture.colours import DIM, rgb
 from ...model.picture.marks import shortened
-from ...model.project.node_edits import is_test, node_at, option_of
-from ...model.project.project import Project
 from ...model.query.trace import Attempt, Status
 from ...model.world.level import XY
 from ...widgets import theme
 from ...widgets.bars import Bar, BarRow, bar_table, table_height
 from ...widgets.controls import item, note, pane, row, sketch, text
-from ...widgets.view import Child, Element
+from ...widgets.view import Element
 from ..session import Session
-from .node_forms import SEVERITY_COLOURS
-from .nodes import OUTCOME_COLOURS
+from .query_nodes import OUTCOME_COLOURS
 
 
 def run_report(session: Session, evaluation: Evaluation, size: XY) -> Element:
@@ -57,7 +53,7 @@ def run_report(session: Session, evaluation: Evaluation, size: XY) -> Element:
 def _because(attempt: Attempt) -> str:
     if attempt.status is Status.ANSWERED and attempt.trace:
         return f"{len(attempt.trace.ranked.ranking):,} of its {len(attempt.trace.generated):,} points survived."
-    return attempt.reason[:1].upper() + attempt.reason[1:] + "."
+    return sentence(attempt.reason) + "."
 
 
 def _times(evaluation: Evaluation) -> Iterator[tuple[str, float]]:
@@ -66,31 +62,3 @@ def _times(evaluation: Evaluation) -> Iterator[tuple[str, float]]:
         yield from ((stage, trace.seconds[stage]) for stage in ("generate", "project"))
         yield from ((one.test.id, one.seconds) for one in trace.ranked.tests)
         yield from ((stage, trace.seconds[stage]) for stage in ("score", "pick"))
-
-
-def problem_list(session: Session, evaluation: Evaluation, size: XY) -> Child:
-    if not evaluation.problems:
-        return text("No problems.", GOOD)
-    rows = [
-        row(
-            text(problem.severity.name.title(), SEVERITY_COLOURS[problem.severity], font=theme.bold()),
-            item(
-                shortened(words := f"{_place(problem, evaluation.request.project)}: {problem.text}", size[0] - 100),
-                False,
-                lambda problem=problem: session.reveal(node_at(problem.path)),
-                tip=f"Go there\n{words}",
-                name=f"problem/{number}",
-            ),
-            xoffset=70,
-        )
-        for number, problem in enumerate(evaluation.problems[:200])
-    ]
-    return pane(rows, theme=theme.variant(WindowPadding=(0, 0), FramePadding=(0, 0)))
-
-
-def _place(problem: Problem, project: Project) -> str:
-    node = node_at(problem.path)
-    thing = find(project, node) if node else None
-    if option := option_of(node):
-        return f"{node[1]} › {find(project, option).name} › {thing.id if thing and is_test(node) else node[-1]}"
-    return getattr(thing, "id", None) or " › ".join(map(str, node[1:])) or "preview"

@@ -1,0 +1,76 @@
+"""The right end of the menu bar: the workspaces, and the simulation's controls."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import dearpygui.dearpygui as dpg
+
+from ...model.picture.colours import INK
+from ...model.picture.marks import TEXT, text_width
+from ...widgets import theme
+from ...widgets.controls import button, combo, space, text, toggle
+from ...widgets.view import Child, element
+from .. import commands
+from ..playback import last_tick
+from ..session import Session
+from .workspace import Workspace
+
+SPEEDS = {speed: f"{speed:g}×" for speed in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0)}
+MENUS_WIDTH, CONTROLS_WIDTH = 262, 330
+
+
+def top_controls(session: Session, workspaces: Sequence[Workspace], width: float) -> list[Child]:
+    tabs = [
+        button(
+            one.title,
+            partial(session.show_workspace, one.title.lower()),
+            tip=one.tip,
+            name=f"workspace/{one.title}",
+            theme=theme.chosen() if one.title.lower() == session.workspace else theme.quiet(INK),
+        )
+        for one in workspaces
+    ]
+    free = width - MENUS_WIDTH - CONTROLS_WIDTH - sum(text_width(one.title, TEXT) + 18 for one in workspaces) - 30
+    scrubber = int(min(free - 40, 240))
+    return [space((free - scrubber) * 0.4), tabs, space((free - scrubber) * 0.6), _transport(session, scrubber)]
+
+
+def _transport(session: Session, spare: int) -> list[Child]:
+    playback, project = session.playback, session.project
+    scrubber = element(
+        dpg.add_slider_int,
+        value=playback.tick,
+        max_value=last_tick(project),
+        format="",
+        no_input=True,
+        width=spare,
+        on=partial(playback.seek, project),
+        tip="Scrub to any moment",
+        name="scrub",
+    )
+    return [
+        button(
+            "|◀",
+            playback.rewind,
+            tip="Back to the start  (Shift+Left)",
+            name="rewind",
+        ),
+        button("‹", lambda: playback.step(project, -1), width=22, tip="One tick back  (Left)", name="step back"),
+        toggle(
+            "Pause" if playback.playing else "Play",
+            playback.playing,
+            lambda: commands.toggle_play(session),
+            width=52,
+            tip="Play or pause the simulation  (Space)",
+            name="play",
+        ),
+        button("›", lambda: playback.step(project, 1), width=22, tip="One tick on  (Right)", name="step"),
+        combo(
+            SPEEDS, playback.speed, lambda speed: setattr(playback, "speed", speed), width=68, tip="Speed", name="speed"
+        ),
+        toggle(
+            "Loop", playback.loop, lambda: setattr(playback, "loop", not playback.loop), tip="Start again at the end"
+        ),
+        scrubber,
+        text(f"{int(session.time // 60):02}:{session.time % 60:05.2f}", name="clock"),
+    ]

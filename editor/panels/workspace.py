@@ -1,0 +1,83 @@
+"""What a workspace puts around the canvas: a bar above it, tabs below it, and a pane under the inspector."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
+
+from ...model.picture.colours import DIM
+from ...model.picture.marks import TEXT, text_width
+from ...model.world.level import XY
+from ...widgets import theme
+from ...widgets.controls import button, column, row, space, text
+from ...widgets.view import Child
+from ..session import Session
+from ..worker import Worker
+from .nodes import NodesPanel
+from .problems import problem_list
+
+NODES_TIP = "Right-click to add a node. Drag a test, or wire its pins, to move it."
+
+TabButton = tuple[str, Callable[[], object], str]
+
+
+class Workspace:
+    title: ClassVar[str]
+    tip: ClassVar[str]
+    tabs: ClassVar[dict[str, str]]  # with their tooltips; Problems is added to all
+    lower_share: ClassVar[float] = 0.31  # of the window's height, at first
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.nodes: NodesPanel | None = None
+        self.workers: Sequence[Worker[Any, Any]] = ()
+
+    def collect(self) -> bool:
+        """Take in what its workers have finished, and say whether there was anything."""
+        return False
+
+    def bar(self, width: float) -> Child:
+        raise NotImplementedError
+
+    def body(self, tab: str, size: XY) -> Child:
+        raise NotImplementedError
+
+    def side(self, width: float) -> Iterable[Child]:
+        raise NotImplementedError
+
+    def side_height(self) -> int:
+        raise NotImplementedError
+
+    def tab_buttons(self, tab: str) -> list[TabButton]:
+        return [("+ Add node", self.nodes.add_menu, "Add a node  (Shift+A)")] if self.nodes else []
+
+    def lower(self, size: XY) -> list[Child]:
+        session, tabs = self.session, self.tabs | {"Problems": "What is wrong or suspect"}
+        tab, inner = session.tab if session.tab in tabs else next(iter(tabs)), (size[0], size[1] - theme.ROW - 4)
+        body = column(
+            problem_list(session, inner) if tab == "Problems" else self.body(tab, inner), key=(self.title, tab)
+        )
+        labels = {
+            one: f"{one} ({len(session.problems)})" if one == "Problems" and session.problems else one for one in tabs
+        }
+        headers = [
+            button(
+                label,
+                lambda one=one: setattr(session, "tab", one),
+                name=f"tab/{one}",
+                tip=tabs[one],
+                theme=theme.chosen() if one == tab else theme.quiet(),
+            )
+            for one, label in labels.items()
+        ]
+        extras = self.tab_buttons(tab)
+        free = (
+            size[0]
+            - sum(text_width(words, TEXT) + 18.5 for words in [*labels.values(), *(one[0] for one in extras)])
+            - 10
+        )
+        more = (
+            "drag or scroll to see more"
+            if tab == "Nodes" and self.nodes and self.nodes.graph.overflows and free > 170
+            else ""
+        )
+        buttons = [button(label, run, tip=tip) for label, run, tip in extras]
+        return [row(headers, space(free - text_width(more, TEXT)), text(more, DIM), buttons), body]

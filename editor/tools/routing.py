@@ -1,0 +1,49 @@
+"""Drawing the route of the selected entity."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...model.arrays import Floats
+from ...model.declare.errors import InputError
+from ...model.declare.tree import replaced
+from ...model.picture.camera import Camera
+from ...model.picture.colours import ACCENT
+from ...model.picture.marks import Mark, line
+from ...model.project.edits import Edit
+from ...model.world.entities import Entity
+from ...model.world.level import XY
+from ...widgets.inputs import Pointer
+from .drawing import Drawing
+from .selecting import entity_at
+
+
+class RouteTool(Drawing):
+    title, key = "Route", "T"
+    hint = "Click an entity, unless one is selected, then each spot that it walks to. Double-click to finish."
+    takes_corners, takes_drag = True, False
+
+    def press(self, event: Pointer) -> None:
+        session = self.session
+        if not self.corners and (path := entity_at(session, event.at)):
+            session.select(path)
+            session.playback.rewind()
+        elif not isinstance(session.selected, Entity):
+            raise InputError("first click the entity that is to walk")
+        elif event.double and self.corners:
+            self.finish()
+        elif (spot := self.spot(event)) not in self.corners[-1:]:
+            self.corners.append(spot)
+
+    def clicked_rings(self, corners: list[XY]) -> list[Floats]:
+        return [np.array([*corners, corners[0]])]
+
+    def make(self, rings: list[Floats]) -> Edit:
+        session, old = self.session, self.session.selected.route
+        route = {"points": rings[0].tolist()} | ({"speed": old.speed, "loop": old.loop} if old else {})
+        return Edit(replaced(session.project, (*session.selection, "route"), route), session.selection)
+
+    def marks(self, camera: Camera) -> Iterator[Mark]:
+        if isinstance(chosen := self.session.selected, Entity) and self.cursor is not None:
+            yield line(camera.to_pixels([chosen.position, (self.corners or [self.cursor])[0]]), ACCENT, 2)
+        yield from super().marks(camera)

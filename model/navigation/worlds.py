@@ -1,0 +1,15 @@
+"""The way to a level's world that does not import numba until one is needed."""
+
+from typing import TYPE_CHECKING
+
+from ..world.level import Level
+
+if TYPE_CHECKING:
+    from .level_world import LevelWorld
+
+
+def world_of(level: Level, previous: "LevelWorld | None" = None) -> "LevelWorld":
+    """The previous world if the level is the same, else one that reuses what it can of it."""
+    from .level_world import LevelWorld
+
+    return previous if previous is not None and previous.level is level else LevelWorld(level, previous)

@@ -1,0 +1,58 @@
+"""The marks of a simulation: routes, perception, the line to the target, and remembered positions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from ..arrays import headings
+from ..declare.words import amount
+from ..query.guides import arc
+from ..simulation.player import Moment
+from ..simulation.routes import corners_of
+from ..targeting.selector import Perception
+from ..world.entities import Entity
+from . import colours
+from .camera import Camera
+from .colours import Colour, faded
+from .marks import Dot, Mark, Patch, label, line
+from .overlay import ENTITY_RADIUS
+
+
+def route_marks(entities: Sequence[Entity], camera: Camera) -> Iterator[Mark]:
+    for index, entity in enumerate(entities):
+        if entity.route is not None and entity.route.points:
+            pixels, colour = camera.to_pixels(corners_of(entity)), faded(colours.distinct(index), 130)
+            yield line(pixels, colour)
+            yield from (Dot((x, y), 2.5, colour) for x, y in pixels.tolist()[:40])
+
+
+def mind_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
+    mind, situation = moment.mind, moment.situation
+    if mind is None or (agent := situation.agent) is None:
+        return
+    if mind.selector.perception is not None:
+        yield from _senses(mind.selector.perception, agent, camera)
+    for name, contact in mind.contacts.items():
+        if (age := situation.time - contact.sensed_at) > 0:
+            x, y = camera.to_pixels(contact.entity.position).tolist()
+            yield Dot((x, y), ENTITY_RADIUS, faded(colours.VOID, 170), colour_of.get(name, colours.DIM), 2)
+            yield from label((x - 18, y), f"{amount(age, 's', 2)} ago", colour_of.get(name, colours.DIM), align=1)
+    if situation.target is not None:
+        ends = camera.to_pixels([agent.position, situation.target.position])
+        yield line(ends, faded(colours.VOID, 180), 5)
+        yield line(ends, colour_of.get(situation.target.id, colours.INK), 2.5)
+        yield Dot(tuple(ends[1].tolist()), ENTITY_RADIUS + 6, colours.CLEAR, colours.INK, 2)
+
+
+def _senses(perception: Perception, agent: Entity, camera: Camera) -> Iterator[Mark]:
+    centre, width = np.array(agent.position), perception.field_of_view
+    here = camera.to_pixels(centre).tolist()
+    rim = camera.to_pixels(arc(centre, perception.sight_range, agent.facing, width)).tolist()
+    for part in (rim[:25], rim[24:]) if width > 180 else (rim,):  # a patch must be convex
+        yield Patch([here, *part], faded(colours.ACCENT, 22))
+    yield line(rim if width >= 360 else [here, *rim, here], faded(colours.ACCENT, 190))
+    if perception.keeping_range > perception.sight_range:
+        dashes = centre + perception.keeping_range * headings(agent.facing + np.linspace(-width / 2, width / 2, 48))
+        yield from (line(dash, faded(colours.ACCENT, 160)) for dash in camera.to_pixels(dashes).reshape(-1, 2, 2))
+    if perception.hearing_range:
+        yield line(camera.to_pixels(arc(centre, perception.hearing_range)), faded(colours.WARNING, 150))

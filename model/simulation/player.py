@@ -1,0 +1,71 @@
+"""Serves the editor a scenario's history and the moment at its playhead, a little work at a time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..declare.errors import InputError
+from ..navigation.worlds import world_of
+from ..project.project import Project
+from ..query.situation import Situation
+from ..targeting.mind import Mind
+from .history import History
+from .replay import Replay
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
+
+# After a selector is edited the whole timeline is redrawn at once, if it can be in this many seconds.
+WHOLE_BUDGET, CHUNK_BUDGET = 1.5, 0.08
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    tick: int
+    situation: Situation  # as `self` knows it
+    mind: Mind | None
+
+
+@dataclass(frozen=True, eq=False)
+class Played:
+    project: Project
+    histories: Mapping[str, History] = field(default_factory=dict)
+    length: int = 0  # the ticks recorded so far; the histories may already be longer
+    finished: bool = True
+    moment: Moment | None = None  # missing until the recording reaches it
+    error: InputError | None = None
+
+
+class Player:
+    def __init__(self) -> None:
+        self._world: LevelWorld | None = None
+        self._replay: Replay | None = None
+        self._moment: Moment | None = None
+
+    def __call__(self, project: Project, tick: int, ahead: bool) -> Played:
+        """Ask again until it is finished. Unless `ahead`, nothing after the tick is recorded."""
+        try:
+            return self._play(project, tick, ahead)
+        except InputError as error:
+            self._replay = None
+            return Played(project, error=error)
+
+    def _play(self, project: Project, tick: int, ahead: bool) -> Played:
+        replay, budget = self._replay, CHUNK_BUDGET
+        if replay is None or replay.project is not project:
+            self._world = world_of(project.level, self._world)
+            earlier, replay, self._moment = replay, Replay(project, self._world), None
+            self._replay = replay if earlier is None else replay.continuing(earlier)
+            # Any other edit may be a drag on the canvas, where the moment must come first.
+            budget = WHOLE_BUDGET if earlier is None or earlier.project.selectors != project.selectors else 0
+        tick = min(tick, replay.last_tick)
+        if tick > replay.recorded:
+            replay.record(tick, WHOLE_BUDGET)
+        if ahead:
+            replay.record(budget=budget)
+        if tick <= replay.recorded and (self._moment is None or self._moment.tick != tick):
+            state, preview = replay.state_at(tick), project.preview
+            situation = replay.stepper.situation(state, preview.agent, preview.target)
+            self._moment = Moment(tick, situation, state.minds.get(preview.agent or ""))
+        moment = self._moment if self._moment and self._moment.tick == tick else None
+        return Played(project, replay.histories, replay.recorded + 1, replay.finished, moment)
