@@ -28,17 +28,17 @@ def track(entity: Entity, times: Floats) -> Floats:
         return np.tile((*entity.position, entity.facing), (len(times), 1))
     durations = lengths(legs) / max(route.speed, EPSILON)
     durations[: len(route.times)] = np.diff(route.times, prepend=0)
+    if route.loop == "bounce":  # a cycle of the way there and the way back
+        corners, durations = np.vstack([corners, corners[-2::-1]]), np.concatenate([durations, durations[::-1]])
+        legs = np.diff(corners, axis=0)
     arrivals = np.concatenate([[0], np.cumsum(durations)])
-    whole, backward, along = max(arrivals[-1], EPSILON), np.zeros(len(times), np.bool_), times
-    if route.loop == "cycle":
-        along = times % whole
-    elif route.loop == "bounce":
-        backward, along = times % (2 * whole) > whole, whole - np.abs(times % (2 * whole) - whole)
-    moving = lengths(legs) > EPSILON
-    last_moved = np.maximum.accumulate(np.where(moving, np.arange(len(legs)), -1))
-    leg = last_moved[np.clip(np.searchsorted(arrivals, along) - 1, 0, len(legs) - 1)]
-    heading = np.where(backward[:, None], -legs[leg], legs[leg])
-    facing = np.where((leg < 0) | (times == 0), entity.facing, np.degrees(np.arctan2(heading[:, 1], heading[:, 0])))
+    whole, along, just_before = max(arrivals[-1], EPSILON), times, times - EPSILON
+    if route.loop != "once":
+        along, just_before = along % whole, just_before % whole
+    last_moved = np.maximum.accumulate(np.where(lengths(legs) > EPSILON, np.arange(len(legs)), -1))
+    leg = last_moved[np.clip(np.searchsorted(arrivals, just_before) - 1, 0, len(legs) - 1)]
+    leg = np.where((leg < 0) & (times > whole), last_moved[-1], leg)  # a wait at the start of a later lap
+    facing = np.where((leg < 0) | (times == 0), entity.facing, np.degrees(np.arctan2(legs[leg, 1], legs[leg, 0])))
     return np.column_stack(
         [np.interp(along, arrivals, corners[:, 0]), np.interp(along, arrivals, corners[:, 1]), facing]
     )
@@ -57,7 +57,7 @@ def smoothed(entity: Entity) -> Route | None:
     if route is None or not route.times:
         return route
     samples = np.column_stack([rows([entity.position, *route.points], 2), (0, *route.times)])
-    return _route_through(np.round(samples, 4), 0.1)
+    return _route_through(np.round(samples, 4), 0.1).changed(speed=route.speed, loop=route.loop)
 
 
 def _route_through(samples: Floats, tolerance: float) -> Route:
