@@ -14,6 +14,7 @@ from ..query.dynamic import bound, why_off
 from ..query.points import Points
 from ..query.situation import Situation
 from ..query.trace import SURVIVED, Measured
+from ..world.entities import QueryContext
 from .decision import Decision, decide
 from .perception import Contact, certainty, perceive
 from .selector import Continuous, Reactive, Selector
@@ -61,11 +62,12 @@ class Mind:
 
     def update(self, situation: Situation, events: Collection[str]) -> Switch | None:
         now, before, lost = situation.time, self.target, ""
+        under_way = self._round is not None  # losing the target starts a round again, but does not cancel it
         everyone, self.contacts = situation.recall(self.selector.gathering(), lambda: self._gather(situation))
         if before is not None and before not in self.contacts:
             lost, self.target, self._round = self._why_lost(before, everyone, situation), None, None
         self.evaluated = False
-        if self._round is not None or self._is_due(now, events):
+        if under_way or self._is_due(now, events):
             self._evaluate(self.view_of(situation), everyone)
         if self.target == before:
             return None
@@ -78,6 +80,8 @@ class Mind:
         members, perception, now = situation.members(self.selector.candidates), self.selector.perception, situation.time
         wanted = members.per_entity(lambda entity: entity is not situation.agent, 0) > 0
         others = members if wanted.all() else members.take(wanted)
+        if isinstance(situation.contexts.get(self.selector.candidates), QueryContext):
+            others = situation.standing(others.entities())  # the query may have projected them
         if perception is None:
             return others, {entity.id: Contact(entity, now, True) for entity in others.entities()}
         return others, perceive(perception, self.contacts, others, situation, now)
