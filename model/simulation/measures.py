@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import EPSILON
 from ..declare.tree import replaced
 from ..project.project import Project
 from ..targeting.selector import Continuous, Reactive, Selector
@@ -71,6 +72,7 @@ def _flip_backs(history: History) -> int:
     left_at: dict[str | None, float] = {}
     count = 0
     for switch in history.switches:
-        count += switch.new is not None and switch.time - left_at.get(switch.new, -np.inf) <= FLIP_BACK_SECONDS
+        away = switch.time - left_at.get(switch.new, -np.inf)
+        count += switch.new is not None and away <= FLIP_BACK_SECONDS + EPSILON
         left_at[switch.old] = switch.time
     return count

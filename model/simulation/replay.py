@@ -84,13 +84,17 @@ class Replay:
         gaps = [np.abs(track - theirs.tracks[name]).max(axis=1) for name, track in ours.tracks.items()]
         apart = [np.flatnonzero(gap > 1e-6) for gap in gaps]
         parting = [int(ticks[0]) for ticks in apart if len(ticks)]
-        if not parting:
+        # Candidates from a query may depend on the target, and so on the rest of the selector.
+        sources = [self.project.contexts.get(one.candidates) for one in self.project.selectors.values()]
+        if not parting and not any(isinstance(source, QueryContext) for source in sources):
             ours.tape.follow(theirs.tape)
         common = min([earlier.recorded + 1, *parting]) if self.project.selectors == earlier.project.selectors else 0
         if common > 0:
             self._head = earlier.state_at(common - 1).copy()
             self._checkpoints = earlier._checkpoints[: (common - 1) // CHECKPOINT_TICKS + 1]
             self.histories = {name: history.until(common) for name, history in earlier.histories.items()}
+            for name, history in self.histories.items():
+                history.tests_run = self._head.minds[name].tests_run
         return self
 
     def to_json(self) -> dict[str, Any]:
