@@ -16,7 +16,9 @@ from navscope.model.scene import world_of
 from navscope.projects import examples
 
 EXAMPLES = examples()
+WITHOUT_A_QUERY = {"boss", "dither", "reactive"}
 every_example = pytest.mark.parametrize("name", EXAMPLES)
+with_queries = pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - WITHOUT_A_QUERY))
 
 
 def load(name):
@@ -44,14 +46,21 @@ def test_it_is_in_canonical_form(name):
 
 
 @every_example
+def test_it_opens_on_an_agent_with_either_a_target_or_a_selector(name):
+    project = load(name)
+    assert project.name
+    assert bool(project.preview.target) != bool(project.entity(project.preview.agent).agent)
+
+
+@with_queries
 def test_it_opens_on_a_full_heatmap(name):
     project = load(name)
-    assert all([project.name, project.preview.agent, project.preview.target, project.preview.query])
+    assert project.preview.query
     ranked = Scene(project).run().answer.trace.ranked
     assert len(np.unique(ranked.totals[ranked.ranking])) > 100
 
 
-@every_example
+@with_queries
 def test_every_query_answers_without_a_warning(name):
     project, evaluate = load(name), Evaluator()
     for query in project.queries:
@@ -60,7 +69,7 @@ def test_every_query_answers_without_a_warning(name):
         assert [one for one in evaluation.problems if one.severity is not Severity.NOTE] == []
 
 
-@every_example
+@with_queries
 def test_its_export_gives_the_same_answers(name, tmp_path):
     project = load(name)
     storage.save(storage.config_of(project), tmp_path / "config.json")
