@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from navscope.model.project import storage
+from navscope.model.project.project import Config, Project
 from navscope.projects import examples
 
 
@@ -25,10 +27,24 @@ def test_a_config_has_the_queries_and_only_the_contexts_they_need(exported, yard
 
 
 def test_selectors_bring_their_contexts_and_controllers_come_along(exported, yard):
-    rules = {"selectors": {"play": {"candidates": "pets"}}, "controllers": {"brain": {"hidden": 3}}}
-    config = exported(yard | rules)
-    assert {key: config[key] for key in rules} == rules
-    assert "pets" in config["contexts"]
+    near = {"id": "near", "type": "distance", "context": "home", "score": {}, "current": {"grace": 2}}
+    play = {"candidates": "pets", "perception": {"sight_range": 9}, "profiles": [{"name": "only", "tests": [near]}]}
+    yard["contexts"] |= {"home": {"entities": ["guard"]}, "unused": {"tag": "pet"}}
+    yard |= {"selectors": {"play": play}, "controllers": {"brain": {"hidden": 3}}, "simulation": {"tick": 0.1}}
+    config = exported(yard)
+    assert config["controllers"] == yard["controllers"]
+    assert list(config["contexts"]) == ["enemies", "pets", "home"]
+    assert "simulation" not in config
+    assert storage.load(Config, Path("game.json")).selectors == storage.load(Project, Path("yard.json")).selectors
+    # A game need not know the defaults.
+    assert config["selectors"]["play"]["mode"]["interval"] == 0
+    assert config["selectors"]["play"]["profiles"][0]["switch_ratio"] == 1
+
+
+def test_a_half_built_selector_is_not_exported(navscope, write, yard):
+    project = write(yard | {"selectors": {"play": {"candidates": "pets"}}})
+    assert "selectors.play.profiles" in navscope("export", project, "-o", "game.json").refusal
+    assert not Path("game.json").exists()
 
 
 @pytest.mark.parametrize("query", ["take_cover", "sniper"])

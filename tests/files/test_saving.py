@@ -58,16 +58,36 @@ def test_any_unicode_encoding_is_read_and_plain_utf8_is_written(write, yard, enc
 
 def test_sections_that_are_only_kept_survive(write, yard):
     kept = {
-        "selectors": {"threat": {"candidates": "enemies", "mode": {"type": "continuous"}, "profiles": []}},
         "controllers": {"brain": {"weights": [[0.25, -1e-12]], "note": None}},
-        "simulation": {"tick": 0.05, "script": [{"time": 1, "entity": "dog", "remove": True}]},
         "expectations": [{"name": "closer", "query": "approach", "prefer": [4, 3], "over": [2, 3]}],
         "editor": {"nodes": {"approach": [[10, 20]]}, "grid": False, "empty": {}, "camera": None},
     }
-    yard["entities"][0] |= {"route": {"points": [[1, 2]], "speed": 1.5}, "agent": {"selector": "threat"}}
     saved = saved_again(write(yard | kept))
     assert {key: saved[key] for key in kept} == kept
-    assert saved["entities"] == yard["entities"]
+
+
+def test_a_scenario_is_saved_as_it_was_written(write, yard):
+    seen = {"id": "seen", "type": "visible", "context": "self", "filter": {"equals": True}, "current": {"grace": 1}}
+    hurt = {"name": "hurt", "when": [{"has_target": True}], "current_bonus": 0.1, "min_time": 2, "tests": [seen]}
+    yard["selectors"] = {
+        "threat": {
+            "candidates": "enemies",
+            "perception": {"sight_range": 9, "memory": 2},
+            "mode": {"type": "reactive", "events": ["damaged"]},
+            "profiles": [hurt],
+        },
+        "draft": {"candidates": "pets", "mode": {"type": "continuous"}},
+    }
+    script = [
+        {"time": 2, "entity": "dog", "remove": True},
+        {"time": 1, "entity": "guard", "event": "ouch", "damage": 0, "source": "dog", "set": {"health": 0}},
+    ]
+    yard["simulation"] = {"tick": 0.1, "duration": 5, "script": script}
+    route = {"points": [[1, 2]], "speed": 1.5, "loop": "bounce", "times": [3]}
+    yard["entities"][0] |= {"route": route, "agent": {"selector": "threat"}}
+    saved = saved_again(write(yard))
+    for key in ("selectors", "simulation", "entities"):
+        assert saved[key] == yard[key]
 
 
 def test_no_projection_is_not_taken_for_the_default_one(write, yard, option):
