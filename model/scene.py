@@ -95,7 +95,9 @@ def situation_of(
     rules = situation.agent and situation.agent.agent
     if situation.target is not None or rules is None:
         return situation
-    for fault in project.scenario_faults():
+    with located("entities", project.entity_index(situation.the_agent().id), "agent", "selector"):
+        index_of(rules.selector, list(project.selectors), "selector")
+    for fault in project.selector_faults(rules.selector):
         raise fault
     mind = Mind(project.selectors[rules.selector].changed(mode={"type": "continuous"}))
     with located("selectors", rules.selector):

@@ -23,7 +23,7 @@ LABEL, BOX, ICON = 100, 62, theme.ROW
 GAP = theme.GAP
 
 # Names that must be one of the project's; the others may be any text.
-_CLOSED: tuple[NameKind, ...] = ("context", "query", "selector", "entity", "param")
+_CLOSED: tuple[NameKind, ...] = ("context", "query", "selector", "controller", "entity", "param")
 
 
 class Owner(Protocol):

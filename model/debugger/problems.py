@@ -39,6 +39,7 @@ def find_problems(project: Project, name: str | None, result: Result | None, sit
     library = project.library()
     errors = [fault for query in project.queries for fault in library.faults(query)]
     errors += [fault for selector in project.selectors for fault in project.selector_faults(selector)]
+    errors += [fault for controller in project.controllers for fault in project.controller_faults(controller)]
     errors += project.scenario_faults()
     errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]

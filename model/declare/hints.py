@@ -16,7 +16,17 @@ NUMBER_LIMIT = 1e9
 BINDINGS: Family[Spec] = Family("dynamic value", key=None)
 
 NameKind = Literal[
-    "context", "query", "selector", "entity", "param", "event", "attribute", "tag", "obstacle tag", "area tag"
+    "context",
+    "query",
+    "selector",
+    "controller",
+    "entity",
+    "param",
+    "event",
+    "attribute",
+    "tag",
+    "obstacle tag",
+    "area tag",
 ]
 
 

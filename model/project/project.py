@@ -1,19 +1,20 @@
 """The two kinds of file: a project, and the config that is exported from it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
 from pydantic import ConfigDict, Field
 
-from ..declare.errors import InputError, check_unique, quoted, unknown
-from ..declare.hints import Name, Named, Number, Numbers, Part, Several, Text
+from ..declare.errors import InputError, JsonPath, check_unique, quoted, unknown
+from ..declare.hints import Name, Named, NameKind, Number, Numbers, Part, Several, Text
 from ..declare.spec import Hint, Spec
 from ..declare.tree import names_used
+from ..neuro.controller import CONTROLLERS, Controller
 from ..query.faults import Library
 from ..query.query import Query
 from ..query.tests import TESTS, PointTest
 from ..targeting.selector import Selector
-from ..world.entities import BUILT_IN_CONTEXTS, CONTEXTS, Context, Entity
+from ..world.entities import BUILT_IN_CONTEXTS, CONTEXTS, Agent, Context, Entity
 from ..world.level import Level
 from ..world.script import Simulation
 
@@ -36,7 +37,9 @@ class Rules(Spec):
     selectors: Annotated[dict[str, Selector], Named("Selectors", each=Part("Selector", of=Selector), late=True)] = (
         Field(default_factory=dict)
     )
-    controllers: Annotated[dict[str, Any], KEPT] = Field(default_factory=dict)
+    controllers: Annotated[
+        dict[str, Controller], Named("Controllers", each=Part("Controller", of=CONTROLLERS), late=True)
+    ] = Field(default_factory=dict)
 
     def check(self) -> None:
         for name in BUILT_IN_CONTEXTS:
@@ -102,15 +105,32 @@ class Project(Rules):
         for fault in self.selectors[name].faults(self.library()):
             yield InputError(fault.message, ("selectors", name, *fault.path))
 
+    def controller_faults(self, name: str) -> Iterator[InputError]:
+        for fault in self.controllers[name].faults():
+            yield InputError(fault.message, ("controllers", name, *fault.path))
+
+    def _agent_faults(self, agent: Agent, path: JsonPath) -> Iterator[InputError]:
+        uses: list[tuple[NameKind, Mapping[str, Any], Callable[[str], Iterator[InputError]]]] = [
+            ("selector", self.selectors, self.selector_faults),
+            ("controller", self.controllers, self.controller_faults),
+            ("query", self.queries, self.library().faults),
+        ]
+        for kind, known, faults_of in uses[: 3 if agent.controller else 1]:
+            for inner, name in names_used(agent, kind):
+                yield from (
+                    faults_of(name) if name in known else [InputError(unknown(kind, name, known), (*path, *inner))]
+                )
+        controller = self.controllers.get(agent.controller or "")
+        for action in agent.queries if controller else ():
+            if controller and action not in controller.actions:
+                yield InputError(unknown("action", action, controller.actions), (*path, "queries", action))
+
     def scenario_faults(self) -> Iterator[InputError]:
         """What keeps the simulation from running."""
         ids = [entity.id for entity in self.entities]
         for index, entity in enumerate(self.entities):
-            if entity.agent is not None and entity.agent.selector not in self.selectors:
-                fault = unknown("selector", entity.agent.selector, self.selectors)
-                yield InputError(fault, ("entities", index, "agent", "selector"))
-        for name in sorted(self.selectors.keys() & {one.agent.selector for one in self.entities if one.agent}):
-            yield from self.selector_faults(name)
+            if entity.agent is not None:
+                yield from self._agent_faults(entity.agent, ("entities", index, "agent"))
         for path, name in names_used(self.simulation, "entity"):
             if name not in ids:
                 yield InputError(unknown("entity", name, ids), ("simulation", *path))

@@ -50,9 +50,10 @@ def save(rules: Rules, path: Path) -> None:
 
 
 def config_of(project: Project) -> Config:
-    """The project's queries and selectors, and the contexts that they need. Anything half-built is refused."""
+    """The project's queries, selectors and controllers, and the contexts they need. A half-built one is refused."""
     library = project.library()
-    for faults in (*map(library.faults, project.queries), *map(project.selector_faults, project.selectors)):
+    checks = [*map(library.faults, project.queries), *map(project.selector_faults, project.selectors)]
+    for faults in (*checks, *map(project.controller_faults, project.controllers)):
         for fault in faults:
             raise fault
     rules = [*project.queries.values(), *project.selectors.values()]

@@ -19,11 +19,19 @@ class History:
     """Rows are ticks and columns are `names`. Only the first `length` rows are filled."""
 
     def __init__(
-        self, agent: str, names: Sequence[str], profiles: Sequence[str], clock: Simulation, ticks: int
+        self,
+        agent: str,
+        names: Sequence[str],
+        profiles: Sequence[str],
+        actions: Sequence[str],
+        clock: Simulation,
+        ticks: int,
     ) -> None:
         self.agent, self.names, self.profile_names, self.clock = agent, names, profiles, clock
         self._columns = {name: column for column, name in enumerate(names)}
+        self.action_names = actions
         self.length = 0
+        self.actions = np.full(ticks, NOBODY, np.int32)
         self.totals = np.full((ticks, len(names)), np.nan, np.float32)  # as of the latest evaluation
         self.targets = np.full(ticks, NOBODY, np.int32)
         self.profiles = np.full(ticks, NOBODY, np.int32)
@@ -41,15 +49,23 @@ class History:
                     if name in mind.contacts:
                         row[self._columns[name]] = total
             self.targets[tick] = NOBODY if mind.target is None else self._columns[mind.target]
+            if (life := state.lives.get(self.agent)) and life.action is not None:
+                self.actions[tick] = self.action_names.index(life.action)
             self.evaluated[tick], self.tests_run = mind.evaluated, mind.tests_run
         self.events += [(tick, event) for event in state.events.get(self.agent, ())]
         if self.agent in state.switches:
             self.switches.append(state.switches[self.agent])
         self.length = tick + 1
 
+    def action_changes(self) -> list[dict[str, object]]:
+        actions = self.actions[: self.length]
+        starts = np.flatnonzero((np.diff(actions, prepend=NOBODY) != 0) & (actions != NOBODY)).tolist()
+        return [{"time": self.clock.time_of(tick), "action": self.action_names[int(actions[tick])]} for tick in starts]
+
     def bands(self) -> list[tuple[str, np.ndarray, Sequence[str]]]:
         """What it was at on each tick, for a timeline: a title, a series, and the names that the series picks from."""
-        return [("target", self.targets, self.names), ("profile", self.profiles, self.profile_names)]
+        bands = [("target", self.targets, self.names), ("profile", self.profiles, self.profile_names)]
+        return [*bands, ("action", self.actions, self.action_names)] if self.action_names else bands
 
     def until(self, length: int) -> "History":
         """A copy of the first ticks, to go on from."""
@@ -57,6 +73,7 @@ class History:
         cut.totals, cut.targets, cut.profiles = self.totals.copy(), self.targets.copy(), self.profiles.copy()
         cut.totals[length:], cut.targets[length:], cut.profiles[length:] = np.nan, NOBODY, NOBODY
         cut.evaluated, cut.length = self.evaluated & (np.arange(len(self.evaluated)) < length), length
+        cut.actions = np.where(np.arange(len(self.actions)) < length, self.actions, NOBODY).astype(np.int32)
         cut.switches = [one for one in self.switches if one.time < self.clock.time_of(length)]
         cut.events = [one for one in self.events if one[0] < length]
         return cut
@@ -70,7 +87,18 @@ class History:
         names, profiles, text = [*self.names, ""], [*self.profile_names, ""], io.StringIO()
         writer = csv.writer(text)
         totals = (plain_cell(f"{name} total") for name in self.names)
-        writer.writerow(["time", "target", "profile", "evaluated", "events", "switch", *totals])
+        writer.writerow(
+            [
+                "time",
+                "target",
+                "profile",
+                "evaluated",
+                "events",
+                "switch",
+                *totals,
+                *(["action"] if self.action_names else []),
+            ]
+        )
         for tick in range(self.length):
             words = (
                 names[self.targets[tick]],
@@ -79,8 +107,18 @@ class History:
                 reasons.get(tick, ""),
             )
             target, profile, happened, reason = map(plain_cell, words)
+            action = [plain_cell([*self.action_names, ""][self.actions[tick]])] if self.action_names else []
             numbers = (f"{total:.7g}" if total == total else "" for total in self.totals[tick].tolist())
             writer.writerow(
-                [self.clock.time_of(tick), target, profile, int(self.evaluated[tick]), happened, reason, *numbers]
+                [
+                    self.clock.time_of(tick),
+                    target,
+                    profile,
+                    int(self.evaluated[tick]),
+                    happened,
+                    reason,
+                    *numbers,
+                    *action,
+                ]
             )
         return text.getvalue().encode("utf-8-sig")

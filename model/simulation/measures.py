@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import EPSILON
-from ..declare.tree import replaced
+from ..declare.words import fresh_name
 from ..project.project import Project
 from ..targeting.selector import Continuous, Reactive, Selector
 from ..world.protocol import World
@@ -33,7 +33,10 @@ def without_stickiness(selector: Selector) -> Selector:
     """The yardstick for "the best": every tick, with no favour or excuse for the current target."""
     profiles = [
         one.changed(
-            current_bonus=0, switch_ratio=1, min_time=0, tests=[test.changed(current=None) for test in one.tests]
+            current_bonus=0,
+            switch_ratio=1,
+            min_time=0,
+            tests=[test.changed(current=None) for test in one.tests if test.kind != "is_current"],
         )
         for one in selector.profiles
     ]
@@ -41,9 +44,14 @@ def without_stickiness(selector: Selector) -> Selector:
 
 
 def history_with(project: Project, world: World, agent: str, selector: Selector) -> History:
-    """The scenario with this selector for the agent. No other agent's choice can affect it, so they sit out."""
-    entities = [one.changed(agent={"selector": "tried"} if one.id == agent else None) for one in project.entities]
-    project = replaced(project, ("selectors",), {"tried": selector}).changed(entities=entities)
+    """The scenario with this selector for the agent. Where nobody lives, no other's choice matters, so they sit out."""
+    name, living = fresh_name("tried", project.selectors), any(one.is_living for one in project.entities)
+    entities = [one if living else one.changed(agent=None) for one in project.entities]
+    own = entities[project.entity_index(agent)]
+    entities[project.entity_index(agent)] = own.changed(
+        agent=(own.agent.fields() if own.agent else {}) | {"selector": name}
+    )
+    project = project.changed(entities=entities, selectors=project.selectors | {name: selector})
     return Replay(project, world).record().histories[agent]
 
 

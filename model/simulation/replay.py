@@ -37,8 +37,16 @@ class Replay:
             "totals (ticks × candidates)",
             ("simulation",),
         )
+        actions = {name: life.controller.actions for name, life in self._head.lives.items()}
         self.histories = {
-            name: History(name, columns[name], [one.name for one in mind.selector.profiles], clock, self.last_tick + 1)
+            name: History(
+                name,
+                columns[name],
+                [one.name for one in mind.selector.profiles],
+                actions.get(name, ()),
+                clock,
+                self.last_tick + 1,
+            )
             for name, mind in self._head.minds.items()
         }
 
@@ -76,7 +84,7 @@ class Replay:
     def continuing(self, earlier: "Replay") -> "Replay":
         """Reuse what an earlier replay has in common with this one.
 
-        If only selectors differ, that is what it measured; if only routes do, the ticks before they part.
+        If only selectors differ, that is what it measured; if only routes or the script do, the ticks before they part.
         """
         ours, theirs = self.stepper, earlier.stepper
         if _world(self) != _world(earlier) or ours.tracks.keys() != theirs.tracks.keys():
@@ -84,6 +92,9 @@ class Replay:
         gaps = [np.abs(track - theirs.tracks[name]).max(axis=1) for name, track in ours.tracks.items()]
         apart = [np.flatnonzero(gap > 1e-6) for gap in gaps]
         parting = [int(ticks[0]) for ticks in apart if len(ticks)]
+        parting += [
+            tick for tick in ours.cues.keys() | theirs.cues.keys() if ours.cues.get(tick) != theirs.cues.get(tick)
+        ]
         # Candidates from a query may depend on the target, and so on the rest of the selector.
         sources = [self.project.contexts.get(one.candidates) for one in self.project.selectors.values()]
         if not parting and not any(isinstance(source, QueryContext) for source in sources):
@@ -107,6 +118,7 @@ class Replay:
                         {"time": one.time, "from": one.old, "to": one.new, "reason": one.reason}
                         for one in history.switches
                     ],
+                    **({"actions": history.action_changes()} if history.action_names else {}),
                     "position": list(standing[name].position) if name in standing else None,
                 }
                 for name, history in self.histories.items()
@@ -122,9 +134,15 @@ def _possible_candidates(project: Project, context: str, agent: str) -> list[str
 
 
 def _world(replay: Replay) -> tuple[object, ...]:
-    """All that a history depends on, apart from routes and selectors."""
+    """All that a history depends on, apart from routes, the script and selectors."""
     project = replay.project
     uses_queries = any(isinstance(context, QueryContext) for context in project.contexts.values())
     entities = [entity.fields() | {"route": None} for entity in project.entities]
-    rules = project.contexts, project.queries if uses_queries else None, project.simulation
+    living = any(entity.is_living for entity in project.entities)
+    rules = (
+        project.contexts,
+        (uses_queries or living) and project.queries,
+        living and project.controllers,
+        project.simulation.tick,
+    )
     return project.level, entities, rules, replay.stepper.seed, replay.last_tick

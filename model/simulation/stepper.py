@@ -2,24 +2,29 @@
 
 import copy
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Floats
-from ..declare.errors import check_limit, located
+from ..arrays import EPSILON, Floats
+from ..declare.errors import InputError, check_limit, located
 from ..project.project import Project
-from ..query.pipeline import picks_in
+from ..query.chance import uniform
+from ..query.guides import bearing
+from ..query.pipeline import picks_in, run_query
 from ..query.situation import Hit, Situation
+from ..query.trace import Result
 from ..targeting.mind import TARGET_LOST, Mind, Switch
 from ..world.entities import Entity
 from ..world.protocol import World
-from ..world.script import Cue
+from ..world.script import DAMAGED, Cue
+from .life import ACTION_FINISHED, ATTACK_FINISHED, Life
 from .routes import track
 from .tape import Tape
 
 TICK_LIMIT = 2_000_000
 SAMPLE_LIMIT = 30_000_000
+HITS_KEPT = 256
 TAPE_SAMPLES = 30_000  # ticks × entities × agents, at about a kilobyte each
 
 
@@ -30,13 +35,16 @@ class State:
     tick: int
     entities: dict[str, Entity]
     minds: dict[str, Mind]
+    lives: dict[str, Life]
     hits: dict[str, tuple[Hit, ...]] = field(default_factory=dict)
     events: dict[str, list[str]] = field(default_factory=dict)  # of this tick, by whom they reached
     switches: dict[str, Switch] = field(default_factory=dict)  # of this tick
+    posted: tuple[tuple[str, str], ...] = ()  # events for the next tick, and whom they reach
 
     def copy(self) -> "State":
         minds = {name: copy.copy(mind) for name, mind in self.minds.items()}
-        return State(self.tick, dict(self.entities), minds, dict(self.hits), self.events, self.switches)
+        lives = {name: copy.copy(life) for name, life in self.lives.items()}
+        return replace(self, entities=dict(self.entities), minds=minds, lives=lives, hits=dict(self.hits))
 
 
 class Stepper:
@@ -49,32 +57,49 @@ class Stepper:
         check_limit(last_tick, TICK_LIMIT, "ticks", ("simulation",))
         check_limit(last_tick * len(movers), SAMPLE_LIMIT, "positions (ticks × routes)", ("simulation",))
         self.project, self.world, self.seed = project, world, seed
-        self.tape = Tape(
-            TAPE_SAMPLES // max(len(project.entities) * sum(bool(one.agent) for one in project.entities), 1)
+        # Where agents live, what is measured depends on what they chose, so none of it carries over.
+        agents, living = (
+            sum(one.agent is not None for one in project.entities),
+            any(one.is_living for one in project.entities),
         )
-        self._picks_of = picks_in(project.library())
+        self.tape = Tape(0 if living else TAPE_SAMPLES // max(len(project.entities) * agents, 1))
+        self._library = project.library()
+        self._picks_of = picks_in(self._library)
         times = np.arange(last_tick + 1) * project.simulation.tick
         self.tracks: dict[str, Floats] = {entity.id: track(entity, times) for entity in movers}
-        self._cues: dict[int, list[Cue]] = defaultdict(list)
+        self.cues: dict[int, list[Cue]] = defaultdict(list)
         for cue in sorted(project.simulation.script, key=lambda cue: cue.time):
-            self._cues[project.simulation.tick_at_or_after(cue.time)].append(cue)
+            self.cues[project.simulation.tick_at_or_after(cue.time)].append(cue)
 
     def start(self) -> State:
         """The state before tick 0."""
         entities, selectors = self.project.entities, self.project.selectors
         minds = {entity.id: Mind(selectors[entity.agent.selector]) for entity in entities if entity.agent}
-        return State(-1, {entity.id: entity for entity in entities}, minds)
+        lives = {
+            entity.id: Life(entity.agent, self.project.controllers[entity.agent.controller])
+            for entity in entities
+            if entity.agent and entity.agent.controller
+        }
+        return State(-1, {entity.id: entity for entity in entities}, minds, lives)
 
     def step(self, state: State) -> None:
         state.tick, state.events, state.switches = state.tick + 1, {}, {}
-        for cue in self._cues.get(state.tick, ()):
+        for name, event in state.posted:
+            state.events.setdefault(name, []).append(event)
+        state.posted = ()
+        for cue in self.cues.get(state.tick, ()):
             self._perform(cue, state)
         state.entities = self.tape.recall(
             state.tick, "movement", lambda: self._moved(state.entities, state.tick)
         ).copy()
+        for name, life in state.lives.items():
+            if name in state.entities and name not in self.tracks and len(life.path):
+                state.entities[name] = life.walk(state.entities[name], self.project.simulation.tick)
+                state.events.setdefault(name, []).extend([] if len(life.path) else [ACTION_FINISHED])
         for name, mind in state.minds.items():
             if name in state.entities:
                 self._decide(name, mind, state)
+        self._fight(state)
 
     def _moved(self, entities: dict[str, Entity], tick: int) -> dict[str, Entity]:
         moved = entities.copy()
@@ -89,9 +114,12 @@ class Stepper:
             return
         if cue.set:
             state.entities[entity.id] = entity.changed(attributes=entity.attributes | cue.set)
+        if cue.position is not None:
+            state.entities[entity.id] = state.entities[entity.id].moved_to(cue.position, entity.facing)
+            if entity.id in state.lives:
+                state.lives[entity.id].displaced()
         if cue.damage is not None and cue.source is not None:
-            hit = Hit(self.project.simulation.time_of(state.tick), cue.source, cue.damage)
-            state.hits[entity.id] = (*state.hits.get(entity.id, ()), hit)
+            self._remember_hit(state, entity.id, cue.source, cue.damage)
         state.events.setdefault(entity.id, []).extend(cue.events)
         if cue.remove:
             del state.entities[entity.id]
@@ -104,6 +132,54 @@ class Stepper:
             state.switches[name] = switch
             if switch.old is not None and switch.old not in mind.contacts:
                 state.events.setdefault(name, []).append(TARGET_LOST)
+
+        if name in state.lives:
+            self._live(name, state)
+
+    def _live(self, name: str, state: State) -> None:
+        view = self.situation(state, name, None)
+        taken = [
+            life.destination or state.entities[other].position
+            for other, life in state.lives.items()
+            if other != name and other in state.entities
+        ]
+
+        def run(query: str) -> Result:
+            # Each asking draws anew, or a random pick would be the same every time.
+            seed = int(uniform(self.seed, state.tick, list(state.lives).index(name))[0] * 2**32)
+            random = self.project.queries[query].pick.random
+            return run_query(self._library, query, replace(view, seed=seed) if random else view)
+
+        try:
+            state.lives[name].think(state.minds[name], view, run, taken)
+        except InputError as error:
+            error.path = error.path or ("entities", self.project.entity_index(name), "attributes")
+            raise
+
+    def _fight(self, state: State) -> None:
+        """All strikes of a tick are aimed before any lands, so the order of the agents favours nobody."""
+        strikes = [
+            (name, life, target)
+            for name, life in state.lives.items()
+            if name in state.entities
+            and (target := state.entities.get(state.minds[name].target or ""))
+            and life.can_strike(target, self._situation(state, name, None))
+        ]
+        for name, life, target in strikes:
+            life.fired_at, agent = self.project.simulation.time_of(state.tick), state.entities[name]
+            state.entities[name] = agent.moved_to(agent.position, bearing(np.subtract(target.position, agent.position)))
+            self._remember_hit(state, target.id, name, life.rules.damage)
+            state.posted += ((name, ATTACK_FINISHED), (target.id, DAMAGED))
+        for _, life, target in strikes:
+            if (victim := state.entities.get(target.id)) and "health" in victim.attributes:
+                health = victim.attributes["health"] - life.rules.damage
+                state.entities[victim.id] = victim.changed(attributes=victim.attributes | {"health": health})
+                if health <= EPSILON:
+                    del state.entities[victim.id]
+
+    def _remember_hit(self, state: State, victim: str, source: str, damage: float) -> None:
+        hit = Hit(self.project.simulation.time_of(state.tick), source, damage)
+        state.hits[victim] = (*state.hits.get(victim, ())[-HITS_KEPT:], hit)
 
     def _situation(self, state: State, agent: str | None, target: str | None) -> Situation:
         tick = state.tick

@@ -7,9 +7,10 @@ from pydantic import Field
 
 from ..arrays import EPSILON
 from ..declare.errors import InputError
-from ..declare.hints import Flag, Name, Named, Number, Part, Several
+from ..declare.hints import Flag, Name, Named, Number, Numbers, Part, Several
 from ..declare.spec import Spec
 from ..declare.words import amount
+from .level import METRES, XY
 
 DAMAGED = "damaged"
 
@@ -36,14 +37,18 @@ class Cue(Spec):
         ),
     ] = None
     source: Annotated[str | None, Name("Dealt by", of="entity", unset="nobody")] = None
+    position: Annotated[
+        XY | None,
+        Numbers("Put it at", "It jumps there. A route takes no notice.", parts=("x", "y"), each=METRES, start=(0, 0)),
+    ] = None
     remove: Annotated[bool, Flag("Remove it", "It leaves the scenario for good.")] = False
     set: Annotated[dict[str, float], Named("Set attributes", each=Number("Attribute", fixed=True, start=1))] = Field(
         default_factory=dict
     )
 
     def check(self) -> None:
-        if not (self.set or self.event or self.remove or self.damage is not None):
-            raise InputError('a script row needs "set", "event", "damage" or "remove"')
+        if not (self.set or self.event or self.remove or self.position or self.damage is not None):
+            raise InputError('a script row needs "set", "event", "damage", "position" or "remove"')
 
     @property
     def events(self) -> list[str]:
@@ -52,6 +57,7 @@ class Cue(Spec):
     def describe(self) -> str:
         parts = [f"{name} becomes {amount(value)}" for name, value in self.set.items()]
         parts += [self.event] if self.event else []
+        parts += [f"is put at {amount(self.position[0])}, {amount(self.position[1])}"] if self.position else []
         if self.damage is not None:
             parts.append(f"takes {amount(self.damage)} damage" + (f" from {self.source}" if self.source else ""))
         return f"{self.entity}: {', '.join([*parts, 'is removed'] if self.remove else parts)}"

@@ -25,10 +25,10 @@ def test_stages_pins_tables_and_comparisons(ui, folder):
     ui.click("Freeze")
     ui.click(ui.at(21.25, 10.25))
     assert {ray.blocker for ray in ui.session.evaluation.pinned.rays} == {"pillar", "wall"}
-    ui.click(ui.at(24.25, 22.25))
+    ui.click(ui.at(25.25, 21.75))
     ui.click("why/apply/0")
-    assert ui.result.picked[0].position[:2] == (24.25, 22.25)
-    assert ui.text("compare/1") == "The pick moved 10.3 m."
+    assert ui.result.picked[0].position[:2] == (25.25, 21.75)
+    assert ui.text("compare/1") == "The pick moved 11 m."
     ui.click(ui.on("gallery", 0.85, 0.3))
     assert ui.app.engine.picture.layer.title == "Change since frozen"
 

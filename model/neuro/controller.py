@@ -1,0 +1,243 @@
+"""Controllers as stored: what they sense, what they can do, and how they choose."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Annotated
+
+import numpy as np
+
+from ..arrays import Floats, Ints, rows
+from ..declare.errors import InputError, check_limit, check_unique, quoted, unknown
+from ..declare.hints import Choice, Flag, Name, Number, Part, Several, Text
+from ..declare.spec import Family, Spec
+from ..declare.tree import once_per_spec, walk
+from ..query.dynamic import Binding
+from ..query.scoring import Score
+from .network import ACTIVATIONS, Layer, Network
+from .recipes import RECIPES, Recipe
+
+WEIGHT_LIMIT = 20_000
+EXAMPLE_LIMIT = 50_000
+
+_PLAIN = Number("", fixed=True)
+_NUMBERS = Several("", each=_PLAIN)
+
+
+class Input(Spec):
+    """One number that a controller is told. A living agent's reading is scaled, then held to the range."""
+
+    title = "Input"
+
+    name: Annotated[str, Text("Name")]
+    min: Annotated[float, Number("Lowest", fixed=True, always_saved=True)] = 0.0
+    max: Annotated[float, Number("Highest", fixed=True, always_saved=True)] = 1.0
+    whole: Annotated[bool, Flag("Whole numbers", "A reading is rounded to the nearest.")] = True
+    sense: Annotated[
+        str,
+        Choice(
+            "Reads",
+            words={
+                "attribute": "an attribute",
+                "enemies": "how many it perceives",
+                "target_distance": "distance to its target",
+            },
+        ),
+    ] = "attribute"
+    attribute: Annotated[str | None, Name("Attribute", of="attribute", unset="the input's name")] = None
+    scale: Annotated[float, Number("Scale", "0.02 turns a health of 0 to 100 into 0 to 2.", unit="×", fixed=True)] = 1.0
+
+    def check(self) -> None:
+        if self.min >= self.max:
+            raise InputError("the highest value must be above the lowest", ("max",))
+
+    def reading(self, raw: float) -> float:
+        value = min(max(raw * self.scale, self.min), self.max)
+        return float(np.floor(value + 0.5)) if self.whole else value
+
+
+class Controller(Spec):
+    inputs: Annotated[tuple[Input, ...], Several("Inputs", each=Part("Input", of=Input), at_least=1)]
+    actions: Annotated[tuple[str, ...], Several("Actions", each=Text("Action"), at_least=2)]
+
+    def check(self) -> None:
+        check_unique([one.name for one in self.inputs], "input", "inputs", "name")
+        for index, action in enumerate(self.actions):
+            if action in self.actions[:index]:
+                raise InputError(f"duplicate action {quoted(action)}", ("actions", index))
+
+    @property
+    def input_names(self) -> list[str]:
+        return [one.name for one in self.inputs]
+
+    def outputs(self, inputs: Floats) -> Floats:
+        """A row of outputs for each row of inputs. The highest acts; the first wins a tie."""
+        raise NotImplementedError
+
+    def decisions(self, inputs: Floats) -> list[dict[str, object]]:
+        """What `navscope decide --json` prints."""
+        outputs = self.outputs(inputs)
+        return [
+            {"action": self.actions[winner], "outputs": dict(zip(self.actions, row, strict=True))}
+            for winner, row in zip(outputs.argmax(axis=1).tolist(), outputs.tolist(), strict=True)
+        ]
+
+    def faults(self) -> Iterator[InputError]:
+        """What keeps it from deciding."""
+        return iter(())
+
+
+CONTROLLERS: Family[Controller] = Family("controller", default="network")
+
+
+class Example(Spec):
+    inputs: Annotated[tuple[float, ...], _NUMBERS]
+    action: Annotated[str, Text("Action")]
+
+
+class StoredLayer(Spec):
+    """`weights` has a row for each cell before the layer, and a column for each cell in it."""
+
+    weights: Annotated[tuple[tuple[float, ...], ...], Several("", each=_NUMBERS)]
+    biases: Annotated[tuple[float, ...], _NUMBERS]
+
+
+@CONTROLLERS.add("network", "Network")
+class NetworkController(Controller):
+    """A network that learns from examples. The action with the highest output wins."""
+
+    recipe: Annotated[
+        str, Choice("Recipe", words={name: one.words for name, one in RECIPES.items()}, always_saved=True)
+    ] = "modern"
+    hidden: Annotated[
+        tuple[int, ...],
+        Several(
+            "Hidden cells",
+            "A number for each layer.",
+            each=Number("Cells", whole=True, least=1, fixed=True),
+            always_saved=True,
+        ),
+    ] = (3,)
+    activation: Annotated[
+        str | None,
+        Choice("Activation", "Of the hidden cells.", words={name: name for name in ACTIVATIONS}, unset="the recipe's"),
+    ] = None
+    rate: Annotated[
+        float | None, Number("Learning rate", above=0, slider=(0.01, 1), fixed=True, unset="the recipe's", start=0.1)
+    ] = None
+    goal: Annotated[
+        float | None,
+        Number(
+            "Goal",
+            "Training stops at this mean error, once every row is right.",
+            least=0,
+            fixed=True,
+            unset="the recipe's",
+            start=0.05,
+        ),
+    ] = None
+    seed: Annotated[
+        int, Number("Seed", "Decides the first weights, and the order of the rows.", whole=True, fixed=True)
+    ] = 0
+    examples: tuple[Example, ...] = ()
+    layers: tuple[StoredLayer, ...] = ()  # empty until it is trained
+
+    def check(self) -> None:
+        super().check()
+        shapes = list(pairwise(self.sizes))
+        check_limit(sum((before + 1) * after for before, after in shapes), WEIGHT_LIMIT, "weights", ("hidden",))
+        check_limit(len(self.examples), EXAMPLE_LIMIT, "examples", ("examples",))
+        for index, example in enumerate(self.examples):
+            if len(example.inputs) != len(self.inputs):
+                raise InputError(
+                    f"expected {len(self.inputs)} numbers, one for each input", ("examples", index, "inputs")
+                )
+            if example.action not in self.actions:
+                raise InputError(unknown("action", example.action, self.actions), ("examples", index, "action"))
+        found = [(len(one.weights), *{len(one.biases), *map(len, one.weights)}) for one in self.layers]
+        if found and found != shapes:
+            raise InputError(f"the weights do not fit a {'-'.join(map(str, self.sizes))} network", ("layers",))
+
+    @property
+    def sizes(self) -> list[int]:
+        return [len(self.inputs), *self.hidden, len(self.actions)]
+
+    @property
+    def settings(self) -> Recipe:
+        """The recipe with the user's own choices."""
+        chosen = {"activation": self.activation, "rate": self.rate, "goal": self.goal}
+        return RECIPES[self.recipe]._replace(**{name: value for name, value in chosen.items() if value is not None})
+
+    @once_per_spec
+    def table(self) -> tuple[Floats, Ints]:
+        """The examples' inputs, and the place of each one's action."""
+        answers = np.array([self.actions.index(one.action) for one in self.examples], np.int64)
+        return rows([one.inputs for one in self.examples], len(self.inputs)), answers
+
+    def contradictions(self) -> dict[int, int]:
+        """For each example that another contradicts, one that does."""
+        alike: dict[tuple[float, ...], dict[str, int]] = {}
+        for index, example in enumerate(self.examples):
+            alike.setdefault(example.inputs, {}).setdefault(example.action, index)
+        return {
+            index: next(other for action, other in alike[example.inputs].items() if action != example.action)
+            for index, example in enumerate(self.examples)
+            if len(alike[example.inputs]) > 1
+        }
+
+    @once_per_spec
+    def network(self) -> Network:
+        layers = [Layer(np.array(one.weights), np.array([one.biases])) for one in self.layers]
+        return Network(layers, self.settings.activation, self.settings.softmax)
+
+    def with_network(self, network: Network) -> "NetworkController":
+        layers = [{"weights": one.weights.tolist(), "biases": one.biases[0].tolist()} for one in network.layers]
+        return self.changed(layers=layers)
+
+    def outputs(self, inputs: Floats) -> Floats:
+        for fault in self.faults():
+            raise fault
+        return self.network().forward(inputs)[-1]
+
+    def faults(self) -> Iterator[InputError]:
+        if not self.layers:
+            yield InputError("the network has not been trained yet", ("layers",))
+
+
+class Consideration(Spec):
+    """What one input adds to one action: a weight times a curve, over the input's range unless it has its own."""
+
+    title = "Consideration"
+
+    action: Annotated[str, Text("Action")]
+    input: Annotated[str, Text("Input")]
+    score: Annotated[Score, Part("Score", of=Score, start={})]
+
+    def check(self) -> None:
+        for path, _, value in walk(self):
+            if isinstance(value, Binding):
+                raise InputError("a controller's numbers cannot be dynamic", path)
+
+    def at(self, values: Floats, source: Input) -> Floats:
+        return self.score.weight * self.score.curved(values, *(self.score.range or (source.min, source.max)))
+
+
+@CONTROLLERS.add("utility", "Utility table")
+class UtilityController(Controller):
+    """Each action's output is the sum of its curves over the inputs. The highest wins."""
+
+    considerations: tuple[Consideration, ...] = ()
+
+    def check(self) -> None:
+        super().check()
+        for index, one in enumerate(self.considerations):
+            known: dict[str, Sequence[str]] = {"action": self.actions, "input": self.input_names}
+            for key, names in known.items():
+                if getattr(one, key) not in names:
+                    raise InputError(unknown(key, getattr(one, key), names), ("considerations", index, key))
+
+    def outputs(self, inputs: Floats) -> Floats:
+        outputs = np.zeros((len(inputs), len(self.actions)))
+        for one in self.considerations:
+            column = self.input_names.index(one.input)
+            outputs[:, self.actions.index(one.action)] += one.at(inputs[:, column], self.inputs[column])
+        return outputs
