@@ -1,0 +1,184 @@
+"""A CSV file as a spreadsheet saves it: finding its separator and header, and reading its names and numbers."""
+
+import csv
+import io
+import re
+import statistics
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ..declare.errors import InputError, quoted
+from ..declare.files import read_text
+from ..declare.hints import Number
+from ..declare.words import parse_number, plain_cell
+
+_SEPARATORS = "\t;,|"  # the first wins a tie: `1,5;run` has one number either way
+_SAMPLE = 100_000  # characters that decide the separator
+_TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+_CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 936, 949, 950, 850)), "mac-roman")
+_NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?")
+_GROUPED = r"[-+−]?[1-9]\d{0,2}(%s\d{3})+"
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet counts
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def numbers(self) -> int:
+        return sum(map(is_number_like, self.cells))
+
+
+class Sheet:
+    """The header, and the rows below it that are not blank. Errors name the row and the column."""
+
+    def __init__(self, path: Path) -> None:
+        self.separator, rows = _split(_text_of(path))
+        start = _header_index(rows)
+        self.header, self.rows = rows[start], rows[start + 1 :]
+        self.columns = [column for column, cell in enumerate(self.header.cells) if cell]
+        if not self.rows:
+            raise InputError(f"there are no rows below the header (row {self.header.number})")
+        for row in self.rows:
+            for column, cell in enumerate(row.cells):
+                if cell and not self.header.cell(column):
+                    raise self.error(row, column, f"{quoted(cell)} has no name above it in row {self.header.number}")
+
+    def error(self, row: Row, column: int, message: str) -> InputError:
+        title = self.header.cell(column)
+        named = f" ({quoted(title)})" if title and row is not self.header else ""
+        text = f"row {row.number}, column {column + 1}{named}: {message}"
+        return InputError(re.sub("[\udc80-\udcff]", "?", text))
+
+    def name(self, row: Row, column: int, known: Sequence[str]) -> str:
+        """The known name that a cell stands for, or else what it says."""
+        if (name := known_name(row.cell(column), known)) is not None:
+            return name
+        if not row.cell(column):
+            raise self.error(row, column, "expected a name, but the cell is empty")
+        if _is_legacy(row.cell(column)):
+            raise self.error(row, column, 'this is not UTF-8 or UTF-16 text; save the file as "CSV UTF-8"')
+        return unicodedata.normalize("NFC", " ".join(_unescaped(row.cell(column)).split()))
+
+    def numbers(self, columns: Sequence[int]) -> list[list[float]]:
+        marks = self._decimal_marks(columns)
+        return [[self._number(row, column, marks) for column in columns] for row in self.rows]
+
+    def _decimal_marks(self, columns: Sequence[int]) -> set[str]:
+        """Those of the numbers that can be read in only one way. They settle what 1,234 and 1.234 are."""
+        cells = {row.cell(column) for row in self.rows for column in columns}
+        plain = (cell for cell in cells if is_number_like(cell) and not re.fullmatch(_GROUPED % "[.,]", cell))
+        marks = {found[-1] for cell in plain if (found := re.findall("[.,]", cell))}
+        return marks or (set() if self.separator == ";" else {"."})
+
+    def _number(self, row: Row, column: int, marks: set[str]) -> float:
+        try:
+            return Number("", fixed=True).check(_value(row.cell(column), marks))
+        except InputError as error:
+            raise self.error(row, column, error.message) from None
+
+
+def folded(name: str) -> str:
+    """What is left of a name without letter case, spacing, or the ways in which Unicode can spell one letter."""
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
+
+
+def known_name(cell: str, known: Sequence[str]) -> str | None:
+    """A file does not say which code page it is in, so one is believed only if it spells a known name."""
+    text = _unescaped(cell)
+    if text in known:
+        return text
+    readings = {folded(text)}
+    if _is_legacy(text):
+        readings = {folded(text.encode("utf-8", "surrogateescape").decode(page, "replace")) for page in _CODE_PAGES}
+    return next((name for name in known if folded(name) in readings), None)
+
+
+def is_number_like(cell: str) -> bool:
+    return cell.casefold() in _TRUTHS or _NUMBER_LIKE.fullmatch(cell) is not None
+
+
+def escaped(name: str) -> str:
+    """A name that no spreadsheet takes for a formula, and that `Sheet` does not take for a number."""
+    bare = name.lstrip("'")
+    return "'" + name if plain_cell(bare) != bare or is_number_like(bare) else name
+
+
+def _unescaped(cell: str) -> str:
+    return cell[1:] if cell and escaped(cell[1:]) == cell else cell
+
+
+def _is_legacy(text: str) -> bool:
+    return re.search("[\udc80-\udcff]", text) is not None
+
+
+def _text_of(path: Path) -> str:
+    """Bytes of a legacy code page are kept as they are: they do no harm in a title or an unused column."""
+    try:
+        text = read_text(path)
+    except InputError as error:
+        cause = error.__context__
+        if not isinstance(cause, UnicodeDecodeError) or cause.encoding != "utf-8":
+            raise
+        text = cause.object.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
+    if "\0" in text:
+        raise InputError('this is not a text file; save the table as "CSV UTF-8"')
+    return text.rstrip("\x1a")
+
+
+def _split(text: str) -> tuple[str, list[Row]]:
+    if told := re.match(r'"?sep=(.)"?[,;\t ]*(?=[\r\n])', text, re.IGNORECASE):
+        return told[1], _rows(text[told.end() :], told[1])
+    sample = text[:_SAMPLE]
+    separator = max(_SEPARATORS, key=lambda one: (one in sample, sum(row.numbers for row in _rows(sample, one))))
+    separator = separator if separator in sample else ","
+    return separator, _rows(text, separator)
+
+
+def _rows(text: str, separator: str) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [Row(number, [cell.strip() for cell in cells]) for number, cells in enumerate(reader, 1)]
+    except csv.Error:
+        raise InputError(f"line {reader.line_num}: a cell is too long; is a closing quote missing?") from None
+    return [row for row in rows if row.filled]
+
+
+def _header_index(rows: Sequence[Row]) -> int:
+    """The first row above the numbers that is as wide as they are. Narrower ones above it are titles."""
+    if not rows:
+        raise InputError("the table is empty")
+    width = statistics.mode([row.filled for row in rows if row.numbers] or [row.filled for row in rows])
+    first = next((index for index, row in enumerate(rows) if 2 * row.numbers >= width), len(rows))
+    if first == 0:
+        raise InputError(f"row {rows[0].number}: expected a header that names the columns, not numbers")
+    return max(range(first), key=lambda index: min(rows[index].filled, width))
+
+
+def _value(cell: str, marks: set[str]) -> float:
+    if not cell:
+        raise InputError("expected a number, but the cell is empty")
+    if cell.casefold() in _TRUTHS:
+        return _TRUTHS[cell.casefold()]
+    for group, decimal in (",.", ".,"):
+        grouped = _GROUPED % re.escape(group)
+        if re.fullmatch(rf"{grouped}[{decimal}]\d+", cell):
+            return parse_number(cell.replace(group, ""))
+        if re.fullmatch(grouped, cell):
+            if cell.count(group) > 1:
+                return parse_number(cell.replace(group, ""))
+            if marks == {group}:
+                return parse_number(cell + "0")
+            raise InputError(f"{quoted(cell)} could be {cell.replace(group, '')} or {cell}0; write one of those")
+    if re.search(r"\d\s+(?!\d{3}(?!\d))\d", cell):  # a space may only set off thousands
+        raise InputError(f"expected one number, not {quoted(cell)}")
+    return parse_number(cell)
