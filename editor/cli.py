@@ -95,7 +95,7 @@ def simulate(
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Play the scenario and print every agent's switches of target."""
+    """Play the scenario and print every agent's switches of target and changes of action."""
     from ..model.declare.errors import located
     from ..model.declare.hints import Number
     from ..model.navigation.worlds import world_of
@@ -116,8 +116,46 @@ def simulate(
 
 
 @app.command()
+def train(
+    table: Annotated[
+        Path, typer.Argument(metavar="TABLE", help="A CSV file. The column `action`, or else the last, is the answer.")
+    ],
+    output: Output,
+    hidden: Annotated[str, typer.Option(metavar="N", help="Hidden cells: 0 for none, 4,3 for two layers.")] = "3",
+    recipe: Annotated[str, typer.Option(metavar="modern|book", help="How to train.")] = "modern",
+    seed: Seed = None,
+    rate: Annotated[str | None, typer.Option(metavar="R", help="The learning rate; by default the recipe's.")] = None,
+    activation: Annotated[
+        str | None, typer.Option(metavar="sigmoid|tanh|relu", help="Of the hidden cells; by default the recipe's.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Train a controller on a table of examples, and write it as a config."""
+    from . import controller_commands
+
+    options = {"hidden": hidden, "recipe": recipe, "seed": seed, "rate": rate, "activation": activation}
+    raise typer.Exit(controller_commands.train(table, output, options, as_json))
+
+
+@app.command()
+def decide(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A config or a project.")],
+    values: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="Each input's value.")] = None,
+    table: Annotated[
+        Path | None, typer.Option("--table", metavar="TABLE", help="A CSV file with a column for each input.")
+    ] = None,
+    controller: Annotated[str | None, typer.Option(metavar="NAME", help="Which, if the file has several.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Print the action that a controller chooses, and its outputs."""
+    from . import controller_commands
+
+    controller_commands.decide(file, values or (), table, controller, as_json)
+
+
+@app.command()
 def export(project: ProjectFile, output: Output, as_json: Json = False) -> None:
-    """Write the config that a game loads: queries, selectors and the contexts that they need."""
+    """Write the config that a game loads: queries, selectors, controllers and the contexts that they need."""
     from ..model.declare.errors import located
     from ..model.project import storage
     from ..model.project.project import Project
@@ -131,9 +169,11 @@ def export(project: ProjectFile, output: Output, as_json: Json = False) -> None:
         "output": str(output),
         "queries": list(config.queries),
         "selectors": list(config.selectors),
+        "controllers": list(config.controllers),
         "contexts": list(config.contexts),
     }
-    console.report(facts, f"Wrote {output}: {', '.join([*config.queries, *config.selectors]) or 'no queries'}", as_json)
+    names = ", ".join([*config.queries, *config.selectors, *config.controllers])
+    console.report(facts, f"Wrote {output}: {names or 'no queries'}", as_json)
 
 
 @app.command("import")

@@ -69,13 +69,13 @@ def print_result(result: Result, with_trace: bool) -> None:
         print(f"Option {quoted(attempt.name)} {attempt.status.value}: {outcome}")
         if with_trace and attempt.trace:
             table = PointTable(attempt.trace)
-            _print_table([column.title for column in table.columns], table.text_rows(table.sorted_by(0)))
+            print_table([column.title for column in table.columns], table.text_rows(table.sorted_by(0)))
     if result.picked:
         rows = [
             [str(rank), *(figure(number, 7) for number in (*point.position, point.total)), point.entity or ""]
             for rank, point in enumerate(result.picked, 1)
         ]
-        _print_table(["pick", "x", "y", "z", "total", "entity"], rows)
+        print_table(["pick", "x", "y", "z", "total", "entity"], rows)
     else:
         print("No point was found.")
     for warning in result.warnings:
@@ -91,9 +91,13 @@ def print_switches(histories: Collection[History]) -> None:
         for one in history.switches:
             change = f"{one.old or 'nobody'} -> {one.new or 'nobody'}"
             print(f"{one.time:9.2f} s  {change}{' ' * (width + 4 - cell_len(change))}  {one.reason}")
+        if changes := history.action_changes():
+            print(f"{history.agent}: changes of action")
+            for change in changes:
+                print(f"{change['time']:9.2f} s  {change['action']}")
 
 
-def _print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     lines = [titles, *rows]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     print()

@@ -1,7 +1,7 @@
 """Loading, saving and exporting."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..declare.errors import InputError, located, quoted, unknown
 from ..declare.files import read_text, write_atomically
@@ -19,8 +19,19 @@ def load(kind: type[R], path: Path) -> R:
         return from_text(kind, read_text(path))
 
 
+def load_rules(path: Path) -> Rules:
+    """A project or a config, whichever the file is."""
+    with located(source=str(path)):
+        data = parse_json(read_text(path))
+        is_project = isinstance(data, dict) and (data.get("format") == Project.FORMAT or "level" in data)
+        return _from_json(Project if is_project else Config, data)
+
+
 def from_text(kind: type[R], text: str) -> R:
-    data = parse_json(text)
+    return _from_json(kind, parse_json(text))
+
+
+def _from_json(kind: type[R], data: Any) -> R:
     if not isinstance(data, dict):
         raise InputError(f"expected an object with {quoted('format')}: {quoted(kind.FORMAT)}")
     for key in ("format", "version"):

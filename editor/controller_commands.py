@@ -1,0 +1,123 @@
+"""The work behind `navscope train` and `navscope decide`."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import rich.console
+import rich.progress
+
+from ..model.arrays import Floats, rows
+from ..model.declare.errors import InputError, located, quoted, unknown
+from ..model.declare.hints import Number
+from ..model.declare.words import figure, parse_number
+from ..model.neuro.controller import Controller, NetworkController
+from ..model.neuro.sheet import known_name
+from ..model.neuro.table import read_inputs, with_table
+from ..model.neuro.training import Standing, Trainer
+from ..model.project import storage
+from ..model.project.project import Config, Rules
+from . import console
+
+TRAINED_NAME = "brain"
+
+
+def train(table: Path, output: Path, options: Mapping[str, Any], as_json: bool) -> int:
+    """Gives the exit status. Each option is the controller's field of that name, as typed."""
+    console.refuse_overwriting(table, output)
+    trainer = Trainer(_with_options(with_table(None, table), options))
+    last = trainer.standing(trainer.start())
+    for standing in _with_progress_bar(trainer, trainer.run(last.progress)):
+        last = standing
+    trained = trainer.controller.with_network(last.progress.network)
+    storage.save(Config.parse({"controllers": {TRAINED_NAME: trained}}), output)
+    facts = {
+        "output": str(output),
+        "rows": trainer.rows,
+        "correct": last.correct,
+        "loss": last.error,
+        "epochs": round(last.epochs),
+        "stopped": last.stopped,
+        "inputs": trained.input_names,
+        "actions": trained.actions,
+    }
+    wrote = f"Wrote {output}: from {', '.join(trained.input_names)} to {', '.join(trained.actions)}"
+    if last.stopped == "diverged":
+        console.report(facts, wrote, as_json)
+        print(f"navscope: {trainer.outcome(last)}", file=sys.stderr)
+        return 1
+    console.report(facts, f"{trainer.outcome(last)}\n{wrote}", as_json)
+    return 0
+
+
+def decide(file: Path, pairs: Sequence[str], table: Path | None, name: str | None, as_json: bool) -> None:
+    with located(source=str(file)):
+        controller = _chosen(storage.load_rules(file), name)
+    if bool(pairs) == bool(table):
+        wanted = " ".join(f"{one}=NUMBER" for one in controller.input_names)
+        raise InputError(f"give either {wanted} or --table TABLE")
+    inputs = read_inputs(controller, table) if table else _typed_inputs(controller, pairs)
+    if as_json:
+        console.print_json(controller.decisions(inputs))
+        return
+    lines = [
+        [*(figure(one, 7) for one in values), controller.actions[outputs.argmax()], *(f"{one:.3f}" for one in outputs)]
+        for values, outputs in zip(inputs, controller.outputs(inputs), strict=True)
+    ]
+    console.print_table([*controller.input_names, "action", *controller.actions], lines)
+
+
+def _with_options(controller: NetworkController, options: Mapping[str, Any]) -> NetworkController:
+    readers = {"hidden": _hidden_sizes, "rate": parse_number}
+    for key, typed in options.items():
+        try:
+            if typed is not None:
+                controller = controller.changed(**{key: readers[key](typed) if key in readers else typed})
+        except InputError as error:
+            raise InputError(error.message, source=f"--{key}") from None
+    return controller
+
+
+def _hidden_sizes(typed: str) -> list[float]:
+    sizes = [parse_number(part) for part in typed.split(",")]
+    return [] if sizes == [0] else sizes
+
+
+def _with_progress_bar(trainer: Trainer, standings: Iterator[Standing]) -> Iterator[Standing]:
+    if not sys.stderr.isatty():
+        return standings
+    terminal = rich.console.Console(stderr=True)
+    return iter(rich.progress.track(standings, "Training", trainer.most_epochs, console=terminal, transient=True))
+
+
+def _chosen(rules: Rules, name: str | None) -> Controller:
+    if not rules.controllers:
+        raise InputError("it has no controller; `navscope train` makes one from a table")
+    if name is None:
+        name, *others = rules.controllers
+        if others:
+            raise InputError(f"choose one of {', '.join(map(quoted, rules.controllers))} with --controller")
+    if name not in rules.controllers:
+        raise InputError(unknown("controller", name, rules.controllers))
+    with located("controllers", name):
+        for fault in rules.controllers[name].faults():
+            raise fault
+    return rules.controllers[name]
+
+
+def _typed_inputs(controller: Controller, pairs: Sequence[str]) -> Floats:
+    names, values = controller.input_names, {}
+    for pair in pairs:
+        typed, equals, value = pair.rpartition("=")
+        if not equals:
+            raise InputError(f"expected NAME=NUMBER, not {quoted(pair)}; a table goes after --table")
+        if (name := known_name(typed, names)) is None:
+            raise InputError(unknown("input", typed, names))
+        with located(source=name):
+            if name in values:
+                raise InputError("this input is given twice")
+            values[name] = Number("", fixed=True).check(parse_number(value))
+    if missing := [name for name in names if name not in values]:
+        raise InputError(f"no value is given for {', '.join(map(quoted, missing))}")
+    return rows([[values[name] for name in names]], len(names))
