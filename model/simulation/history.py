@@ -10,7 +10,7 @@ import numpy as np
 from ..declare.words import plain_cell
 from ..targeting.mind import Switch
 from ..world.script import Simulation
-from .stepper import State
+from .state import State
 
 NOBODY = -1
 

@@ -12,7 +12,8 @@ from ..query.situation import entities_in
 from ..world.entities import QueryContext
 from ..world.protocol import World
 from .history import History
-from .stepper import SAMPLE_LIMIT, State, Stepper
+from .state import State
+from .stepper import SAMPLE_LIMIT, Stepper
 
 CHECKPOINT_TICKS = 40
 

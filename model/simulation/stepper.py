@@ -1,50 +1,31 @@
-"""The state of a scenario, and the step from one tick to the next."""
+"""The step from one tick of a scenario to the next."""
 
-import copy
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats
-from ..declare.errors import InputError, check_limit, located
+from ..arrays import Floats
+from ..declare.errors import check_limit, located
 from ..project.project import Project
 from ..query.chance import uniform
-from ..query.guides import bearing
 from ..query.pipeline import picks_in, run_query
 from ..query.situation import Hit, Situation
 from ..query.trace import Result
-from ..targeting.mind import TARGET_LOST, Mind, Switch
+from ..targeting.mind import TARGET_LOST, Mind
 from ..world.entities import Entity
+from ..world.level import XY
 from ..world.protocol import World
-from ..world.script import DAMAGED, Cue
-from .life import ACTION_FINISHED, ATTACK_FINISHED, Life
+from ..world.script import Cue
+from .combat import closes_in, fight
+from .life import ACTION_FINISHED, Life
 from .routes import track
+from .state import State
 from .tape import Tape
 
 TICK_LIMIT = 2_000_000
 SAMPLE_LIMIT = 30_000_000
-HITS_KEPT = 256
 TAPE_SAMPLES = 30_000  # ticks × entities × agents, at about a kilobyte each
-
-
-@dataclass
-class State:
-    """After a tick. Removed entities are not in it."""
-
-    tick: int
-    entities: dict[str, Entity]
-    minds: dict[str, Mind]
-    lives: dict[str, Life]
-    hits: dict[str, tuple[Hit, ...]] = field(default_factory=dict)
-    events: dict[str, list[str]] = field(default_factory=dict)  # of this tick, by whom they reached
-    switches: dict[str, Switch] = field(default_factory=dict)  # of this tick
-    posted: tuple[tuple[str, str], ...] = ()  # events for the next tick, and whom they reach
-
-    def copy(self) -> "State":
-        minds = {name: copy.copy(mind) for name, mind in self.minds.items()}
-        lives = {name: copy.copy(life) for name, life in self.lives.items()}
-        return replace(self, entities=dict(self.entities), minds=minds, lives=lives, hits=dict(self.hits))
 
 
 class Stepper:
@@ -58,10 +39,8 @@ class Stepper:
         check_limit(last_tick * len(movers), SAMPLE_LIMIT, "positions (ticks × routes)", ("simulation",))
         self.project, self.world, self.seed = project, world, seed
         # Where agents live, what is measured depends on what they chose, so none of it carries over.
-        agents, living = (
-            sum(one.agent is not None for one in project.entities),
-            any(one.is_living for one in project.entities),
-        )
+        agents = sum(one.agent is not None for one in project.entities)
+        living = any(one.is_living for one in project.entities)
         self.tape = Tape(0 if living else TAPE_SAMPLES // max(len(project.entities) * agents, 1))
         self._library = project.library()
         self._picks_of = picks_in(self._library)
@@ -85,7 +64,7 @@ class Stepper:
     def step(self, state: State) -> None:
         state.tick, state.events, state.switches = state.tick + 1, {}, {}
         for name, event in state.posted:
-            state.events.setdefault(name, []).append(event)
+            state.send(name, event)
         state.posted = ()
         for cue in self.cues.get(state.tick, ()):
             self._perform(cue, state)
@@ -93,13 +72,15 @@ class Stepper:
             state.tick, "movement", lambda: self._moved(state.entities, state.tick)
         ).copy()
         for name, life in state.lives.items():
-            if name in state.entities and name not in self.tracks and len(life.path):
+            if name in state.entities and len(life.path):
                 state.entities[name] = life.walk(state.entities[name], self.project.simulation.tick)
-                state.events.setdefault(name, []).extend([] if len(life.path) else [ACTION_FINISHED])
+                if life.arrived:
+                    state.send(name, ACTION_FINISHED)
         for name, mind in state.minds.items():
             if name in state.entities:
                 self._decide(name, mind, state)
-        self._fight(state)
+        if state.lives:
+            fight(state, self._situation(state, None, None))
 
     def _moved(self, entities: dict[str, Entity], tick: int) -> dict[str, Entity]:
         moved = entities.copy()
@@ -119,7 +100,7 @@ class Stepper:
             if entity.id in state.lives:
                 state.lives[entity.id].displaced()
         if cue.damage is not None and cue.source is not None:
-            self._remember_hit(state, entity.id, cue.source, cue.damage)
+            state.remember_hit(entity.id, Hit(self.project.simulation.time_of(state.tick), cue.source, cue.damage))
         state.events.setdefault(entity.id, []).extend(cue.events)
         if cue.remove:
             del state.entities[entity.id]
@@ -131,55 +112,24 @@ class Stepper:
         if switch is not None:
             state.switches[name] = switch
             if switch.old is not None and switch.old not in mind.contacts:
-                state.events.setdefault(name, []).append(TARGET_LOST)
-
+                state.send(name, TARGET_LOST)
         if name in state.lives:
             self._live(name, state)
 
     def _live(self, name: str, state: State) -> None:
-        view = self.situation(state, name, None)
-        taken = [
-            life.destination or state.entities[other].position
-            for other, life in state.lives.items()
-            if other != name and other in state.entities
-        ]
+        life, mind, view = state.lives[name], state.minds[name], self.situation(state, name, None)
 
         def run(query: str) -> Result:
+            if not self.project.queries[query].pick.random:
+                return run_query(self._library, query, view)
             # Each asking draws anew, or a random pick would be the same every time.
             seed = int(uniform(self.seed, state.tick, list(state.lives).index(name))[0] * 2**32)
-            random = self.project.queries[query].pick.random
-            return run_query(self._library, query, replace(view, seed=seed) if random else view)
+            return run_query(self._library, query, replace(view, seed=seed))
 
-        try:
-            state.lives[name].think(state.minds[name], view, run, taken)
-        except InputError as error:
-            error.path = error.path or ("entities", self.project.entity_index(name), "attributes")
-            raise
-
-    def _fight(self, state: State) -> None:
-        """All strikes of a tick are aimed before any lands, so the order of the agents favours nobody."""
-        strikes = [
-            (name, life, target)
-            for name, life in state.lives.items()
-            if name in state.entities
-            and (target := state.entities.get(state.minds[name].target or ""))
-            and life.can_strike(target, self._situation(state, name, None))
-        ]
-        for name, life, target in strikes:
-            life.fired_at, agent = self.project.simulation.time_of(state.tick), state.entities[name]
-            state.entities[name] = agent.moved_to(agent.position, bearing(np.subtract(target.position, agent.position)))
-            self._remember_hit(state, target.id, name, life.rules.damage)
-            state.posted += ((name, ATTACK_FINISHED), (target.id, DAMAGED))
-        for _, life, target in strikes:
-            if (victim := state.entities.get(target.id)) and "health" in victim.attributes:
-                health = victim.attributes["health"] - life.rules.damage
-                state.entities[victim.id] = victim.changed(attributes=victim.attributes | {"health": health})
-                if health <= EPSILON:
-                    del state.entities[victim.id]
-
-    def _remember_hit(self, state: State, victim: str, source: str, damage: float) -> None:
-        hit = Hit(self.project.simulation.time_of(state.tick), source, damage)
-        state.hits[victim] = (*state.hits.get(victim, ())[-HITS_KEPT:], hit)
+        with located("entities", self.project.entity_index(name), "attributes"):
+            life.choose_action(mind, view)
+        if name not in self.tracks:
+            life.choose_place(mind, view, run, _spots_of_others(state, name))
 
     def _situation(self, state: State, agent: str | None, target: str | None) -> Situation:
         tick = state.tick
@@ -200,3 +150,14 @@ class Stepper:
         """What an agent's queries see. If it has a selector, its target is the one that it chose."""
         situation = self._situation(state, agent, target)
         return state.minds[agent].view_of(situation) if agent in state.minds else situation
+
+
+def _spots_of_others(state: State, name: str) -> list[XY]:
+    """Two who fight hand to hand leave each other no room, or a knife could not reach."""
+    return [
+        life.claim(state.entities[other])
+        for other, life in state.lives.items()
+        if other != name
+        and other in state.entities
+        and not (closes_in(state, name, other) or closes_in(state, other, name))
+    ]

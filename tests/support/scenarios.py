@@ -64,3 +64,60 @@ def switches(project, **arguments):
 
 def reasons(project):
     return [one.reason for one in history(project).switches]
+
+
+ACTIONS = ["attack", "run", "wander", "hide"]
+# A controller that takes orders: the attribute `order` is the place of the action.
+OBEDIENT = {
+    "type": "utility",
+    "inputs": [{"name": "order", "max": 3}],
+    "actions": ACTIONS,
+    "considerations": [
+        {
+            "action": action,
+            "input": "order",
+            "score": {"curve": {"type": "points", "points": [[at / 3, int(at == place)] for at in range(4)]}},
+        }
+        for place, action in enumerate(ACTIONS)
+    ],
+}
+EVERYWHERE = {"type": "reachable", "context": "self", "distance": 40, "spacing": 1}
+
+
+def fighter(name, at, action, *tags, health=100, **rules):
+    """A living agent under orders, whose every action goes by the query "place" unless `queries` says otherwise."""
+    agent = {"selector": "main", "controller": "brain", "queries": dict.fromkeys(ACTIONS, "place")} | rules
+    return entity(name, *at, *tags, attributes={"order": ACTIONS.index(action), "health": health}, agent=agent)
+
+
+def orders(time, name, action):
+    return sets(time, name, order=ACTIONS.index(action))
+
+
+def place(*tests, generator=EVERYWHERE, **fields):
+    return {"options": [{"name": "only", "generator": generator, "tests": list(tests)}]} | fields
+
+
+def living(me, query, entities=(), *script, rules=None, brain=OBEDIENT, **settings):
+    """A scenario around a `fighter` called "me". With no query nobody has anywhere to go."""
+    queries = {"place": query or place(generator={"type": "entities", "context": "nobody"})}
+    rules = rules or selector(profile(NEAR))
+    return scenario(rules, entities, *script, me=me, queries=queries, controllers={"brain": brain}, **settings)
+
+
+def states(project, **arguments):
+    """The state after each tick, played straight through."""
+    played = replay(project, **arguments)
+    state, seen = played.stepper.start(), []
+    while state.tick < played.last_tick:
+        played.stepper.step(state)
+        seen.append(state.copy())
+    return seen
+
+
+def trail(played, name="me"):
+    return [state.entities[name].position for state in played]
+
+
+def ticks_of(event, played, name="me"):
+    return [state.tick for state in played if event in state.events.get(name, ())]
