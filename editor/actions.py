@@ -67,7 +67,7 @@ def build_actions(session: Session, engine: Engine, window: Window) -> list[Acti
         session.playback.step(session.project, ticks)
 
     def has_takes() -> bool:
-        return bool(session.playback.takes)
+        return session.playback.has_takes
 
     def show_help() -> None:
         session.dialog = HelpSheet([(one.title, one.keys[0]) for one in actions if one.keys], session.close_dialog)
@@ -88,7 +88,7 @@ def build_actions(session: Session, engine: Engine, window: Window) -> list[Acti
         Action("File", "Quit", on(files.quit_editor), ("Ctrl+Q",), starts_group=True),
         history("Undo", "Ctrl+Z"),
         history("Redo", "Ctrl+Y", "Ctrl+Shift+Z"),
-        Action("Edit", "Duplicate", on(commands.duplicate), ("Ctrl+D",), on(commands.can_edit), starts_group=True),
+        Action("Edit", "Duplicate", on(commands.duplicate), ("Ctrl+D",), on(commands.can_duplicate), starts_group=True),
         Action("Edit", "Delete", on(commands.delete), ("Delete", "Backspace"), on(commands.can_edit)),
         Action("Edit", "Make it self", on(commands.toggle_role, "agent"), enabled=on_entity, starts_group=True),
         Action("Edit", "Make it the target", on(commands.toggle_role, "target"), enabled=on_entity),
@@ -125,6 +125,7 @@ def build_actions(session: Session, engine: Engine, window: Window) -> list[Acti
         ),
         Action("Simulate", "Discard dragged movement", on(commands.discard_takes), enabled=has_takes),
         Action("Simulate", "New selector", on(commands.new_selector), starts_group=True),
+        *(Action("Simulate", entry.title, entry.run) for entry in commands.new_controllers(session)),
         Action("Simulate", "Save the history as CSV…", on(files.export_history), enabled=lambda: session.history),
         Action("Help", "Mouse and keys", show_help, ("F1",)),
     ]

@@ -1,10 +1,14 @@
 """Commands on the selection, shared by menus, keys, buttons and pop-ups."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..model.debugger.stages import RESULT, Stage, stages_of
 from ..model.declare.errors import InputError, JsonPath
 from ..model.declare.tree import replaced
+from ..model.neuro.controller import Controller
+from ..model.neuro.reference import reference_network, reference_utility
 from ..model.project import edits, node_edits
 from ..model.project.edits import Edit
 from ..model.project.node_paths import is_fixture, is_in_row
@@ -12,12 +16,17 @@ from ..model.query.query import Query
 from ..model.simulation.routes import smoothed
 from ..model.world.entities import Entity
 from ..model.world.level import Shape
+from ..widgets.menus import Entry
 from .session import Session
 
 
 def can_edit(session: Session) -> bool:
     path = session.selection
     return bool(path) and not is_fixture(path)
+
+
+def can_duplicate(session: Session) -> bool:
+    return can_edit(session) and session.selection[2:3] != ("considerations",)
 
 
 def delete(session: Session) -> None:
@@ -51,6 +60,7 @@ def rename(session: Session, path: JsonPath, name: str) -> None:
 
 def toggle_role(session: Session, role: str) -> None:
     name = session.selected.id
+    session.watched = None
     new = None if getattr(session.project.preview, role) == name else name
     session.change("Change self" if role == "agent" else "Change target", ("preview", role), new)
 
@@ -104,19 +114,37 @@ def new_selector(session: Session) -> None:
 
 
 def selector_of_self(session: Session) -> str | None:
-    agent = session.project.entity(session.project.preview.agent)
+    agent = session.project.entity(session.agent)
     return agent.agent.selector if agent and agent.agent else None
 
 
 def use_selector(session: Session, name: str | None, entity: str | None = None) -> None:
-    """Give an entity, by default `self`, a selector or none."""
-    project, entity = session.project, entity or session.project.preview.agent
+    """Give an entity, by default the watched agent, a selector or none."""
+    project, entity = session.project, entity or session.agent
     if entity is None:
         raise InputError("choose the agent first")
     session.apply(
         "Change selector", Edit(edits.with_selector(project, project.entity_index(entity), name), session.selection)
     )
     session.selector = name or session.selector
+
+
+def new_controllers(session: Session) -> list[Entry]:
+    def add(name: str, make: Callable[[], Controller]) -> None:
+        session.apply("New controller", edits.add_named(session.project, "controllers", name, make()))
+
+    return [
+        Entry(
+            "New network",
+            lambda: add("brain", reference_network),
+            help="It starts as the reference, with its 18 examples.",
+        ),
+        Entry(
+            "New utility table",
+            lambda: add("table", reference_utility),
+            help="Curves over the same inputs, to compare with.",
+        ),
+    ]
 
 
 def toggle_play(session: Session) -> None:
@@ -141,9 +169,10 @@ def keep_takes(session: Session) -> None:
     for index, entity in enumerate(session.playback.scenario(project).entities):
         if entity.id in session.playback.takes:
             project = replaced(project, ("entities", index, "route"), smoothed(entity))
+    project = replaced(project, ("simulation",), session.playback.scenario(session.project).simulation)
     session.apply("Keep movement as route", Edit(project, session.selection))
     discard_takes(session)
 
 
 def discard_takes(session: Session) -> None:
-    session.playback.takes = {}
+    session.playback.takes, session.playback.jumps = {}, ()

@@ -38,7 +38,7 @@ class Engine:
             warm_up(lambda step, done: setattr(self, "starting", (step, done)))
         return job[0], self._evaluator(job[1])
 
-    def _play(self, job: tuple[object, Project, int, bool]) -> tuple[object, Played]:
+    def _play(self, job: tuple[object, Project, int, str | None, bool]) -> tuple[object, Played]:
         return job[0], self._player(*job[1:])
 
     def collect(self) -> bool:
@@ -58,7 +58,7 @@ class Engine:
         session = self.session
         if session.simulating and self.starting is None:
             self._request_moment()
-        query = session.query if session.workspace == "queries" or session.heatmap_with_targets else None
+        query = session.query_on_canvas
         request = Request(session.project, query, session.option, session.focus[4:], session.pin, session.moment)
         asked = (
             session.document,
@@ -83,11 +83,11 @@ class Engine:
         session, playback, played = self.session, self.session.playback, self.session.played
         scenario, ahead = playback.scenario(session.project), playback.dragging_since is None
         unfinished = played is not None and not played.finished and (ahead or played.moment is None)
-        if (cued := (session.document, Same(scenario), playback.tick)) != self._cued or (
+        if (cued := (session.document, Same(scenario), playback.tick, session.agent)) != self._cued or (
             unfinished and not self._playing.busy
         ):
             self._cued = cued
-            self._playing.submit((session.document, scenario, playback.tick, ahead))
+            self._playing.submit((session.document, scenario, playback.tick, session.agent, ahead))
 
     def shot(self, evaluation: Evaluation) -> Shot:
         session = self.session

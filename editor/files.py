@@ -6,12 +6,16 @@ from pathlib import Path
 from ..model.debugger.table import PointTable
 from ..model.declare.errors import InputError, located
 from ..model.declare.files import write_atomically
+from ..model.declare.words import counted
 from ..model.importers.levels import READERS, import_level
+from ..model.neuro.controller import NetworkController
+from ..model.neuro.table import table_csv, with_table
 from ..model.picture.colours import GOOD
 from ..model.picture.composition import Shot
 from ..model.picture.png import save_png
 from ..model.project import storage
 from ..model.project.document import Document
+from ..model.project.edits import Edit, with_controller
 from ..model.project.node_paths import node_at
 from ..model.project.project import Project
 from ..widgets.dialogs import Question
@@ -148,6 +152,23 @@ def export_history(session: Session) -> None:
     if history is None or played is None or not played.finished:
         raise InputError("there is no history until the agent has a selector and the timeline is complete")
     export_table(session, f"{history.agent} targets", history.to_csv)
+
+
+def import_examples(session: Session) -> None:
+    name = str(session.controller)
+
+    def use(path: Path) -> None:
+        controller = session.project.controllers[name]
+        loaded = with_table(controller if isinstance(controller, NetworkController) else None, path)
+        session.apply("Load examples", Edit(with_controller(session.project, name, loaded, {}), session.selection))
+        session.say(f"Loaded {counted(len(loaded.examples), 'example')} from {path.name}", GOOD)
+
+    _pick(session, "Load examples", [".csv", ".tsv", ".txt"], use)
+
+
+def export_examples(session: Session) -> None:
+    if isinstance(controller := session.project.controllers.get(session.controller or ""), NetworkController):
+        export_table(session, f"{session.controller} examples", lambda: table_csv(controller))
 
 
 def quit_editor(session: Session) -> None:

@@ -5,6 +5,8 @@ from ..model.project.project import Project
 from ..model.simulation.routes import dragged
 from ..model.world.entities import Route
 from ..model.world.level import XY
+from ..model.world.script import Cue
+from .worker import Same
 
 
 class Playback:
@@ -16,28 +18,40 @@ class Playback:
         self.speed = 1.0
         self.loop = True
         self.takes: dict[str, Route] = {}  # by entity; replaced, never modified
+        self.jumps: tuple[Cue, ...] = ()  # where living agents were put, since they follow no route
         self.dragging_since: int | None = None
         self._owed = 0.0
-        self._scenario: tuple[Project, dict[str, Route], Project] | None = None
+        self._scenario: tuple[object, Project] | None = None
 
     @property
     def at_start(self) -> bool:
         return self.tick == 0 and not self.playing
 
+    @property
+    def has_takes(self) -> bool:
+        return bool(self.takes or self.jumps)
+
     def scenario(self, project: Project) -> Project:
         """The project with the takes in place of those entities' routes."""
-        if self._scenario is None or self._scenario[0] is not project or self._scenario[1] is not self.takes:
+        key = Same(project), Same(self.takes), Same(self.jumps)
+        if self._scenario is None or self._scenario[0] != key:
             changed = project
             for index, entity in enumerate(project.entities):
                 if entity.id in self.takes:
                     changed = replaced(changed, ("entities", index, "route"), self.takes[entity.id])
-            self._scenario = project, self.takes, changed
-        return self._scenario[2]
+            if jumps := [cue for cue in self.jumps if project.entity(cue.entity)]:
+                changed = replaced(changed, ("simulation", "script"), [*project.simulation.script, *jumps])
+            self._scenario = key, changed
+        return self._scenario[1]
 
     def drag(self, project: Project, index: int, to: XY) -> None:
         entity, now = self.scenario(project).entities[index], max(self.tick, 1)
-        since = now if self.dragging_since is None else self.dragging_since
-        self.takes = self.takes | {entity.id: dragged(entity, project.simulation.tick, since, now, to)}
+        if entity.is_living and entity.route is None:
+            jump = Cue.parse({"time": project.simulation.time_of(now), "entity": entity.id, "position": to})
+            self.jumps = (*(self.jumps if self.dragging_since is None else self.jumps[:-1]), jump)
+        else:
+            since = now if self.dragging_since is None else self.dragging_since
+            self.takes = self.takes | {entity.id: dragged(entity, project.simulation.tick, since, now, to)}
         self.dragging_since = now
 
     def seek(self, project: Project, tick: int) -> None:

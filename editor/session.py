@@ -30,7 +30,7 @@ from ..widgets.menus import Entry, Menu
 from .playback import Playback, last_tick
 
 MESSAGE_SECONDS = 5.0
-WORKSPACES = ("queries", "targets")
+WORKSPACES = ("queries", "targets", "neurocontroller")
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ class Session:
         self.focus: JsonPath = ()  # the last node selected; it stays on show while the level is edited
         self.query: str | None = document.project.preview.query
         self.selector: str | None = None
+        self.controller: str | None = None
+        self.watched: str | None = None  # the agent that a simulation is seen through, if not `self`
         self.workspace = workspace if (workspace := document.project.editor.workspace) in WORKSPACES else "queries"
         self.playback = Playback()
         self.played: Played | None = None
@@ -73,6 +75,7 @@ class Session:
         self.framed = False  # the camera has been set for this document
         self.follows_bounds = document.project.editor.view is None  # it refits when the canvas is resized
         self._settle()
+        self._greet()
 
     @property
     def project(self) -> Project:
@@ -114,8 +117,21 @@ class Session:
         return self.project.simulation.time_of(self.playback.tick)
 
     @property
+    def agent(self) -> str | None:
+        return self.watched if self.project.entity(self.watched) else self.project.preview.agent
+
+    @property
+    def query_on_canvas(self) -> str | None:
+        """Outside the Queries workspace, a living agent shows the query of its present action."""
+        if self.workspace == "queries":
+            return self.query
+        life = self.moment and self.moment.life
+        query = life.query if life else self.query
+        return query if self.heatmap_with_targets and query in self.project.queries else None
+
+    @property
     def history(self) -> History | None:
-        return self.played.histories.get(self.project.preview.agent or "") if self.played else None
+        return self.played.histories.get(self.agent or "") if self.played else None
 
     @property
     def entities_on_show(self) -> Sequence[Entity]:
@@ -124,8 +140,8 @@ class Session:
         )
 
     def mind_on_show(self) -> Mind | None:
-        """The mind of `self`, if it uses the selector that the nodes show."""
-        agent = self.project.entity(self.project.preview.agent)
+        """The agent's mind, if it uses the selector that the nodes show."""
+        agent = self.project.entity(self.agent)
         return (
             self.moment.mind
             if self.moment and agent and agent.agent and agent.agent.selector == self.selector
@@ -138,8 +154,22 @@ class Session:
     def show_workspace(self, name: str) -> None:
         if name != self.workspace:
             self.workspace, self.pin = name, None
-            self.selection = () if owner_of(self.selection) else self.selection
+            self.selection = (
+                () if owner_of(self.selection) or self.selection[:1] == ("controllers",) else self.selection
+            )
             self._focus_on(())
+            self._greet()
+
+    def _greet(self) -> None:
+        if self.workspace == "neurocontroller" and not self.selection and self.controller is not None:
+            self.selection = ("controllers", self.controller)
+
+    def watch(self, name: str | None) -> None:
+        """See the simulation through this entity, with its selector and its controller on show."""
+        self.watched, entity = name, self.project.entity(name)
+        if entity is not None and entity.agent is not None:
+            self.selector, self.controller = entity.agent.selector, entity.agent.controller or self.controller
+            self._settle()
 
     def attempt(self, option: int) -> Attempt | None:
         """What became of an option of the present query. The evaluation may be an edit or two behind."""
@@ -162,7 +192,12 @@ class Session:
         owner = owner_of(path)
         if owner:
             self.show_workspace("queries" if owner[0] == "queries" else "targets")
+        elif path[:1] == ("controllers",):
+            self.show_workspace("neurocontroller")
+            self.controller = str(path[1])
         self.selection = path
+        if isinstance(chosen := self.selected, Entity) and chosen.agent is not None and self.workspace != "queries":
+            self.watch(chosen.id)
         if owner[:1] == ("queries",):
             self.show_query(str(owner[1]))
             self._focus_on(path if row_of(path) else ())
@@ -224,6 +259,8 @@ class Session:
             agent = project.entity(project.preview.agent)
             own = agent.agent.selector if agent and agent.agent else None
             self.selector = own if own in project.selectors else next(iter(project.selectors), None)
+        if self.controller not in project.controllers:
+            self.controller = next(iter(project.controllers), None)
         self.playback.tick = min(self.playback.tick, last_tick(project))
         if self.selection and self.selected is None and find(project, row_of(self.selection) or ("",)) is None:
             self.selection = ()

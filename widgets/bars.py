@@ -25,10 +25,10 @@ class BarRow(NamedTuple):
 
 
 def bar_table(
-    headings: Sequence[tuple[str, Colour]], rows: Sequence[BarRow], width: float, label_width: float
+    headings: Sequence[tuple[str, Colour]], rows: Sequence[BarRow], width: float, label_width: float, full: float = 1e-9
 ) -> list[Mark]:
     sizes = [bar.size for row in rows for bar in row.bars if math.isfinite(bar.size)]
-    low, high = min([0, *sizes]), max([1e-9, *sizes])
+    low, high = min([0, *sizes]), max([full, *sizes])
     pitch = (width - label_width) / len(headings)
     scale = (pitch - 6) / (high - low)
     marks: list[Mark] = [

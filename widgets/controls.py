@@ -1,5 +1,6 @@
 """Plain controls as elements. Users' text passes through here, so it always shows as it was typed."""
 
+import functools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -25,7 +26,8 @@ def text(words: str, colour: Colour = INK, **settings: Any) -> Element:
 
 def note(words: str, width: float, colour: Colour = DIM, **settings: Any) -> Element:
     """Small text that wraps."""
-    return text(words, colour, wrap=int(width), font=theme.small(), **settings)
+    lines = wrapped(words, width - 2)  # Dear PyGui would also break a number at its point
+    return text("\n".join(lines), colour, wrap=int(width) + 8, font=theme.small(), **settings)
 
 
 def button(label: str, run: Callable[[], object], **settings: Any) -> Element:
@@ -111,7 +113,8 @@ def sketch(width: float, height: float, *layers: Sequence[Mark] | Element | None
     return element(dpg.add_drawlist, nodes, width=max(int(width), 1), height=max(int(height), 1), **settings)
 
 
-def wrapped(words: str, width: float, size: int = SMALL) -> list[str]:
+@functools.lru_cache(512)
+def wrapped(words: str, width: float, size: int = SMALL) -> tuple[str, ...]:
     lines: list[str] = []
     for paragraph in words.splitlines():
         lines.append("")
@@ -121,4 +124,4 @@ def wrapped(words: str, width: float, size: int = SMALL) -> list[str]:
                 lines.append(word)
             else:
                 lines[-1] = longer
-    return lines
+    return tuple(lines)

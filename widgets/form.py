@@ -42,6 +42,7 @@ class Form:
     owner: Owner
     width: float
     indent: int = 0
+    can_bind: bool = True
 
     @property
     def room(self) -> float:
@@ -132,9 +133,13 @@ class Form:
     def _bindable(
         self, path: JsonPath, hint: Number, value: Any, change: Callable[[Any], None], switch: Element | None = None
     ) -> Child:
-        width = self.room - (ICON + GAP) * ((switch is not None) + (not hint.fixed))
+        width = self.room - (ICON + GAP) * ((switch is not None) + (self.can_bind and not hint.fixed))
         is_bound, name = isinstance(value, Spec), _name_of(path)
-        bind = None if hint.fixed else self._bind_button(lambda: self.owner.binding_entries(path, hint), is_bound, name)
+        bind = (
+            None
+            if hint.fixed or not self.can_bind
+            else self._bind_button(lambda: self.owner.binding_entries(path, hint), is_bound, name)
+        )
         if not is_bound:
             return self.labelled(hint, switch, self.number(hint, value, change, width, name), bind)
         words = shortened(f"from {BINDINGS.members[value.kind].title.lower()}", width - 8, SMALL)
@@ -179,7 +184,7 @@ class Form:
 
             return self.number(parts[k], values[k], change, width, _name_of((*path, k)))
 
-        bind = None if hint.each.fixed else self._bind_button(entries, False, _name_of(path))
+        bind = None if hint.each.fixed or not self.can_bind else self._bind_button(entries, False, _name_of(path))
         per_row = 2 if len(parts) > 3 else len(parts)
         room = self.room - (ICON + GAP) * sum(extra is not None for extra in (lead, bind, tail))
         boxes = [box(k, (room + GAP) / per_row - GAP) for k in range(len(parts))]

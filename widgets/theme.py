@@ -21,7 +21,7 @@ _COLOURS: dict[Colour, tuple[str, ...]] = {
     rgb(0x161A22): ("FrameBgHovered", "FrameBgActive"),
     RAISED: ("Button", "TableHeaderBg", "TitleBg", "TitleBgActive", "Separator", "TableBorderLight"),
     HOVER: ("ButtonHovered", "HeaderHovered", "ScrollbarGrab"),
-    CHOSEN: ("ButtonActive", "Header", "HeaderActive", "TextSelectedBg"),
+    CHOSEN: ("ButtonActive", "Header", "HeaderActive", "PlotHistogram", "TextSelectedBg"),
     BORDER: ("Border", "TableBorderStrong"),
     MUTED: ("TextDisabled", "ScrollbarGrabHovered", "ScrollbarGrabActive"),
     INK: ("Text", "InputTextCursor", "SliderGrabActive"),

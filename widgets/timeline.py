@@ -9,7 +9,7 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.declare.words import amount, figure
-from ..model.picture.colours import ACCENT, BAD, DIM, INK, VOID, WARNING, Colour, faded, rgb
+from ..model.picture.colours import ACCENT, BAD, DIM, INK, VOID, WARNING, Colour, faded, shade
 from ..model.picture.marks import SMALL, Block, Mark, Patch, line, shortened, text, text_width
 from ..model.simulation.history import History
 from ..model.world.level import XY
@@ -20,7 +20,6 @@ from .inputs import LEFT, RIGHT, Pointer
 from .view import Element
 
 GUTTER, EDGE, RULER, LANE = 62, 10, 16, 17
-SHADES = [rgb(code) for code in (0x6F83A8, 0xA8876F, 0x6FA88F, 0x9A7FB0, 0xA8A06F, 0xA86F7C)]
 
 
 class Listener(Protocol):
@@ -135,7 +134,7 @@ class Timeline:
         axis, tick, top = self.axis, history.clock.tick, self._bands_top
         yield from _utility(history, length, axis, colours, RULER + LANE + 4, top - 12)
         for place, (title, values, names) in enumerate(history.bands()):
-            shades = [colours.get(name, DIM) if not place else SHADES[k % len(SHADES)] for k, name in enumerate(names)]
+            shades = [colours.get(name, DIM) if not place else shade(k) for k, name in enumerate(names)]
             yield from band(title, values[:length], names, shades, tick, axis, top + place * LANE)
         y = size[1] - LANE / 2
         yield text((0, y), "evaluated", DIM)

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 
 from ..model.declare.words import figure
-from ..model.picture.colours import INK, VOID, Colour
+from ..model.picture.colours import INK, VOID, Colour, shade
 from ..model.picture.marks import SMALL, Block, Mark, line, shortened, text, text_width
 from ..model.query.trace import SURVIVED
 from ..model.targeting.decision import Decision
 from . import theme
-from .timeline import SHADES
 
 ROW, NAMES, TOTALS, MOST_BARS = 21, 92, 40, 40
 FAVOUR = "for being the target"
@@ -19,10 +18,10 @@ Segment = tuple[str, float, Colour]
 def _segments(decision: Decision, place: int) -> list[Segment]:
     ranked = decision.ranked
     if ranked.method == "product":
-        segments = [("product of the scores", float(ranked.totals[place]), SHADES[0])]
+        segments = [("product of the scores", float(ranked.totals[place]), shade(0))]
     else:
         scored = [(one.test.id, float(one.scores[place])) for one in ranked.tests if one.scores is not None]
-        segments = [(name, score, SHADES[k % len(SHADES)]) for k, (name, score) in enumerate(scored)]
+        segments = [(name, score, shade(k)) for k, (name, score) in enumerate(scored)]
     return segments + ([(FAVOUR, decision.favour, INK)] if place == decision.current and decision.favour else [])
 
 

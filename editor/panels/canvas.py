@@ -112,10 +112,13 @@ class CanvasPanel:
             marks += scenario.route_marks(project.entities, camera)
         if moment is None:
             return [*marks, *overlay.entity_marks(project, camera)]
-        marks += scenario.mind_marks(moment, colours.entity_colours(project.entities), camera)
+        for draw in (scenario.mind_marks, scenario.life_marks):
+            marks += draw(moment, colours.entity_colours(project.entities), camera)
         return [
             *marks,
-            *overlay.entity_marks(project, camera, replace(moment.situation, entities=session.entities_on_show)),
+            *overlay.entity_marks(
+                project, camera, replace(moment.situation, entities=session.entities_on_show), scenario.doings(moment)
+            ),
         ]
 
     def _ring(self) -> list[Mark]:

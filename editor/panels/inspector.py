@@ -6,6 +6,7 @@ from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Hint, Number, Part
 from ...model.declare.tree import find
 from ...model.declare.words import counted
+from ...model.neuro.controller import Consideration, Controller
 from ...model.picture.marks import shortened
 from ...model.project import edits
 from ...model.project.node_paths import is_fixture, is_in_row, switch_of
@@ -22,6 +23,7 @@ from ...widgets.form import Form
 from ...widgets.view import Child, Element
 from .. import commands
 from ..session import Session
+from .controller_forms import ControllerForms
 from .form_owner import FormOwner
 from .node_forms import NodeForms
 
@@ -33,6 +35,7 @@ class InspectorPanel:
         self.session = session
         self._owner = FormOwner(session)
         self._nodes = NodeForms(session)
+        self._controllers = ControllerForms(session)
 
     def element(self, width: float) -> Element:
         form, path, chosen = Form(self._owner, width), self.session.selection, self.session.selected
@@ -48,6 +51,13 @@ class InspectorPanel:
             title, rows = "Query", self._query(form, path, chosen)
         elif isinstance(chosen, Selector):
             title, rows = "Selector", self._selector(form, path, chosen)
+        elif isinstance(chosen, Controller):
+            title, rows = (
+                chosen.title,
+                [self._name(form, path, str(path[1])), *self._controllers.rows(form, str(path[1]), chosen)],
+            )
+        elif isinstance(chosen, Consideration):
+            title, rows = f"{chosen.action} by {chosen.input}", self._controllers.consideration(form, path, chosen)
         elif isinstance(chosen, Cue):
             keys = [key for key in chosen.slots() if key != "source" or chosen.damage is not None]
             title, rows = chosen.title, [*form.fields(chosen, path, keys), form.remark(chosen.summary())]
@@ -69,10 +79,11 @@ class InspectorPanel:
                     **small,
                 )
             )
-        if commands.can_edit(session):
+        if commands.can_duplicate(session):
             buttons.append(
                 button("Clone", lambda: commands.duplicate(session), width=42, tip="Duplicate it  (Ctrl+D)", **small)
             )
+        if commands.can_edit(session):
             buttons.append(
                 button("Delete", lambda: commands.delete(session), width=48, tip="Delete it  (Delete)", **small)
             )
@@ -138,6 +149,7 @@ class InspectorPanel:
         )
         yield form.heading("In play")
         yield form.labelled(Hint("Selector", "How it chooses its target."), chooser)
+        yield entity.agent and self._controllers.life(form, (*path, "agent"), entity.agent)
         yield form.labelled(
             Hint("Route", Route.summary()),
             form.switch(

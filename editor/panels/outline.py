@@ -61,10 +61,18 @@ class OutlinePanel:
             for index, one in enumerate(project.entities[: MOST_ROWS + 1])
         ]
         selectors = [_owner_line("selectors", name, session.selector) for name in project.selectors]
+        controllers = [_owner_line("controllers", name, session.controller) for name in project.controllers]
         contexts = [Line(("contexts", name), name, DIM, "◆") for name in project.contexts]
         sections = [
             self._section("Queries", queries, len(queries), width, lambda: commands.new_query(session)),
             self._section("Selectors", selectors, len(selectors), width, lambda: commands.new_selector(session)),
+            self._section(
+                "Controllers",
+                controllers,
+                len(controllers),
+                width,
+                lambda: session.menu(commands.new_controllers(session)),
+            ),
             self._section("Entities", entities, len(project.entities), width, lambda: self.canvas.use("entity")),
             self._section("Contexts", contexts, len(contexts), width, lambda: commands.new_context(session)),
         ]

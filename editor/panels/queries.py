@@ -23,20 +23,25 @@ from .workspace import NODES_TIP, Workspace
 class QueriesWorkspace(Workspace):
     title = "Queries"
     tip = "Where to go: queries and their heatmaps"
-    tabs = {
-        "Nodes": f"Build the query\n{NODES_TIP}",
-        "Tests": "Every test as a small heatmap",
-        "Points": "Every point as a table",
-        "Run": "Which option answered, why the others did not, and the time per stage",
-        "Compare": "A frozen result beside the present one",
-    }
 
     def __init__(self, session: Session, canvas: CanvasPanel, wake: threading.Event) -> None:
         super().__init__(session)
         self.nodes = self._nodes = QueryNodes(session)
         self._gallery = GalleryPanel(session, wake)
         self._points = PointsPanel(session, canvas)
-        self.workers = [self._gallery.worker]
+
+    @property
+    def busy(self) -> bool:
+        return self._gallery.worker.busy
+
+    def tabs(self) -> dict[str, str]:
+        return {
+            "Nodes": f"Build the query\n{NODES_TIP}",
+            "Tests": "Every test as a small heatmap",
+            "Points": "Every point as a table",
+            "Run": "Which option answered, why the others did not, and the time per stage",
+            "Compare": "A frozen result beside the present one",
+        }
 
     def collect(self) -> bool:
         return self._gallery.collect()

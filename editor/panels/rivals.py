@@ -78,20 +78,20 @@ class RivalsPanel:
     def element(self, size: XY) -> Child:
         session, name = self.session, commands.selector_of_self(self.session)
         project = session.playback.scenario(session.project)
-        if name not in project.selectors or name is None or project.preview.agent is None:
+        if name not in project.selectors or name is None or session.agent is None:
             return controls.text("Give the agent a selector first.", DIM)
         other_mode = in_other_mode(project.selectors[name])
         rivals: dict[str | None, str] = {one: one for one in project.selectors if one != name}
         rivals[None] = f"{name}, {other_mode.mode.kind}"
         rival = self._rival if self._rival in rivals and self._asked is not None else next(iter(rivals))
         self._rival = rival
-        if (asked := (Same(project), rival)) != self._asked:
+        if (asked := (Same(project), session.agent, rival)) != self._asked:
             self._asked = asked
             pair = {
                 name: project.selectors[name],
                 rivals[rival]: other_mode if rival is None else project.selectors[rival],
             }
-            self.worker.submit((project, project.preview.agent, pair))
+            self.worker.submit((project, session.agent, pair))
         chooser = controls.row(
             controls.text(f"Compare {shortened(name, 200)} with", DIM),
             controls.combo(rivals, rival, lambda one: setattr(self, "_rival", one), width=240, name="rival"),

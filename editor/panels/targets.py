@@ -30,18 +30,23 @@ class TargetsWorkspace(Workspace):
     title = "Targets"
     tip = "Whom to fight: selectors, and their utility over time"
     lower_share = 0.37
-    tabs = {
-        "Timeline": "Utility over time\nDrag to scrub, click a switch to go there, and use the wheel to zoom.",
-        "Nodes": f"Build the selector\n{NODES_TIP}",
-        "Compare": "Two selectors, or the two modes, on this scenario",
-    }
 
     def __init__(self, session: Session, wake: threading.Event) -> None:
         super().__init__(session)
         self.nodes = self._nodes = SelectorNodes(session)
         self.timeline = Timeline(self)
         self._rivals = RivalsPanel(session, wake)
-        self.workers = [self._rivals.worker]
+
+    @property
+    def busy(self) -> bool:
+        return self._rivals.worker.busy
+
+    def tabs(self) -> dict[str, str]:
+        return {
+            "Timeline": "Utility over time\nDrag to scrub, click a switch to go there, and use the wheel to zoom.",
+            "Nodes": f"Build the selector\n{NODES_TIP}",
+            "Compare": "Two selectors, or the two modes, on this scenario",
+        }
 
     def collect(self) -> bool:
         return self._rivals.collect()
@@ -50,14 +55,16 @@ class TargetsWorkspace(Workspace):
         session, project = self.session, self.session.project
         agents: dict[str | None, str] = {one.id: one.id for one in project.entities[:500]}
         selectors: dict[str | None, str] = {None: "(none)"} | {name: name for name in project.selectors}
-        agent, size = project.entity(project.preview.agent), int(min((width - 280) / 3, 180))
+        agent, size = project.entity(session.agent), int(min((width - 280) / 3, 180))
         heatmaps: dict[str | None, str] = {None: "(none)"} | {name: name for name in project.queries}
+        if agent is not None and agent.is_living:
+            heatmaps = {None: "(none)", session.query: "its action's query"}
         return row(
             text("Agent", DIM),
             combo(
                 agents | ({} if agent else {None: "(nobody)"}),
                 agent and agent.id,
-                partial(session.change, "Change self", ("preview", "agent")),
+                session.watch,
                 width=size,
                 name="agent",
             ),
@@ -198,7 +205,7 @@ class TargetsWorkspace(Workspace):
                 ]
             )
             return
-        agent = project.entity(project.preview.agent) or next(iter(project.entities), None)
+        agent = project.entity(session.agent) or next(iter(project.entities), None)
         if agent is None:
             session.say("Place an entity first: every event happens to one.")
             return

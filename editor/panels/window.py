@@ -18,6 +18,7 @@ from ..session import Session
 from .bars import menu_bar, status_bar
 from .canvas import CanvasPanel
 from .inspector import InspectorPanel
+from .neuro import NeuroWorkspace
 from .outline import OutlinePanel
 from .queries import QueriesWorkspace
 from .targets import TargetsWorkspace
@@ -35,9 +36,11 @@ class Window:
     def __init__(self, session: Session, engine: Engine, wake: threading.Event) -> None:
         self.session = session
         self.canvas = CanvasPanel(session, engine)
+        targets = TargetsWorkspace(session, wake)
         self.workspaces: dict[str, Workspace] = {
             "queries": QueriesWorkspace(session, self.canvas, wake),
-            "targets": TargetsWorkspace(session, wake),
+            "targets": targets,
+            "neurocontroller": NeuroWorkspace(session, targets, wake),
         }
         self._outline = OutlinePanel(session, self.canvas)
         self._inspector = InspectorPanel(session)
@@ -50,7 +53,7 @@ class Window:
 
     @property
     def busy(self) -> bool:
-        return any(worker.busy for one in self.workspaces.values() for worker in one.workers)
+        return any(one.busy for one in self.workspaces.values())
 
     def collect(self) -> bool:
         return sum(one.collect() for one in self.workspaces.values()) > 0
@@ -114,11 +117,15 @@ class Window:
         session = self.session
         choices = row(
             text("Dragged movement:"),
-            toggle("Keep as route", True, lambda: commands.keep_takes(session)),
+            toggle(
+                "Keep as route" if session.playback.takes else "Keep in script",
+                True,
+                lambda: commands.keep_takes(session),
+            ),
             button("Discard", lambda: commands.discard_takes(session)),
         )
         box, look = (right - 400, bottom - 43, right - 100, bottom - 8), theme.variant(WindowPadding=(8, 6))
-        shown = bool(session.playback.takes) and session.playback.dragging_since is None
+        shown = session.playback.has_takes and session.playback.dragging_since is None
         return _at(box, choices, theme=look, no_scrollbar=True, show=shown)
 
     def _splitter(self, name: str, box: Box) -> Element:

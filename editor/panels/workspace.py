@@ -1,7 +1,7 @@
 """What a workspace puts around the canvas: a bar above it, tabs below it, and a pane under the inspector."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable
+from typing import ClassVar
 
 from ...model.picture.colours import DIM
 from ...model.picture.marks import TEXT, text_width
@@ -10,7 +10,6 @@ from ...widgets import theme
 from ...widgets.controls import button, column, row, space, text
 from ...widgets.view import Child
 from ..session import Session
-from ..worker import Worker
 from .nodes import NodesPanel
 from .problems import problem_list
 
@@ -22,13 +21,19 @@ TabButton = tuple[str, Callable[[], object], str]
 class Workspace:
     title: ClassVar[str]
     tip: ClassVar[str]
-    tabs: ClassVar[dict[str, str]]  # with their tooltips; Problems is added to all
     lower_share: ClassVar[float] = 0.31  # of the window's height, at first
 
     def __init__(self, session: Session) -> None:
         self.session = session
         self.nodes: NodesPanel | None = None
-        self.workers: Sequence[Worker[Any, Any]] = ()
+
+    @property
+    def busy(self) -> bool:
+        return False
+
+    def tabs(self) -> dict[str, str]:
+        """With their tooltips. Problems is added to every workspace."""
+        raise NotImplementedError
 
     def collect(self) -> bool:
         """Take in what its workers have finished, and say whether there was anything."""
@@ -50,7 +55,7 @@ class Workspace:
         return [("+ Add node", self.nodes.add_menu, "Add a node  (Shift+A)")] if self.nodes else []
 
     def lower(self, size: XY) -> list[Child]:
-        session, tabs = self.session, self.tabs | {"Problems": "What is wrong or suspect"}
+        session, tabs = self.session, self.tabs() | {"Problems": "What is wrong or suspect"}
         tab, inner = session.tab if session.tab in tabs else next(iter(tabs)), (size[0], size[1] - theme.ROW - 4)
         body = column(
             problem_list(session, inner) if tab == "Problems" else self.body(tab, inner), key=(self.title, tab)

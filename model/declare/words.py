@@ -70,3 +70,8 @@ def plain_cell(text: str) -> str:
 
 def sentence(words: str) -> str:
     return words[:1].upper() + words[1:]
+
+
+def parse_numbers(text: str) -> list[float]:
+    """A typed list of whole numbers, apart by commas, semicolons, dashes or spaces."""
+    return [parse_number(word) for word in re.split(r"[\s,;]+|(?<=\d)-", text) if word]

@@ -45,14 +45,21 @@ PIN = rgb(0xFF8FD8)
 # Based on the Okabe-Ito set, which stays distinct with every common kind of colour blindness.
 _DISTINCT = [rgb(code) for code in (0x56B4E9, 0xE69F00, 0xD98BB5, 0x2FBF91, 0xF0E442, 0xE8702A, 0x6D8DFF, 0xC9CED8)]
 
+_SHADES = [rgb(code) for code in (0x7F9AD0, 0xC79A6B, 0x6FB897, 0xAE8CCB, 0xB5AD6A, 0xC47F8F)]
+
 # Evenly spaced samples of viridis (van der Walt and Smith, CC0), without its darkest tenth.
 HEAT = [0x482475, 0x414487, 0x355F8D, 0x2A788E, 0x21918C, 0x22A884, 0x44BF70, 0x7AD151, 0xBDDF26, 0xFDE725]
 CHANGE = [0x4DA3FF, 0x3E6EA8, 0x565C68, 0xB07F36, 0xFFAE34]
 
 
 def distinct(index: int) -> Colour:
-    """The colour of the entity, or the test, at this place in its list."""
+    """The colour of the entity at this place in its list."""
     return _DISTINCT[index % len(_DISTINCT)]
+
+
+def shade(index: int) -> Colour:
+    """The colour of the test, profile or action at this place in its list: quieter than any entity's."""
+    return _SHADES[index % len(_SHADES)]
 
 
 def ramp(stops: list[int], shares: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The marks that go over the painted level: entities, names, the pick and its path, evidence and the legend."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import shapely
@@ -24,11 +24,13 @@ MOST_NAMES = 60
 LEGEND_WIDTH = 150
 
 
-def entity_marks(project: Project, camera: Camera, now: Situation | None = None) -> Iterator[Mark]:
+def entity_marks(
+    project: Project, camera: Camera, now: Situation | None = None, remarks: Mapping[str, str] | None = None
+) -> Iterator[Mark]:
     """The entities as they start, or as they are `now` in a simulation."""
     entities, colour_of = (now or project).entities, colours.entity_colours(project.entities)
     in_role = {
-        "self": project.preview.agent,
+        "self": (now.agent and now.agent.id) if now else project.preview.agent,
         "target": (now.target and now.target.id) if now else project.preview.target,
     }
     spots = camera.to_pixels(np.reshape([entity.position for entity in entities], (-1, 2)))
@@ -45,7 +47,9 @@ def entity_marks(project: Project, camera: Camera, now: Situation | None = None)
         yield Dot((at[0], at[1]), ENTITY_RADIUS - 0.5, colour, colours.INK)
         roles = [role for role, name in in_role.items() if name == entity.id]
         if roles or len(shown) <= MOST_NAMES:
-            name = shortened(entity.id, 140, SMALL) + (f" ({', '.join(roles)})" if roles else "")
+            name = shortened(entity.id, 140, SMALL) + (remarks or {}).get(
+                entity.id, f" ({', '.join(roles)})" if roles else ""
+            )
             yield from label((at[0], at[1] + (-22 if ahead[1] > 0.5 else 22)), name, colour)
 
 

@@ -17,6 +17,8 @@ from .colours import Colour, faded
 from .marks import Dot, Mark, Patch, label, line
 from .overlay import ENTITY_RADIUS
 
+STRIKE_SECONDS = 0.2
+
 
 def route_marks(entities: Sequence[Entity], camera: Camera) -> Iterator[Mark]:
     for index, entity in enumerate(entities):
@@ -56,3 +58,29 @@ def _senses(perception: Perception, agent: Entity, camera: Camera) -> Iterator[M
         yield from (line(dash, faded(colours.ACCENT, 160)) for dash in camera.to_pixels(dashes).reshape(-1, 2, 2))
     if perception.hearing_range:
         yield line(camera.to_pixels(arc(centre, perception.hearing_range)), faded(colours.WARNING, 150))
+
+
+def life_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
+    """For every living agent: where it is going, and its latest strike."""
+    state = moment.state
+    for name, life in state.lives.items():
+        if (entity := state.entities.get(name)) is None or life.action is None:
+            continue
+        colour = colour_of.get(name, colours.DIM)
+        if len(life.path):
+            way = camera.to_pixels([entity.position, *life.path])
+            yield line(way, faded(colour, 170))
+            yield Dot(tuple(way[-1].tolist()), 3, colour)
+        target = state.entities.get(state.minds[name].target or "")
+        if target is not None and moment.situation.time - life.fired_at < STRIKE_SECONDS:
+            yield line(camera.to_pixels([entity.position, target.position]), colours.BAD, 3)
+
+
+def doings(moment: Moment) -> dict[str, str]:
+    """What to say after each living agent's name: its action and its health."""
+    alive = ((entity, life) for name, life in moment.state.lives.items() if (entity := moment.state.entities.get(name)))
+    return {
+        entity.id: f": {life.action}"
+        + (f", {amount(entity.attributes['health'])}" if "health" in entity.attributes else "")
+        for entity, life in alive
+    }

@@ -55,6 +55,12 @@ class Document:
             self._done = [*self._done[-HISTORY_LIMIT:], step]
             self._undone.clear()
 
+    def reopen(self, label: str) -> None:
+        """Let the next edit join the last step, if that has this label and nothing has been undone."""
+        self.seal()
+        if len(self._done) > 1 and self._done[-1].label == label and not self._undone:
+            self._open_step = self._done.pop()
+
     def cancel(self) -> None:
         """Drop the edits since the last `seal`."""
         self._open_step = None

@@ -9,6 +9,7 @@ from ..declare.hints import NameKind
 from ..declare.spec import Spec
 from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at
 from ..declare.words import fresh_name
+from ..neuro.controller import Controller
 from ..world import shapes
 from ..world.entities import BUILT_IN_CONTEXTS, Entity, ListContext
 from ..world.level import XY, Shape
@@ -19,7 +20,12 @@ from .project import Project
 COPY_OFFSET = (1.0, 1.0)
 
 # The maps of named things, and what their names are called where they are used.
-NAMED: dict[str | int, NameKind] = {"contexts": "context", "queries": "query", "selectors": "selector"}
+NAMED: dict[str | int, NameKind] = {
+    "contexts": "context",
+    "queries": "query",
+    "selectors": "selector",
+    "controllers": "controller",
+}
 
 
 class Edit(NamedTuple):
@@ -81,7 +87,24 @@ def add_selector(project: Project) -> Edit:
 
 
 def with_selector(project: Project, entity: int, selector: str | None) -> Project:
-    return replaced(project, ("entities", entity, "agent"), selector and {"selector": selector})
+    agent = project.entities[entity].agent
+    return replaced(
+        project, ("entities", entity, "agent"), selector and (agent.fields() if agent else {}) | {"selector": selector}
+    )
+
+
+def with_controller(project: Project, name: str, controller: Controller, renamed_actions: dict[str, str]) -> Project:
+    """The agents that live by it follow its actions' new names, and forget the actions that it has lost."""
+    project = replaced(project, ("controllers", name), controller)
+    for index, entity in enumerate(project.entities):
+        if (agent := entity.agent) is not None and agent.controller == name:
+            queries = {renamed_actions.get(action, action): query for action, query in agent.queries.items()}
+            agent = agent.changed(
+                queries={action: query for action, query in queries.items() if action in controller.actions},
+                attack_action=renamed_actions.get(agent.attack_action, agent.attack_action),
+            )
+            project = replaced(project, ("entities", index, "agent"), agent)
+    return project
 
 
 def duplicate(project: Project, path: JsonPath) -> Edit:
@@ -109,12 +132,18 @@ def delete(project: Project, path: JsonPath) -> Edit:
                 project = replaced(project, ("preview", role), None)
         cues = [cue.changed(source=None) if cue.source == item.id else cue for cue in project.simulation.script]
         project = replaced(project, ("simulation", "script"), [cue for cue in cues if cue.entity != item.id])
-    elif path[0] in KEYS:
-        project = _with_unwired_key(project, path, None)
+    elif path[0] in ("queries", "selectors", "controllers") and len(path) == 2:
+        project = _with_unwired_key(project, path, None) if path[0] in KEYS else project
         for used, name in list(names_used(project, NAMED[path[0]])):
             if name == path[1] and used[0] in ("preview", "entities"):
-                project = replaced(project, used if used[0] == "preview" else used[:3], None)
+                project = _without_reference(project, used)
     return Edit(project, ())
+
+
+def _without_reference(project: Project, path: JsonPath) -> Project:
+    if path[3:4] == ("queries",):
+        return removed(project, path)
+    return replaced(project, path[:3] if path[-1] == "selector" else path, None)
 
 
 def rename(project: Project, path: JsonPath, name: str) -> Edit:
@@ -147,6 +176,8 @@ def known_names(project: Project, kind: NameKind) -> list[str]:
             return [*BUILT_IN_CONTEXTS, *project.contexts]
         case "query":
             return list(project.queries)
+        case "controller":
+            return list(project.controllers)
         case "selector":
             return list(project.selectors)
         case "event":

@@ -10,7 +10,9 @@ from ..project.project import Project
 from ..query.situation import Situation
 from ..targeting.mind import Mind
 from .history import History
+from .life import Life
 from .replay import Replay
+from .stepper import State
 
 if TYPE_CHECKING:
     from ..navigation.level_world import LevelWorld
@@ -22,8 +24,10 @@ WHOLE_BUDGET, CHUNK_BUDGET = 1.5, 0.08
 @dataclass(frozen=True, eq=False)
 class Moment:
     tick: int
-    situation: Situation  # as `self` knows it
+    situation: Situation  # as the watched agent knows it
     mind: Mind | None
+    life: Life | None
+    state: State
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,16 +45,17 @@ class Player:
         self._world: LevelWorld | None = None
         self._replay: Replay | None = None
         self._moment: Moment | None = None
+        self._watched: str | None = None
 
-    def __call__(self, project: Project, tick: int, ahead: bool) -> Played:
+    def __call__(self, project: Project, tick: int, agent: str | None, ahead: bool) -> Played:
         """Ask again until it is finished. Unless `ahead`, nothing after the tick is recorded."""
         try:
-            return self._play(project, tick, ahead)
+            return self._play(project, tick, agent, ahead)
         except InputError as error:
             self._replay = None
             return Played(project, error=error)
 
-    def _play(self, project: Project, tick: int, ahead: bool) -> Played:
+    def _play(self, project: Project, tick: int, agent: str | None, ahead: bool) -> Played:
         replay, budget = self._replay, CHUNK_BUDGET
         if replay is None or replay.project is not project:
             self._world = world_of(project.level, self._world)
@@ -63,9 +68,9 @@ class Player:
             replay.record(tick, WHOLE_BUDGET)
         if ahead:
             replay.record(budget=budget)
-        if tick <= replay.recorded and (self._moment is None or self._moment.tick != tick):
-            state, preview = replay.state_at(tick), project.preview
-            situation = replay.stepper.situation(state, preview.agent, preview.target)
-            self._moment = Moment(tick, situation, state.minds.get(preview.agent or ""))
+        if tick <= replay.recorded and (self._moment is None or (self._moment.tick, self._watched) != (tick, agent)):
+            state, self._watched = replay.state_at(tick), agent
+            situation = replay.stepper.situation(state, agent, project.preview.target)
+            self._moment = Moment(tick, situation, state.minds.get(agent or ""), state.lives.get(agent or ""), state)
         moment = self._moment if self._moment and self._moment.tick == tick else None
         return Played(project, replay.histories, replay.recorded + 1, replay.finished, moment)

@@ -92,7 +92,7 @@ class Driver:
             return False
 
     def text(self, name):
-        return self.dpg.get_value(self.find(name).item)
+        return self.dpg.get_value(self.find(name).item).replace("\n", " ")
 
     def box(self, name):
         item = self.find(name).item

@@ -59,7 +59,7 @@ def test_nodes_are_wired_reordered_muted_and_deleted(ui, folder):
 
     ui.click("options/1/generator")
     ui.key("Delete")
-    assert "needs a generator" in ui.text("options/1/generator/words").replace("\n", " ")
+    assert "needs a generator" in ui.text("options/1/generator/words")
     ui.key("ctrl+e")
     assert "needs a generator" in ui.text("dialog/text")
     ui.key("Escape")

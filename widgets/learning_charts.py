@@ -1,0 +1,55 @@
+"""How training is going: the error and accuracy curves, and the confusion matrix."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..model.arrays import Ints
+from ..model.declare.words import figure
+from ..model.neuro.training import Standing
+from ..model.picture.colours import BAD, DIM, GOOD, INK, WARNING, faded, shade
+from ..model.picture.marks import SMALL, Block, Mark, line, shortened, text
+from ..model.world.level import XY
+from . import theme
+from .timeline import Axis
+
+
+def epoch_axis(standings: Sequence[Standing], width: float) -> Axis:
+    return Axis(standings[0].epochs, max(standings[-1].epochs, standings[0].epochs + 1), 4, width - 4)
+
+
+def curves(standings: Sequence[Standing], shown: Standing, rows: int, size: XY) -> Iterator[Mark]:
+    axis, top, bottom = epoch_axis(standings, size[0]), 22, size[1] - 22
+    places = np.unique(np.linspace(0, len(standings) - 1, int(size[0])).astype(int))
+    epochs, errors, correct = np.nan_to_num(
+        [(standings[k].epochs, standings[k].error, standings[k].correct) for k in places]
+    ).T
+    yield Block((0, top - 4), (size[0], bottom + 4), theme.FIELD, 4)
+    yield text((0, 8), f"mean error {figure(shown.error)}", WARNING)
+    yield text((size[0], 8), f"{shown.correct} of {rows} right ({shown.correct / rows:.0%})", GOOD, align=1)
+    for shares, colour in ((correct / rows, GOOD), (errors / max(errors.max(), 1e-9), WARNING)):
+        yield line(np.column_stack([axis.x(epochs), bottom - shares * (bottom - top)]), colour, 2)
+    if len(standings) == 1:
+        yield text((size[0] / 2, (top + bottom) / 2), "Press Train to see the curves.", DIM, align=0.5)
+    x = float(axis.x(shown.epochs))
+    yield line([(x, top - 4), (x, bottom + 4)], INK)
+    yield text((0, size[1] - 9), f"epoch {figure(shown.epochs, 4)}", INK)
+    yield text((size[0], size[1] - 9), "drag to go back" if len(standings) > 1 else "", DIM, align=1)
+
+
+def confusion(actions: Sequence[str], wanted: Ints, answered: Ints, size: XY) -> Iterator[Mark]:
+    """Rows are what the examples say, and columns what the network answers."""
+    count, left, top = min(len(actions), 12), 62, 34
+    counts = np.bincount(wanted * len(actions) + answered, minlength=len(actions) ** 2).reshape(len(actions), -1)
+    across, down = (size[0] - left) / count, min((size[1] - top) / count, 24)
+    yield text((0, 24), "should", DIM)
+    yield text(((left + size[0]) / 2, 8), "it answers", DIM, align=0.5)
+    for row in range(count):
+        y = top + row * down
+        yield text((left + (row + 0.5) * across, 24), shortened(actions[row], across - 2, SMALL), shade(row), align=0.5)
+        yield text((0, y + down / 2), shortened(actions[row], left - 4, SMALL), shade(row))
+        for column, found in enumerate(counts[row, :count].tolist()):
+            tint = faded(GOOD if row == column else BAD, int(50 + 110 * found / counts.max())) if found else theme.FIELD
+            yield Block((left + column * across, y), (left + (column + 1) * across - 2, y + down - 2), tint, 2)
+            if found:
+                yield text((left + (column + 0.5) * across, y + down / 2 - 1), str(found), align=0.5)
