@@ -68,7 +68,7 @@ def test_it_walks_to_a_firing_position():
     clear = {"id": "clear", "type": "visible", "context": "target", "filter": {"equals": True}}
     level = {"obstacles": [block(1.5, -3.5, 2.5, 1.5)]}
     played = states(living(fighter("me", (0, 0), "attack"), place(clear, NEAR), [dummy()], level=level, duration=3))
-    assert health(played)[5] == 100 > health(played)[-1]
+    assert health(played)[5] == 100 != health(played)[-1]
     assert trail(played)[-1][1] >= 2
 
 

@@ -133,6 +133,13 @@ def test_candidates_that_depend_on_the_target_are_found_anew_after_a_selector_ch
     assert [one.new for one in continued.histories["me"].switches] == ["b"]
 
 
+def test_continuing_after_a_script_change_keeps_the_ticks_before_it(busy):
+    earlier, changed = replay(busy).record(), replaced(busy, ("simulation", "script", 0, "damage"), 1)
+    continued = replay(changed).continuing(earlier)
+    assert continued.recorded == 29
+    assert recorded(continued.record()) == recorded(replay(changed).record()) != recorded(earlier)
+
+
 def test_continuing_takes_over_no_more_than_was_played(busy):
     assert replay(rerouted(busy, 60)).continuing(replay(busy).record(10)).recorded == 10
 
@@ -141,7 +148,6 @@ def test_continuing_takes_over_no_more_than_was_played(busy):
     ("path", "value"),
     [
         (("selectors", "main", "profiles", 0, "min_time"), 2),
-        (("simulation", "script", 0, "damage"), 1),
         (("entities", 0, "position"), [1, 0]),
         (("entities", 1, "route"), None),
         (("level", "obstacles"), []),
