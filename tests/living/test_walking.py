@@ -39,10 +39,10 @@ def test_it_keeps_to_the_links_however_often_it_changes_its_mind():
     goals = [(5, 5), (-5, 4), (6, -5), (-4, -6)] * 4
     script = [cue(0.3 * (1 + index), "spot0", position=goal) for index, goal in enumerate(goals)]
     script += [orders(0.7 * index, "me", action) for index, action in enumerate(["hide", "run"] * 3)]
-    project = living(fighter("me", (0, 0), "run", speed=2.3, recheck=0.1), TO_THE_SPOT, spots((5, 0)), *script)
-    positions = trail(states(project))
+    me, level = fighter("me", (0, 0), "run", speed=2.3, recheck=0.1), {"navigation": {"cell": 1, "neighbours": 8}}
+    positions = trail(states(living(me, TO_THE_SPOT, spots((5, 0)), *script, level=level)))
     assert len(set(positions)) > 20
-    assert all(min(abs(x - round(x)), abs(y - round(y))) < 1e-9 for x, y in positions)
+    assert all(any(abs(line - round(line)) < 1e-9 for line in (x, y, x + y, x - y)) for x, y in positions)
 
 
 def test_it_turns_round_at_once():
