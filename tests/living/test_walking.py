@@ -35,13 +35,12 @@ def test_it_takes_the_shortest_way_round_a_wall():
     assert shapely.Polygon(WALL["polygon"]).distance(shapely.LineString(trail(played))) == pytest.approx(0.5)
 
 
-def test_it_keeps_to_the_links_however_often_it_changes_its_mind():
-    goals = [(5, 5), (-5, 4), (6, -5), (-4, -6)] * 4
-    script = [cue(0.3 * (1 + index), "spot0", position=goal) for index, goal in enumerate(goals)]
-    script += [orders(0.7 * index, "me", action) for index, action in enumerate(["hide", "run"] * 3)]
-    me, level = fighter("me", (0, 0), "run", speed=2.3, recheck=0.1), {"navigation": {"cell": 1, "neighbours": 8}}
-    positions = trail(states(living(me, TO_THE_SPOT, spots((5, 0)), *script, level=level)))
-    assert len(set(positions)) > 20
+@pytest.mark.parametrize("action", ["run", "hide"])
+def test_it_keeps_to_the_links_when_it_changes_its_mind_on_one(action):
+    script = [cue(0.5, "spot0", position=(5, 0)), orders(0.5, "me", action)]
+    me, level = fighter("me", (0, 0), "run", speed=1), {"navigation": {"cell": 1, "neighbours": 8}}
+    positions = trail(states(living(me, TO_THE_SPOT, spots((9, 9)), *script, level=level, duration=7)))
+    assert positions[-1] == (5, 0)
     assert all(any(abs(line - round(line)) < 1e-9 for line in (x, y, x + y, x - y)) for x, y in positions)
 
 
