@@ -87,3 +87,18 @@ class Network:
             for layer, down in zip(self.layers, directions, strict=True)
         ]
         return Network(layers, self.activation, self.softmax)
+
+    def after_each(self, inputs: Floats, wanted: Floats, rate: float) -> "Network":
+        """The network after a step for each single row along the first axis, in turn.
+
+        It is `stepped` with `gradients`, done in place on one copy, as a run takes 100,000 such steps.
+        """
+        layers = [Layer(weights.copy(), biases.copy()) for weights, biases in self.layers]
+        network = Network(layers, self.activation, self.softmax)
+        for row, answer in zip(inputs, wanted, strict=True):
+            values = network.forward(row)
+            for (weights, biases), before, blame in zip(layers, values, network.backward(values, answer), strict=False):
+                step = rate * blame
+                weights -= before.mT * step
+                biases -= step
+        return network
