@@ -33,7 +33,8 @@ def steps_of(source: Input) -> Floats:
     if source.whole and len(whole):
         return np.asarray(whole)
     spread = np.linspace(source.min, source.max, MOST_STEPS - 2)
-    return np.unique(np.round(spread, 0 if source.whole else 6))
+    decimals = 6 - min(math.floor(math.log10(source.max - source.min)), 0)  # a narrow range needs more
+    return np.unique(np.round(spread, 0 if source.whole else decimals))
 
 
 def whole_layout(controller: Controller) -> tuple[list[int], list[int]] | None:
