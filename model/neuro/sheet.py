@@ -65,6 +65,8 @@ class Sheet:
             return name
         if not row.cell(column):
             raise self.error(row, column, "expected a name, but the cell is empty")
+        if row is not self.header and re.search("[\r\n]", row.cell(column)):
+            raise self.error(row, column, "a name must be on one line; is a closing quote missing?")
         if _is_legacy(row.cell(column)):
             raise self.error(row, column, 'this is not UTF-8 or UTF-16 text; save the file as "CSV UTF-8"')
         return unicodedata.normalize("NFC", " ".join(_unescaped(row.cell(column)).split()))
@@ -88,8 +90,8 @@ class Sheet:
 
 
 def folded(name: str) -> str:
-    """What is left of a name without letter case, spacing, or the ways in which Unicode can spell one letter."""
-    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
+    """What is left of a name without letter case, spacing, a full stop, or Unicode's other spellings."""
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold().removesuffix(".")
 
 
 def known_name(cell: str, known: Sequence[str]) -> str | None:

@@ -8,9 +8,10 @@ from pathlib import Path
 from ..arrays import Floats, rows
 from ..declare.errors import InputError, check_limit, located, quoted
 from .controller import EXAMPLE_LIMIT, Controller, Input, NetworkController
-from .sheet import Sheet, escaped, folded, known_name
+from .sheet import Sheet, escaped, folded, is_number_like, known_name
 
 LABEL = "action"
+_NOTES = ("note", "comment", "remark")
 
 
 def with_table(controller: NetworkController | None, path: Path) -> NetworkController:
@@ -20,8 +21,8 @@ def with_table(controller: NetworkController | None, path: Path) -> NetworkContr
     with located(source=str(path)):
         sheet = Sheet(path)
         check_limit(len(sheet.rows), EXAMPLE_LIMIT, "examples")
-        label = _label_column(sheet)
-        named = [(sheet.name(sheet.header, one, list(old_inputs)), one) for one in sheet.columns if one != label]
+        *others, label = _label_last(sheet)
+        named = [(sheet.name(sheet.header, one, list(old_inputs)), one) for one in others]
         columns = _once_each(sheet, named, list(old_inputs))
         if not columns:
             raise InputError(
@@ -52,7 +53,7 @@ def read_inputs(controller: Controller, path: Path) -> Floats:
         sheet = Sheet(path)
         named = [(name, one) for one in sheet.columns if (name := known_name(sheet.header.cell(one), names))]
         if sum(folded(name) == LABEL for name, _ in named) > 1:  # an input has the label's name
-            named = [(name, one) for name, one in named if one != _label_column(sheet)]
+            named = [(name, one) for name, one in named if one != _label_last(sheet)[-1]]
         columns = _once_each(sheet, named, names)
         for name in names:
             if name not in columns:
@@ -70,8 +71,17 @@ def table_csv(controller: NetworkController) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _label_column(sheet: Sheet) -> int:
-    return ([one for one in sheet.columns if folded(sheet.header.cell(one)) == LABEL] or sheet.columns)[-1]
+def _label_last(sheet: Sheet) -> list[int]:
+    """The inputs' columns, then the label's."""
+    columns = [one for one in sheet.columns if not _is_notes(sheet, one)] or sheet.columns
+    label = ([one for one in columns if folded(sheet.header.cell(one)) == LABEL] or columns)[-1]
+    return [*(one for one in columns if one != label), label]
+
+
+def _is_notes(sheet: Sheet, column: int) -> bool:
+    """Any other column of words is refused, since it may be an input whose values were spelled out."""
+    title = folded(sheet.header.cell(column)).removesuffix("s")
+    return title in _NOTES and not any(is_number_like(row.cell(column)) for row in sheet.rows)
 
 
 def _once_each(sheet: Sheet, named: Sequence[tuple[str, int]], known: Sequence[str]) -> dict[str, int]:
