@@ -30,9 +30,11 @@ def test_selectors_bring_their_contexts_and_controllers_come_along(exported, yar
     near = {"id": "near", "type": "distance", "context": "home", "score": {}, "current": {"grace": 2}}
     play = {"candidates": "pets", "perception": {"sight_range": 9}, "profiles": [{"name": "only", "tests": [near]}]}
     yard["contexts"] |= {"home": {"entities": ["guard"]}, "unused": {"tag": "pet"}}
-    yard |= {"selectors": {"play": play}, "controllers": {"brain": {"hidden": 3}}, "simulation": {"tick": 0.1}}
+    yard |= {"selectors": {"play": play}, "simulation": {"tick": 0.1}}
+    yard["controllers"] = {"brain": {"type": "utility", "inputs": [{"name": "fear"}], "actions": ["stay", "go"]}}
     config = exported(yard)
-    assert config["controllers"] == yard["controllers"]
+    assert config["controllers"]["brain"]["actions"] == ["stay", "go"]
+    assert config["controllers"]["brain"]["inputs"][0]["scale"] == 1
     assert list(config["contexts"]) == ["enemies", "pets", "home"]
     assert "simulation" not in config
     assert storage.load(Config, Path("game.json")).selectors == storage.load(Project, Path("yard.json")).selectors

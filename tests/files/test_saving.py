@@ -58,12 +58,24 @@ def test_any_unicode_encoding_is_read_and_plain_utf8_is_written(write, yard, enc
 
 def test_sections_that_are_only_kept_survive(write, yard):
     kept = {
-        "controllers": {"brain": {"weights": [[0.25, -1e-12]], "note": None}},
         "expectations": [{"name": "closer", "query": "approach", "prefer": [4, 3], "over": [2, 3]}],
         "editor": {"nodes": {"approach": [[10, 20]]}, "grid": False, "empty": {}, "camera": None},
     }
     saved = saved_again(write(yard | kept))
     assert {key: saved[key] for key in kept} == kept
+
+
+def test_a_controller_is_saved_with_its_examples_and_exact_weights(write, yard):
+    brain = {
+        "inputs": [{"name": "fear", "min": 0, "max": 2}],
+        "actions": ["stay", "go"],
+        "recipe": "book",
+        "hidden": [],
+        "examples": [{"inputs": [1.5], "action": "go"}],
+        "layers": [{"weights": [[0.1 + 0.2, -1e-12]], "biases": [1 / 3, 0]}],
+    }
+    saved = saved_again(write(yard | {"controllers": {"brain": brain}}))["controllers"]["brain"]
+    assert {key: saved[key] for key in brain} == brain
 
 
 def test_a_scenario_is_saved_as_it_was_written(write, yard):

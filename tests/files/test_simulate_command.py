@@ -63,6 +63,17 @@ def test_the_table_has_a_line_for_each_switch(navscope, write, chase):
     ]
 
 
+def test_the_table_has_a_living_agents_changes_of_action(navscope, write, chase):
+    crowded = {"action": "hide", "input": "enemies", "score": {"range": [1, 2]}}
+    inputs = [{"name": "enemies", "max": 3, "sense": "enemies"}]
+    brain = {"type": "utility", "inputs": inputs, "actions": ["wait", "hide"], "considerations": [crowded]}
+    chase["entities"][0] = {"id": "guard", "position": [3.5, 3.5], "agent": {"selector": "nearest", "controller": "b"}}
+    lines = navscope("simulate", write(chase | {"controllers": {"b": brain}})).out.splitlines()
+    first, second = (line.split() for line in lines[lines.index("guard: changes of action") + 1 :])
+    assert (first, second[2]) == (["0.00", "s", "hide"], "wait")
+    assert 1 <= float(second[0]) <= 1.5
+
+
 def test_a_project_without_agents_is_no_error(navscope, write, yard):
     assert navscope("simulate", write(yard), "--json").json == {"agents": {}}
     outcome = navscope("simulate", write(yard))
