@@ -35,8 +35,8 @@ class App:
             height=size[1],
             x_pos=at[0],
             y_pos=at[1],
-            min_width=1000,
-            min_height=620,
+            min_width=1200,
+            min_height=660,
             disable_close=True,
         )
         theme.install()
@@ -46,7 +46,7 @@ class App:
         self.inputs = Inputs(self.guarded)
         self.window = Window(self.session, self.engine, self._wake)
         self.actions = build_actions(self.session, self.engine, self.window)
-        root = dpg.add_window()
+        root = self._root = dpg.add_window()
         self._main, self._floating, self._front = View(root), View(), View(dpg.add_viewport_drawlist(front=True))
         self._dialog: Dialog | None = None
         self._size: XY = size
@@ -81,7 +81,10 @@ class App:
         session, inputs = self.session, self.inputs
         dpg.render_dearpygui_frame()
         inputs.poll()
-        keys.dispatch(self.actions, session, inputs, self.guarded)
+        if not inputs.list_is_open:
+            keys.dispatch(self.actions, session, inputs, self.guarded)
+        elif dpg.is_key_pressed(dpg.mvKey_Escape):
+            inputs.close_list(self._root)
         if LEFT not in inputs.held and (session.peek or session.document.is_mid_edit):
             session.document.seal()
             session.peek, self._stale = None, True
@@ -94,8 +97,9 @@ class App:
         size = (dpg.get_viewport_client_width(), dpg.get_viewport_client_height())
         stale = self._stale or size != self._size or self.engine.starting is not None or inputs.left_a_field
         self._size = size
+        said = session.message
         self.guarded(lambda: self._refresh(stale))
-        self._stale = self._dialog is not session.dialog
+        self._stale = self._dialog is not session.dialog or session.message is not said
 
     def _refresh(self, stale: bool) -> None:
         collected = self.engine.collect() | self.window.collect()

@@ -20,6 +20,7 @@ from ..model.project.node_paths import node_at
 from ..model.project.project import Project
 from ..widgets.dialogs import Question
 from ..widgets.file_picker import FilePicker
+from . import commands
 from .session import Session
 
 
@@ -56,11 +57,18 @@ def _pick(
 
 
 def _after_saving(session: Session, then: Callable[[], object]) -> None:
-    if not session.document.modified:
+    if not (session.document.modified or session.playback.has_takes):
         then()
         return
-    answers = [("Save", lambda: save(session, then)), ("Don't save", then), ("Cancel", lambda: None)]
+
+    def keep_and_save() -> None:
+        if session.playback.has_takes:
+            commands.keep_takes(session)
+        save(session, then)
+
+    answers = [("Save", keep_and_save), ("Don't save", then), ("Cancel", lambda: None)]
     words = f"{display_name(session)} has changes that are not saved."
+    words += " Saving also keeps the movement that you dragged in." * session.playback.has_takes
     session.dialog = Question("Save your changes?", words, answers, session.close_dialog)
 
 

@@ -90,6 +90,11 @@ class Session:
         return self.evaluation.trace if self.evaluation else None
 
     @property
+    def is_current(self) -> bool:
+        """Whether the evaluation has caught up with the edits."""
+        return self.evaluation is not None and self.evaluation.request.project is self.project
+
+    @property
     def tab(self) -> str:
         return self._tabs.get(self.workspace, "")
 

@@ -44,7 +44,7 @@ def bar_table(
             if math.isfinite(bar.size):
                 start, end = sorted((zero, zero + bar.size * scale))
                 marks.append(Block((start, top), (end, top + 18), bar.colour, 2))
-                marks += [line([(zero, top + 15), (zero, top + 20)], DIM, 1)] if low < 0 else []
+                marks += [line([(zero, top + 17), (zero, top + 21)], DIM, 1)] if low < 0 else []
             marks.append(text((left + 4, top + 9), shortened(bar.words, pitch - 12, SMALL), bar.words_colour))
     return marks
 

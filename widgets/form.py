@@ -341,8 +341,8 @@ class Form:
             Hint(""), button(shortened(label, self.room - 12), run, width=int(self.room), tip=tip, name=label)
         )
 
-    def remark(self, words: str, colour: Colour = DIM) -> Element:
-        return note(words, self.width, colour)
+    def remark(self, words: str, colour: Colour = DIM, **settings: Any) -> Element:
+        return note(words, self.width, colour, **settings)
 
 
 def _name_of(path: JsonPath) -> str:

@@ -51,6 +51,10 @@ def is_active(item: Item) -> bool:
     return item in MOUNTED and bool(dpg.get_item_state(item).get("active"))
 
 
+def _of_kind(add: object) -> list[Item]:
+    return [one.item for one in MOUNTED.values() if one.element.add is add]
+
+
 class Inputs:
     """Every handler runs through `guarded`, on the main thread."""
 
@@ -60,6 +64,7 @@ class Inputs:
         self.held: set[int] = set()
         self.typing = False  # in this frame or the last, since Enter and Escape end the typing as they are seen
         self.left_a_field = False
+        self._combo_is_open = False  # which Dear PyGui does not report
         self.last_input = time.monotonic()
         self.tip = ""
         self._was_typing = False
@@ -86,9 +91,10 @@ class Inputs:
             if mounted is not None and mounted.element.commit is not None:
                 mounted.touched, self._typed = True, (sender, mounted.element.commit, data)
             elif callback is not None:
+                self._combo_is_open &= mounted is None
                 self._guarded(lambda job=callback, given=(sender, data, user_data): job(*given))
         self._commit_if_left()
-        typing = any(is_active(one.item) for one in list(MOUNTED.values()) if one.element.add is dpg.add_input_text)
+        typing = any(map(is_active, _of_kind(dpg.add_input_text)))
         self.left_a_field = self._was_typing and not typing
         self.typing, self._was_typing = typing or self._was_typing, typing
         active = self._point() or bool(jobs)
@@ -108,6 +114,15 @@ class Inputs:
             (_, commit, text), self._typed = self._typed, None
             self._guarded(lambda: commit(text))
 
+    @property
+    def list_is_open(self) -> bool:
+        """A drop-down, or a menu of the bar."""
+        return self._combo_is_open or any(map(dpg.is_item_focused, _of_kind(dpg.add_menu)))
+
+    def close_list(self, window: Item) -> None:
+        dpg.focus_item(window)  # which closes whatever has popped up over it
+        self._combo_is_open = False
+
     def _point(self) -> bool:
         position, held = (
             mouse_position(),
@@ -117,6 +132,7 @@ class Inputs:
         wheel, self._wheel, self.position, self.held = self._wheel, 0.0, position, held
         if pressed:
             self.commit_typing()  # a click may change what the field belongs to
+            self._combo_is_open = any(map(is_hovered, _of_kind(dpg.add_combo)))
         if self._grab is not None:
             button, start = self._grab
             self._dragged |= max(abs(position[0] - start[0]), abs(position[1] - start[1])) > DRAG_PIXELS

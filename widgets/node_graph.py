@@ -135,6 +135,10 @@ class NodeGraph:
             for k, step in enumerate((x, y))
         ]
 
+    def forget(self) -> None:
+        """Nothing is on show."""
+        self._subject, self._extent = None, (0.0, 0.0)
+
     @property
     def overflows(self) -> bool:
         return self._extent[0] > self._size[0] + MARGIN or self._extent[1] > self._size[1] + ROW_GAP

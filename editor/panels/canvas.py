@@ -7,7 +7,7 @@ from ...model.debugger.pinning import verdict
 from ...model.declare.words import figure
 from ...model.picture import colours, overlay, scenario
 from ...model.picture.camera import Camera
-from ...model.picture.marks import TEXT, Block, Dot, Mark, text
+from ...model.picture.marks import TEXT, Block, Dot, Mark, line, text
 from ...model.query.trace import Trace
 from ...model.world.level import XY
 from ...widgets import cards, theme
@@ -94,7 +94,7 @@ class CanvasPanel:
             size.height,
             [Block((0, 0), (size.width, size.height), colours.VOID)],
             self.engine.texture.drawn(),
-            picture and picture.marks,
+            picture.marks if picture else self._bare_level(),
             self._cast(camera),
             list(self.tool.marks(camera)),
             self._ring(),
@@ -103,6 +103,12 @@ class CanvasPanel:
             pointer=self._pointed,
             name="canvas",
         )
+
+    def _bare_level(self) -> list[Mark]:
+        """Outlines alone, until the kernels that paint the level are ready."""
+        level, camera = self.session.project.level, self.session.camera
+        shapes = [*level.platforms, *level.obstacles][:300]
+        return [line(camera.to_pixels(shape.polygon), colours.WALL, closed=True) for shape in shapes]
 
     def _cast(self, camera: Camera) -> list[Mark]:
         """The entities, with their routes and what the agent has in mind."""

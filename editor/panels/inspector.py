@@ -1,12 +1,14 @@
 """The form for whatever is selected."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Hint, Number, Part
 from ...model.declare.tree import find
-from ...model.declare.words import counted
+from ...model.declare.words import counted, figure
 from ...model.neuro.controller import Consideration, Controller
+from ...model.picture.colours import ACCENT
 from ...model.picture.marks import shortened
 from ...model.project import edits
 from ...model.project.node_paths import is_fixture, is_in_row, switch_of
@@ -14,7 +16,7 @@ from ...model.query.query import Query
 from ...model.query.situation import entities_in
 from ...model.targeting.selector import Selector
 from ...model.world import shapes
-from ...model.world.entities import CONTEXTS, Context, Entity, QueryContext, Route
+from ...model.world.entities import CONTEXTS, Context, Entity, ListContext, QueryContext, Route
 from ...model.world.level import Obstacle, Platform, Shape
 from ...model.world.script import Cue
 from ...widgets import theme
@@ -103,6 +105,7 @@ class InspectorPanel:
         for name, value in agent.attributes.items() if agent else ():
             path = ("entities", project.entity_index(agent.id), "attributes", name) if agent else ()
             yield form.free_number(path, value, label=f"Self's {name}")
+        yield self._now(form, agent)
         yield form.heading("Simulation")
         yield form.fields(project.simulation, ("simulation",), ["duration", "tick"])
         yield form.heading("Level")
@@ -116,9 +119,10 @@ class InspectorPanel:
 
     def _entity(self, form: Form, path: JsonPath, entity: Entity) -> Iterator[Child]:
         session, preview = self.session, self.session.project.preview
+        yield self._now(form, entity)
         yield self._name(form, path, entity.id)
         yield form.labelled(
-            Hint("Role", "Queries call these two `self` and `target`."),
+            Hint("Role", "Queries call these two self and target."),
             form.switch("Self", preview.agent == entity.id, lambda: commands.toggle_role(session, "agent")),
             form.switch("Target", preview.target == entity.id, lambda: commands.toggle_role(session, "target")),
         )
@@ -127,6 +131,13 @@ class InspectorPanel:
         yield form.heading("Contexts")
         groups = [name for name, one in session.project.contexts.items() if entities_in(one, [entity])]
         yield form.remark(f"It is in {', '.join(groups)}." if groups else "It is in no named context yet.")
+        for name, context in session.project.contexts.items():
+            if isinstance(context, ListContext) and name not in groups:
+                members = ("contexts", name, "entities")
+                yield form.action(
+                    f"Add it to {name}",
+                    partial(session.change, "Add to context", members, [*context.entities, entity.id]),
+                )
         known = {getattr(one, "tag", None) for one in session.project.contexts.values()}
         for tag in (tag for tag in entity.tags if tag not in known):
             yield form.action(
@@ -136,6 +147,16 @@ class InspectorPanel:
                 ),
             )
         yield form.action("Start a group with it", lambda: commands.new_context(session))
+
+    def _now(self, form: Form, entity: Entity | None) -> Child:
+        """Forms edit how things start, which is easily forgotten in mid-play."""
+        session, moment = self.session, self.session.moment
+        if entity is None or moment is None or session.playback.at_start:
+            return form.remark("", show=False)
+        now = moment.state.entities.get(entity.id)
+        facts = [f"{name} {figure(value)}" for name, value in now.attributes.items()] if now else []
+        state = ", ".join([f"at {figure(now.position[0])}, {figure(now.position[1])}", *facts]) if now else "removed"
+        return form.remark(f"Now {entity.id} is {state}. The fields set how it starts.", ACCENT, show=True)
 
     def _behaviour(self, form: Form, path: JsonPath, entity: Entity) -> Iterator[Child]:
         session, route = self.session, entity.route

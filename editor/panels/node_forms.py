@@ -107,15 +107,15 @@ class NodeForms:
                 "Wire it in", lambda: session.apply("Wire", node_edits.connect(session.project, path, sink))
             )
         yield form.fields(test, path, [key for key, slot in test.slots().items() if slot.hint and not slot.hint.late])
-        if measured is not None and not test.is_binary:
-            yield self._curve.element(
-                test, measured, form.width, lambda label, inner, value: session.change(label, (*path, *inner), value)
-            )
         low, high = _usual_values(measured)
         yield form.heading(
             "Filter", self._switch(path, "filter", test, {"equals": True} if test.is_binary else {"max": high})
         )
         yield test.filter and self._filter(form, (*path, "filter"), test, test.filter, (low, high))
+        if measured is not None and not test.is_binary:
+            yield self._curve.element(
+                test, measured, form.width, lambda label, inner, value: session.change(label, (*path, *inner), value)
+            )
         yield form.heading("Score", self._switch(path, "score", test, {}))
         yield test.score and self._score(form, (*path, "score"), test, test.score, (low, high))
         if owner_of(path)[0] == "selectors":

@@ -9,7 +9,7 @@ from ...model.debugger.problems import Severity
 from ...model.declare.errors import JsonPath
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, replaced
-from ...model.declare.words import sentence
+from ...model.declare.words import figure, sentence
 from ...model.picture.colours import BAD, DIM, INK, WARNING, Colour, rgb
 from ...model.project import node_edits
 from ...model.project.edits import Edit
@@ -73,6 +73,7 @@ class NodesPanel:
         return self.session.selection
 
     def empty(self, lines: Sequence[str], label: str, run: Callable[[], object]) -> Element:
+        self.graph.forget()
         words = [text(one, DIM, indent=20) for one in lines]
         return column(space(height=16), words, space(height=4), button(label, run, indent=20))
 
@@ -113,11 +114,13 @@ class NodesPanel:
             if ranked and measured and (order := ranked.place_of(measured.index)) is not None:
                 count = int(ranked.left_after(order).sum())
                 footer, colour = f"{count:,} left", INK if count else WARNING
-            elif ranked and test.enabled:
+            elif ranked and test.enabled and self.session.is_current:
                 footer = "off for now" if test.when else "skipped"
-            dimmed = off or not test.enabled or (ranked is not None and measured is None)
-            column = self.first_test_column(row) + place
-            yield Node(at, int(row[3]), column, test.id, test.describe(), footer, _colour(test), colour, dimmed=dimmed)
+            dimmed = off or not test.enabled or footer in ("off for now", "skipped")
+            column, words = self.first_test_column(row) + place, test.describe()
+            if test.score and measured and measured.test.score and isinstance(test.score.weight, Spec):
+                words += f"; weight now {figure(measured.test.score.weight)}"
+            yield Node(at, int(row[3]), column, test.id, words, footer, _colour(test), colour, dimmed=dimmed)
 
     def select(self, node: JsonPath | None) -> None:
         self.session.select(node or self.owner)

@@ -5,6 +5,7 @@ from functools import partial
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import find
+from ...model.declare.words import counted
 from ...model.picture.colours import BAD, DIM, GOOD, WARNING, Colour
 from ...model.project import edits, node_edits
 from ...model.project.edits import Edit
@@ -54,7 +55,9 @@ class QueryNodes(NodesPanel):
         rows = [list(self._row((*owner, "options", index), option)) for index, option in enumerate(query.options)]
         answer = session.evaluation and session.evaluation.result and session.evaluation.result.answer
         count = len(answer.trace.picked) if answer and answer.trace else 0
-        footer, colour = (f"{count:,} picked", GOOD) if count else ("nothing picked", WARNING)
+        footer, colour = (
+            (f"{count:,} picked", GOOD) if count else ("nothing picked" if session.evaluation else "", WARNING)
+        )
         title = f"Pick: {query.pick.title.lower()}"
         return self.drawn(rows, Node(sink_of(owner), 0, 0, title, query.pick.describe(), footer, SINK, colour), size)
 
@@ -65,6 +68,7 @@ class QueryNodes(NodesPanel):
         words = option.generator.describe() if option.generator else "No generator"
         words += f"; when {' and '.join(map(str, option.when))}" if option.when else ""
         (footer, colour), title, off = _outcome(attempt, option), f"{index + 1}. {option.name}", status is Status.OFF
+        title += f" ({option.generator.title.lower()})" if option.generator else ""
         leads = status is Status.ANSWERED
         yield Node(head_of(path), index, 0, title, words, footer, HEAD, colour, takes=False, dimmed=off, leads=leads)
         if option.projection is not None:
@@ -112,4 +116,4 @@ def _outcome(attempt: Attempt | None, option: Option) -> tuple[str, Colour]:
         off = attempt is not None and attempt.status is Status.OFF
         return "muted" if not option.enabled else "off for now" if off else "", DIM
     tick = "  ✓" if attempt.status is Status.ANSWERED else ""
-    return f"{len(attempt.trace.generated):,} points{tick}", OUTCOME_COLOURS.get(attempt.status, DIM)
+    return counted(len(attempt.trace.generated), "point") + tick, OUTCOME_COLOURS.get(attempt.status, DIM)

@@ -95,7 +95,7 @@ class RivalsPanel:
         chooser = controls.row(
             controls.text(f"Compare {shortened(name, 200)} with", DIM),
             controls.combo(rivals, rival, lambda one: setattr(self, "_rival", one), width=240, name="rival"),
-            controls.text("playing both…" if self.worker.busy else "", DIM),
+            controls.text("playing both…" if self.worker.busy else self._caveat(), DIM),
         )
         if isinstance(self.reports, InputError):
             return chooser, controls.note(f"It cannot play: {self.reports.message}.", size[0], BAD)
@@ -117,6 +117,11 @@ class RivalsPanel:
             ),
             controls.sketch(size[0], 18 * 6, list(_table(self.reports)), tip=_TIP, name="measures"),
         )
+
+    def _caveat(self) -> str:
+        reports = self.reports.values() if isinstance(self.reports, dict) else ()
+        quiet = self._rival is None and reports and not any(one.history.events for one in reports)
+        return "No event reaches the agent, so reactive rarely evaluates." if quiet else ""
 
     def _bands(self, reports: dict[str, Report], axis: Axis, height: float) -> Iterator[Mark]:
         colours = entity_colours(self.session.project.entities)

@@ -83,7 +83,7 @@ class TargetsWorkspace(Workspace):
                 self._show_heatmap,
                 width=size,
                 name="heatmap",
-                tip="A query of this agent. Its `target` is whoever the selector has chosen.",
+                tip="A query of this agent. Its target is whoever the selector has chosen.",
             ),
             space(width - 3 * size - 266),
             button("Frame all", session.frame, tip="Show the whole level  (Home)"),
@@ -146,7 +146,9 @@ class TargetsWorkspace(Workspace):
     def side(self, width: float) -> Iterator[Child]:
         session, mind = self.session, self.session.moment and self.session.moment.mind
         yield text(f"Whom to fight at {session.time:.2f} s", font=theme.bold())
-        if not mind:
+        if session.played is not None and session.played.error is not None:
+            yield note("The scenario cannot play until its errors are fixed; see Problems.", width)
+        elif not mind:
             yield note("Once the agent has a selector, each candidate gets a bar here, stacked by test.", width)
         elif (decision := mind.decision) is None:
             yield note("No profile has been evaluated.", width)

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from ...model.debugger.evaluation import Evaluation
 from ...model.debugger.pinning import verdict
 from ...model.debugger.suggestions import Suggestion
+from ...model.declare.tree import find
 from ...model.declare.words import figure
 from ...model.picture.colours import BAD, DIM, GOOD, INK, PIN, Colour, rgb
+from ...model.query.dynamic import FromAttribute
 from ...model.query.trace import Measured, Trace
 from ...widgets import theme
 from ...widgets.bars import ROW_HEIGHT, Bar, BarRow, bar_table, table_height
@@ -20,7 +22,8 @@ MOST_SUGGESTIONS = 3
 
 
 def why_height(session: Session) -> int:
-    tests = len(session.trace.ranked.tests) if session.trace else 0
+    trace = session.trace
+    tests = len(trace.ranked.tests) if trace and (session.pin or len(trace.ranked.ranking)) else -1
     return ROW_HEIGHT * (tests + 2) + (160 if session.pin else 72)
 
 
@@ -56,7 +59,9 @@ def why_panel(session: Session, width: float) -> Iterator[Child]:
         yield note(
             "Click a point on the canvas to compare it with this one."
             if columns
-            else "No point survives. Click one to see why.",
+            else "No point survives. Click one to see why."
+            if len(trace.generated)
+            else "There are no points.",
             width,
         )
         return
@@ -71,7 +76,17 @@ def why_panel(session: Session, width: float) -> Iterator[Child]:
             theme=0 if number else theme.chosen(),
             name=f"why/apply/{number}",
         )
-        yield row(apply, note(suggestion.describe() + ("" if number else " (the smallest change)"), width - 56))
+        yield row(
+            apply, note(_words(evaluation, suggestion) + ("" if number else " (the smallest change)"), width - 56)
+        )
+
+
+def _words(evaluation: Evaluation, suggestion: Suggestion) -> str:
+    request, option = evaluation.request, evaluation.shown.index if evaluation.shown else 0
+    test = ("queries", request.query or "", "options", option, "tests", suggestion.test.index)
+    stored = find(request.project, (*test, *suggestion.field))
+    shifted = f", and as much at every {stored.attribute}" if isinstance(stored, FromAttribute) else ""
+    return suggestion.describe() + shifted
 
 
 def _apply(session: Session, evaluation: Evaluation, suggestion: Suggestion) -> None:
@@ -102,5 +117,5 @@ def _bar(measured: Measured, colour: Colour, point: int, trace: Trace) -> Bar:
     if not measured.passed[point]:
         return Bar(math.nan, colour, f"× rejects ({value})", BAD)
     if score is None or math.isnan(score[point]):
-        return Bar(math.nan, colour, f"✓ passes ({value})", DIM)
+        return Bar(math.nan, colour, f"✓ passes ({value})" if measured.test.filter else f"not scored ({value})", DIM)
     return Bar(float(score[point]), colour, f"{figure(score[point])}  ({value})")

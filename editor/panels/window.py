@@ -1,17 +1,18 @@
 """Where the panes go."""
 
 import threading
-from collections.abc import Sequence
+import traceback
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ...model.picture.camera import Box
-from ...model.picture.colours import CLEAR
+from ...model.picture.colours import BAD, CLEAR
 from ...model.picture.marks import Block
 from ...model.world.level import XY
 from ...widgets import theme
-from ...widgets.controls import button, pane, row, sketch, text, toggle
+from ...widgets.controls import button, note, pane, row, sketch, text, toggle
 from ...widgets.inputs import Pointer
-from ...widgets.view import Child, Element
+from ...widgets.view import Child, Element, flattened
 from .. import commands
 from ..engine import Engine
 from ..session import Session
@@ -92,18 +93,18 @@ class Window:
             self._splitter("lower", (left, lower - SEAM, left + middle, lower)),
             _at(
                 (left, lower, left + middle, bottom),
-                self.workspace.lower((middle - 10, bottom - lower - 10)),
+                _contained(lambda: self.workspace.lower((middle - 10, bottom - lower - 10))),
                 theme=theme.variant(WindowPadding=(5, 5)),
                 **fixed,
             ),
             _at(
                 (right, MENU, right + RIGHT, why - SEAM),
-                self._inspector.element(form),
+                _contained(lambda: self._inspector.element(form)),
                 key=session.selection,
                 name="inspector",
             ),
             self._splitter("why", (right, why - SEAM, right + RIGHT, why)),
-            _at((right, why, right + RIGHT, bottom), list(self.workspace.side(form)), name="why"),
+            _at((right, why, right + RIGHT, bottom), _contained(lambda: self.workspace.side(form)), name="why"),
             _at(
                 (SEAM, bottom, width, height),
                 status_bar(session, self.canvas.tool.hint, width - 2 * SEAM - 8),
@@ -138,6 +139,15 @@ class Window:
         grip = [Block((width / 2 - 18, 1), (width / 2 + 18, SEAM - 1), theme.MUTED, 1)]
         bar = sketch(width, SEAM, grip, pointer=pointed, tip="Drag to resize", name=f"splitter/{name}")
         return _at(box, bar, theme=theme.flush(), no_scrollbar=True)
+
+
+def _contained(build: Callable[[], Child]) -> Child:
+    """A pane that fails says so, and the rest of the window still works."""
+    try:
+        return flattened([build()])
+    except Exception as error:
+        traceback.print_exc()
+        return note(f"Something went wrong in this pane. {type(error).__name__}: {error}", 300, BAD, name="failed pane")
 
 
 def _at(box: Box, *children: Child, **settings: object) -> Element:

@@ -11,8 +11,8 @@ from ...model.debugger.pinning import point_near
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import replaced, value_at
 from ...model.picture.camera import Camera
-from ...model.picture.colours import ACCENT, CLEAR, INK, VOID, WARNING, faded
-from ...model.picture.marks import Block, Dot, Mark, line
+from ...model.picture.colours import ACCENT, CLEAR, INK, VOID, faded
+from ...model.picture.marks import Block, Dot, Mark, label, line
 from ...model.picture.overlay import ENTITY_RADIUS
 from ...model.project.edits import Edit
 from ...model.project.project import Project
@@ -183,5 +183,7 @@ class SelectTool(Tool):
             if grip.look == "corner":
                 yield Block((x - 3.5 - grown, y - 3.5 - grown), (x + 3.5 + grown, y + 3.5 + grown), INK, 1)
             else:
-                colour, radius = {"midpoint": (ACCENT, 3.5), "turn": (ACCENT, 5.5), "value": (WARNING, 5.5)}[grip.look]
-                yield Dot(grip.at, radius + grown, colour, VOID)
+                colour, radius = {"midpoint": (ACCENT, 3.5), "turn": (ACCENT, 5.5), "value": (INK, 5.5)}[grip.look]
+                yield Dot(grip.at, radius + grown, colour, ACCENT if grip.look == "value" else VOID, 2)
+            if grown:
+                yield from label((x + 14, y - 16), grip.label, align=0)

@@ -124,15 +124,18 @@ def _guides(trace: Trace, node: JsonPath, situation: Situation) -> list[Guide]:
 
 def warm_up(report: Callable[[str, float], None]) -> None:
     """Compile, or load from the cache, every kernel, and report each step with the share that is done."""
-    report("the navgraph", 0.0)
     level = {"bounds": [0, 0, 4, 4], "obstacles": [{"id": "box", "polygon": [[1, 1], [2, 1], [2, 2]]}]}
-    world = world_of(Project.parse({"level": level}).level)
-    eye, point = np.array([[0.5, 0.5, 1.0]]), np.array([[3.0, 3.0, 1.0]])
+    small, eye, point = Project.parse({"level": level}).level, np.array([[0.5, 0.5, 1.0]]), np.array([[1.6, 1.2, 9.0]])
+    report("the geometry", 0.05)
+    from ..world.geometry import Geometry
+
+    geometry = Geometry(small)
     steps = {
-        "projection": lambda: world.project(point[:, :2], 1.0),
-        "sight": lambda: (world.sees(eye, point), world.geometry.obstruction(eye[0], point[0])),
-        "paths": lambda: world.path_lengths(eye[0, :2], point[:, :2]),
-        "clearance": lambda: world.geometry.clearance(point[:, :2], 1.0),
+        "clearance": lambda: geometry.clearance(point[:, :2], 1.0),
+        "sight": lambda: (geometry.sees(eye, point), geometry.obstruction(eye[0], point[0])),
+        "the navgraph": lambda: world_of(small),
+        "projection": lambda: world_of(small).project(point[:, :2], 2.0),
+        "paths": lambda: world_of(small).path_lengths(eye[0, :2], point[:, :2]),
     }
     for done, (name, step) in enumerate(steps.items(), 1):
         report(name, done / (len(steps) + 2))

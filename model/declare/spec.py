@@ -114,7 +114,7 @@ class Spec(BaseModel):
     @classmethod
     def summary(cls) -> str:
         """The class docstring, which is written for designers."""
-        return " ".join(inspect.cleandoc(cls.__doc__ or "").split())
+        return " ".join(inspect.cleandoc(cls.__doc__ or "").replace("`", "").split())
 
     def fields(self) -> dict[str, Any]:
         return {key: getattr(self, slot.name) for key, slot in self.slots().items()} | (self.model_extra or {})

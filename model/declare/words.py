@@ -15,6 +15,8 @@ def figure(value: float, digits: int = 3) -> str:
         return "none" if math.isnan(value) else "infinite"
     if abs(value) < 1e-9:
         return "0"
+    if abs(value) < 1e-4:
+        return f"{value:.9f}".rstrip("0")[: 6 + digits]
     return f"{value:.0f}" if abs(value) >= 10**digits - 0.5 else f"{value:.{digits}g}"
 
 

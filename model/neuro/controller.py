@@ -31,7 +31,7 @@ class Input(Spec):
     name: Annotated[str, Text("Name")]
     min: Annotated[float, Number("Lowest", fixed=True, always_saved=True)] = 0.0
     max: Annotated[float, Number("Highest", fixed=True, always_saved=True)] = 1.0
-    whole: Annotated[bool, Flag("Whole numbers", "A reading is rounded to the nearest.")] = True
+    whole: Annotated[bool, Flag("Whole only", "A reading is rounded to the nearest.")] = True
     sense: Annotated[
         str,
         Choice(

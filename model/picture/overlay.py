@@ -11,7 +11,7 @@ from ..debugger.pinning import Pinned
 from ..declare.words import amount, figure
 from ..project.project import Project
 from ..query.situation import Situation
-from ..world.level import XY, Obstacle, Ring, Shape
+from ..world.level import XY, Obstacle, Platform, Ramp, Ring, Shape
 from . import colours
 from .camera import Camera
 from .colours import faded
@@ -62,6 +62,8 @@ def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera) -> Itera
         shape, figure_text = shapes[index], shape_figure(shapes[index])
         if sum(map(len, shape.rings)) > 64:
             continue
+        if isinstance(shape, Platform) and shape.ramp is not None:
+            yield from _uphill(shape.ramp, camera)
         spot, across, down = _label_room(shape.rings)
         at, fitting = camera.to_pixels(spot).tolist(), [f"{shape.id}  {figure_text}".strip(), figure_text]
         words = next((one for one in fitting if text_width(one) + 4 < across * camera.scale), "")
@@ -71,6 +73,15 @@ def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera) -> Itera
             yield from label(at, words or figure_text, colours.LEDGE)
         elif figure_text and sizes[index].max() > 110:
             yield from label(at, figure_text)
+
+
+def _uphill(ramp: Ramp, camera: Camera) -> Iterator[Mark]:
+    """Chevrons that point up a ramp."""
+    foot, top = camera.to_pixels([end[:2] for end in sorted((ramp.from_, ramp.to), key=lambda end: end[2])])
+    ahead = (top - foot) / np.hypot(*(top - foot))
+    for tip in (foot + 10 * ahead, top - 4 * ahead):
+        side = ahead[::-1] * (6, -6)
+        yield line([tip - 6 * ahead + side, tip, tip - 6 * ahead - side], colours.LEDGE)
 
 
 @functools.lru_cache(512)
@@ -117,7 +128,7 @@ def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera) -> Iterator[Mark]:
         if len(path) > 1:
             yield line(camera.to_pixels(path), faded(colours.VOID, 200), 5)
             yield line(camera.to_pixels(path), colours.PIN, 2)
-    named = set()
+    named: dict[str, list[float]] = {}
     for ray in pinned.rays:
         eye, stop, target = camera.to_pixels([ray.eye[:2], ray.stop[:2], ray.target[:2]]).tolist()
         yield line([eye, target], faded(colours.VOID, 130), 3.5)
@@ -125,9 +136,9 @@ def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera) -> Iterator[Mark]:
         if ray.blocker is not None:
             yield line([stop, target], faded(colours.WARNING, 130), 1)
             yield from cross(stop, 5, colours.WARNING, 2.5)
-            if ray.blocker not in named:
-                named.add(ray.blocker)
-                yield from label((stop[0], stop[1] - 18), f"blocked by {ray.blocker}", colours.WARNING)
+            named.setdefault(ray.blocker, stop)
+    for blocker, (x, y) in named.items():
+        yield from label((x, y - 18), f"blocked by {blocker}", colours.WARNING)
     x, y = camera.to_pixels(xy).tolist()
     yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.VOID, 5, closed=True)
     yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.PIN, 2.5, closed=True)

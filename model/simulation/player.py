@@ -12,7 +12,7 @@ from ..targeting.mind import Mind
 from .history import History
 from .life import Life
 from .replay import Replay
-from .stepper import State
+from .state import State
 
 if TYPE_CHECKING:
     from ..navigation.level_world import LevelWorld

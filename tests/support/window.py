@@ -36,8 +36,9 @@ class Driver:
         from navscope.editor.app import App
         from navscope.model.project.document import Document
         from navscope.model.project.project import Project
+        from navscope.widgets.view import MOUNTED
 
-        self.dpg = dpg
+        self.dpg, self._mounted = dpg, MOUNTED
         self.app = App(Document(project or Project.empty(), path), size, at=(0, 0))
         self.session = self.app.session
         self.crashes_expected = False
@@ -64,6 +65,7 @@ class Driver:
         for _ in range(count):
             self.app.frame()
         message = self.session.message
+        assert not any(one.element.name == "failed pane" for one in self._mounted.values()), "a pane failed"
         assert self.crashes_expected or not (message and message.words.startswith("Something went")), message.words
 
     def settle(self):
@@ -184,11 +186,7 @@ class Driver:
         self.settle()
 
     def type(self, text):
-        for piece in [text] if text.isascii() else text:
-            # xdotool borrows a key for each other letter, and the window must read it before it is given back.
-            typing = subprocess.Popen(["xdotool", "type", "--delay", "1" if piece.isascii() else "600", "--", piece])
-            while typing.poll() is None:
-                self.frames(1)
+        self._xdotool("type", "--delay", 1, "--", text)
         self.frames(4 + len(text) // 2)
         while any(self.dpg.is_key_down(key) for key in range(512, 632)):
             self.frames(1)
@@ -227,6 +225,8 @@ class Driver:
         self.key("Return")
 
     def screenshot(self, path):
+        for _ in range(3):  # a new texture reaches the screen a frame or two late
+            self.app.frame()
         self.dpg.output_frame_buffer(str(path))
         for _ in range(4):
             self.app.frame()

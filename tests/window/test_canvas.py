@@ -80,12 +80,12 @@ def test_ground_entities_and_the_camera(ui, folder):
     ui.key("e")
     ui.click(ui.at(8, 8))
     ui.drag(grip(ui, "Turn"), ui.at(8, 14))
-    ui.fill("entities/0/tags", "guard, Я##1")
+    ui.fill("entities/0/tags", "guard, a##b")
     ui.fill("entities/0/attributes", "health")
     ui.click("Group all tagged guard")
     entity = ui.project.entities[0]
     assert entity.facing == pytest.approx(90, abs=2)
-    assert (entity.tags, entity.attributes) == (("guard", "Я##1"), {"health": 1})
+    assert (entity.tags, entity.attributes) == (("guard", "a##b"), {"health": 1})
     assert ui.project.contexts["guard"].tag == "guard"
     ui.click("outline/entities/agent")
     ui.click("name")

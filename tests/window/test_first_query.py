@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import shapely
+from PIL import Image
 from support.window import in_window
 
 
@@ -46,8 +48,16 @@ def test_a_cover_query_is_built_tried_saved_and_exported(ui, folder):
     ui.drag(ui.at(32, 13), ui.at(8, 13), release=False)
     assert pick(ui)[0] > 20 and is_behind_the_wall(ui), "the pick follows before the button is let go"
     ui.release()
-    ui.key("ctrl+z")
+    ui._xdotool("key", "ctrl+z")  # down and up within one frame
+    ui.frames(5)
+    ui.settle()
     assert pick(ui) == first, "the whole drag is one step"
+
+    ui.screenshot(folder / "window.png")
+    left, top, width, height = map(int, ui.box("canvas"))
+    on_screen = np.asarray(Image.open(folder / "window.png"))[top : top + height, left : left + width, :3]
+    differing = np.abs(on_screen.astype(int) - ui.app.engine.picture.image[..., :3]).sum(axis=2) > 60
+    assert differing.mean() < 0.04, "apart from labels, the screen shows the heatmap that was painted"
 
     ui.key("ctrl+s")
     ui.fill("file/name", "cover")

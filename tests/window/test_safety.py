@@ -58,7 +58,12 @@ def test_unsaved_work_and_bad_files(ui, folder):
 def test_failures_show_a_message_and_the_window_goes_on(ui, folder):
     ui.open("Courtyard")
     ui.click("options/0/generator")
-    before = ui.project
+    before, chosen = ui.project, ui.session.selection
+    for opener in ("0/generator/context", (22, 12)):
+        ui.click(opener)
+        ui.key("Delete")
+        ui.key("Escape")
+        assert ui.project is before and ui.session.selection == chosen, "keys do nothing behind an open list"
     ui.fill("generator/spacing", "0")
     assert "more than 0" in ui.session.message.words and ui.project is before
     assert ui.text("generator/spacing") == "1 m"

@@ -78,6 +78,9 @@ def test_playing_and_dragging_leave_the_start_alone_until_kept(ui, folder):
     assert ui.project is start and dropped == pytest.approx((guard[0] - 8, guard[1]), abs=0.15)
     assert len(switches(ui)) < dithering
 
+    ui.key("ctrl+n")
+    assert "dragged" in ui.text("dialog/text")
+    ui.key("Escape")
     ui.click("Keep as route")
     assert ui.project.entities[0].position == guard and ui.project.entities[0].route.points[-1] == dropped
     ui.key("ctrl+s")

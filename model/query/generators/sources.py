@@ -50,7 +50,7 @@ class Current(Listed):
 class Results(Listed):
     """The points that another query picks for the same agent, target and seed, with its default parameters."""
 
-    query: Annotated[str, Name("Query", of="query", start="query")]
+    query: Annotated[str, Name("Query", of="query", start="another query")]
 
     def generate(self, situation: Situation) -> Points:
         return situation.picks(self.query)

@@ -168,7 +168,7 @@ class LineOfFire(RelativeTest):
     """
 
     group, yes_no, no_and_yes = "Sight", True, ("clear", "in line")
-    starts = {"filter": {"equals": False}}
+    starts = {"context": "self", "filter": {"equals": False}}
 
     aim: Annotated[str, Name("Firing at", "The far end of each line.", of="context")] = "target"
     mode: Annotated[

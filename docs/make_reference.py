@@ -1,0 +1,95 @@
+"""Write reference.md from the declarations: `python docs/make_reference.py`."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from navscope.model.declare.hints import BINDINGS, Choice, Flag, Name, Named, Number, Numbers, Part, Several
+from navscope.model.declare.spec import Family, Hint, Slot, Spec
+from navscope.model.declare.tree import to_json
+from navscope.model.neuro.controller import CONTROLLERS, Consideration, Input
+from navscope.model.query.curves import CURVES, PRESETS
+from navscope.model.query.dynamic import CONDITIONS
+from navscope.model.query.generators import GENERATORS
+from navscope.model.query.picking import PICKS
+from navscope.model.query.query import Option, Projection, Query
+from navscope.model.query.scoring import Filter, Score
+from navscope.model.query.tests import TESTS, PointTest
+from navscope.model.query.tests.base import Current
+from navscope.model.query.tests.direction import DIRECTIONS
+from navscope.model.targeting.selector import MODES, Perception, Profile, Selector
+from navscope.model.world.entities import CONTEXTS, Agent, Entity, Route
+from navscope.model.world.level import Area, GridNavigation, Level, Obstacle, Platform, Ramp
+from navscope.model.world.script import Cue, Simulation
+
+SECTIONS: dict[str, Iterable[type[Spec]]] = {
+    "Generators": GENERATORS.members.values(),
+    "Tests": [PointTest, Filter, Score, *TESTS.members.values()],
+    "Directions": DIRECTIONS.members.values(),
+    "Curves": CURVES.members.values(),
+    "Picks": PICKS.members.values(),
+    "Queries": [Query, Option, Projection, *BINDINGS.members.values(), *CONDITIONS.members.values()],
+    "Selectors": [Selector, Perception, Profile, Current, *MODES.members.values()],
+    "Controllers": [*CONTROLLERS.members.values(), Input, Consideration],
+    "Levels": [Level, GridNavigation, Obstacle, Platform, Ramp, Area],
+    "Entities": [Entity, *CONTEXTS.members.values(), Route, Agent, Simulation, Cue],
+}
+
+
+def _kind(hint: Hint) -> str:
+    match hint:
+        case Number():
+            limits = {">": hint.above, "≥": hint.least, "≤": hint.most}
+            within = [f"{sign} {limit:g}" for sign, limit in limits.items() if math.isfinite(limit)]
+            return " ".join(filter(None, ["whole number" if hint.whole else "number", *within, hint.unit]))
+        case Numbers():
+            return f"[{', '.join(hint.parts)}]"
+        case Choice():
+            return ", ".join(f"`{json.dumps(value)}`" for value in hint.words)
+        case Flag():
+            return "true or false"
+        case Name():
+            return f"{hint.of} name"
+        case Part():
+            return hint.of.noun if isinstance(hint.of, Family) else hint.of.__name__.lower()
+        case Several() | Named():
+            return f"{'list' if isinstance(hint, Several) else 'map'} of {_kind(hint.each)}"
+    return "text"
+
+
+def _default(slot: Slot) -> str:
+    if slot.required:
+        return "required"
+    value: Any = to_json(slot.default)
+    return slot.hint.unset if value is None and slot.hint else f"`{json.dumps(value)}`"
+
+
+def _entry(spec: type[Spec]) -> Iterator[str]:
+    title = "Every test" if spec is PointTest else spec.title or spec.__name__
+    yield f"### {title}" + (f" (`{spec.kind}`)" if spec.kind else "")
+    is_test = issubclass(spec, PointTest) and spec is not PointTest
+    yield spec.summary() + (" A yes/no test." if is_test and spec.yes_no else "")
+    rows = [
+        f"| `{key}` | {slot.hint.label} | {_kind(slot.hint)} | {_default(slot)} | {slot.hint.help} |"
+        for key, slot in spec.slots().items()
+        if slot.hint is not None and not (is_test and key in PointTest.slots())
+    ]
+    if rows:
+        yield "\n".join(["| key | in the editor | value | default | |", "|---|---|---|---|---|", *rows])
+
+
+def reference() -> str:
+    contents = " · ".join(f"[{title}](#{title.lower()})" for title in SECTIONS)
+    blocks = ["# Reference", "Generated from the declarations by `python docs/make_reference.py`.", contents]
+    for title, specs in SECTIONS.items():
+        blocks += [f"## {title}", *(block for spec in specs for block in _entry(spec) if block)]
+        if title == "Curves":
+            rows = (f"| {name} | `{json.dumps(curve)}` |" for name, curve in PRESETS.items())
+            blocks += ["### Presets", "\n".join(["| preset | curve |", "|---|---|", *rows])]
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    Path(__file__).with_name("reference.md").write_text(reference(), encoding="utf-8", newline="\n")

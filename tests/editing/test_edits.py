@@ -1,0 +1,89 @@
+import contextlib
+import random
+
+import pytest
+
+from navscope.model.declare.errors import InputError
+from navscope.model.neuro import edits as neuro
+from navscope.model.project import edits, node_edits, storage
+from navscope.model.project.document import Document
+from navscope.model.project.project import Project
+from navscope.model.scene import Scene
+from navscope.projects import examples
+
+
+def example(name):
+    return storage.load(Project, examples()[name])
+
+
+def things(project):
+    yield from (("entities", index) for index in range(len(project.entities)))
+    for section in ("contexts", "queries", "selectors", "controllers"):
+        yield from ((section, name) for name in getattr(project, section))
+
+
+def nodes(project):
+    for section, rows, head in (("queries", "options", "generator"), ("selectors", "profiles", "name")):
+        for name, owner in getattr(project, section).items():
+            for index, row in enumerate(getattr(owner, rows)):
+                yield (section, name, rows, index, head)
+                yield from ((section, name, rows, index, "tests", place) for place in range(len(row.tests)))
+
+
+@pytest.mark.parametrize("name", ["arena", "door", "boss"])
+def test_renaming_everything_breaks_no_reference(name):
+    project = before = example(name)
+    for path in list(things(project)):
+        project = edits.rename(project, path, f"новое ##{path[0]} {path[1]}").project
+    assert not list(project.scenario_faults()) and storage.config_of(project)
+    if project.queries:
+        assert [one.position for one in Scene(project).run().picked] == [
+            one.position for one in Scene(before).run().picked
+        ]
+
+
+def test_agents_forget_what_is_deleted_and_keep_the_rest():
+    project = example("arena")
+    agent = project.entities[0].agent
+    without_query = edits.delete(project, ("queries", agent.queries["hide"])).project
+    assert without_query.entities[0].agent.queries.keys() == agent.queries.keys() - {"hide"}
+    assert edits.delete(project, ("controllers", agent.controller)).project.entities[0].agent.selector == agent.selector
+    assert edits.delete(project, ("selectors", agent.selector)).project.entities[0].agent is None
+
+
+def test_agents_follow_a_renamed_action():
+    project = example("arena")
+    renamed = neuro.rename_action(project.controllers["brain"], 0, "charge")
+    agent = edits.with_controller(project, "brain", renamed, {"attack": "charge"}).entities[0].agent
+    assert (agent.attack_action, agent.queries["charge"]) == ("charge", project.entities[0].agent.queries["attack"])
+
+
+def test_a_deleted_entity_leaves_the_script():
+    project = example("reactive")
+    source = next(cue.source for cue in project.simulation.script if cue.source)
+    assert not list(edits.delete(project, ("entities", project.entity_index(source))).project.scenario_faults())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_edits_can_be_saved_and_undone(seed):
+    rng, document = random.Random(seed), Document(example(["arena", "sniper", "duck"][seed % 3]))
+    original = storage.to_text(document.project)
+    for _ in range(25):
+        project = document.project
+        thing, node = rng.choice(list(things(project))), rng.choice([*nodes(project), None])
+        choices = [(edits.duplicate, thing), (edits.duplicate, thing), (edits.delete, thing)]
+        if node is not None:
+            other = rng.choice([one for one in nodes(project) if one[:2] == node[:2]])
+            choices += [
+                (change, node) for change in (node_edits.duplicate_node, node_edits.delete_node, node_edits.toggle_mute)
+            ]
+            choices += [(change, node, other) for change in (node_edits.connect, node_edits.disconnect)]
+        change, *arguments = rng.choice(choices)
+        with contextlib.suppress(InputError):
+            document.edit("Edit", change(project, *arguments).project)
+        document.seal()
+        assert storage.from_text(Project, storage.to_text(document.project)).fields() == document.project.fields()
+    assert document.modified
+    while document.undo() is not None:
+        pass
+    assert storage.to_text(document.project) == original

@@ -1,0 +1,90 @@
+import numpy as np
+from support.window import in_window
+
+from navscope.model.project import storage
+from navscope.model.project.project import Config
+
+
+def brain(ui):
+    return ui.project.controllers["brain"]
+
+
+def answer(controller, *inputs):
+    return controller.decisions(np.array([inputs], float))[0]["action"]
+
+
+def on_map(ui, *state):
+    grid, (left, top, _, _) = ui.app.window.workspace.map.grid, ui.box("map")
+    x, y = grid.middle(*np.argwhere((grid.map.states == state).all(axis=2))[0])
+    return left + x, top + y
+
+
+@in_window
+def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
+    ui.click("workspace/Neurocontroller")
+    ui.click("New network")
+    training = ui.app.window.workspace.training
+    ui.click("One example")
+    assert training.lesson is not None and any(change.weights.any() for change in training.lesson.changes)
+    ui.click("Reset")
+    assert not brain(ui).layers
+    ui.click("One epoch")
+    assert training.standing.epochs == 1
+    ui.choose("pace", "Full speed")
+    ui.click("train")
+    trained = ui.project
+    assert training.standing.correct == 18 and "18 of 18" in ui.session.message.words
+
+    ui.click(ui.on("curves", 0.02))
+    assert training.standing.correct < 18 and ui.project is trained, "looking back changes nothing"
+    ui.click(ui.on("curves", 0.995))
+
+    ui.click("tab/Map")
+    ui.click(on_map(ui, 1, 1, 1, 0))
+    assert ui.text("probe/answer").startswith("It chooses attack"), "it attacks when nobody is there"
+    ui.click("menu/Here it should/wander")
+    assert answer(brain(ui), 1, 1, 1, 0) == "wander" and training.standing.correct == 19
+    ui.key("ctrl+e")
+    ui.fill("file/name", "game")
+    exported = storage.load(Config, folder / "game.json").controllers["brain"]
+    states = ui.app.window.workspace.map.grid.map
+    assert (exported.outputs(states.states.reshape(-1, 4)).argmax(axis=1) == states.winners.ravel()).all()
+    ui.key("ctrl+z")
+    assert ui.project is trained, "the example and what it learned are one step"
+
+    ui.click("tab/Examples")
+    ui.fill("examples/2/2", "0")
+    assert ui.text("examples/2/clash") == "contradicts row 2"
+    (folder / "doors.csv").write_text("Near;Locked;Action\n1;0;open\n1;1;knock\n0,5;0;wait\n", encoding="utf-8-sig")
+    ui.click("Load CSV…")
+    ui.fill("file/name", "doors.csv")
+    assert brain(ui).actions == ("open", "knock", "wait")
+    ui.click("tab/Sizes")
+    ui.fill("sizes/cells", "3")
+    ui.click("sizes/run")
+    assert ui.app.window.workspace.sizes.shares == {3: 1.0}
+
+
+@in_window
+def test_a_living_agent_is_corrected_and_the_arena_replays(ui, folder):
+    ui.open("rena")
+    history = ui.session.history
+    tick = int(np.argmax(history.actions == history.action_names.index("attack")))
+    ui.click("tab/Timeline")
+    left, top, _, _ = ui.box("timeline")
+    time = (tick + 4) * history.clock.tick
+    ui.click((left + float(ui.app.window.workspaces["targets"].timeline.axis.x(time)), top + 80))
+    sensed = ui.session.moment.life.inputs
+    assert ui.session.agent in ui.text("probe/title") and ui.text("probe/answer").startswith("It chooses attack")
+
+    ui.click("teach/hide")
+    assert answer(brain(ui), *sensed) == "hide"
+    assert ui.session.history.action_changes() != history.action_changes()
+    ui.key("ctrl+z")
+    assert ui.session.history.action_changes() == history.action_changes()
+
+    start, here = ui.project, ui.session.moment.situation.agent.position
+    ui.drag(ui.at(*here), ui.at(here[0] + 3, here[1]))
+    assert ui.session.moment.situation.agent.position[0] > here[0] + 2 and ui.project is start
+    ui.click("Keep in script")
+    assert ui.project.simulation.script[-1].position is not None
