@@ -10,18 +10,18 @@ from support.window import Driver  # noqa: E402
 
 
 def main() -> None:
-    ui = Driver(size=(1500, 860))
+    ui = Driver(size=(1640, 900))
 
     def photograph(name: str) -> None:
         ui.session.message = None
-        ui.click((900, 848))
+        ui.click((1100, 888))
         ui.screenshot(HERE / "pictures" / f"{name}.png")
 
     ui.settle()
     ui.open("cover")
-    ui.click("options/0/tests/2")
+    ui.click("options/0/tests/1")
     ui.click("Total")
-    ui.click(ui.at(33, 21))
+    ui.click(ui.at(30.25, 23.25))
     photograph("queries")
     ui.open("reactive")
     ui.click(ui.on("timeline", 0.5, 0.4))

@@ -38,30 +38,28 @@ class GridGraph:
         self.geometry = geometry
         self.lattice = Lattice.of(geometry.level)
         self.radius = geometry.level.navigation.agent_radius
+        self.margin = self.radius + 3 * self.lattice.cell  # how far from an outline a node or a link can notice it
         whole: Window = (0, 0, self.lattice.columns, self.lattice.rows)
         if previous is not None and _same_terrain(previous.geometry.level, geometry.level):
-            self.heights: Floats = previous.heights
             self._terrain_links: Links = previous._terrain_links
             self.walkable: Bools = previous.walkable.copy()
             self.links: Links = previous.links.copy()
-            windows = self._changed_windows(previous.geometry)
+            self.changes: list[Floats] | None = self._changed_corners(previous.geometry)
+            windows = [self.lattice.window_around(corners, self.margin) for corners in self.changes]
         else:
-            self.heights = geometry.ground(self.lattice.positions_in(whole)).reshape(self.lattice.shape)
             self._terrain_links = terrain_links(self.lattice, geometry)
             self.walkable = np.empty(self.lattice.shape, np.bool_)
             self.links = np.empty(self.lattice.shape, np.uint16)
-            windows = [whole]
+            self.changes, windows = None, [whole]
         for window in windows if len(windows) <= MOST_PATCHES else [whole]:
             self._bake(window)
 
-    def _changed_windows(self, before: Geometry) -> list[Window]:
-        """A window around each outline that came or went. A small move needs only one for both."""
+    def _changed_corners(self, before: Geometry) -> list[Floats]:
+        """Of each outline that came or went. A small move counts as one change."""
         old, new = ({id(edges): edges for edges in geometry.edges} for geometry in (before, self.geometry))
-        changed = [old[key] if key in old else new[key] for key in old.keys() ^ new.keys()]
-        margin = self.radius + 3 * self.lattice.cell
-        if len(changed) == 2 and math.dist(changed[0][0, :2], changed[1][0, :2]) < 10 * margin:
-            changed = [np.concatenate(changed)]
-        return [self.lattice.window_around(edges[:, :2], margin) for edges in changed]
+        changed = [(old[key] if key in old else new[key])[:, :2] for key in old.keys() ^ new.keys()]
+        close = len(changed) == 2 and math.dist(changed[0][0], changed[1][0]) < 10 * self.margin
+        return [np.concatenate(changed)] if close else changed
 
     def _bake(self, window: Window) -> None:
         part = np.s_[window[1] : window[3], window[0] : window[2]]

@@ -6,7 +6,7 @@ from ..arrays import EPSILON, Bools, Floats, Ints, rows
 from ..world.geometry import Geometry
 from ..world.level import Level
 from ..world.protocol import PATH_REACH, PathTree
-from .grid import Flood, GridGraph
+from .grid import MOST_PATCHES, Flood, GridGraph
 from .memo import Contents, Memo
 
 # Fewer rays than this are quicker to cast again than to look up.
@@ -21,6 +21,8 @@ class LevelWorld:
         self.geometry = Geometry(level, previous.geometry if previous else None)
         self.graph = GridGraph(self.geometry, previous.graph if previous else None)
         self._memo = Memo()
+        patched = self.graph.changes is not None and len(self.graph.changes) <= MOST_PATCHES
+        self._earlier = previous._memo if previous and patched else Memo()
 
     def ground(self, xy: Floats) -> Floats:
         return self.geometry.ground(xy)
@@ -45,7 +47,19 @@ class LevelWorld:
 
     def _nodes(self, xy: Floats, reach: float = PATH_REACH) -> Ints:
         xy = rows(xy, 2)
-        return self._memo.get(("nodes", Contents(xy), reach), lambda: self.graph.nearest(xy, reach))
+        key = ("nodes", Contents(xy), reach)
+        return self._memo.get(key, lambda: self._nearest(xy, reach, self._earlier.peek(key)))
+
+    def _nearest(self, xy: Floats, reach: float, earlier: Ints | None) -> Ints:
+        """Where these points were projected before the last edit, only those near it are projected again."""
+        if earlier is None:
+            return self.graph.nearest(xy, reach)
+        (x, y), near, nodes = xy.T, np.zeros(len(xy), np.bool_), earlier.copy()
+        for corners in self.graph.changes or ():
+            low, high = corners.min(axis=0) - reach - self.graph.margin, corners.max(axis=0) + reach + self.graph.margin
+            near |= (x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1])
+        nodes[near] = self.graph.nearest(xy[near], reach)
+        return nodes
 
     def _flood(self, start: Floats, xy: Floats, by_cost: bool) -> tuple[Flood | None, Ints]:
         source, ends = int(self._nodes(rows(start, 2))[0]), self._nodes(xy)

@@ -31,11 +31,13 @@ class Memo:
         self._lock = threading.Lock()
         self._answers: LRUCache[Hashable, tuple[Any, float]] = LRUCache(MEMORY_BUDGET, lambda entry: entry[1])
 
-    def get(self, key: tuple[Hashable, ...], compute: Callable[[], T]) -> T:
+    def peek(self, key: tuple[Hashable, ...]) -> Any:
         with self._lock:
-            entry = self._answers.get(key)
-        if entry is not None:
-            return entry[0]
+            return self._answers.get(key, (None,))[0]
+
+    def get(self, key: tuple[Hashable, ...], compute: Callable[[], T]) -> T:
+        if (answer := self.peek(key)) is not None:
+            return answer
         answer = compute()
         if (size := 1024 + _size(key) + _size(answer)) <= MEMORY_BUDGET:
             with self._lock:

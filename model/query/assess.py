@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..declare.errors import located, quoted
+from ..world.entities import QueryContext
 from .dynamic import bound, why_off
 from .points import Points
 from .scoring import comparable, total_of
@@ -36,7 +37,7 @@ def measure(
 ) -> Measurements:
     """Measure every test at every point that is still in, so that no test's work depends on another's filter.
 
-    `known_as` names the points and all else that the values depend on, for the situation to recall them by.
+    `known_as` names the points, for the situation to recall their values by.
     """
     found, alive = Measurements(), (fates == SURVIVED).nonzero()[0]
     candidates, jobs = points if len(alive) == len(points) else points.take(alive), []
@@ -62,13 +63,22 @@ def measure(
             elif known_as is None:
                 values = test.values(situation, candidates)
             else:
-                values = situation.recall((known_as, test.measuring()), lambda: test.values(situation, candidates))
+                values = situation.recall(
+                    _name_of(test, known_as, situation), lambda: test.values(situation, candidates)
+                )
         values = _spread(values, alive, len(points))
         return Measured(index, test, values, test.passes(values), time.perf_counter() - started)
 
     together = situation.executor if len(alive) >= WORTH_THREADS and len(jobs) > 1 else None
     found.tests = list(together.map(run, jobs) if together else map(run, jobs))
     return found
+
+
+def _name_of(test: PointTest, points: Hashable, situation: Situation) -> Hashable:
+    """Most tests measure the same whoever the target is."""
+    indirect = any(type(situation.contexts.get(name)) is QueryContext for name in test.contexts())
+    target = situation.target and situation.target.id if indirect or "target" in test.contexts() else None
+    return points, test.measuring(), target
 
 
 def _spread(values: Floats, places: Ints, count: int) -> Floats:
@@ -93,9 +103,9 @@ def rank(tests: Sequence[Measured], fates: Ints, method: str) -> Ranked:
             values = one.values[survivors]
             span = one.test.fixed_range() or extent(values)
             curved = score.curved(values, *span)
-            scores[one.test.id] = score.weight * curved
+            scores[one.test.id], spread = score.weight * curved, _spread(curved, survivors, len(fates))
             scored[place] = Measured(
-                one.index, one.test, one.values, one.passed, one.seconds, span, _spread(curved, survivors, len(fates))
+                one.index, one.test, one.values, one.passed, one.seconds, span, spread, score.weight * spread
             )
     # Adding in the order of the ids keeps the order of the tests from changing even the last digit.
     totals = total_of([scores[name] for name in sorted(scores)], method, len(survivors))

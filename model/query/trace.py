@@ -30,10 +30,7 @@ class Measured:
     seconds: float
     range: tuple[float, float] = (0.0, 1.0)
     curved: Floats | None = None
-
-    @cached_property
-    def scores(self) -> Floats | None:
-        return None if self.curved is None or self.test.score is None else self.test.score.weight * self.curved
+    scores: Floats | None = None
 
 
 @dataclass(frozen=True)

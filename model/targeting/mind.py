@@ -124,7 +124,7 @@ class Mind:
         whole = selector.perception is None and batch == tuple(self.contacts)
         points = everyone if whole else situation.standing([self.contacts[name].entity for name in batch])
         with located("profiles", round_.profile):
-            fates, known_as = np.full(len(batch), SURVIVED), (selector.gathering(), self.target, batch)
+            fates, known_as = np.full(len(batch), SURVIVED), (selector.gathering(), batch)
             found = measure(profile.tests, points, fates, situation, selector.params, known_as).tests
             self.tests_run += len(found) * len(batch)
             round_ = _Round(round_.profile, waiting, round_.done + batch, (*round_.batches, found))

@@ -56,7 +56,7 @@ def edited(level, edit, chance):
 def answers(world, xy):
     points = np.column_stack([xy, world.ground(xy) + 1.5])
     graph = world.graph
-    baked = [graph.walkable.copy(), graph.links.copy(), graph.heights.copy()]
+    baked = [graph.walkable.copy(), graph.links.copy()]
     return [*baked, world.project(xy, 1)[1], world.path_lengths(xy[0], xy), world.sees(points[:5], points)]
 
 
