@@ -23,6 +23,7 @@ from .panels.window import Window
 from .session import Session
 
 FRAME_SECONDS, IDLE_FRAME_SECONDS, IDLE_AFTER_SECONDS = 1 / 60, 1 / 15, 1.0
+COMPILING_FRAME_SECONDS = 0.3
 
 
 class App:
@@ -51,6 +52,7 @@ class App:
         self._dialog: Dialog | None = None
         self._size: XY = size
         self._title = ""
+        self._starting = self.engine.starting
         self._stale = True
         self._last_change = self._last_frame = time.monotonic()
         dpg.set_primary_window(root, True)
@@ -95,8 +97,8 @@ class App:
             session.playback.advance(session.project, elapsed)
             self._stale = True
         size = (dpg.get_viewport_client_width(), dpg.get_viewport_client_height())
-        stale = self._stale or size != self._size or self.engine.starting is not None or inputs.left_a_field
-        self._size = size
+        stale = self._stale or size != self._size or self.engine.starting != self._starting or inputs.left_a_field
+        self._size, self._starting = size, self.engine.starting
         said = session.message
         self.guarded(lambda: self._refresh(stale))
         self._stale = self._dialog is not session.dialog or session.message is not said
@@ -131,7 +133,9 @@ class App:
             started = time.monotonic()
             self._wake.clear()
             self.frame()
-            if started - max(self._last_change, self.inputs.last_input) > IDLE_AFTER_SECONDS:
+            if self.engine.starting is not None and started - self.inputs.last_input > IDLE_AFTER_SECONDS:
+                self._wake.wait(COMPILING_FRAME_SECONDS)  # frames would take the processor from the compiler
+            elif started - max(self._last_change, self.inputs.last_input) > IDLE_AFTER_SECONDS:
                 self._wake.wait(IDLE_FRAME_SECONDS)
             else:
                 time.sleep(max(started + FRAME_SECONDS - time.monotonic(), 0))

@@ -26,7 +26,7 @@ def curves(standings: Sequence[Standing], shown: Standing, rows: int, size: XY) 
     ).T
     yield Block((0, top - 4), (size[0], bottom + 4), theme.FIELD, 4)
     yield text((0, 8), f"mean error {figure(shown.error)}", WARNING)
-    yield text((size[0], 8), f"{shown.correct} of {rows} right ({shown.correct / rows:.0%})", GOOD, align=1)
+    yield text((size[0] - 3, 8), f"{shown.correct} of {rows} right ({shown.correct / rows:.0%})", GOOD, align=1)
     for shares, colour in ((correct / rows, GOOD), (errors / max(errors.max(), 1e-9), WARNING)):
         yield line(np.column_stack([axis.x(epochs), bottom - shares * (bottom - top)]), colour, 2)
     if len(standings) == 1:
@@ -34,7 +34,7 @@ def curves(standings: Sequence[Standing], shown: Standing, rows: int, size: XY) 
     x = float(axis.x(shown.epochs))
     yield line([(x, top - 4), (x, bottom + 4)], INK)
     yield text((0, size[1] - 9), f"epoch {figure(shown.epochs, 4)}", INK)
-    yield text((size[0], size[1] - 9), "drag to go back" if len(standings) > 1 else "", DIM, align=1)
+    yield text((size[0] - 3, size[1] - 9), "drag to go back" if len(standings) > 1 else "", DIM, align=1)
 
 
 def confusion(actions: Sequence[str], wanted: Ints, answered: Ints, size: XY) -> Iterator[Mark]:

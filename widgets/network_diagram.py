@@ -10,7 +10,7 @@ from ..model.arrays import Floats
 from ..model.neuro.network import Network
 from ..model.neuro.training import Lesson
 from ..model.picture.colours import CLEAR, DIM, GOOD, INK, PIN, VOID, Colour, faded, rgb, shade
-from ..model.picture.marks import SMALL, Block, Dot, Mark, line, shortened, text, text_width
+from ..model.picture.marks import SMALL, Block, Dot, Mark, label, line, shortened, text, text_width
 from ..model.world.level import XY
 from . import theme
 
@@ -139,14 +139,11 @@ class Diagram:
                 rim,
                 3 if rim != theme.MUTED else 1,
             )
-            if reached and radius > 9:
-                yield text(
-                    (x, y),
-                    f"{value:g}" if not layer and value.is_integer() else number(value),
-                    VOID if light > 0.6 else INK,
-                    SMALL,
-                    0.5,
-                )
+            words = f"{value:g}" if not layer and value.is_integer() else number(value)
+            if reached and radius > 14:
+                yield text((x, y), words, VOID if light > 0.6 else INK, SMALL, 0.5)
+            elif reached and radius > 4:  # too small to hold its number
+                yield from label((x - radius - 6, y) if layer else (x + radius + 6, y), words, align=float(layer > 0))
             if layer == 0:
                 yield text((x - radius - 6, y), shortened(self.inputs[place], LEFT - radius - 8, SMALL), align=1)
             elif radius > 14:

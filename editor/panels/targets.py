@@ -58,7 +58,7 @@ class TargetsWorkspace(Workspace):
         agent, size = project.entity(session.agent), int(min((width - 280) / 3, 180))
         heatmaps: dict[str | None, str] = {None: "(none)"} | {name: name for name in project.queries}
         if agent is not None and agent.is_living:
-            heatmaps = {None: "(none)", session.query: "its action's query"}
+            heatmaps = {None: "(none)", session.query: "by its action"}
         return row(
             text("Agent", DIM),
             combo(

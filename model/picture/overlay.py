@@ -35,6 +35,7 @@ def entity_marks(
     }
     spots = camera.to_pixels(np.reshape([entity.position for entity in entities], (-1, 2)))
     shown = np.flatnonzero(_on_screen(spots, camera, 40))
+    taken = [(x, y, float(ENTITY_RADIUS)) for x, y in spots[shown[:MOST_NAMES]].tolist()]
     for index in shown.tolist():
         entity, at, colour = entities[index], spots[index], colour_of.get(entities[index].id, colours.DIM)
         ahead = headings(entity.facing) * np.sign(camera.stretch)
@@ -50,7 +51,17 @@ def entity_marks(
             name = shortened(entity.id, 140, SMALL) + (remarks or {}).get(
                 entity.id, f" ({', '.join(roles)})" if roles else ""
             )
-            yield from label((at[0], at[1] + (-22 if ahead[1] > 0.5 else 22)), name, colour)
+            yield from label(_free_spot((at[0], at[1]), ahead[1] > 0.5, text_width(name) / 2, taken), name, colour)
+
+
+def _free_spot(at: XY, above: bool, half: float, taken: list[tuple[float, float, float]]) -> XY:
+    """Where a name goes: the first place around its entity that covers none of `taken`, which it then joins."""
+    way, (x, y) = -1 if above else 1, at
+    places = [(x, y + 22 * way), (x, y - 22 * way), (x - half - 18, y), (x + half + 22, y), (x, y + 40 * way)]
+    free = (one for one in places if all(abs(one[0] - u) > half + w + 4 or abs(one[1] - v) > 16 for u, v, w in taken))
+    spot = next(free, places[0])
+    taken.append((*spot, half))
+    return spot
 
 
 def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera) -> Iterator[Mark]:
