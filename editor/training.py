@@ -16,7 +16,7 @@ from .session import Session
 from .worker import Worker
 
 PACES = {"slow": "Slow motion", "watch": "Watch it learn", "full": "Full speed"}
-LESSON_SECONDS, WATCH_SECONDS, CHUNK_SECONDS = 4.0, 10.0, 0.2
+LESSON_SECONDS, WATCH_SECONDS, CHUNK_SECONDS = 4.0, 10.0, 0.4
 WEIGHTS_KEPT = 2_000_000
 
 Run = Iterator[Standing]
@@ -168,7 +168,7 @@ class Training:
                 self._teach_one()
         elif self.running and not self.worker.busy:
             self._ask()
-        return self.running or animating or done is not None
+        return animating or done is not None or (self.running and self.pace == "slow")
 
     def _ask(self) -> None:
         trainer, standing = self._ready()

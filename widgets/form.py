@@ -256,9 +256,7 @@ class Form:
             adder: Child = combo({one: one for one in others}, "add…", add, width=int(self.room), name=name)
         else:
             width = int(self.room - ICON - GAP)
-            box = field(
-                "", lambda typed: add(*typed.split(",")), hint=f"add a {each.label.lower()}", width=width, name=name
-            )
+            box = field("", lambda typed: add(*typed.split(",")), hint="add one: type it", width=width, name=name)
             adder = row(box, self._known(others, add, name))
         return self.labelled(hint, column(flow(chips, self.room + GAP), adder))
 

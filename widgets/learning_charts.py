@@ -33,7 +33,7 @@ def curves(standings: Sequence[Standing], shown: Standing, rows: int, size: XY) 
         yield text((size[0] / 2, (top + bottom) / 2), "Press Train to see the curves.", DIM, align=0.5)
     x = float(axis.x(shown.epochs))
     yield line([(x, top - 4), (x, bottom + 4)], INK)
-    yield text((0, size[1] - 9), f"epoch {figure(shown.epochs, 4)}", INK)
+    yield text((0, size[1] - 9), f"epoch {round(shown.epochs, 2):,g}", INK)
     yield text((size[0] - 3, size[1] - 9), "drag to go back" if len(standings) > 1 else "", DIM, align=1)
 
 

@@ -121,7 +121,8 @@ class NeuroWorkspace(Workspace):
                 probe.set([*values[:index], float(value), *values[index + 1 :]])
 
             yield form.labelled(hint, form.number(hint, values[index], change, form.room, f"probe/{source.name}"))
-        outputs = probe.outputs(controller, np.array([values]))[0]
+        lesson = self.training.lesson
+        outputs = (lesson.values[-1] if lesson else probe.outputs(controller, np.array([values])))[0]
         best, second = np.argsort(-outputs, kind="stable")[:2].tolist()
         won, lost = (f"{controller.actions[place]} ({figure(outputs[place], 2)})" for place in (best, second))
         words = f"It chooses {won}, ahead of {lost}."
