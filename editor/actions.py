@@ -4,11 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..model.project import storage
-from ..model.project.project import Project
 from ..model.world.entities import Entity
 from ..model.world.level import Shape
-from ..projects import examples
+from ..projects import examples, title_of
 from . import commands, files
 from .engine import Engine
 from .panels.help import HelpSheet
@@ -75,10 +73,7 @@ def build_actions(session: Session, engine: Engine, window: Window) -> list[Acti
     actions = [
         Action("File", "New", on(files.new_project), ("Ctrl+N",)),
         Action("File", "Open…", on(files.open_project), ("Ctrl+O",)),
-        *(
-            Action("File/Open an example", storage.load(Project, path).name or name, on(files.open_example, path))
-            for name, path in examples().items()
-        ),
+        *(Action("File/Open an example", title_of(path), on(files.open_example, path)) for path in examples().values()),
         Action("File", "Import a level…", on(files.import_project)),
         Action("File", "Save", on(files.save), ("Ctrl+S",), starts_group=True),
         Action("File", "Save as…", on(files.save_as), ("Ctrl+Shift+S",)),

@@ -1,5 +1,6 @@
 """The example projects that ship with navscope."""
 
+import json
 from pathlib import Path
 
 FIRST_EXAMPLE = "cover"
@@ -7,3 +8,8 @@ FIRST_EXAMPLE = "cover"
 
 def examples() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(__file__).parent.glob("*.json"))}
+
+
+def title_of(example: Path) -> str:
+    """Its name, without the cost of validating it."""
+    return json.loads(example.read_text(encoding="utf-8")).get("name") or example.stem

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from ..actions import Action
 
 MENU, STATUS, BAR, SEAM, LEFT, RIGHT = 26, 27, 33, 4, 200, 336
-PAD_X, PAD_Y, SCROLLBAR = theme.PADDING, 8, 8
+PAD_X, SCROLLBAR = theme.PADDING, 8
 
 
 class Window:

@@ -43,9 +43,6 @@ class Ranked:
     ranking: Ints  # the survivors, best first
     method: str
 
-    def rejected_by(self, point: int) -> str | None:
-        return self.fate_names()[self.fates[point]]
-
     def fate_names(self) -> list[str | None]:
         """Indexed by fate, the negative ones included."""
         return [*(measured.test.id for measured in self.tests), "duplicate", "projection", None]

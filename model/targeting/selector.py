@@ -9,7 +9,7 @@ from ..declare.errors import InputError, JsonPath, check_unique
 from ..declare.hints import Flag, Name, Number, Part, Several, Text
 from ..declare.spec import Family, Spec
 from ..declare.tree import once_per_spec
-from ..declare.words import amount
+from ..declare.words import amount, sentence
 from ..query.dynamic import When
 from ..query.faults import Library
 from ..query.query import Params, Tests, Total
@@ -154,8 +154,7 @@ class Profile(Spec):
         parts += [f"bonus {amount(self.current_bonus)}"] if self.current_bonus else []
         parts += [f"beat it by {amount(self.switch_ratio, '×')}"] if self.switch_ratio != 1 else []
         parts += [f"keep it {amount(self.min_time, 's')}"] if self.min_time else []
-        words = "; ".join(parts)
-        return words[0].upper() + words[1:]
+        return sentence("; ".join(parts))
 
 
 class Selector(Spec):

@@ -12,9 +12,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.target_scene import make_scenario
 
 from navscope.model.declare.tree import replaced
+from navscope.model.navigation.worlds import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
-from navscope.model.scene import world_of
 from navscope.model.simulation.replay import Replay
 
 WEIGHT = ("selectors", "pick", "profiles", 0, "tests", 1, "score", "weight")

@@ -9,7 +9,7 @@ import pytest
 
 from navscope.model import InputError
 from navscope.model.importers.levels import import_level
-from navscope.model.scene import world_of
+from navscope.model.navigation.worlds import world_of
 
 # The published maps have their own licence, so they are kept beside the checkout and not in it.
 BENCHMARKS = Path(__file__).parents[3] / "shared" / "data" / "levels" / "movingai"

@@ -11,10 +11,11 @@ from support.sketches import block, option, others, sketch, spots, traced
 
 from navscope.model.declare.tree import replaced
 from navscope.model.navigation import grid
+from navscope.model.navigation.worlds import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
-from navscope.model.scene import situation_of, world_of
+from navscope.model.scene import situation_of
 from navscope.model.world import geometry
 from navscope.model.world.level import Level
 from navscope.model.world.shapes import moved

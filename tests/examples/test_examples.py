@@ -10,9 +10,9 @@ import shapely
 from navscope.model import Scene
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.debugger.problems import Severity
+from navscope.model.navigation.worlds import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
-from navscope.model.scene import world_of
 from navscope.projects import examples
 
 EXAMPLES = examples()

@@ -9,10 +9,10 @@ import pytest
 import shapely
 from support.scenarios import replay
 
+from navscope.model.navigation.worlds import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
-from navscope.model.scene import world_of
 from navscope.model.simulation.measures import history_with
 from navscope.projects import examples
 

@@ -8,7 +8,7 @@ from support.scenarios import NEAR, cue, fighter, history, living, orders, place
 from support.sketches import block
 
 from navscope.model.declare.tree import replaced
-from navscope.model.scene import world_of
+from navscope.model.navigation.worlds import world_of
 from navscope.model.simulation.measures import history_with, in_other_mode
 
 LAST = 90

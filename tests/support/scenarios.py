@@ -1,7 +1,7 @@
 """Small scenarios on the field of `sketches`, in ticks of 0.1 s, and playing them."""
 
+from navscope.model.navigation.worlds import world_of
 from navscope.model.project.project import Project
-from navscope.model.scene import world_of
 from navscope.model.simulation.replay import Replay
 
 from .sketches import CONTEXTS, FIELD, entity

@@ -1,8 +1,8 @@
 """Small projects written in a line or two, and running them."""
 
 from navscope.model import Scene
+from navscope.model.navigation.worlds import world_of
 from navscope.model.project.project import Project
-from navscope.model.scene import world_of
 from navscope.model.world.level import Level
 
 # Nodes stand on whole metres from -10 to 10, so that answers can be worked by hand.
