@@ -280,12 +280,12 @@ class Form(Rows):
         number = self.number(
             hint, value, lambda new: self.owner.change(f"Change {path[-1]}", path, new), width, _name_of(path)
         )
-        if label or path[0] == "expectations" or path[-2] != "params":
+        if label or path[0] == "expectations" or path[-2] not in ("params", "attributes"):
             return self.labelled(hint, number, tail)
         return row(self.renamer(path, LABEL - GAP), row(number, tail), xoffset=LABEL)
 
     def renamer(self, path: JsonPath, width: float) -> Element:
-        """A box with a parameter's name."""
+        """A box with the name of a parameter or an attribute."""
         tip = "The name that a game sets it by\nEverything that refers to it follows a change."
         rename = partial(self.owner.rename, path)
         return field(str(path[-1]), rename, width=int(width), tip=tip, name=f"{_name_of(path)}/name")

@@ -9,6 +9,7 @@ from ...model.declare.hints import NameKind, Number
 from ...model.declare.spec import Hint, Spec
 from ...model.declare.tree import find, replaced, updated, value_at
 from ...model.declare.words import fresh_name
+from ...model.picture.colours import WARNING
 from ...model.project import edits, groups, node_edits
 from ...model.project.edits import Edit
 from ...model.project.expectation_edits import follow_option_rename
@@ -19,6 +20,7 @@ from ...model.query.dynamic import FromAttribute, FromParam
 from ...model.query.query import Option
 from ...model.query.scoring import Filter
 from ...model.query.tests import PointTest
+from ...model.simulation.combat import HEALTH
 from ...widgets.controls import field
 from ...widgets.form import Form
 from ...widgets.menus import Entry
@@ -66,6 +68,9 @@ class FormOwner:
         self.session.apply(
             "Rename", Edit(edits.rename(self.session.project, path, name).project, self.session.selection)
         )
+        has_fighters = any(entity.is_living for entity in self.session.project.entities)
+        if path[-2:] == ("attributes", HEALTH) and name.strip() != HEALTH and has_fighters:
+            self.session.say(f"Strikes only lower an attribute called {HEALTH}, so they now wound nobody.", WARNING)
 
     def names(self, kind: NameKind) -> Sequence[str]:
         return list(self._params) if kind == "param" else known_names(self.session.project, kind)

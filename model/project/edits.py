@@ -19,6 +19,7 @@ from ..world.navgraphs import Waypoint
 from ..world.script import Cue
 from ..world.units import XY
 from . import waypoint_edits
+from .attribute_edits import with_attribute_renamed
 from .expectation_edits import follow_entity_rename, forget_entity
 from .expectations import Expectation
 from .node_paths import KEYS, owner_of, unwired_of
@@ -187,6 +188,8 @@ def rename(project: Project, path: JsonPath, name: str) -> Edit:
         return Edit(waypoint_edits.with_waypoint_renamed(project, int(path[-1]), name), path)
     if path[2:3] == ("params",) and section in KEYS:
         return Edit(_with_param_renamed(project, path[:2], str(path[3]), name), path[:2])
+    if path[2:3] == ("attributes",) and section == "entities":
+        return Edit(with_attribute_renamed(project, str(path[3]), name), path[:2])
     if section == "expectations":
         return Edit(replaced(project, (*path, "name"), name), path)
     if section not in NAMED:

@@ -5,12 +5,14 @@ import pytest
 
 from navscope.model.declare.errors import InputError
 from navscope.model.declare.tree import replaced
+from navscope.model.navigation.worlds import world_of
 from navscope.model.neuro import edits as neuro
 from navscope.model.project import edits, node_edits, storage
 from navscope.model.project.document import Document
 from navscope.model.project.known_names import known_names
 from navscope.model.project.project import Project
 from navscope.model.scene import Scene
+from navscope.model.tuning.checking import check
 from navscope.projects import examples
 
 
@@ -58,6 +60,36 @@ def test_a_renamed_parameter_is_followed_in_its_own_query_alone():
     for name, words in (("other", "already is a parameter"), (" ", "must not be empty")):
         with pytest.raises(InputError, match=words):
             edits.rename(crowded, path, name)
+
+
+@pytest.mark.parametrize("name", ["arena", "boss", "courtyard"])
+def test_renamed_attributes_change_no_verdict_and_rename_back(name):
+    project = before = example(name)
+    fights = any(one.is_living for one in project.entities)
+    holders = {key: index for index, one in enumerate(project.entities) for key in one.attributes}
+    holders = {key: index for key, index in holders.items() if not (fights and key == "health")}
+    for key, index in holders.items():
+        project = edits.rename(project, ("entities", index, "attributes", key), f"сила ##{key}").project
+    assert not holders.keys() & {*known_names(project, "attribute"), *storage.config_of(project).requires.attributes}
+    world = world_of(project.level)
+    assert holders and [one.passed for one in check(project, world)] == [one.passed for one in check(before, world)]
+    for key, index in holders.items():
+        project = edits.rename(project, ("entities", index, "attributes", f"сила ##{key}"), key).project
+    assert project == before
+
+
+def test_an_attribute_is_renamed_in_cues_and_rulings_but_never_onto_another():
+    project = example("courtyard")
+    cue = {"time": 1, "entity": "guard", "set": {"health": 0.5, "fear": 1}}
+    ruling = {"name": "hurt", "query": "take_cover", "finds": True, "attributes": {"guard": {"health": 0.1}}}
+    project = replaced(project.changed(expectations=[ruling]), ("simulation", "script"), [cue])
+    path = ("entities", project.entity_index("guard"), "attributes", "health")
+    after = edits.rename(project, path, "hp").project
+    assert after.simulation.script[0].set == {"hp": 0.5, "fear": 1}
+    assert after.expectations[0].attributes == {"guard": {"hp": 0.1}}
+    for name, words in (("fear", "already is an attribute"), (" ", "must not be empty")):
+        with pytest.raises(InputError, match=words):
+            edits.rename(project, path, name)
 
 
 def test_agents_forget_what_is_deleted_and_keep_the_rest():

@@ -104,3 +104,19 @@ def test_templates_nodes_between_queries_the_palette_and_preferences(ui, folder)
     x, y = ui.project.entity("bandit").position
     ui.drag(ui.at(x, y), ui.at(x - 2, y))
     assert ui.project.entity("bandit").position == pytest.approx((x - 2, y), abs=0.15)
+
+
+@in_window
+def test_an_attribute_is_renamed_by_typing_over_it(ui, folder):
+    ui.open("Arena")
+    ui.click("workspace/Queries")
+    before = ui.project
+    ui.key("ctrl+p")
+    ui.search(before.entities[0].id)
+    ui.fill("attributes/health/name", "hp")
+    assert [one.attributes.get("hp") for one in ui.project.entities] == [
+        one.attributes.get("health") for one in before.entities
+    ]
+    assert "wound nobody" in ui.session.message.words
+    ui.key("ctrl+z")
+    assert ui.project.entities == before.entities

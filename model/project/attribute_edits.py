@@ -1,0 +1,31 @@
+"""Renaming an attribute. It has no declaration of its own, so it is renamed wherever it is set or read."""
+
+from collections.abc import Iterator
+
+from ..declare.errors import InputError, JsonPath, quoted
+from ..declare.tree import renamed, replaced, value_at
+from .project import Project
+
+
+def with_attribute_renamed(project: Project, old: str, new: str) -> Project:
+    if new == old:
+        return project
+    for path in list(_settings(project)):
+        if new in (values := value_at(project, path)):
+            raise InputError(f"there already is an attribute called {quoted(new)}")
+        if old in values:
+            project = replaced(project, path, {new if key == old else key: value for key, value in values.items()})
+    for name, controller in project.controllers.items():
+        for index, one in enumerate(controller.inputs):
+            if one.sense == "attribute" and (one.attribute or one.name) == old:
+                path = ("controllers", name, "inputs", index, "attribute")
+                project = replaced(project, path, None if one.name == new else new)
+    return renamed(project, "attribute", old, new)
+
+
+def _settings(project: Project) -> Iterator[JsonPath]:
+    """Each map from attributes to their values."""
+    yield from (("entities", index, "attributes") for index in range(len(project.entities)))
+    yield from (("simulation", "script", index, "set") for index in range(len(project.simulation.script)))
+    for index, ruling in enumerate(project.expectations):
+        yield from (("expectations", index, "attributes", entity) for entity in ruling.attributes)
