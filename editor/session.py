@@ -335,8 +335,8 @@ class Session:
         self.message = Message(words, colour, time.monotonic() + MESSAGE_SECONDS + len(words) / 40)
 
     def prefer(self, settings: Settings) -> None:
+        settings.store(before=self.settings)
         self.settings = settings
-        settings.store()
 
     def close_dialog(self) -> None:
         self.dialog = None

@@ -41,13 +41,22 @@ class Settings(Spec):
             return cls.parse(parse_json(read_text(_file())))
         return cls.parse({})
 
-    def store(self) -> None:
+    def store(self, before: "Settings") -> None:
+        """Only what differs from `before`, so that what another open editor has stored stays."""
+        stored, old = Settings.load(), before.fields()
+        changes = {key: value for key, value in self.fields().items() if value != old.get(key)}
+        if "recent" in changes:
+            changes["recent"] = _latest([*self.recent[:1], *stored.recent, *self.recent])
         with suppress(InputError, OSError):
             _file().parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(_file(), format_json(to_json(self)).encode("utf-8", "replace"))
+            write_atomically(_file(), format_json(to_json(stored.changed(**changes))).encode("utf-8", "replace"))
 
     def having_used(self, path: Path) -> "Settings":
-        return self.changed(recent=list(dict.fromkeys([str(path), *self.recent]))[:MOST_RECENT])
+        return self.changed(recent=_latest([str(path), *self.recent]))
+
+
+def _latest(files: list[str]) -> list[str]:
+    return list(dict.fromkeys(files))[:MOST_RECENT]
 
 
 def _file() -> Path:
