@@ -286,7 +286,7 @@ class Form(Rows):
 
     def renamer(self, path: JsonPath, width: float) -> Element:
         """A box with the name of a parameter or an attribute."""
-        tip = "The name that a game sets it by\nEverything that refers to it follows a change."
+        tip = f"{path[-1]}\nThe name that a game sets it by. Everything that refers to it follows a change."
         rename = partial(self.owner.rename, path)
         return field(str(path[-1]), rename, width=int(width), tip=tip, name=f"{_name_of(path)}/name")
 
