@@ -7,7 +7,7 @@ from pathlib import Path
 import dearpygui.dearpygui as dpg
 
 from ...model.declare.errors import InputError
-from ...model.declare.files import exists, is_folder
+from ...model.declare.files import exists, is_folder, is_on_another_computer
 from ...model.declare.words import sentence
 from ...model.picture.colours import BAD, GOOD
 from ...model.picture.marks import shortened
@@ -42,6 +42,8 @@ def export_on_save(session: Session) -> None:
     if export.on_save and export.file is not None:
         path = Path(export.file)
         # The path may come from someone else's project, and must not be a way to overwrite other files.
+        if is_on_another_computer(export.file):
+            raise InputError("this is on another computer; export by hand once", source=export.file)
         if path.suffix.lower() != ".json" or (exists(path) and storage.glance(path).get("format") != Config.FORMAT):
             raise InputError(
                 "this is not a navscope config, so it is left alone; export by hand once", source=str(path)
@@ -99,7 +101,7 @@ class ExportDialog(Dialog):
             if export.on_save:
                 session.change("Change export", ("editor", "export", "file"), str(path))
 
-        if export.file is not None and is_folder(Path(export.file).parent):
+        if export.file is not None and not is_on_another_computer(export.file) and is_folder(Path(export.file).parent):
             session.folder = Path(export.file).parent
         name = Path(export.file).name if export.file else f"{stem_of(session)}.config.json"
         pick_output(session, "Export for the game", name, write)

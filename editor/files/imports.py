@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from ...model.declare.errors import InputError
-from ...model.declare.files import same_file
 from ...model.importers.levels import SUFFIXES, import_level, summary
 from ...model.importers.merging import project_from, reimported
 from ...model.importers.reading import Reading
@@ -25,7 +24,7 @@ def import_project(session: Session) -> None:
 
 def _preview(session: Session, path: Path) -> None:
     source = session.project.editor.source
-    is_again = source is not None and same_file(Path(source.file), path)
+    is_again = source is not None and source.is_at(path)
 
     def as_new(reading: Reading, chosen: ImportChoices) -> None:
         def start() -> None:

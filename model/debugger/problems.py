@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import EPSILON
 from ..declare.errors import InputError, JsonPath, quoted
-from ..declare.files import is_file
+from ..declare.files import is_file, is_on_another_computer
 from ..declare.tree import names_used, value_at
 from ..project.project import Project
 from ..query.dynamic import AttributeCondition, Condition, TargetCondition
@@ -45,10 +45,8 @@ def find_problems(project: Project, name: str | None, result: Result | None, sit
     errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
     problems += _off_the_navgraph(project, situation)
-    if project.editor.backdrop is not None and not is_file(project.editor.backdrop.file):
-        problems.append(
-            Problem(Severity.WARNING, ("editor", "backdrop"), f"the backdrop {project.editor.backdrop.file} is missing")
-        )
+    if (backdrop := project.editor.backdrop) is not None and (cause := _why_not_shown(backdrop.file)):
+        problems.append(Problem(Severity.WARNING, ("editor", "backdrop"), f"the backdrop {backdrop.file} {cause}"))
     if name is not None and result is not None:
         query, root = project.queries[name], ("queries", name)
         found = [*_never_run(query, result), *_empty_contexts(query, situation)]
@@ -59,6 +57,12 @@ def find_problems(project: Project, name: str | None, result: Result | None, sit
                 Problem(Severity.NOTE, ("editor", "unwired", name, index), "not wired in, so it does nothing")
             )
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
+
+
+def _why_not_shown(picture: str) -> str:
+    if is_on_another_computer(picture):
+        return "is on another computer; choose it again, or keep it beside the project"
+    return "" if is_file(picture) else "is missing"
 
 
 def _off_the_navgraph(project: Project, situation: Situation) -> Iterator[Problem]:

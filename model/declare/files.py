@@ -48,6 +48,11 @@ def _encoding(data: bytes) -> str:
 exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
 
 
+def is_on_another_computer(written: str) -> bool:
+    """For a path that a file names, with forward slashes. On Windows, merely looking would sign in to that host."""
+    return written.startswith(("//", "/??/"))
+
+
 def same_file(first: Path, second: Path) -> bool:
     """However each is spelled: through a link or, where the system ignores them, with other capitals."""
     try:

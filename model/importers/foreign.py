@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from pydantic_core import from_json
 
 from ..declare.errors import InputError, quoted
-from ..declare.files import is_file
+from ..declare.files import is_file, is_on_another_computer
 from ..declare.json_text import parse_json
 from ..declare.spec import Spec
 
@@ -70,7 +70,7 @@ def parse_xml(text: str) -> Element:
 def linked_file(referrer: Path, link: str, what: str) -> Path:
     """The plain file that another one names, with either kind of slash."""
     portable = link.replace("\\", "/")
-    if portable.startswith("//"):  # on Windows, merely looking would sign in to that host
+    if is_on_another_computer(portable):
         raise InputError(f"the {what} {quoted(link)} is on another computer; refer to it by a relative path")
     if is_file(path := referrer.parent / portable):
         return path

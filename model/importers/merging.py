@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..declare.errors import quoted
-from ..declare.files import same_file
 from ..declare.tree import replaced
 from ..declare.words import amount, fresh_name
 from ..project import edits
@@ -83,7 +82,7 @@ def _earlier(source: Source | None, records: Sequence[Imported], path: Path) -> 
         return [None] * len(records)
     by_name = {one.read_as: one for one in source.entities}
     found = [by_name.pop(one.read_as, None) for one in records]
-    by_key = {one.key: one for one in by_name.values() if one.key} if same_file(Path(source.file), path) else {}
+    by_key = {one.key: one for one in by_name.values() if one.key} if source.is_at(path) else {}
     return [old or by_key.pop(new.key, None) for old, new in zip(found, records, strict=True)]
 
 

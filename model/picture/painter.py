@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import EPSILON, Bytes, Floats, lengths
 from ..declare.errors import InputError
+from ..declare.files import is_on_another_computer
 from ..navigation.level_world import LevelWorld
 from ..project.editor_state import Backdrop
 from ..world.faces import heights_on
@@ -38,7 +39,7 @@ def paint(
     _surfaces(easel, geometry.surfaces, geometry.floor.lowest if geometry.floor else 0.0)
     if geometry.mesh_walls is not None:
         easel.fill(geometry.mesh_walls.polygons, [easel.paint(colours.WALL)] * len(geometry.mesh_walls.polygons))
-    if backdrop is not None:
+    if backdrop is not None and not is_on_another_computer(backdrop.file):
         with contextlib.suppress(InputError):  # it is listed among the problems
             paint_backdrop(easel.image, easel.camera, backdrop)
     easel.fill(areas.polygons, [easel.paint(faded(area_colour(area), 95), striped=True) for area in level.areas])

@@ -1,9 +1,11 @@
 """What a project keeps for the editor alone."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
+from ..declare.files import is_on_another_computer, same_file
 from ..declare.hints import PLAIN_NUMBER, File, Flag, Name, Named, Number, Numbers, Part, Several, Text
 from ..declare.spec import Spec
 from ..query.tests import TESTS, PointTest
@@ -51,6 +53,9 @@ class Source(Spec):
     entities: Annotated[
         tuple[Imported, ...], Several("Entities", "Updated on re-import.", each=Part("Entity", of=Imported))
     ] = ()
+
+    def is_at(self, path: Path) -> bool:
+        return Path(self.file) == path if is_on_another_computer(self.file) else same_file(Path(self.file), path)
 
 
 class Backdrop(Spec):

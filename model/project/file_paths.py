@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import TypeVar
 
+from ..declare.files import is_on_another_computer
 from ..declare.hints import File
 from ..declare.spec import Spec
 from ..declare.tree import replaced, walk
@@ -35,11 +36,13 @@ def _absolute(text: str, folder: Path) -> str:
     is_rooted = PurePosixPath(text).is_absolute() or PureWindowsPath(text).is_absolute()
     if is_rooted and not Path(text).is_absolute():
         return text  # another system's, and it must still work there
+    if is_on_another_computer(text):
+        return text  # the forward slashes tell it from one that the user has chosen, or one beside the project
     return os.path.normpath(folder / text)
 
 
 def _relative(text: str, folder: Path) -> str:
-    if Path(text).is_absolute():
+    if Path(text).is_absolute() and not is_on_another_computer(text):
         # The file may have been chosen through a link to the project's folder.
         ways = [way for spelling in (text, os.path.realpath(text)) if (way := _way(folder, spelling))]
         text = min(ways, key=lambda way: Path(way).parts.count(".."), default=text)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 from support.window import UNDRAWN, in_window
 
@@ -160,3 +161,29 @@ def test_a_monkey_breaks_nothing(ui, folder):
             ui.session.close_dialog()
         if step % 25 == 24:
             assert storage.from_text(Project, storage.to_text(ui.project)) == ui.project
+
+
+@in_window
+def test_paths_to_another_computer_are_kept_but_never_followed(ui, folder):
+    """Here a doubled slash leads to the same folder, so following one would show."""
+    far = {name: f"/{folder.as_posix()}/far/{name}" for name in ("plan.png", "game.json", "yard.tmx")}
+    editor = {
+        "backdrop": {"file": far["plan.png"], "width": 10},
+        "export": {"file": far["game.json"], "on_save": True},
+        "source": {"file": far["yard.tmx"]},
+    }
+    (folder / "far").mkdir()
+    (folder / "theirs.json").write_text(json.dumps(read(examples()["courtyard"]) | {"editor": editor}), "utf-8")
+    with mock.patch("os.stat", wraps=os.stat) as stat, mock.patch("os.lstat", wraps=os.lstat) as lstat:
+        ui.key("ctrl+o")
+        ui.fill("file/name", str(folder / "theirs.json"))
+        assert "on another computer" in ui.session.evaluation.problems[0].text
+        assert not ui.project.editor.source.is_at(folder / "theirs.json")
+        ui.key("ctrl+s")
+        assert "on another computer" in ui.text("dialog/text")
+        ui.key("Return")
+        ui.key("ctrl+e")
+        ui.click("Export…")
+    looked_at = [str(call.args[0]) for call in stat.mock_calls + lstat.mock_calls]
+    assert looked_at and not [path for path in looked_at if path.startswith("//") or "/far/" in path]
+    assert {key: read(folder / "theirs.json")["editor"][key] for key in editor} == editor
