@@ -9,6 +9,7 @@ import numpy as np
 from ...model.declare.errors import InputError
 from ...model.declare.tree import replaced
 from ...model.navigation.worlds import world_of
+from ...model.picture.colours import WARNING
 from ...model.project import edits
 from ...model.project.edits import Edit
 from ...model.project.expectations import BY_ENTITY, Expectation, OnQuery
@@ -118,3 +119,6 @@ def go_to(session: Session, index: int) -> None:
     session.playback.seek(session.project, project.simulation.tick_at_or_before(time))
     session.pin = tuple(verdict.wanted[0].tolist()) if verdict and not verdict.passed and len(verdict.wanted) else None
     session.tab = TAB
+    if isinstance(ruling, OnQuery) and ruling.absent:
+        names = ", ".join(ruling.absent)
+        session.say(f"This ruling is checked without {names}. The heatmap counts everyone, so it may differ.", WARNING)

@@ -102,3 +102,13 @@ def test_dithering_is_ruled_out_on_the_timeline_and_cured(ui, folder):
     ui.click("Fit…")
     ui.click("Accept")
     assert signs(ui)[-1] == "✓" and len(ui.session.history.switches) < switches / 2
+
+
+@in_window
+def test_restoring_a_ruling_says_who_is_absent_from_it(ui, folder):
+    ui.open("Courtyard")
+    ui.session.change("Leave out", ("expectations", 0, "absent"), ["raider"])
+    ui.settle()
+    ui.click("tab/Expect")
+    ui.click("expect/0")
+    assert "without raider" in ui.session.message.words and ui.project.entity("raider")
