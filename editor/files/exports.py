@@ -41,9 +41,9 @@ def export_on_save(session: Session) -> None:
     export = session.project.editor.export
     if export.on_save and export.file is not None:
         path = Path(export.file)
-        # The path may come from someone else's project, and must not be a way to overwrite other files.
         if is_on_another_computer(export.file):
             raise InputError("this is on another computer; export by hand once", source=export.file)
+        # The path may come from someone else's project, and must not be a way to overwrite other files.
         if path.suffix.lower() != ".json" or (exists(path) and storage.glance(path).get("format") != Config.FORMAT):
             raise InputError(
                 "this is not a navscope config, so it is left alone; export by hand once", source=str(path)
