@@ -130,6 +130,11 @@ def renamed(spec: S, kind: NameKind, old: str, new: str) -> S:
     return spec
 
 
+def with_key_renamed(items: dict[str, T], old: str, new: str) -> dict[str, T]:
+    """The item keeps its place."""
+    return {new if key == old else key: item for key, item in items.items()}
+
+
 def to_json(value: Any, with_defaults: bool = False) -> Any:
     """Plain JSON data. Fields at their defaults are left out unless asked for; empty ones always are."""
     if isinstance(value, Spec):

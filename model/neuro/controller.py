@@ -49,6 +49,10 @@ class Input(Spec):
         if self.min >= self.max:
             raise InputError("the highest value must be above the lowest", ("max",))
 
+    @property
+    def attribute_read(self) -> str:
+        return self.attribute or self.name
+
     def reading(self, raw: float) -> float:
         value = min(max(raw * self.scale, self.min), self.max)
         return float(np.floor(value + 0.5)) if self.whole else value

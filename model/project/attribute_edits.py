@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from ..declare.errors import InputError, JsonPath, quoted
-from ..declare.tree import renamed, replaced, value_at
+from ..declare.tree import renamed, replaced, value_at, with_key_renamed
 from .project import Project
 
 
 def with_attribute_renamed(project: Project, old: str, new: str) -> Project:
     if new == old:
         return project
-    for path in list(_settings(project)):
+    for path in _settings(project):
         if new in (values := value_at(project, path)):
             raise InputError(f"there already is an attribute called {quoted(new)}")
         if old in values:
-            project = replaced(project, path, {new if key == old else key: value for key, value in values.items()})
+            project = replaced(project, path, with_key_renamed(values, old, new))
     for name, controller in project.controllers.items():
         for index, one in enumerate(controller.inputs):
-            if one.sense == "attribute" and (one.attribute or one.name) == old:
+            if one.sense == "attribute" and one.attribute_read == old:
                 path = ("controllers", name, "inputs", index, "attribute")
                 project = replaced(project, path, None if one.name == new else new)
     return renamed(project, "attribute", old, new)

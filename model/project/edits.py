@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.hints import NameKind
 from ..declare.spec import Spec
-from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at
+from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at, with_key_renamed
 from ..declare.words import fresh_name
 from ..neuro.controller import Controller
 from ..world import shapes
@@ -208,7 +208,7 @@ def _rekeyed(project: Project, path: JsonPath, what: str, old: str, new: str) ->
     items = value_at(project, path)
     if new != old and new in items:
         raise InputError(f"there already is a {what} called {quoted(new)}")
-    return replaced(project, path, {new if key == old else key: item for key, item in items.items()})
+    return replaced(project, path, with_key_renamed(items, old, new))
 
 
 def _with_param_renamed(project: Project, owner: JsonPath, old: str, new: str) -> Project:

@@ -1,5 +1,6 @@
 """Keeping expectations in step with edits to what they name, where `renamed` cannot: map keys and option names."""
 
+from ..declare.tree import with_key_renamed
 from .expectations import BY_ENTITY, AnsweredBy, Expectation, OnQuery
 from .project import Project
 
@@ -8,7 +9,7 @@ def follow_entity_rename(project: Project, old: str, new: str) -> Project:
     def following(one: Expectation) -> Expectation:
         for field in BY_ENTITY:
             if old in (items := getattr(one, field)):
-                one = one.changed(**{field: {new if name == old else name: item for name, item in items.items()}})
+                one = one.changed(**{field: with_key_renamed(items, old, new)})
         return one
 
     return project.changed(expectations=list(map(following, project.expectations)))

@@ -51,4 +51,4 @@ def _names(users: Iterable[Spec], kind: NameKind) -> set[str]:
 
 def _sensed_attributes(rules: Rules) -> Iterator[str]:
     for controller in rules.controllers.values():
-        yield from (one.attribute or one.name for one in controller.inputs if one.sense == "attribute")
+        yield from (one.attribute_read for one in controller.inputs if one.sense == "attribute")

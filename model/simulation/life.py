@@ -119,7 +119,7 @@ def sensed(source: Input, mind: Mind, view: Situation) -> float:
         return source.reading(len(mind.contacts))
     if source.sense == "target_distance":
         return source.max if view.target is None else source.reading(math.dist(agent.position, view.target.position))
-    name = source.attribute or source.name
+    name = source.attribute_read
     if name not in agent.attributes:
         cause = unknown("attribute", name, agent.attributes)
         raise InputError(f"for the input {quoted(source.name)} of {quoted(agent.id)}, {cause}")
