@@ -71,6 +71,7 @@ class Menu(Dialog):
                 [
                     260 if searchable else 100,
                     *(text_width(one.title + one.aside, TEXT) + 24 + 30 * bool(one.aside) for one in self.entries),
+                    *(text_width(group, TEXT) + 24 for group in {one.group for one in self.entries}),
                 ]
             ),
             420,

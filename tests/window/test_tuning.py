@@ -6,6 +6,7 @@ import pytest
 from support.window import in_window
 
 from navscope.model import Scene
+from navscope.widgets import theme
 
 
 def signs(ui):
@@ -97,6 +98,9 @@ def test_dithering_is_ruled_out_on_the_timeline_and_cured(ui, folder):
     ui.open("dithering")
     switches = len(ui.session.history.switches)
     ui.click(ui.on("timeline", 0.5, 0.4), button=3)
+    menu = ui.session.dialog
+    heading = next(one.group for one in menu.entries if one.group.startswith("At "))
+    assert ui.box("No dithering")[2] >= ui.dpg.get_text_size(heading, font=theme.bold())[0], "the heading fits"
     ui.click("No dithering")
     assert signs(ui)[-1] == "×"
     ui.click("Fit…")
