@@ -43,10 +43,19 @@ TOOLS = (
 class CanvasPanel:
     def __init__(self, session: Session, engine: Engine) -> None:
         self.session, self.engine = session, engine
-        self.tools: dict[str, Tool] = {kind.title.lower(): kind(session) for kind in TOOLS}
+        self._tools: dict[str, Tool] = {}
+        self._document: object = None
         self.highlight: int | None = None  # a point that another panel is pointing at
         self._hover: Pointer | None = None
         self._last: XY = (0, 0)
+
+    @property
+    def tools(self) -> dict[str, Tool]:
+        """New ones for each project, so that no measurement or half-drawn outline carries over."""
+        if self._document is not self.session.document:
+            self._document = self.session.document
+            self._tools = {kind.title.lower(): kind(self.session) for kind in TOOLS}
+        return self._tools
 
     @property
     def tool(self) -> Tool:

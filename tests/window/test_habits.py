@@ -120,3 +120,13 @@ def test_an_attribute_is_renamed_by_typing_over_it(ui, folder):
     assert "wound nobody" in ui.session.message.words
     ui.key("ctrl+z")
     assert ui.project.entities == before.entities
+
+
+@in_window
+def test_no_gesture_carries_over_to_another_project(ui, folder):
+    for tool in ("ruler", "polygon"):
+        ui.click(f"tool/{tool}")
+        ui.drag(ui.at(5, 5), ui.at(15, 5))
+        assert list(ui.app.window.canvas.tool.marks(ui.session.camera))
+        ui.key("ctrl+n")
+        assert not ui.app.window.canvas.tools[tool].cancel()
