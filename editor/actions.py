@@ -10,7 +10,7 @@ from ..model.world.entities import Entity
 from ..projects import examples, title_of
 from . import commands, editing
 from .engine import Engine
-from .files import exports, films, imports, projects, tables
+from .files import configs, exports, films, imports, projects, tables
 from .palette import open_palette
 from .panels.help import HelpSheet
 from .panels.window import Window
@@ -110,7 +110,7 @@ class _Table:
                 "File", "Import it again", on(imports.import_again), ("Ctrl+R",), lambda: session.project.editor.source
             ),
             Action("File", "Choose a backdrop…", on(imports.choose_backdrop)),
-            Action("File", "Open a config into this project…", on(exports.merge_config)),
+            Action("File", "Open a config into this project…", on(configs.merge_config)),
             Action(
                 "File",
                 "Export JSON…",

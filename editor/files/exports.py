@@ -1,4 +1,4 @@
-"""The config for a game: choosing what goes in, previewing and writing it, and opening one again."""
+"""The config for a game: choosing what goes in, and previewing and writing it."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,7 +12,6 @@ from ...model.declare.words import sentence
 from ...model.picture.colours import BAD, GOOD
 from ...model.picture.marks import shortened
 from ...model.project import storage
-from ...model.project.edits import Edit
 from ...model.project.node_paths import node_at
 from ...model.project.project import Project
 from ...model.project.rules import Config, Requirements
@@ -22,7 +21,7 @@ from ...widgets.controls import button, checkbox, note, pane, row, text
 from ...widgets.dialogs import ENTER, Dialog, answer_row, modal
 from ...widgets.view import Child, Element, element
 from ..session import Session
-from .picking import pick, pick_output, stem_of
+from .picking import pick_output, stem_of
 
 SECTIONS = ("queries", "selectors", "controllers")
 WIDTH, SIDE = 900, 270
@@ -50,16 +49,6 @@ def export_on_save(session: Session) -> None:
             )
         storage.save(chosen_config(session.project), path)
         session.say(f"Saved {session.document.name}, and exported {path}", GOOD)
-
-
-def merge_config(session: Session) -> None:
-    def use(path: Path) -> None:
-        config = storage.load(Config, path)
-        session.apply("Open config", Edit(storage.project_with(session.project, config), ()))
-        names = [name for section in SECTIONS for name in getattr(config, section)]
-        session.say(f"Took {', '.join(names) or 'nothing'} from {path.name}", GOOD)
-
-    pick(session, "Open a config into this project", [".json"], use)
 
 
 class ExportDialog(Dialog):
