@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from navscope.model.declare.hints import BINDINGS, Choice, Flag, Name, Named, Number, Numbers, Part, Several
+from navscope.model.declare.schema import since_note
 from navscope.model.declare.spec import Family, Hint, Slot, Spec
 from navscope.model.declare.tree import to_json
 from navscope.model.neuro.controller import CONTROLLERS, Consideration, Input
@@ -71,6 +72,10 @@ def _default(slot: Slot) -> str:
     return slot.hint.unset if value is None and slot.hint else f"`{json.dumps(value)}`"
 
 
+def _with_since(words: str, version: int) -> str:
+    return f"{words} {since_note(version)}".strip()
+
+
 def _entry(spec: type[Spec]) -> Iterator[str]:
     title = "Every test" if spec is PointTest else spec.title or spec.__name__
     yield f"### {title}" + (f" (`{spec.kind}`)" if spec.kind else "")
@@ -81,9 +86,10 @@ def _entry(spec: type[Spec]) -> Iterator[str]:
         if base in spec.__mro__[1:]
         for key in base.slots()
     }
-    yield spec.summary() + (" A yes/no test." if is_test and spec.yes_no else "")
+    yield _with_since(spec.summary() + (" A yes/no test." if is_test and spec.yes_no else ""), spec.since)
     rows = [
-        f"| `{key}` | {slot.hint.label} | {_kind(slot.hint)} | {_default(slot)} | {slot.hint.help} |"
+        f"| `{key}` | {slot.hint.label} | {_kind(slot.hint)} | {_default(slot)} "
+        f"| {_with_since(slot.hint.help, slot.since)} |"
         for key, slot in spec.slots().items()
         if slot.hint is not None and key not in shared
     ]

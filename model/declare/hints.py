@@ -133,9 +133,13 @@ class Flag(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(_Checked):
-    """One of a few values, each with a designer's words for it."""
+    """One of a few values, each with a designer's words for it. `added` gives the version of those that came later."""
 
     words: Mapping[Any, str] = field(hash=False)
+    added: Mapping[Any, int] = field(default_factory=dict, hash=False)
+
+    def version_for(self, value: Any) -> int:
+        return self.added.get(value, self.since)
 
     def check(self, value: Any) -> Any:
         for option in self.words:

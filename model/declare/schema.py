@@ -19,8 +19,8 @@ from .words import fresh_name
 Schema = dict[str, Any]
 
 
-def file_schema(root: type[Spec], header: Mapping[str, Any], with_plugins: bool) -> Schema:
-    """`header` holds the keys that the file must have besides the spec's, with their values."""
+def file_schema(root: type[Spec], header: Mapping[str, Schema], with_plugins: bool) -> Schema:
+    """`header` holds the keys that the file must have besides the spec's, with their schemas."""
     writer = _Writer(with_plugins)
     body = writer.record(root, header)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **body, "$defs": writer.definitions}
@@ -32,11 +32,12 @@ class _Writer:
         self._names: dict[object, str] = {}
         self._with_plugins = with_plugins
 
-    def record(self, spec: type[Spec], constants: Mapping[str, Any], optional: bool = False) -> Schema:
-        properties: Schema = {key: {"const": value} for key, value in constants.items()}
-        properties |= {key: self._slot(spec, slot) for key, slot in spec.slots().items() if key not in constants}
-        required = [*([] if optional else constants), *(key for key, slot in spec.slots().items() if slot.required)]
-        return _without_blanks(title=spec.title, description=spec.summary(), type="object", required=required) | {
+    def record(self, spec: type[Spec], header: Mapping[str, Schema], optional: bool = False) -> Schema:
+        properties: Schema = dict(header)
+        properties |= {key: self._slot(spec, slot) for key, slot in spec.slots().items() if key not in header}
+        required = [*([] if optional else header), *(key for key, slot in spec.slots().items() if slot.required)]
+        summary = f"{spec.summary()} {since_note(spec.since)}".strip()
+        return _without_blanks(title=spec.title, description=summary, type="object", required=required) | {
             "properties": properties,
             "additionalProperties": spec.model_config.get("extra") == "allow",
         }
@@ -52,9 +53,9 @@ class _Writer:
         family = spec.family
         if family is None or spec is family.stand_in:
             return self._defined(spec, spec.__name__, lambda: self.record(spec, {}))
-        constants = {family.key: spec.kind} if family.key else {}
+        header = {family.key: {"const": spec.kind}} if family.key else {}
         return self._defined(
-            spec, f"{family.noun}.{spec.kind}", lambda: self.record(spec, constants, spec.kind == family.default)
+            spec, f"{family.noun}.{spec.kind}", lambda: self.record(spec, header, spec.kind == family.default)
         )
 
     def _family(self, family: Family[Any]) -> Schema:
@@ -82,7 +83,8 @@ class _Writer:
         else:
             shape = self._typed(Annotated[field.annotation, *field.metadata] if field.metadata else field.annotation)
         unit = f"In {hint.unit}." if isinstance(hint, Number) and hint.unit not in ("", "×") else ""
-        words = _without_blanks(title=hint.label, description=f"{hint.help} {unit}".strip()) if hint else {}
+        notes = " ".join(filter(None, [hint and hint.help, unit, since_note(slot.since)]))
+        words = _without_blanks(title=hint.label, description=notes) if hint else {}
         default = None if slot.required else to_json(slot.default)
         return words | shape | _without_blanks(default=default)
 
@@ -137,6 +139,10 @@ class _Writer:
             items = [self._typed(one) for one in inner]
             return {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}
         return _described(annotation, rules)
+
+
+def since_note(version: int) -> str:
+    return f"Since version {version}." if version > 1 else ""
 
 
 def _number(hint: Number) -> Schema:

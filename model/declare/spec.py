@@ -29,7 +29,8 @@ class Hint:
     """What a field means to a designer.
 
     `start` is the value that the editor gives it when new, and `unset` the words for leaving it out.
-    A `late` field comes after those of a subclass.
+    A `late` field comes after those of a subclass. `since` is the version of the format that brought the field, whose
+    default must mean what earlier files meant without it.
     """
 
     label: str
@@ -38,6 +39,11 @@ class Hint:
     unset: str = field(default="none", kw_only=True)
     always_saved: bool = field(default=False, kw_only=True)
     late: bool = field(default=False, kw_only=True)
+    since: int = field(default=1, kw_only=True)
+
+    def version_for(self, value: Any) -> int:
+        """The first version that can hold this value. A hint whose range of values has grown overrides this."""
+        return self.since
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,10 @@ class Slot:
     default: Any
     optional: bool
 
+    @property
+    def since(self) -> int:
+        return self.hint.since if self.hint else 1
+
 
 class Spec(BaseModel):
     model_config = ConfigDict(
@@ -61,6 +71,7 @@ class Spec(BaseModel):
 
     kind: ClassVar[str] = ""
     title: ClassVar[str] = ""
+    since: ClassVar[int] = 1  # the version of the format that brought this kind
     family: ClassVar["Family[Any] | None"] = None
     starts: ClassVar[dict[str, Any]] = {}
 
@@ -193,9 +204,9 @@ class Family(Generic[S]):
         """Whether it has this member so far, without loading any plugin."""
         return kind in self._members
 
-    def add(self, kind: str, title: str) -> Callable[[Member], Member]:
+    def add(self, kind: str, title: str, since: int = 1) -> Callable[[Member], Member]:
         def register(member: Any) -> Any:
-            member.kind, member.title, member.family = kind, title, self
+            member.kind, member.title, member.family, member.since = kind, title, self, since
             self._members[kind] = member
             return member
 

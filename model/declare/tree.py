@@ -135,24 +135,45 @@ def with_key_renamed(items: dict[str, T], old: str, new: str) -> dict[str, T]:
     return {new if key == old else key: item for key, item in items.items()}
 
 
-def to_json(value: Any, with_defaults: bool = False) -> Any:
-    """Plain JSON data. Fields at their defaults are left out unless asked for; empty ones always are."""
+def version_needed(value: Any, hint: Hint | None = None) -> int:
+    """The lowest version of the format that holds a value. A field at its default needs none, as it can be left out."""
+    needs = [hint.version_for(value) if hint else 1]
+    if isinstance(value, Spec):
+        # An earlier navscope keeps the keys that it does not know in such a spec, so they need no later version.
+        is_open = value.model_config.get("extra") == "allow" and not isinstance(value, StandIn)
+        needs.append(value.since)
+        for slot in value.slots().values():
+            item = getattr(value, slot.name)
+            if (slot.required or item != slot.default) and not (is_open and slot.since > 1):
+                needs.append(version_needed(item, slot.hint))
+    elif isinstance(value, dict | list | tuple):
+        each = hint.each if isinstance(hint, Several | Named) else None
+        items = value.values() if isinstance(value, dict) else value
+        needs += [version_needed(item, each) for item in items if each or not isinstance(item, str | int | float)]
+    return max(needs)
+
+
+def to_json(value: Any, with_defaults: bool = False, version: int | None = None) -> Any:
+    """Plain JSON data. Fields at their defaults are left out unless asked for.
+
+    Empty ones always are, and so are those that came after `version`.
+    """
     if isinstance(value, Spec):
         data = {}
         for key, item in value.fields().items():
             slot = value.slots().get(key)
             if slot is not None and not slot.required and item == slot.default:
                 wanted = with_defaults or (slot.hint is not None and slot.hint.always_saved)
-                if not wanted or item in (None, (), {}):
+                if not wanted or item in (None, (), {}) or slot.since > (version or slot.since):
                     continue
-            data[key] = item if slot is None and isinstance(value, StandIn) else to_json(item, with_defaults)
+            data[key] = item if slot is None and isinstance(value, StandIn) else to_json(item, with_defaults, version)
         if value.family is not None and value.family.key is not None:
             data = {key: data[key] for key in ("id",) if key in data} | {value.family.key: value.kind} | data
         return data
     if isinstance(value, dict):
-        return {key: to_json(item, with_defaults) for key, item in value.items()}
+        return {key: to_json(item, with_defaults, version) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [to_json(item, with_defaults) for item in value]
+        return [to_json(item, with_defaults, version) for item in value]
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return int(value)
     return value

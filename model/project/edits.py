@@ -1,6 +1,6 @@
 """Edits to the things in a project. Each gives the new project and the path of what to select."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from ..world.script import Cue
 from ..world.units import XY
 from . import waypoint_edits
 from .attribute_edits import with_attribute_renamed
-from .expectation_edits import follow_entity_rename, forget_entity
+from .expectation_edits import follow_entity_rename, forget_entities
 from .expectations import Expectation
 from .node_paths import KEYS, owner_of, unwired_of
 from .project import Project
@@ -151,26 +151,33 @@ def duplicate(project: Project, path: JsonPath) -> Edit:
 
 
 def delete(project: Project, path: JsonPath) -> Edit:
-    """Lists and roles forget a deleted entity. A query that names a deleted context shows it as missing."""
+    """A query that names a deleted context shows it as missing."""
     if path[:-1] == waypoint_edits.NODES:
         return Edit(waypoint_edits.without_waypoints(project, [int(path[-1])]), ())
-    item, project = value_at(project, path), removed(project, path)
-    if isinstance(item, Entity):
-        project = forget_entity(project, item.id)
-        for name, context in project.contexts.items():
-            if isinstance(context, ListContext) and item.id in context.entities:
-                project = removed(project, ("contexts", name, "entities", context.entities.index(item.id)))
-        for role in ("agent", "target"):
-            if getattr(project.preview, role) == item.id:
-                project = replaced(project, ("preview", role), None)
-        cues = [cue.changed(source=None) if cue.source == item.id else cue for cue in project.simulation.script]
-        project = replaced(project, ("simulation", "script"), [cue for cue in cues if cue.entity != item.id])
-    elif path[0] in ("queries", "selectors", "controllers") and len(path) == 2:
+    if isinstance(item := value_at(project, path), Entity):
+        return Edit(without_entities(project, {item.id}), ())
+    project = removed(project, path)
+    if path[0] in ("queries", "selectors", "controllers") and len(path) == 2:
         project = _with_unwired_key(project, path, None) if path[0] in KEYS else project
         for used, name in reversed(list(names_used(project, NAMED[path[0]]))):  # from the end, so that no place shifts
             if name == path[1] and (used[0] in ("preview", "entities", "fit_limits") or used[:2] == _EXPORT):
                 project = _without_reference(project, used)
     return Edit(project, ())
+
+
+def without_entities(project: Project, names: Collection[str]) -> Project:
+    """Lists, roles, the script and the expectations forget them too."""
+    project = project.changed(entities=[one for one in project.entities if one.id not in names])
+    project = forget_entities(project, names)
+    for name, context in project.contexts.items():
+        if isinstance(context, ListContext) and any(one in names for one in context.entities):
+            members = [one for one in context.entities if one not in names]
+            project = replaced(project, ("contexts", name, "entities"), members)
+    for role in ("agent", "target"):
+        if getattr(project.preview, role) in names:
+            project = replaced(project, ("preview", role), None)
+    cues = [cue.changed(source=None) if cue.source in names else cue for cue in project.simulation.script]
+    return replaced(project, ("simulation", "script"), [cue for cue in cues if cue.entity not in names])
 
 
 def _without_reference(project: Project, path: JsonPath) -> Project:

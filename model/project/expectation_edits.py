@@ -1,7 +1,9 @@
 """Keeping expectations in step with edits to what they name, where `renamed` cannot: map keys and option names."""
 
+from collections.abc import Collection
+
 from ..declare.tree import with_key_renamed
-from .expectations import BY_ENTITY, AnsweredBy, Expectation, OnQuery
+from .expectations import BY_ENTITY, AnsweredBy, Expectation
 from .project import Project
 
 
@@ -23,12 +25,18 @@ def follow_option_rename(project: Project, query: str, old: str, new: str) -> Pr
     return project.changed(expectations=following)
 
 
-def forget_entity(project: Project, name: str) -> Project:
-    """Situations lose a deleted entity. A ruling that is about it stays, and fails, until the designer decides."""
+def forget_entities(project: Project, names: Collection[str]) -> Project:
+    """Situations lose deleted entities. An expectation about one stays, and fails, until the designer decides."""
 
     def forgetting(one: Expectation) -> Expectation:
-        maps = {field: {key: item for key, item in getattr(one, field).items() if key != name} for field in BY_ENTITY}
-        absent = {"absent": [other for other in one.absent if other != name]} if isinstance(one, OnQuery) else {}
-        return one.changed(**maps, **absent)
+        maps = {
+            field: {key: item for key, item in getattr(one, field).items() if key not in names} for field in BY_ENTITY
+        }
+        lists = {
+            field: [name for name in listed if name not in names]
+            for field in ("present", "absent")
+            if (listed := getattr(one, field, None))
+        }
+        return one.changed(**maps, **lists)
 
     return project.changed(expectations=list(map(forgetting, project.expectations)))

@@ -47,6 +47,18 @@ class Expectation(Spec):
     seed: Annotated[int | None, Number("Seed", whole=True, fixed=True, unset="the project's", start=0, late=True)] = (
         None
     )
+    present: Annotated[
+        tuple[str, ...] | None,
+        Several(
+            "Present",
+            "Who is there. An entity that is added to the project later stays out.",
+            each=Name("Entity", of="entity"),
+            unset="everyone",
+            start=(),
+            late=True,
+            since=2,
+        ),
+    ] = None
     positions: Annotated[dict[str, XY], Named("Positions", each=_spot("Position"), late=True)] = Field(
         default_factory=dict
     )
@@ -66,6 +78,13 @@ class Expectation(Spec):
     def describe(self) -> str:
         """The claim, in a few words."""
         raise NotImplementedError
+
+    def newcomers(self, project: "Project") -> list[str]:
+        """The entities that came after it was captured, and so stay out of it. To name one anywhere is to know it."""
+        if self.present is None:
+            return []
+        known = {name for _, name in names_used(self, "entity")}
+        return [entity.id for entity in project.entities if entity.id not in known]
 
     def faults(self, project: "Project") -> Iterator[InputError]:
         """What it names that the project lacks. Paths are inside the expectation."""

@@ -13,5 +13,5 @@ FILE_KINDS: dict[str, type[Rules]] = {"project": Project, "config": Config}
 def schema_text(name: str, with_plugins: bool = True) -> str:
     """Without plugins, it is the same on every machine, and takes any fields for a plugin's types."""
     kind = FILE_KINDS[name]
-    schema = file_schema(kind, {"format": kind.FORMAT, "version": versions.VERSION}, with_plugins)
+    schema = file_schema(kind, {"format": {"const": kind.FORMAT}, "version": {"enum": versions.VERSIONS}}, with_plugins)
     return format_json(to_json(schema))

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from ..declare.errors import InputError, check_limit, located, quoted, raise_first, unknown
 from ..declare.files import FILE_LIMIT, is_file, read_text, write_atomically
 from ..declare.json_text import format_json, parse_json
-from ..declare.tree import names_used, to_json
+from ..declare.tree import names_used, to_json, version_needed
 from . import versions
 from .file_paths import with_absolute_paths, with_relative_paths
 from .needs import queries_under, requirements_of
@@ -45,15 +45,19 @@ def from_data(kind: type[R], data: Any) -> R:
         known = found in (Project.FORMAT, Config.FORMAT)
         wrong = f"expected {quoted(kind.FORMAT)}, but this is a {quoted(found)} file"
         raise InputError(wrong if known else unknown("format", found, [kind.FORMAT]), ("format",))
-    data = versions.migrated(data, data["version"])
+    versions.check_version(data["version"])
     return kind.parse({key: value for key, value in data.items() if key not in ("format", "version")})
 
 
 def to_data(rules: Rules) -> dict[str, Any]:
-    """A config spells out every default, so that a game need not know them."""
-    body = to_json(rules, with_defaults=isinstance(rules, Config))
+    """A config spells out every default, so that a game need not know them.
+
+    The version is the lowest that holds what is used, so that games which read only that one keep working.
+    """
+    version = version_needed(rules)
+    body = to_json(rules, with_defaults=isinstance(rules, Config), version=version)
     head = {"$schema": rules.schema_} if rules.schema_ else {}
-    return head | {"format": rules.FORMAT, "version": versions.VERSION} | body
+    return head | {"format": rules.FORMAT, "version": version} | body
 
 
 def to_text(rules: Rules) -> str:

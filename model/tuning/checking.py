@@ -68,21 +68,21 @@ class _Scenarios:
         return max(self._project.simulation.duration, ruling.from_) if ruling.until is None else ruling.until
 
     def history(self, ruling: OnSelector) -> History:
-        if (key := _setting(ruling)) not in self._histories:
+        if (key := self._setting(ruling)) not in self._histories:
             project = staged(self._project, ruling)
             raise_first(project.selector_faults(ruling.selector))
             if project.preview.agent is None:
                 raise InputError("this needs an agent (self), and none is chosen")
             clock, selector = project.simulation, project.selectors[ruling.selector]
-            seconds = max(self.end(one) for one in self._rulings if _setting(one) == key)
+            seconds = max(self.end(one) for one in self._rulings if self._setting(one) == key)
             project = project.changed(simulation=clock.changed(duration=max(seconds, clock.tick)))
             selector = selector.changed(params=selector.params | ruling.params)
             self._histories[key] = history_with(project, self._world, project.preview.agent or "", selector)
         return self._histories[key]
 
-
-def _setting(one: OnSelector) -> str:
-    return repr((one.selector, one.agent, one.seed, one.positions, one.facings, one.attributes, one.params))
+    def _setting(self, one: OnSelector) -> str:
+        cast = (one.agent, one.positions, one.facings, one.attributes, one.newcomers(self._project))
+        return repr((one.selector, one.seed, one.params, cast))
 
 
 def junit_report(title: str, verdicts: Sequence[Verdict]) -> bytes:

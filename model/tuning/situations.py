@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..declare.errors import InputError, quoted
 from ..declare.tree import replaced, updated
 from ..declare.words import fresh_name
-from ..project.edits import delete
+from ..project.edits import without_entities
 from ..project.expectations import EXPECTATIONS, Expectation, OnQuery, OnSelector
 from ..project.project import Project
 from ..query.situation import Situation
@@ -52,6 +52,7 @@ def _selector_of(project: Project, agent: str | None) -> str:
 
 def _placed(entities: Sequence[Entity]) -> dict[str, Any]:
     return {
+        "present": [one.id for one in entities],
         "positions": {one.id: one.position for one in entities},
         "facings": {one.id: one.facing for one in entities},
         "attributes": {one.id: one.attributes for one in entities if one.attributes},
@@ -88,7 +89,7 @@ def restored(project: Project, expectation: Expectation) -> Project:
     An expectation with a `time` is about the scenario played that far from here.
     """
     section, name = expectation.subject
-    project = staged(project, expectation)
+    project = _arranged(project, expectation)
     if (rules := getattr(project, section).get(name)) is None:
         return project
     if params := {key: value for key, value in expectation.params.items() if key in rules.params}:
@@ -102,8 +103,17 @@ def restored(project: Project, expectation: Expectation) -> Project:
 
 
 def staged(project: Project, expectation: Expectation) -> Project:
-    """The project with the expectation's entities, roles and seed."""
+    """The project with the expectation's entities, roles and seed. Those who are not there have left it."""
+    return _without(_arranged(project, expectation), left_out(project, expectation))
 
+
+def left_out(project: Project, expectation: Expectation) -> list[str]:
+    """Who is missing from the start. With a time, those who are `absent` play their part until then."""
+    absent = expectation.absent if isinstance(expectation, OnQuery) and expectation.time is None else ()
+    return [*(name for name in absent if project.entity(name)), *expectation.newcomers(project)]
+
+
+def _arranged(project: Project, expectation: Expectation) -> Project:
     def placed(entity: Entity) -> Entity:
         fields = {
             "position": expectation.positions.get(entity.id, entity.position),
@@ -127,7 +137,7 @@ def situation_for(project: Project, world: "LevelWorld", expectation: OnQuery) -
     """What the query is asked about."""
     project = staged(project, expectation)
     if expectation.time is None:
-        now = situation_of(_without(project, expectation.absent), world)
+        now = situation_of(project, world)
     else:
         replay, agent = Replay(project, world, expectation.time), project.preview.agent
         now = replay.stepper.situation(replay.state_at(replay.last_tick), agent, project.preview.target)
@@ -139,10 +149,8 @@ def situation_for(project: Project, world: "LevelWorld", expectation: OnQuery) -
     return now.knowing(None, now.certainty) if expectation.no_target else now
 
 
-def _without(project: Project, absent: tuple[str, ...]) -> Project:
-    """Absent entities leave the lists that name them, and the role of target."""
-    for name in absent:
-        if project.entity(name) is not None:
-            path = ("entities", project.entity_index(name))
-            project = delete(project.model_copy(update={"expectations": ()}), path).project
-    return project
+def _without(project: Project, names: Sequence[str]) -> Project:
+    if not names:
+        return project
+    bare = without_entities(project.model_copy(update={"expectations": ()}), set(names))
+    return bare.model_copy(update={"expectations": project.expectations})

@@ -41,7 +41,7 @@ def test_a_syntax_error_gives_its_line(navscope, write, text, line, words):
         ('"param": "radius"', '"param": "r"', f"{OPTION}.generator.half_size.param", '"radius"'),
         ('"agent": "guard"', '"agent": "gaurd"', "preview.agent", 'did you mean "guard"'),
         ('"navscope-project"', '"navscope_project"', "format", 'did you mean "navscope-project"'),
-        ('"version": 1', '"version": 2', "version", "newer navscope"),
+        ('"version": 1', '"version": 3', "version", "newer navscope"),
         ('"version": 1', '"version": "1"', "version", 'not the text "1"'),
         ('"version": 1', '"version": true', "version", "not true"),
         ('"bounds": [0, 0, 12, 8], ', "", "level.bounds", "required"),

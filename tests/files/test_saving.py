@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from navscope.model import InputError
-from navscope.model.project import storage, versions
+from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.projects import examples
 
@@ -146,17 +146,6 @@ def test_the_schema_key_stays_first_and_is_not_exported(write, yard):
     path = write(yard | {"$schema": "../project.schema.json"})
     assert next(iter(saved_again(path).items())) == ("$schema", "../project.schema.json")
     assert "$schema" not in storage.to_text(storage.config_of(storage.load(Project, path)))
-
-
-def test_an_earlier_version_goes_through_each_later_step_in_order(write, yard, monkeypatch):
-    steps = {number: lambda data, number=number: data | {"name": f"{data['name']} {number}"} for number in (2, 1)}
-    monkeypatch.setattr(versions, "MIGRATIONS", steps)
-    monkeypatch.setattr(versions, "VERSION", 3)
-    for version, name in {1: "steps 1 2", 2: "steps 2", 3: "steps"}.items():
-        saved = saved_again(write(yard | {"name": "steps", "version": version}))
-        assert (saved["version"], saved["name"]) == (3, name)
-    with pytest.raises(InputError, match="reads versions 1 to 3, not 4; it needs a newer navscope"):
-        storage.load(Project, write(yard | {"version": 4, "a_later_key": 1}))
 
 
 def test_a_file_too_large_to_open_again_does_not_replace_the_old_one(write, yard, monkeypatch):

@@ -50,7 +50,8 @@ def test_every_shipped_project_and_its_export_are_valid(path):
     ("old", "new", "valid"),
     [
         ('"entities"', '"entites"', False),
-        ('"version": 1', '"version": 2', False),
+        ('"version": 1', '"version": 2', True),
+        ('"version": 1', '"version": 3', False),
         ('"version": 1, ', "", False),
         ('"navscope-project"', '"navscope-config"', False),
         ('"spacing": 1', '"spacing": 0', False),
