@@ -79,7 +79,8 @@ class PluggedTest(_Plugged, PointTest):
         return np.atleast_2d(np.where(np.abs(values) <= VALUE_LIMIT, values, np.nan))
 
     def subject(self) -> str:
-        return self.title.lower() + "".join(f" ({name})" for name in self.contexts())
+        context = getattr(self, "context", None)
+        return self.title.lower() + (f" for {context}" if context else "")
 
 
 class PluggedGenerator(_Plugged, Around):
@@ -94,7 +95,7 @@ class PluggedGenerator(_Plugged, Around):
         return Points.at(situation.on_ground(xy.reshape(-1, 2)) if xy.size else xy)
 
     def describe(self) -> str:
-        return f"{self.title} around {self.context}"
+        return f"{self.title} around {self.each}"
 
 
 # A stand-in knows this one key, so that it follows a context that is renamed.

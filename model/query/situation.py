@@ -151,6 +151,11 @@ class Situation:
         return entities_in(self.contexts[context], self.entities)
 
 
+def quantified(quantifier: str, context: str) -> str:
+    """A context in a sentence, such as "any of enemies". One that cannot have several members is just named."""
+    return context if context in BUILT_IN_CONTEXTS else f"{quantifier} of {context}"
+
+
 def entities_in(context: Context, entities: Sequence[Entity]) -> list[Entity]:
     match context:
         case TagContext():

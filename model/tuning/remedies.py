@@ -31,7 +31,7 @@ class Remedy:
     fit: Fit  # from the designer's project to one that has the test, and all the weights fitted again
 
     def describe(self) -> str:
-        return f"Scoring “{self.test.subject()}” as well would meet {self.fit.met} of {self.fit.of}."
+        return f"Scoring “{self.test.quantity()}” as well would meet {self.fit.met} of {self.fit.of}."
 
     def to_json(self) -> dict[str, Any]:
         return {"option": self.option, "test": to_json(self.test), "met": self.fit.met}
@@ -68,7 +68,7 @@ def _promising(
     for index in sorted({index for knot in knots for index in _options_scoring(project, world, knot[0])}):
         option = project.queries[name].options[index]
         for test in unused_tests(project, option):
-            report(f"Trying {test.subject()}")
+            report(f"Trying {test.quantity()}")
             trial = inserted(project, ("queries", name, "options", index, "tests", len(option.tests)), test)
             if untied := sum(_unties(trial, world, knot, report) for knot in knots):
                 yield untied, index, trial

@@ -18,7 +18,7 @@ def test_stages_pins_tables_and_comparisons(ui, folder):
 
     ui.move(ui.at(26.25, 13.25))
     card = [mark.text for mark in ui.app.window.canvas.hover_card((1366, 768)) if isinstance(mark, Text)]
-    assert card[0] == "Rejected by hidden: seen by enemies"
+    assert card[0] == "Rejected by hidden: seen by any of enemies"
     ui.click(ui.at(26.25, 13.25))
     assert ui.text("why/advice").startswith("No change of one weight or filter bound")
 

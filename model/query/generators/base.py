@@ -10,7 +10,7 @@ from ...declare.hints import Name, Number
 from ...declare.spec import Family, Spec
 from ..guides import Guide
 from ..points import POINT_LIMIT, Points
-from ..situation import Situation
+from ..situation import Situation, quantified
 
 Radius = Annotated[float, Number("Radius", unit="m", least=0, slider=(1, 40), start=10)]
 Spacing = Annotated[
@@ -45,6 +45,10 @@ class Around(Generator):
 
     def guides_at(self, centre: Floats) -> list[Guide]:
         return []
+
+    @property
+    def each(self) -> str:
+        return quantified("each", self.context)
 
     def centres(self, situation: Situation, points_each: float) -> Points:
         """The members, once it is known that this many points around each are not too many."""

@@ -33,7 +33,7 @@ class Grid(Around):
         return Points.at(positions, self.spacing)
 
     def describe(self) -> str:
-        return f"A grid every {amount(self.spacing, 'm')}, up to {amount(self.half_size, 'm')} around {self.context}"
+        return f"A grid every {amount(self.spacing, 'm')}, up to {amount(self.half_size, 'm')} around {self.each}"
 
     def guides_at(self, centre: Floats) -> list[Guide]:
         handle = Handle(("half_size",), np.add(centre, (self.half_size, 0)), lambda spot: abs(spot - centre).max())
@@ -76,7 +76,7 @@ class Box(Around):
 
     def describe(self) -> str:
         size, cells = (" × ".join(map(amount, numbers)) for numbers in (self.size, self.cells))
-        return f"A {size} m box at {self.context}, cut {cells}"
+        return f"A {size} m box at {self.each}, cut {cells}"
 
     def guides_at(self, centre: Floats) -> list[Guide]:
         middle, (half_x, half_y) = centre + self.offset[:2], np.divide(self.size[:2], 2)
@@ -105,7 +105,7 @@ class Scatter(Around):
         return around_each(centres, offsets, self.radius / math.sqrt(self.count))
 
     def describe(self) -> str:
-        return f"{amount(self.count)} random points within {amount(self.radius, 'm')} of {self.context}"
+        return f"{amount(self.count)} random points within {amount(self.radius, 'm')} of {self.each}"
 
     def guides_at(self, centre: Floats) -> list[Guide]:
         return circle(("radius",), centre, self.radius)

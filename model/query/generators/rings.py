@@ -10,7 +10,7 @@ from ...declare.hints import Flag, Name, Number
 from ...declare.words import amount
 from ..guides import Guide, Handle, bearing, radius_handle, sector, width_handle
 from ..points import Points
-from ..situation import Situation
+from ..situation import Situation, quantified
 from .base import GENERATORS, Around, Radius, Spacing, around_each
 
 
@@ -88,8 +88,8 @@ class Aimed(Around):
         ]
 
     def where(self) -> str:
-        aim = f" toward {self.toward}" if self.toward else ""
-        return f"around {self.context}" + ("" if self.arc == 360 else f", {amount(self.arc, '°')} wide{aim}")
+        aim = f" toward {quantified('the middle', self.toward)}" if self.toward else ""
+        return f"around {self.each}" + ("" if self.arc == 360 else f", {amount(self.arc, '°')} wide{aim}")
 
 
 @GENERATORS.add("circle", "Circle")

@@ -11,7 +11,7 @@ from ...declare.hints import Name, Part, Several
 from ...declare.words import amount
 from ..guides import Guide, Handle, Stroke, arc, circle
 from ..points import POINT_LIMIT, Points
-from ..situation import Situation
+from ..situation import Situation, quantified
 from .base import GENERATORS, Around, Generator, Radius
 
 
@@ -74,7 +74,7 @@ class Nearby(Around):
         return circle(("radius",), centre, self.radius)
 
     def where(self) -> str:
-        return f"within {amount(self.radius, 'm')} of {self.context}"
+        return f"within {amount(self.radius, 'm')} of {quantified('any', self.context)}"
 
 
 @GENERATORS.add("tagged_entities", "Entities by tag")

@@ -11,7 +11,7 @@ from ...declare.hints import Name, Number
 from ...declare.words import amount
 from ..guides import Guide, circle
 from ..points import POINT_LIMIT, Points
-from ..situation import Situation
+from ..situation import Situation, quantified
 from .base import GENERATORS, Around, Spacing
 from .sources import Nearby
 
@@ -35,7 +35,7 @@ class Reachable(Around):
         return Points.joined(batches)
 
     def describe(self) -> str:
-        return f"Anywhere within a {amount(self.distance, 'm')} walk of {self.context}"
+        return f"Anywhere within a {amount(self.distance, 'm')} walk of {quantified('any', self.context)}"
 
     def guides_at(self, centre: Floats) -> list[Guide]:
         return circle(("distance",), centre, self.distance)
@@ -116,5 +116,5 @@ class CoverSpots(Nearby):
         return spots, forward[:, ::-1] * (1, -1), owners
 
     def describe(self) -> str:
-        away = f", away from {self.away_from}" if self.away_from else ""
+        away = f", away from {quantified('all', self.away_from)}" if self.away_from else ""
         return f"Beside {self.tag or 'obstacles'} {self.where()}{away}"

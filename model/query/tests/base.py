@@ -11,17 +11,19 @@ from ...declare.hints import Choice, Flag, Name, Number, Part, Text
 from ...declare.spec import Family, Spec
 from ...declare.tree import names_used, once_per_spec
 from ...declare.words import amount, sentence
+from ...world.entities import BUILT_IN_CONTEXTS
 from ..curves import Linear
 from ..dynamic import When, bounds_text
 from ..guides import Evidence, Guide, Stroke, arc
 from ..points import Points
 from ..scoring import Filter, Score
-from ..situation import Situation
+from ..situation import Situation, quantified
 
 MEASUREMENT_LIMIT = 50_000_000
 RESERVED_IDS = ("projection", "duplicate")
 
 _COMBINE = {"min": np.min, "max": np.max, "mean": np.mean, "sum": np.sum}
+_COMBINE_WORDS = {"min": "lowest", "max": "highest", "mean": "mean", "sum": "total"}
 
 
 class Current(Spec):
@@ -57,6 +59,7 @@ class PointTest(Spec):
     unit: ClassVar[str] = ""
     selector_starts: ClassVar[dict[str, object]] = {}  # in place of `starts`, for a new test in a selector
     no_and_yes: ClassVar[tuple[str, str]] = ("no", "yes")  # as short as a table cell
+    any_word: ClassVar[str] = "any"  # "at least one" where "any" could be read as "whichever"
 
     id: Annotated[str, Text("Name", "Unique in its option.")]
     combine: Annotated[
@@ -93,12 +96,16 @@ class PointTest(Spec):
         raise NotImplementedError
 
     def subject(self) -> str:
-        """What is measured ("distance to enemies"); for a yes/no test, what yes means ("seen by enemies")."""
+        """What is measured for one member ("distance to target"), or what yes means ("seen by target")."""
         raise NotImplementedError
 
-    def opposite(self) -> str:
-        """What no means, for a yes/no test."""
-        return f"not {self.subject()}"
+    def opposite(self) -> str | None:
+        """What no means for one member, if there are better words for it than "not"."""
+        return None
+
+    def extremes(self) -> dict[str, str]:
+        """Words for the member that gives the "min" and the "max", where there are any."""
+        return {}
 
     def guides(self, situation: Situation) -> list[Guide]:
         return [Stroke(arc(xy, 1.0)) for name in self.contexts() for xy in situation.members(name).xy[:32]]
@@ -151,29 +158,55 @@ class PointTest(Spec):
             return self.score.range
         return (0.0, 1.0) if self.yes_no and self.combined_by != "sum" else None
 
+    @property
+    def combines_several(self) -> bool:
+        return any(name not in BUILT_IN_CONTEXTS for name in self.contexts())
+
+    def _about(self, quantifier: str) -> "PointTest":
+        """A copy, only for its words, that calls its context "all of enemies" or the like."""
+        context = getattr(self, "context", None)
+        return self.model_copy(update={"context": quantified(quantifier, context)}) if context else self
+
     def answer(self, yes: bool) -> str:
-        if self.combined_by == "min" and self.contexts():
-            return f"{'' if yes else 'not '}{self.subject()} (all)"
-        return self.subject() if yes else self.opposite()
+        """What a combined yes or no means. A count or a share is yes when it is not 0."""
+        of_all = self.combined_by == "min"
+        if yes:
+            return self._about("all" if of_all else self.any_word).subject()
+        opposite = self._about("at least one" if of_all else "all").opposite()
+        return opposite or f"not {self._about('all' if of_all else 'any').subject()}"
+
+    def quantity(self) -> str:
+        """What the combined value is."""
+        if not self.combines_several:
+            return self.subject()
+        if self.is_binary:
+            return self.answer(True)
+        if self.yes_no:
+            return self._about("how many" if self.combined_by == "sum" else "what share").subject()
+        if member := self.extremes().get(self.combined_by):
+            return self._about(member).subject()
+        return f"{self._about('each').subject()} ({_COMBINE_WORDS[self.combined_by]})"
 
     def value_text(self, value: float) -> str:
         if np.isinf(value):
             return "no path"
-        return self.no_and_yes[bool(value)] if self.is_binary and not np.isnan(value) else amount(value, self.unit, 3)
+        if not self.is_binary or np.isnan(value):
+            return amount(value, self.unit, 3)
+        of_all = self.combined_by == "min" and self.combines_several
+        return (("not all", "all") if of_all else self.no_and_yes)[bool(value)]
 
     def describe(self) -> str:
         rule, score, sentences = self.filter, self.score, []
-        quantity = self.subject()
-        if self.yes_no and not self.is_binary:
-            quantity += ", count" if self.combined_by == "sum" else ", share"
+        quantity = self.quantity()
+        lead = "" if self.is_binary else f"{quantity}: "
         if rule is not None and rule.equals is not None and self.yes_no:
             sentences.append(f"Only {self.answer(rule.equals)}")
         elif rule is not None:
+            lead = ""
             wanted = bounds_text(rule.min, rule.max, self.unit) or ("not 0" if rule.equals else "0")
             sentences.append(f"{quantity}: {wanted}")
         if score is not None:
             liked = self.answer(score.prefer == "high") if self.is_binary else score.prefer
-            lead = "" if sentences or self.is_binary else f"{quantity}: "
             verb = "avoid" if isinstance(score.weight, float) and score.weight < 0 else "prefer"
             shape = "" if isinstance(score.curve, Linear) else f" ({score.curve.title.lower()})"
             sentences.append(f"{lead}{verb} {liked}{shape} ×\N{NO-BREAK SPACE}{amount(score.weight, digits=3)}")

@@ -67,7 +67,7 @@ class IsCurrent(RelativeTest):
         return np.where((theirs[:, None] >= 0) & (ours >= 0), theirs[:, None] == ours, near)
 
     def subject(self) -> str:
-        return f"where {self.context} is now"
+        return f"occupied by {self.context}" if self.combines_several else f"where {self.context} is now"
 
     def guides(self, situation: Situation) -> list[Guide]:
         return [guide for xy in self.members(situation).xy[:32] for guide in circle(("radius",), xy, self.radius)]

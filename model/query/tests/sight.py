@@ -8,7 +8,7 @@ from ...arrays import EPSILON, Bools, Floats, cosines, headings, lengths, segmen
 from ...declare.hints import Choice, Flag, Name, Number
 from ..guides import Evidence, Guide, Ray, Stroke, radius_handle, sector, width_handle
 from ..points import Points
-from ..situation import Situation
+from ..situation import Situation, quantified
 from .base import TESTS, RelativeTest
 
 ItemHeight = Annotated[
@@ -144,7 +144,7 @@ class VisibleShare(SightTest):
 class LowCover(SightTest):
     """Yes if the point hides a crouch from a member, yet standing up gives a clear shot at its eye."""
 
-    yes_no = True
+    yes_no, any_word = True, "at least one"
     starts = {"filter": {"equals": True}}
 
     crouch_height: Annotated[float, Number("Crouching", unit="m", slider=(0, 2))] = 0.9
@@ -197,10 +197,11 @@ class LineOfFire(RelativeTest):
     def subject(self) -> str:
         lead = {
             "blocks": "in the line of fire of",
-            "blocked": "with its shot blocked by",
+            "blocked": "blocked by",
             "either": "in line with",
         }
-        return f"{lead[self.mode]} {self.context}"
+        aim = "" if self.aim == "target" else f", firing at {quantified('any', self.aim)}"
+        return f"{lead[self.mode]} {self.context}{aim}"
 
     def guides(self, situation: Situation) -> list[Guide]:
         aims = situation.members(self.aim).xy[:8]

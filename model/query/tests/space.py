@@ -33,6 +33,9 @@ class Distance(RelativeTest):
     def subject(self) -> str:
         return f"distance to {self.context}"
 
+    def extremes(self) -> dict[str, str]:
+        return {"min": "the nearest", "max": "the farthest"}
+
     def guides(self, situation: Situation) -> list[Guide]:
         bounds = {"min": self.filter.min, "max": self.filter.max} if self.filter else {}
         return super().guides(situation) + [
@@ -60,6 +63,9 @@ class Elevation(RelativeTest):
     def subject(self) -> str:
         return f"height {'difference to' if self.absolute else 'above'} {self.context}"
 
+    def extremes(self) -> dict[str, str]:
+        return {} if self.absolute else {"min": "the highest", "max": "the lowest"}
+
 
 @TESTS.add("clearance", "Clearance")
 class Clearance(PointTest):
@@ -76,7 +82,7 @@ class Clearance(PointTest):
         return situation.survey.geometry.clearance(points.xy, self.max_distance)[None]
 
     def subject(self) -> str:
-        return "room from walls"
+        return "room from the nearest wall"
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
         return [Stroke(arc(point.xy[0], self.measure(situation, point).item()))]
@@ -103,7 +109,7 @@ class Chokepoint(PointTest):
         return middles[KDTree(middles).query(points.xy)[1]] - points.xy if len(middles) else points.xy + np.inf
 
     def subject(self) -> str:
-        return "distance to a chokepoint"
+        return "distance to the nearest chokepoint"
 
     def guides(self, situation: Situation) -> list[Guide]:
         return [Stroke(arc(gap.reshape(2, 2).mean(axis=0), 0.6)) for gap in situation.survey.chokepoints[:200]]

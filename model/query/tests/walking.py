@@ -56,6 +56,9 @@ class PathLength(PathMeasure):
     def subject(self) -> str:
         return f"walk from {self.context}"
 
+    def extremes(self) -> dict[str, str]:
+        return {"min": "the nearest", "max": "the farthest"}
+
 
 @TESTS.add("path_cost", "Path cost")
 class PathCost(PathMeasure):
@@ -77,7 +80,7 @@ class PathCost(PathMeasure):
 class PathExists(WalkTest):
     """Yes if a member can walk to the point."""
 
-    yes_no = True
+    yes_no, any_word = True, "at least one"
     starts = {"context": "self", "filter": {"equals": True}}
 
     def measure(self, situation: Situation, points: Points) -> Bools:
@@ -107,7 +110,7 @@ class Detour(PathMeasure):
 class ReachedFirst(WalkTest):
     """Yes if the agent can walk to the point strictly sooner than a member can."""
 
-    yes_no = True
+    yes_no, any_word = True, "at least one"
     starts = {"combine": "min", "filter": {"equals": True}}
 
     speed_ratio: Annotated[
