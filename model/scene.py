@@ -4,10 +4,9 @@ import functools
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .declare.arguments import checked_params, checked_seed, plain_number, plain_xy
+from .declare.arguments import checked_name, checked_numbers, checked_path, checked_seed, plain_number, plain_xy
 from .declare.errors import InputError, located, raise_first
 from .declare.hints import Numbers
 from .declare.tree import replaced, updated
@@ -43,12 +42,14 @@ class Scene:
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, config: str | os.PathLike[str] | None = None) -> "Scene":
         """Open a project. With `config`, the queries come from that export."""
-        project = storage.load(Project, Path(path))
-        return cls(project if config is None else storage.with_config(project, storage.load(Config, Path(config))))
+        project = storage.load(Project, checked_path(path, "path"))
+        if config is not None:
+            project = storage.with_config(project, storage.load(Config, checked_path(config, "config")))
+        return cls(project)
 
     def move_entity(self, entity: str, position: Sequence[float]) -> None:
         """Put an entity at (x, y). A z, as in a picked position, is ignored: entities stand on the ground."""
-        index, entities = self._project.entity_index(entity), list(self._project.entities)
+        index, entities = self._index_of(entity), list(self._project.entities)
         with located("entities", index, "position"):
             xy = _POSITION.check(plain_xy(position))
         entities[index] = entities[index].moved_to(xy, entities[index].facing)
@@ -56,7 +57,8 @@ class Scene:
 
     def move_obstacle(self, obstacle: str, offset: Sequence[float]) -> None:
         """Move an obstacle by (dx, dy)."""
-        index = index_of(obstacle, [one.id for one in self._project.level.obstacles], "obstacle")
+        ids = [one.id for one in self._project.level.obstacles]
+        index = index_of(checked_name(obstacle, "obstacle", noun="an obstacle's id"), ids, "obstacle")
         with located("offset"):
             xy = _POSITION.check(plain_xy(offset))
         with located("level", "obstacles", index):
@@ -64,8 +66,9 @@ class Scene:
         self._project = replaced(self._project, ("level", "obstacles", index), shape)
 
     def set_attribute(self, entity: str, name: str, value: float) -> None:
-        path = ("entities", self._project.entity_index(entity), "attributes")
-        self._project = updated(self._project, path, lambda attributes: attributes | {name: plain_number(value)})
+        path = ("entities", self._index_of(entity), "attributes")
+        changed = {checked_name(name, "name"): plain_number(value)}
+        self._project = updated(self._project, path, lambda attributes: attributes | changed)
 
     def run(
         self,
@@ -78,11 +81,15 @@ class Scene:
     ) -> Result:
         """Run a query. What is left out comes from the project's `preview`."""
         situation = situation_of(self._project, self._present_world(), agent, target, seed, self._stages)
-        return run_query(self._project.library(), query_name(self._project, query), situation, checked_params(params))
+        name = query_name(self._project, query)
+        return run_query(self._project.library(), name, situation, checked_numbers(params, "params"))
 
     def to_networkx(self) -> "networkx.Graph":
         """The walkable navgraph. Nodes have `x`, `y` and `z`; edges `length`, `cost` and their product, `weight`."""
         return self._present_world().graph.to_networkx()
+
+    def _index_of(self, entity: str) -> int:
+        return self._project.entity_index(checked_name(entity, "entity", noun="an entity's id"))
 
     def _present_world(self) -> "LevelWorld":
         self._world = world_of(self._project.level, self._world)
@@ -90,7 +97,7 @@ class Scene:
 
 
 def query_name(project: Project, wanted: str | None) -> str:
-    name = wanted if wanted is not None else project.preview.query
+    name = project.preview.query if wanted is None else checked_name(wanted, "query")
     if name is None and len(project.queries) != 1:
         raise InputError(f"name a query; the project has {', '.join(project.queries) or 'none'}")
     return next(iter(project.queries)) if name is None else name
@@ -129,7 +136,7 @@ def situation_of(
 
 
 def _in_role(project: Project, role: str, wanted: str | None) -> Entity | None:
-    name = wanted if wanted is not None else getattr(project.preview, role)
+    name = getattr(project.preview, role) if wanted is None else checked_name(wanted, role, noun="an entity's id")
     with located(*(("preview", role) if wanted is None else ())):
         return None if name is None else project.entities[project.entity_index(name)]
 

@@ -15,6 +15,7 @@ class RecordingWorld:
         self._world = world
         self._tables: dict[str, dict[tuple[float, ...], Any]] = defaultdict(dict)
         self._facts: dict[str, Any] = {}
+        self._spots: dict[int, int] = {}
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._world, name)  # the shapes, which a case has in its scene
@@ -41,12 +42,12 @@ class RecordingWorld:
 
     def project(self, xy: Floats, max_distance: float) -> tuple[Floats, Ints]:
         landed = self._world.project(xy, max_distance)
-        self._note("project", [max_distance], xy, _landings(*landed))
+        self._note("project", [max_distance], xy, self._landings(*landed))
         return landed
 
     def project_on_island(self, xy: Floats, max_distance: float, home_xy: Floats) -> tuple[Floats, Ints]:
         landed = self._world.project_on_island(xy, max_distance, home_xy)
-        self._note("project_on_island", [*home_xy.tolist(), max_distance], xy, _landings(*landed))
+        self._note("project_on_island", [*home_xy.tolist(), max_distance], xy, self._landings(*landed))
         return landed
 
     def path_lengths(self, start: Floats, xy: Floats) -> Floats:
@@ -75,6 +76,7 @@ class RecordingWorld:
         for point, answer in zip(points.tolist(), answers, strict=True):
             self._tables[table][*shared, *point] = answer
 
-
-def _landings(xy: Floats, spots: Ints) -> list[list[float] | None]:
-    return [[*point, spot] if spot >= 0 else None for point, spot in zip(xy.tolist(), spots.tolist(), strict=True)]
+    def _landings(self, xy: Floats, spots: Ints) -> list[list[float] | None]:
+        """Spots are numbered afresh, since many readers of JSON lose the last digits of a 64-bit number."""
+        numbers = [None if spot < 0 else self._spots.setdefault(spot, len(self._spots)) for spot in spots.tolist()]
+        return [None if spot is None else [*point, spot] for point, spot in zip(xy.tolist(), numbers, strict=True)]

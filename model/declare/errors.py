@@ -40,7 +40,10 @@ def path_text(path: JsonPath) -> str:
 
 
 def quoted(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    try:
+        text = json.dumps(value, ensure_ascii=False, default=str)
+    except (TypeError, ValueError, RecursionError):  # A script can pass what JSON cannot hold, such as a loop.
+        text = f"this {type(value).__name__}"
     return text if len(text) <= 80 else text[:77] + "..."
 
 

@@ -10,6 +10,7 @@ from ..arrays import EPSILON, Floats, Ints
 from ..declare.errors import InputError, located, quoted, raise_first, unknown
 from ..declare.hints import PLAIN_NUMBER
 from ..declare.words import counted, figure
+from ..world.protocol import NO_SPOT
 from .assess import measuring, rank
 from .dynamic import bound, why_off
 from .faults import Library
@@ -170,7 +171,7 @@ def project(points: Points, projection: Projection | None, situation: Situation)
         positions, spots = _landings(points.xy, projection, situation)
     if projection is None:
         return replace(points, positions=positions), np.full(len(points), SURVIVED)
-    lost = spots < 0
+    lost = spots == NO_SPOT
     if projection.max_height is not None:
         lost |= np.abs(positions[:, 2] - points.z) > projection.max_height + EPSILON
     fates, landed, lost = np.full(len(points), SURVIVED), np.flatnonzero(~lost), np.flatnonzero(lost)

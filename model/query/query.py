@@ -53,6 +53,10 @@ class Projection(Spec):
         bool, Flag("Own island", "Points land only on the part of the navgraph that the agent is on.")
     ] = False
 
+    @property
+    def needs_agent(self) -> bool:
+        return self.same_island
+
     def describe(self) -> str:
         onto = "the agent's island" if self.same_island else "the navgraph"
         height = "" if self.max_height is None else f" and {amount(self.max_height, 'm')} of height"

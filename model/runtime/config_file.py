@@ -20,6 +20,12 @@ class ConfigFile:
         self._stamp: tuple[int, int, int] | None = None
         self._text: str | None = None
 
+    def read(self) -> Config:
+        self._text = self._stamp = None
+        config = self.read_if_changed()
+        assert config is not None, "nothing is remembered, so the file counts as changed"
+        return config
+
     def read_if_changed(self) -> Config | None:
         """None if the file is as it was last read, whether or not it could be used then."""
         stamp = self._settled_stamp()

@@ -22,10 +22,10 @@ class GameEntity:
 
 def captured(entities: Iterable[GameEntity]) -> dict[str, Entity]:
     """Checked copies by id, which later changes to the game's own cannot reach."""
-    if not isinstance(entities, Iterable):
+    if not isinstance(listed := plain_list(entities), list):
         raise InputError(f"expected a list of entities, not a {type(entities).__name__}", ("entities",))
     copies: dict[str, Entity] = {}
-    for index, entity in enumerate(entities):
+    for index, entity in enumerate(listed):
         with located("entities", index):
             copy = _copy_of(entity)
             if copies.setdefault(copy.id, copy) is not copy:

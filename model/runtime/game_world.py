@@ -1,11 +1,13 @@
 """A game's own world: what can run on it, and checks of what it answers."""
 
 from collections.abc import Iterator
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..declare.arguments import plain_number
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.spec import Spec
 from ..declare.tree import walk
@@ -14,7 +16,7 @@ from ..query.faults import live_parts
 from ..query.generators import GENERATORS
 from ..query.query import Projection
 from ..query.tests import TESTS
-from ..world.protocol import World, reach_of
+from ..world.protocol import NO_SPOT, World, reach_of
 
 METHODS = ("ground", "sees", "project", "path_lengths")
 
@@ -57,7 +59,10 @@ class GameWorld:
 
     @property
     def reach(self) -> float:
-        return reach_of(self._world)
+        reach = plain_number(reach_of(self._world))
+        if not isinstance(reach, float) or not reach >= 0:
+            raise InputError(f"the world's reach must be a number of 0 or more; it is {quoted(reach)}")
+        return reach
 
     def ground(self, xy: Floats) -> Floats:
         answer = self._world.ground(xy.copy()) if len(xy) else ()
@@ -79,12 +84,10 @@ class GameWorld:
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise _wrong("project", "a pair: the positions, and a number for each spot", _described(answer))
         landed = _numbers(answer[0], (len(xy), 2), "project", "first an (x, y) for each point")
-        spots = _numbers(answer[1], (len(xy),), "project", "second a spot's number for each point")
-        whole = (spots >= -1) & (spots < 2**53) & (spots == np.floor(spots))
-        _require(whole, spots, "project", "whole numbers from 0 to 2^53 for spots, or -1 for none")
-        landed[spots < 0] = xy[spots < 0]
+        spots = _spot_numbers(answer[1], len(xy))
+        landed[spots == NO_SPOT] = xy[spots == NO_SPOT]
         _require(np.isfinite(landed), landed, "project", "a finite position for each spot that it found")
-        return landed, spots.astype(np.int64)
+        return landed, spots
 
     def path_lengths(self, start: Floats, xy: Floats) -> Floats:
         answer = self._world.path_lengths(start.copy(), xy.copy()) if len(xy) else ()
@@ -102,6 +105,23 @@ def _numbers(answer: Any, shape: tuple[int, ...], method: str, wanted: str) -> F
         found = f"shape {numbers.shape}" if numbers.ndim else _described(answer)
         raise _wrong(method, f"{wanted}, in shape {shape}", found)
     return numbers
+
+
+def _spot_numbers(answer: Any, count: int) -> Ints:
+    """All 64 bits are kept, so a number from 2^63 up comes out negative."""
+    rough = _numbers(answer, (count,), "project", "second a spot's number for each point")
+    wanted = "whole numbers from 0 to 2^64 for spots, or -1 for none"
+    _require((rough >= NO_SPOT) & (rough <= 2.0**64) & (rough == np.floor(rough)), rough, "project", wanted)
+    if rough.max() < 2**53:
+        return rough.astype(np.int64)
+    if isinstance(answer, np.ndarray) and answer.dtype.kind in "iu":
+        return answer.astype(np.int64)
+    exact = np.array(answer, object)
+    is_integer = np.frompyfunc(isinstance, 2, 1)(exact, Integral).astype(np.bool_)
+    _require(is_integer | (rough < 2**53), rough, "project", "integers, not floats, for spots above 2^53")
+    exact = np.frompyfunc(int, 1, 1)(exact)
+    _require(exact < 2**64, rough, "project", wanted)
+    return (exact % 2**64).astype(np.uint64).astype(np.int64)
 
 
 def _require(good: Bools, numbers: Floats, method: str, wanted: str) -> None:

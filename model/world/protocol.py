@@ -11,6 +11,8 @@ from .navgraphs import PATH_REACH
 if TYPE_CHECKING:
     from .geometry import Geometry
 
+NO_SPOT = -1
+
 _MOST_STEPS = 300_000
 
 

@@ -90,3 +90,34 @@ def test_a_missing_method_is_named(export, world):
     world.sees = None
     with pytest.raises(InputError, match="this Hillside has no method sees"):
         Runtime(export(), world)
+
+
+@pytest.mark.parametrize(
+    "numbered",
+    [
+        lambda spots: np.where(spots < 0, -1, spots + 2**62),
+        lambda spots: np.where(spots < 0, np.uint64(2**64 - 1), spots.astype(np.uint64) + np.uint64(2**63)),
+        lambda spots: [spot + 2**64 - 2**20 if spot >= 0 else -1 for spot in spots.tolist()],
+    ],
+)
+def test_spots_that_differ_in_the_last_of_64_bits_are_told_apart(started, world, numbered):
+    dense = option(generator=GRID | {"spacing": 0.25}, projection={"max_distance": 0.4})
+    expected, plain = started(dense).run("main", "me").to_json(trace=True), world.project
+    assert {point["rejected_by"] for point in expected["trace"][0]["points"]} == {None, "duplicate", "projection"}
+    world.project = lambda xy, reach: (plain(xy, reach)[0], numbered(plain(xy, reach)[1].astype(np.int64)))
+    assert started(dense).run("main", "me").to_json(trace=True) == expected
+
+
+@pytest.mark.parametrize(("spot", "words"), [(2.0**60, "integers, not floats"), (2**64, "from 0 to 2\\^64")])
+def test_a_spot_number_that_cannot_be_kept_is_refused(started, world, spot, words):
+    world.project = lambda xy, reach: (xy, [spot] * len(xy))
+    with pytest.raises(InputError, match=words):
+        started(ASKS_ALL).run("main", "me")
+
+
+def test_a_reach_that_is_no_length_is_named(started, world):
+    world.reach = "far"
+    with pytest.raises(InputError, match='reach must be a number of 0 or more; it is "far"'):
+        started(option({"id": "it", "type": "detour", "context": "self", "score": {}}, generator=GRID)).run(
+            "main", "me"
+        )

@@ -78,3 +78,75 @@ def test_a_target_and_its_timer_outlive_a_changed_selector(started, export):
     for time, target in ((11.9, "near"), (12, "far")):
         runtime.observe(time=time)
         assert runtime.select("prey", "me") == target
+
+
+BY_AMMO = {"attribute": "ammo", "from": [0, 1], "to": [1, 2]}
+HERE = {"type": "entities", "context": "enemies"}
+
+
+def rules(weight=1, bonus=0, inner=1, inputs=({"name": "health"},), params=None, generator=HERE, **test):
+    def scored(weight):
+        return {"id": "gap", "type": "distance", "context": "enemies", "score": {"weight": weight}}
+
+    main = option(scored(weight) | test, generator={"type": "query", "query": "inner"})
+    return {
+        "main": {"options": [main], "params": {"size": 1} if params is None else params},
+        "queries": {"inner": {"options": [option(scored(inner), generator=generator)]}},
+        "selectors": {"prey": {"candidates": "enemies", "profiles": [{"name": "", "current_bonus": bonus}]}},
+        "controllers": {"mood": {"type": "utility", "inputs": list(inputs), "actions": ["stay", "go"]}},
+    }
+
+
+def a_frame(runtime):
+    runtime.run("main", "me", params={"size": 2})
+    runtime.select("prey", "me")
+    runtime.decide("mood", "me")
+
+
+@pytest.mark.parametrize("called", [True, False])
+@pytest.mark.parametrize(
+    "change", [{"weight": BY_AMMO}, {"inner": BY_AMMO}, {"bonus": BY_AMMO}, {"inputs": [{"name": "ammo"}]}]
+)
+def test_a_config_waits_until_the_agents_have_what_it_reads(started, export, cast, change, called):
+    runtime = started(**rules())
+    if called:
+        a_frame(runtime)
+        cast[1].attributes = {"ammo": 1}  # That another has it does not help the agent.
+        runtime.observe(cast)
+    export(**rules(**change))
+    for _ in range(2):
+        assert not runtime.reload()
+        assert '"ammo"' in str(runtime.reload_error) and "config.json" in str(runtime.reload_error)
+        a_frame(runtime)
+    cast[0].attributes = {"health": 1, "ammo": 1}
+    runtime.observe(cast)
+    assert (runtime.reload(), runtime.reload_error) == (True, None)
+    a_frame(runtime)
+
+
+def test_an_attribute_behind_a_condition_on_it_is_not_needed(started, export):
+    runtime = started(**rules())
+    a_frame(runtime)
+    export(**rules(weight=BY_AMMO, when={"attribute": "ammo"}))
+    assert runtime.reload()
+    a_frame(runtime)
+
+
+@pytest.mark.parametrize(
+    ("call", "change", "words"),
+    [
+        (a_frame, {"params": {}}, 'the parameter "size" is missing'),
+        (a_frame, {"inputs": [{"name": "foes", "sense": "enemies"}]}, 'no input "foes"'),
+        (lambda ai: ai.decide("mood", inputs={"health": 1}), {"inputs": [{"name": "life"}]}, '"health" is missing'),
+        (lambda ai: ai.run("main"), {"context": "self"}, "needs an agent"),
+        (lambda ai: ai.run("main"), {"type": "directness"}, "needs an agent"),
+        (lambda ai: ai.run("main"), {"generator": {"type": "current"}}, "needs an agent"),
+    ],
+)
+def test_no_reload_makes_a_call_of_the_game_s_raise(started, export, call, change, words):
+    runtime = started(**rules())
+    call(runtime)
+    export(**rules(**change))
+    assert not runtime.reload()
+    assert words in str(runtime.reload_error)
+    call(runtime)

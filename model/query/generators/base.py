@@ -21,6 +21,7 @@ Spacing = Annotated[
 class Generator(Spec):
     # The projection distance that suits its points, for a new option in the editor.
     usual_reach: ClassVar[float] = 1.0
+    needs_agent: ClassVar[bool] = False  # It reads the agent without naming `self` as a context.
 
     def generate(self, situation: Situation) -> Points:
         raise NotImplementedError

@@ -39,6 +39,8 @@ class Members(Listed):
 class Current(Listed):
     """The one spot where the agent stands, so that staying put can be an option."""
 
+    needs_agent = True
+
     def generate(self, situation: Situation) -> Points:
         return Points.at(situation.members("self").positions)
 

@@ -55,6 +55,7 @@ class Current(Spec):
 
 class PointTest(Spec):
     group: ClassVar[str]
+    needs_agent: ClassVar[bool] = False  # It reads the agent without naming `self` as a context.
     yes_no: ClassVar[bool] = False
     unit: ClassVar[str] = ""
     selector_starts: ClassVar[dict[str, object]] = {}  # in place of `starts`, for a new test in a selector

@@ -148,6 +148,7 @@ class Directness(RelativeTest):
     1 is straight toward it, -1 straight away, and 0 the agent's own spot.
     """
 
+    needs_agent = True
     group = "Direction"
     starts = {"score": {"range": (-1, 1)}}
 

@@ -110,6 +110,7 @@ class Detour(PathMeasure):
 class ReachedFirst(WalkTest):
     """Yes if the agent can walk to the point strictly sooner than a member can."""
 
+    needs_agent = True
     yes_no, any_word = True, "at least one"
     starts = {"combine": "min", "filter": {"equals": True}}
 
@@ -134,6 +135,7 @@ class PathExposure(PathMeasure):
     Sight is checked at the path's nodes, and off a grid also every metre. A step with one end in sight counts half.
     """
 
+    needs_agent = True
     unit = "m"
     starts = {"combine": "max", "score": {"prefer": "low"}}
 
