@@ -22,7 +22,7 @@ from . import keys
 from .actions import build_actions
 from .engine import Engine
 from .files import projects
-from .files.safekeeping import Keeper, offer_recovery
+from .files.safekeeping import Keeper, offer_recovery, report_settings
 from .panels.window import Window
 from .session import Session
 from .worker import WAKE
@@ -178,6 +178,7 @@ class App:
         if greet and self.session.settings.start_screen:
             self.window.show_start_screen()
         offer_recovery(self.session, keeper)
+        report_settings(self.session)
         while dpg.is_dearpygui_running() and not self.session.quitting:
             started = time.monotonic()
             WAKE.clear()

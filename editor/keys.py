@@ -1,6 +1,5 @@
 """Shortcuts, written as they are shown: "Ctrl+Shift+S"."""
 
-import string
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,18 +8,15 @@ from typing import TYPE_CHECKING
 import dearpygui.dearpygui as dpg
 
 from ..widgets.inputs import Inputs, command_down, shift_down
+from .key_names import KEY_NAMES
 from .session import Session
 
 if TYPE_CHECKING:
     from .actions import Action
 
-_PLAIN = [*string.ascii_uppercase, *string.digits, *(f"F{number}" for number in range(1, 13))]
-_PLAIN += ["Delete", "Home", "End", "Insert", "Left", "Right", "Up", "Down"]
-_RENAMED = {"Return": "Enter", "NumPadEnter": "Enter", "Escape": "Esc", "Back": "Backspace", "Spacebar": "Space"}
-_RENAMED |= {"Comma": ",", "Period": "."}
-_NAMES = {getattr(dpg, f"mvKey_{code}"): name for code, name in ({name: name for name in _PLAIN} | _RENAMED).items()}
 # mvKey_Prior and mvKey_Next hold codes that are never reported. Dear ImGui lists these two keys just before Home.
-_NAMES |= {dpg.mvKey_Home - 2: "PageUp", dpg.mvKey_Home - 1: "PageDown"}
+_CODES = {"Prior": dpg.mvKey_Home - 2, "Next": dpg.mvKey_Home - 1}
+_NAMES = {_CODES.get(key) or getattr(dpg, f"mvKey_{key}"): name for key, name in KEY_NAMES.items()}
 
 
 def shown(shortcut: str) -> str:

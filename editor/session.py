@@ -31,7 +31,7 @@ from ..widgets.dialogs import Dialog
 from ..widgets.inputs import mouse_position
 from ..widgets.menus import Entry, Menu
 from .playback import Playback, last_tick
-from .settings import Settings
+from .settings import Settings, read_settings
 from .viewport import Viewport
 
 MESSAGE_SECONDS = 5.0
@@ -55,7 +55,8 @@ class Map:
 
 class Session:
     def __init__(self, document: Document) -> None:
-        self.settings = Settings.load()
+        self.stored_settings = read_settings()  # as they were at the start
+        self.settings = self.stored_settings.settings or Settings.parse({})
         self.tool = "select"
         self._tabs: dict[str, str] = {}
         self.heatmap_with_targets = True

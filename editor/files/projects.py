@@ -96,7 +96,8 @@ def save(session: Session, then: Callable[[], object] = lambda: None) -> None:
         ("Reload", lambda: attempt(session, f"{path.name} was not opened", lambda: reload(session))),
         ("Cancel", lambda: None),
     ]
-    words = f"Something else has written {path.name} since you opened or saved it."
+    did = "has written" if session.document.on_disk else "may have written"
+    words = f"Something else {did} {path.name} since you opened or saved it."
     words += f" If you overwrite it, that version becomes {path.name}.bak."
     session.dialog = Question("The file has changed", words, answers, session.close_dialog)
 

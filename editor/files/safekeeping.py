@@ -1,12 +1,12 @@
-"""Autosaving, and getting back what a crash left."""
+"""Autosaving, and getting back what a crash or a damaged settings file left."""
 
 import threading
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
-from ...model.declare.errors import InputError
+from ...model.declare.errors import InputError, quoted
 from ...model.picture.colours import GOOD, WARNING
-from ...model.project.document import Document
 from ...model.project.project import Project
 from ...model.project.recovery import Autosave, Recovery, abandoned
 from ...widgets.dialogs import Question
@@ -24,18 +24,20 @@ class Keeper:
         self.session = session
         self._autosave, self._lock, self._closed = Autosave(), threading.Lock(), threading.Event()
         self._kept: Project | None = None
+        self._kept_file: tuple[Path | None, str | None] = (None, None)
         threading.Thread(target=self._watch, name="autosave", daemon=True).start()
 
     def keep(self) -> None:
         with self._lock:
             document = self.session.document
-            project = document.project
+            # The file is read first, so that a reload on the main thread cannot pair old edits with the new file.
+            file, project = (document.path, document.on_disk), document.project
             if self.session.quitting or not document.modified:
                 self._autosave.clear()
                 self._kept = None
-            elif project is not self._kept:
-                self._autosave.write(project, document.path)
-                self._kept = project
+            elif project is not self._kept or file != self._kept_file:
+                self._autosave.write(project, *file)
+                self._kept, self._kept_file = project, file
 
     def close(self) -> None:
         """Unsaved work stays, unless the designer chose to quit without it."""
@@ -62,13 +64,15 @@ def offer_recovery(session: Session, keeper: Keeper, found: Sequence[Recovery] |
     newest, *older = found
 
     def recover() -> None:
-        document = Document(newest.load(), newest.path, unsaved=True)
-        if newest.path is not None and document.on_disk and newest.path.stat().st_mtime > newest.time:
-            document.on_disk = None  # the file is the newer one, so saving asks first
-        session.open(document)
+        session.open(document := newest.document())
         keeper.keep()
         newest.discard()
-        session.say("Your work is back, but not saved yet.", GOOD)
+        if document.changed_on_disk:
+            session.say(
+                f"Your work is back, but not saved yet. {document.name} may have changes that it lacks.", WARNING
+            )
+        else:
+            session.say("Your work is back, but not saved yet.", GOOD)
 
     def discard() -> None:
         newest.discard()
@@ -85,3 +89,13 @@ def offer_recovery(session: Session, keeper: Keeper, found: Sequence[Recovery] |
     ]
     words = f"navscope did not close properly. It kept your changes to {what}, as they were at {when}."
     session.dialog = Question("Recover your work?", words, answers, session.close_dialog)
+
+
+def report_settings(session: Session) -> None:
+    """The dialog that the editor starts with waits behind this one."""
+    if unknown := list(session.settings.model_extra or ()):
+        session.say(f"settings.json has keys that this version keeps but does not use: {quoted(unknown)}", WARNING)
+    if words := session.stored_settings.complaint():
+        waiting = session.dialog
+        answers = [("OK", lambda: setattr(session, "dialog", waiting))]
+        session.dialog = Question("Some preferences were not read", words, answers, session.close_dialog)

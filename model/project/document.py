@@ -45,11 +45,15 @@ class Document:
     @classmethod
     def of_file(cls, path: Path) -> "Document":
         """A config or a backup opens as a new project, so that saving leaves the file alone."""
-        rules = storage.load_rules(path)
+        before, rules = fingerprint(path), storage.load_rules(path)
         if isinstance(rules, Config):
             return cls(storage.project_with(Project.empty().changed(name=rules.name), rules), unsaved=True)
         assert isinstance(rules, Project)
-        return cls(rules, unsaved=True) if path.suffix == ".bak" else cls(rules, path.resolve())
+        if path.suffix == ".bak":
+            return cls(rules, unsaved=True)
+        document = cls(rules, path.resolve())
+        document.on_disk = before  # a large file may change while it loads
+        return document
 
     @property
     def project(self) -> Project:

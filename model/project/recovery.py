@@ -22,6 +22,7 @@ from ..declare.hints import Text
 from ..declare.json_text import parse_json
 from ..declare.spec import Spec
 from . import storage
+from .document import Document
 from .project import Project
 
 _FILE = "autosave.json"
@@ -38,6 +39,7 @@ def _lock(folder: Path) -> BaseFileLock:
 class _Record(Spec):
     path: Annotated[str | None, Text("Path")]
     time: float
+    based_on: str | None = None  # the autosaves of version 0.1 do not have it
     project: Any
 
     @classmethod
@@ -52,9 +54,14 @@ class Autosave:
     def __init__(self) -> None:
         self._held: tuple[Path, BaseFileLock] | None = None
 
-    def write(self, project: Project, path: Path | None) -> None:
-        """`path` is the project's own file, if it has one."""
-        record = {"path": path and str(path.absolute()), "time": time.time(), "project": storage.to_data(project)}
+    def write(self, project: Project, path: Path | None, based_on: str | None = None) -> None:
+        """`path` is the project's own file, if it has one, and `based_on` its fingerprint before the edits."""
+        record = {
+            "path": path and str(path.absolute()),
+            "time": time.time(),
+            "based_on": based_on,
+            "project": storage.to_data(project),
+        }
         write_atomically(self._folder() / _FILE, json.dumps(record, ensure_ascii=False).encode("utf-8", "replace"))
 
     def clear(self) -> None:
@@ -84,10 +91,17 @@ class Recovery:
     file: Path
     path: Path | None  # the project's own file
     time: float  # of the autosave, in seconds since the epoch
+    based_on: str | None = None
 
     def load(self) -> Project:
         with located(source=str(self.file)):
             return storage.from_data(Project, _Record.read(self.file).project)
+
+    def document(self) -> Document:
+        """Saving it asks first, unless the file is known to be the one that the edits were made to."""
+        document = Document(self.load(), self.path, unsaved=True)
+        document.on_disk = self.based_on
+        return document
 
     def discard(self) -> None:
         shutil.rmtree(self.file.parent, ignore_errors=True)
@@ -107,4 +121,4 @@ def _recovery(file: Path) -> Recovery:
         record = _Record.read(file)
     except InputError:
         return Recovery(file, None, file.stat().st_mtime)
-    return Recovery(file, Path(record.path) if record.path else None, record.time)
+    return Recovery(file, Path(record.path) if record.path else None, record.time, record.based_on)
