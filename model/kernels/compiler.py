@@ -3,13 +3,16 @@
 import functools
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
 from numba.core import config
+from numba.core.caching import IndexDataCacheFile
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,6 +33,33 @@ def cache_folder() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("navscope")) / digest
 
 
+class _SealedFiles(IndexDataCacheFile):
+    """Each file ends in a digest of the rest. A damaged one counts as missing, so its kernel is compiled again.
+
+    numba would unpickle it and run whatever machine code is left.
+    """
+
+    @contextmanager
+    def _open_for_write(self, filepath: str) -> Iterator[Any]:
+        yield (content := BytesIO())
+        with suppress(OSError), super()._open_for_write(filepath) as file:  # a full disk only costs the next start
+            file.write(content.getvalue() + hashlib.sha256(content.getvalue()).digest())
+
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_whole(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_whole(self._data_path(name)) else None
+
+
+def _is_whole(path: str) -> bool:
+    try:
+        data = Path(path).read_bytes()
+    except OSError:
+        return False
+    return hashlib.sha256(data[:-32]).digest() == data[-32:]
+
+
 def kernel(function: Function) -> Function:
     compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     settings: Any = config
@@ -37,6 +67,7 @@ def kernel(function: Function) -> Function:
     previous, settings.CACHE_DIR = settings.CACHE_DIR, str(cache_folder())
     try:
         compiled.enable_caching()
+        compiled._cache._cache_file.__class__ = _SealedFiles
     except RuntimeError:  # nowhere to write: compile on every start
         pass
     finally:

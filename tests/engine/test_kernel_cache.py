@@ -1,6 +1,7 @@
 """Compiled kernels are kept outside the package, so that an install in a read-only folder compiles only once."""
 
 import importlib.util
+import random
 import sys
 
 import platformdirs
@@ -38,3 +39,28 @@ def start(tmp_path, monkeypatch):
 def test_a_read_only_package_compiles_once(start, tmp_path):
     assert [start(), start()] == [False, True]
     assert list((tmp_path / "cache" / "navscope").rglob("*.nbc"))
+
+
+DAMAGE = {
+    "empty": lambda data: b"",
+    "cut": lambda data: data[: len(data) // 2],
+    "garbage": lambda data: random.Random(0).randbytes(len(data)),
+    "a hole": lambda data: data[: len(data) // 4] + bytes(len(data) // 4) + data[len(data) // 4 * 2 :],
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+def test_a_damaged_file_is_compiled_again_and_replaced(start, tmp_path, files, damage):
+    start()
+    (path,) = (tmp_path / "cache").rglob(files)
+    path.write_bytes(DAMAGE[damage](path.read_bytes()))
+    assert [start(), start()] == [False, True]
+
+
+def test_a_file_that_cannot_be_replaced_costs_only_time(start, tmp_path):
+    start()
+    (path,) = (tmp_path / "cache").rglob("*.nbi")
+    path.unlink()
+    path.mkdir()
+    assert [start(), start()] == [False, False]
