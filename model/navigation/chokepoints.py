@@ -11,6 +11,7 @@ from ..world.geometry import Geometry
 from ..world.navgraphs import Navigation
 from ..world.prisms import Prisms
 from ..world.shapes import dots_of, lines_of
+from ..world.thinning import thinned
 from .baking import bake, rim_of
 from .graph import joined
 
@@ -48,7 +49,8 @@ def gaps_of(mesh: Triangles, navigation: Navigation) -> Floats:
     in_front = crosses(rim[side, 2:] - rim[side, :2], here - there) > 0
     gaps = np.hstack([here, there])[in_front & (way_round >= WAY_ROUND * navigation.chokepoint_width)]
     middles, widths, walls = (gaps[:, :2] + gaps[:, 2:]) / 2, lengths(gaps[:, 2:] - gaps[:, :2]), Prisms.of_lines(rim)
-    is_waist = (lengths(walls.nearest(middles, widest)[1] - middles) > widths / 2 - _SLACK) & walls.cover(middles)
+    is_waist = lengths(walls.nearest(middles, widest)[1] - middles) > widths / 2 - _SLACK
+    is_waist &= Prisms.flat([""], [rim]).cover(middles)
     return _thinned(gaps[is_waist], widths[is_waist] + 2 * navigation.agent_radius)
 
 
@@ -63,11 +65,9 @@ def _rings(mesh: Triangles, vertices: np.ndarray, sizes: Floats) -> tuple[np.nda
 
 def _thinned(gaps: Floats, widths: Floats) -> Floats:
     """A doorway has a gap at each of its corners; one speaks for all within its width."""
-    middles, left, kept = (gaps[:, :2] + gaps[:, 2:]) / 2, np.argsort(widths.round(6), kind="stable"), []
-    while len(left):
-        kept.append(left[0])
-        left = left[1:][lengths(middles[left[1:]] - middles[left[0]]) > math.sqrt(2) * widths[left[0]]]
-    return gaps[kept]
+    order = np.argsort(widths.round(6), kind="stable")
+    middles, room = (gaps[order, :2] + gaps[order, 2:]) / 2, np.nextafter(math.sqrt(2) * widths[order], np.inf)
+    return gaps[order[thinned(middles, room, len(gaps))]]
 
 
 def crossed_by(gaps: Floats, links: Floats) -> tuple[Bools, Bools]:

@@ -5,10 +5,11 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats, Ints, lengths
+from ..arrays import EPSILON, Floats, Ints
 from ..declare.hints import Number
 from ..declare.spec import Family, Spec
 from ..declare.words import amount
+from ..world.thinning import thinned
 from .chance import uniform
 
 
@@ -48,14 +49,7 @@ class Top(Pick):
     ] = 0.0
 
     def pool(self, totals: Floats, xy: Floats) -> Ints:
-        left = np.arange(len(totals))
-        if self.min_spacing == 0:
-            return left[: self.count]
-        taken = []
-        while len(left) and len(taken) < self.count:
-            taken.append(left[0])
-            left = left[1:][lengths(xy[left[1:]] - xy[left[0]]) >= self.min_spacing - EPSILON]
-        return np.array(taken)
+        return thinned(xy, self.min_spacing - EPSILON, self.count)
 
     def describe(self) -> str:
         apart = f", at least {amount(self.min_spacing, 'm')} apart" if self.min_spacing else ""

@@ -1,7 +1,11 @@
 """A worked example of each pick mode."""
 
+import numpy as np
+import pytest
 from support.oracle_chance import draw
 from support.sketches import entity, option, picked, sketch
+
+from navscope.model.query.picking import Top
 
 WORTH = {"a": 2, "b": 10, "c": 8, "d": 10, "e": 0, "f": 7.5}
 
@@ -75,3 +79,18 @@ def test_pick_random_near_best():
     assert_draws_from("bdcf", mode="random_near_best", within=0.25)
     negative = {"worths": {"a": 5.1, "b": 5, "c": 4}, "weight": -10}
     assert_draws_from("cb", mode="random_near_best", within=0.25, **negative)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_top_with_a_spacing_is_the_greedy_choice(seed):
+    """Whole coordinates put many points exactly a spacing apart, and the best are bunched, as on a real heatmap."""
+    numbers = np.random.default_rng(seed)
+    xy = numbers.uniform(-30, 30, (3000, 2)).round(seed % 2 * 6)
+    xy = xy[np.argsort(np.hypot(*xy.T))] + seed // 6 * 4e6
+    count, spacing = (2, 7, 10**9)[seed % 3], (25, 5, 1e-12, 1)[seed % 4]
+    free, expected = np.ones(len(xy), bool), []
+    for place in range(len(xy)):
+        if free[place] and len(expected) < count:
+            expected.append(place)
+            free &= np.hypot(*(xy - xy[place]).T) >= spacing - 1e-9
+    assert Top.parse({"count": count, "min_spacing": spacing}).pool(np.zeros(len(xy)), xy).tolist() == expected
