@@ -45,6 +45,10 @@ class RecordingWorld:
         self._note("project", [max_distance], xy, self._landings(*landed))
         return landed
 
+    def walk_ends(self, xy: Floats) -> tuple[Floats, Ints]:
+        """A port finds them by projecting, as the runtime does on a game's world."""
+        return self.project(xy, reach_of(self._world))
+
     def project_on_island(self, xy: Floats, max_distance: float, home_xy: Floats) -> tuple[Floats, Ints]:
         landed = self._world.project_on_island(xy, max_distance, home_xy)
         self._note("project_on_island", [*home_xy.tolist(), max_distance], xy, self._landings(*landed))

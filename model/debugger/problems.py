@@ -19,7 +19,7 @@ from ..query.query import Option, Query
 from ..query.situation import Situation
 from ..query.tests.walking import WalkTest
 from ..query.trace import Attempt, Measured, Ranked, Result, Status
-from ..world.protocol import reach_of
+from ..world.protocol import reach_of, walk_ends
 
 
 class Severity(enum.IntEnum):
@@ -70,8 +70,8 @@ def _off_the_navgraph(project: Project, situation: Situation) -> Iterator[Proble
         if entity is None or project.entity(entity.id) is None:
             continue
         xy, path = np.array([entity.position]), ("entities", project.entity_index(entity.id))
-        if situation.world.project(xy, reach := reach_of(situation.world))[1][0] < 0:
-            text = f"the {role} is over {reach:g} m off the navgraph, so no path starts from it"
+        if walk_ends(situation.world, xy)[1][0] < 0:
+            text = f"the {role} is over {reach_of(situation.world):g} m off the navgraph, so no path starts from it"
             yield Problem(Severity.WARNING, path, text)
         elif situation.survey.geometry.blockers.cover(xy)[0]:
             yield Problem(Severity.WARNING, path, f"the {role} is off the navgraph, inside an obstacle")

@@ -56,8 +56,9 @@ def _times(numbers: Any, scale: float) -> Any:
 
 def _navigation(navigation: Navigation, scale: float) -> Navigation:
     if isinstance(navigation, GridNavigation):
-        # The radius goes with the cell, so that the same cells stay walkable.
-        return navigation.changed(cell=navigation.cell * scale, agent_radius=_times(navigation.agent_radius, scale))
+        # The widths go with the cell, so that the same cells stay walkable and the same doors are chokepoints.
+        widths = {key: _times(getattr(navigation, key), scale) for key in ("agent_radius", "chokepoint_width")}
+        return navigation.changed(cell=navigation.cell * scale, **widths)
     if isinstance(navigation, MeshNavigation):
         return navigation.changed(vertices=_times(rows(navigation.vertices, 3), scale))
     assert isinstance(navigation, WaypointNavigation)

@@ -11,6 +11,8 @@ from .segments import offset_to_segment, squared_between_segments, squared_to_se
 
 # A spot may lie on a blocker's own side, so the way to it is tested this far.
 _ALMOST = 1 - 1e-6
+# This stands in for an endless reach, which has no cell.
+_FAR = 1e30
 
 
 class Outlines(NamedTuple):
@@ -190,7 +192,8 @@ def nearest_edges(
 ) -> tuple[Ints, Floats]:
     """The nearest edge within reach of each point (-1 if there is none), and the nearest spot on it.
 
-    Bands are searched outward. A spot across a blocker does not count. Ties go to the lowest y, then x.
+    Bands are searched outward, each in the cells that could hold a nearer edge. A spot across a blocker does not count.
+    Ties go to the lowest y, then x.
     """
     edges, starts, band_edges = outlines.edges, outlines.band_starts, outlines.band_edges
     found, spots = np.empty(len(xy), np.int64), np.empty((len(xy), 2))
@@ -203,7 +206,9 @@ def nearest_edges(
             for band in range(home - away, home + away + 1, max(2 * away, 1)):
                 if not 0 <= band < len(starts) - 1:
                     continue
-                for run in range(outlines.band_runs[band], outlines.band_runs[band + 1]):
+                first, last = _cell(outlines, band, x - min(least, _FAR)), _cell(outlines, band, x + min(least, _FAR))
+                for place in range(outlines.cell_starts[first], outlines.cell_starts[last + 1]):
+                    run = outlines.cell_runs[place]
                     if max(outlines.run_spans[run, 0] - x, x - outlines.run_spans[run, 1]) > least + EPSILON:
                         continue
                     for k in range(outlines.run_starts[run], outlines.run_starts[run + 1]):
@@ -222,18 +227,28 @@ def nearest_edges(
 
 
 @kernel
-def weighted_cover(segments: Floats, edges: Floats, weights: Floats) -> Floats:
-    """The share of each segment that lies inside each polygon, times the weight on that polygon's edges, summed.
+def weighted_cover(outlines: Outlines, firsts: Ints, weights: Floats, segments: Floats) -> Floats:
+    """The share of each segment that lies inside each polygon, times its weight, summed. Its edges begin at `firsts`.
 
     Along the segment's line, each edge that leaves a polygon adds how far along it is, and each that enters takes it.
     """
-    covered = np.zeros(len(segments))
+    edges, covered, last_met = outlines.edges, np.empty(len(segments)), np.empty(len(weights), np.int64)
+    for owner in range(len(weights)):
+        last_met[owner] = -1
     for s in range(len(segments)):
-        x, y, dx, dy = segments[s, 0], segments[s, 1], segments[s, 2] - segments[s, 0], segments[s, 3] - segments[s, 1]
-        for e in range(len(edges)):
-            ax, ay, bx, by = edges[e, 0] - x, edges[e, 1] - y, edges[e, 2] - x, edges[e, 3] - y
-            a_side, b_side = dx * ay - dy * ax, dx * by - dy * bx
-            if (a_side > 0) != (b_side > 0):
-                along = min(max((ax * by - ay * bx) / (b_side - a_side), 0.0), 1.0)
-                covered[s] += weights[e] * (along if b_side > 0 else -along)
+        x, y, to_x, to_y, covered[s] = segments[s, 0], segments[s, 1], segments[s, 2], segments[s, 3], 0.0
+        dx, dy = to_x - x, to_y - y
+        for band in range(_band(outlines, min(y, to_y)), _band(outlines, max(y, to_y)) + 1):
+            first, last = _cell(outlines, band, min(x, to_x)), _cell(outlines, band, max(x, to_x))
+            for place in range(outlines.cell_starts[first], outlines.cell_starts[last + 1]):
+                owner = outlines.owners[outlines.band_edges[outlines.run_starts[outlines.cell_runs[place]]]]
+                if last_met[owner] == s:
+                    continue
+                last_met[owner] = s
+                for e in range(firsts[owner], firsts[owner + 1]):
+                    ax, ay, bx, by = edges[e, 0] - x, edges[e, 1] - y, edges[e, 2] - x, edges[e, 3] - y
+                    a_side, b_side = dx * ay - dy * ax, dx * by - dy * bx
+                    if (a_side > 0) != (b_side > 0):
+                        along = min(max((ax * by - ay * bx) / (b_side - a_side), 0.0), 1.0)
+                        covered[s] += weights[owner] * (along if b_side > 0 else -along)
     return covered

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints, lengths
 from ..world.geometry import Geometry
-from ..world.navgraphs import PATH_REACH
+from ..world.prisms import Barriers, Prisms
 from ..world.protocol import PathTree
+from .ledges import ledge_barriers
 
 if TYPE_CHECKING:
     import networkx
@@ -65,7 +66,6 @@ class Links(NamedTuple):
 class Graph(ABC):
     """Never changes once built, so that another thread can draw it."""
 
-    reach = PATH_REACH
     spacing = 0.0  # no two spots are nearer than this
     nouns = ("node", "link")  # for what `node_count` and `edge_count` count
     changes: list[Floats] | None = None  # boxes outside which it is as the graph before it was, if that is known
@@ -73,6 +73,7 @@ class Graph(ABC):
     def __init__(self, geometry: Geometry) -> None:
         self.geometry = geometry
         self.radius = geometry.level.navigation.agent_radius
+        self.reach = geometry.level.navigation.walk_reach()
 
     @property
     @abstractmethod
@@ -83,7 +84,32 @@ class Graph(ABC):
     def edge_count(self) -> int: ...
 
     @abstractmethod
-    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> Spots: ...
+    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> Spots: ...
+
+    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> Spots:
+        """Where points project to. Only from inside an obstacle may they cross one."""
+        blockers = self.geometry.blockers
+        return self._nearest(xy, reach, Barriers(blockers, blockers.cover(xy)), island)
+
+    @cached_property
+    def ledges(self) -> Prisms:
+        return ledge_barriers(self.geometry)
+
+    @cached_property
+    def _ledges_and_blockers(self) -> Prisms:
+        return self.ledges + self.geometry.blockers
+
+    def walk_ends(self, xy: Floats, projected: Spots) -> Spots:
+        """Where walks from or to these points join the navgraph: as they project, but never up or down a ledge."""
+        if not self.geometry.level.platforms:
+            return projected
+        moved = np.flatnonzero((projected.places >= 0) & (projected.xy != xy).any(axis=1))
+        moved = moved[self.ledges.nearest(xy[moved], self.reach)[0] >= 0]
+        ends, inside = Spots(projected.xy.copy(), projected.places.copy()), self.geometry.blockers.cover(xy[moved])
+        for some, walls in ((moved[inside], self.ledges), (moved[~inside], self._ledges_and_blockers)):
+            barriers = Barriers(walls, np.zeros(len(some), np.bool_))
+            ends.xy[some], ends.places[some] = self._nearest(xy[some], self.reach, barriers)
+        return ends
 
     @abstractmethod
     def search(self, start: Spots, goals: Spots, by_cost: bool) -> Search:

@@ -10,7 +10,7 @@ from ..kernels.grid import Frame, LinkBits, Window, carve, label_islands, neares
 from ..world.geometry import Geometry
 from ..world.level import Level
 from ..world.navgraphs import GridNavigation
-from ..world.prisms import Prisms
+from ..world.prisms import Barriers, Prisms
 from .chokepoints import crossed_by, gaps_in
 from .flooding import Flood, flood_to, flood_within
 from .graph import Graph, Links, Spots
@@ -31,6 +31,8 @@ class GridGraph(Graph):
         windows = [whole]
         if isinstance(previous, GridGraph) and _same_terrain(previous.geometry.level, geometry.level):
             self._terrain_links: LinkBits = previous._terrain_links
+            if geometry.level.platforms:
+                self.ledges = previous.ledges
             self.walkable: Bools = previous.walkable.copy()
             self.links: LinkBits = previous.links.copy()
             if len(changed := self._changed_corners()) <= MOST_PATCHES:
@@ -71,15 +73,21 @@ class GridGraph(Graph):
     def edge_count(self) -> int:
         return int(np.bitwise_count(self.links).sum()) // 2
 
+    def _allowed(self, island: int | None) -> Bools:
+        return self.walkable if island is None else (self.islands == island).reshape(self.lattice.shape)
+
     def nearest(self, xy: Floats, reach: float, island: int | None = None) -> Spots:
-        blockers, reach = self.geometry.blockers, float(reach)
-        allowed = self.walkable if island is None else (self.islands == island).reshape(self.lattice.shape)
-        nodes, spots, rest = own_nodes(allowed, self._frame, xy, min(reach, self.radius))  # nothing can be in between
+        """Most points are within the agent's radius of their own cell's node, so no obstacle can be in between."""
+        nodes, spots, rest = own_nodes(self._allowed(island), self._frame, xy, float(min(reach, self.radius)))
         if len(rest):
-            xy = xy.take(rest, axis=0)
-            free = np.where(blockers.cover(xy), np.inf, self.radius)  # from inside a blocker, all may be crossed
-            nodes[rest], found = nearest_nodes(allowed, self._frame, blockers.outlines, free, xy, reach)
+            found, nodes[rest] = super().nearest(xy.take(rest, axis=0), reach, island)
             pairs(spots)[rest] = pairs(found)
+        return Spots(spots, nodes)
+
+    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> Spots:
+        walls, may_cross = barriers
+        free = np.where(may_cross, np.inf, self.radius if walls is self.geometry.blockers else 0.0)
+        nodes, spots = nearest_nodes(self._allowed(island), self._frame, walls.outlines, free, xy, float(reach))
         return Spots(spots, nodes)
 
     @cached_property

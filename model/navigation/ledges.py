@@ -7,6 +7,7 @@ from ..arrays import EPSILON, Floats, crosses, lengths, segment_distances
 from ..kernels.grid import LinkBits
 from ..world.faces import heights_on
 from ..world.geometry import Geometry
+from ..world.prisms import Prisms
 from ..world.shapes import lines_of
 from .lattice import Lattice
 
@@ -16,6 +17,8 @@ _PROBE = 1e-7
 _LONGEST_PROBE = 1e-3
 # Rounding may add this much to the height of a step.
 _SLACK = 1e-5
+# A barrier stands this far outside its platform.
+_OUTSIDE = 1e-5
 
 
 def terrain_links(lattice: Lattice, geometry: Geometry) -> LinkBits:
@@ -68,6 +71,17 @@ def ledge_lines(geometry: Geometry) -> Floats:
         stretch = np.hstack([np.where(a[:, None] > 0, starts, turn), np.where(b[:, None] > 0, ends, turn)])
         stretches.append(stretch[(a > 0) | (b > 0)])
     return np.concatenate(stretches)
+
+
+def ledge_barriers(geometry: Geometry) -> Prisms:
+    """The ledges, moved out by a hair, so that a spot on a platform's very edge is on the side whose height it has."""
+    if not (level := geometry.level).platforms:
+        return Prisms.of_lines(np.empty((0, 4)))
+    grown = [
+        one.model_copy(update={"polygon": one.outline().buffer(_OUTSIDE, join_style="mitre").exterior.coords[:-1]})
+        for one in level.platforms
+    ]
+    return Prisms.of_lines(ledge_lines(Geometry(level.model_copy(update={"platforms": tuple(grown)}), geometry)))
 
 
 def _surface_at(xy: Floats, geometry: Geometry, found_at: Floats) -> Floats:

@@ -50,13 +50,23 @@ class LevelWorld:
         return spots.xy, self.graph.names_of(spots)
 
     def project_on_island(self, xy: Floats, max_distance: float, home_xy: Floats) -> tuple[Floats, Ints]:
-        xy, home = rows(xy, 2), self._spots(home_xy, self.reach).places[0]
+        xy, home = rows(xy, 2), self._ends(home_xy).places[0]
         if home < 0:
             return xy, np.full(len(xy), -1)
         island = int(self.graph.islands[home])
         key = ("spots", Contents(xy), max_distance, island)
         spots = self._memo.get(key, lambda: self.graph.nearest(xy, max_distance, island))
         return spots.xy, self.graph.names_of(spots)
+
+    def walk_ends(self, xy: Floats) -> tuple[Floats, Ints]:
+        spots = self._ends(xy)
+        return spots.xy, self.graph.names_of(spots)
+
+    def _ends(self, xy: Floats) -> Spots:
+        if not self.level.platforms:
+            return self._spots(xy, self.reach)
+        xy = rows(xy, 2)
+        return self._memo.get(("ends", Contents(xy)), lambda: self.graph.walk_ends(xy, self._spots(xy, self.reach)))
 
     def _spots(self, xy: Floats, reach: float) -> Spots:
         xy = rows(xy, 2)
@@ -74,7 +84,7 @@ class LevelWorld:
         return spots
 
     def _search(self, start: Floats, xy: Floats, by_cost: bool) -> Search:
-        source, goals = self._spots(start, self.reach), self._spots(xy, self.reach)
+        source, goals = self._ends(start), self._ends(xy)
         if source.places[0] < 0 or goals.places.max(initial=-1) < 0:
             return TreeSearch(PathTree(rows(start, 2), np.zeros(1, np.int64), np.zeros(1), np.full(len(xy), -1)))
         key = ("search", source.xy.tobytes(), Contents(self.graph.names_of(goals)), by_cost)
@@ -90,7 +100,7 @@ class LevelWorld:
         return self._search(start, xy, by_cost).tree()
 
     def nodes_within(self, start: Floats, distance: float, spacing: float) -> tuple[Floats, float]:
-        source = self._spots(start, self.reach)
+        source = self._ends(start)
         if source.places[0] < 0:
             return np.empty((0, 2)), spacing
         key = ("within", source.xy.tobytes(), distance, spacing)

@@ -11,7 +11,7 @@ from ..kernels.geodesics import geodesics
 from ..world.faces import sides_of
 from ..world.geometry import Geometry
 from ..world.navgraphs import NODE_LIMIT
-from ..world.prisms import Prisms
+from ..world.prisms import Barriers, Prisms
 from ..world.protocol import PathTree
 from .baking import bake, rim_of
 from .chokepoints import gaps_of
@@ -56,14 +56,14 @@ class MeshGraph(Graph):
     def _sizes(self) -> Floats:
         return crosses(self.triangles[:, 1] - self.triangles[:, 0], self.triangles[:, 2] - self.triangles[:, 0])
 
-    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> Spots:
+    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> Spots:
         xy, places, edge, owners = xy.copy(), self._cover.highest(xy)[1], self._edge, self.rim_triangles
         if island is not None:
             own = self.islands[owners] == island
             places[self.islands[places] != island] = -1
             edge, owners = Prisms.of_lines(self.rim[own]), owners[own]
         rest = np.flatnonzero(places < 0)
-        sides, xy[rest] = edge.nearest(xy[rest], reach, self.geometry.blockers)
+        sides, xy[rest] = edge.nearest(xy[rest], reach, Barriers(barriers.walls, barriers.may_cross[rest]))
         places[rest] = np.append(owners, -1)[sides]
         return Spots(xy, places)
 

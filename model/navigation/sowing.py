@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats, Ints, lengths, rows
 from ..declare.errors import check_limit
 from ..world.geometry import Geometry
 from ..world.level import Level
-from ..world.navgraphs import PATH_REACH, WAYPOINT_LIMIT, WaypointNavigation
+from ..world.navgraphs import WAYPOINT_LIMIT, WaypointNavigation, reach_across
 from ..world.shapes import corners, dots_of, lines_of
 from .baking import in_the_way
 
@@ -20,7 +20,9 @@ _BERTH = 0.05  # kept beyond the agent's radius, so that rounding cuts no link
 
 def usual_spacing(level: Level) -> float:
     xmin, ymin, xmax, ymax = level.bounds
-    return max(USUAL_SPACING, float(np.ceil(np.sqrt((xmax - xmin) * (ymax - ymin) / USUAL_MOST))))
+    return max(
+        USUAL_SPACING * level.navigation.scale(), float(np.ceil(np.sqrt((xmax - xmin) * (ymax - ymin) / USUAL_MOST)))
+    )
 
 
 def sown(level: Level, spacing: float) -> WaypointNavigation:
@@ -55,7 +57,7 @@ def sown(level: Level, spacing: float) -> WaypointNavigation:
     return WaypointNavigation.parse(
         settings
         | {
-            "reach": max(PATH_REACH, spacing),
+            "reach": reach_across(spacing, level.navigation.agent_radius),
             "nodes": [{"id": name, "position": at} for name, at in zip(names.values(), corners(xy[used]), strict=True)],
             "links": [{"from": names[a], "to": names[b]} for a, b in sorted(pairs.tolist())],
         }

@@ -12,7 +12,7 @@ from ..arrays import EPSILON, Bools, Floats, Ints, lengths
 from ..world.faces import Shapes
 from ..world.geometry import Geometry
 from ..world.navgraphs import WaypointNavigation, link_ends, waypoint_positions
-from ..world.prisms import Prisms
+from ..world.prisms import Barriers, Prisms
 from ..world.protocol import PathTree
 from ..world.shapes import dots_of, lines_of
 from .chokepoints import crossed_by, gaps_in
@@ -30,7 +30,7 @@ class WaypointGraph(Graph):
 
     def __init__(self, geometry: Geometry, placed: WaypointNavigation) -> None:
         super().__init__(geometry)
-        self.placed, self.reach = placed, placed.reach
+        self.placed = placed
         self.xy, self.ends = waypoint_positions(placed), link_ends(placed)
         self.lines = self.xy[self.ends].reshape(-1, 4)
         self.one_way = np.array([link.one_way for link in placed.links], np.bool_)
@@ -76,9 +76,9 @@ class WaypointGraph(Graph):
             groups[list(nodes)] = number
         return groups
 
-    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> Spots:
+    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> Spots:
         nodes = np.flatnonzero(self.walkable if island is None else self.islands == island)
-        found, spots = Prisms.of_lines(np.tile(self.xy[nodes], 2)).nearest(xy, reach, self.geometry.blockers)
+        found, spots = Prisms.of_lines(np.tile(self.xy[nodes], 2)).nearest(xy, reach, barriers)
         spots[found >= 0] = self.xy[nodes[found[found >= 0]]]
         return Spots(spots, np.append(nodes, -1)[found])
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import EPSILON, Bools, Floats, lengths
 from ..query.trace import SURVIVED, Trace
-from ..world.protocol import Survey, reach_of
+from ..world.protocol import Survey, walk_ends
 from ..world.units import XY
 
 # Another spot must be better by this share of the query's weights before the agent changes its mind.
@@ -32,7 +32,7 @@ def is_free(xy: Floats, taken: Floats) -> Bools:
 def best_way(trace: Trace, survey: Survey, start: Floats, taken: Floats) -> Way | None:
     """To the query's pick, or else to the best spot that is free and can be reached."""
     spots = trace.points.xy[np.concatenate([trace.picked, trace.ranked.ranking])]
-    ends, nodes = survey.project(spots, reach_of(survey))
+    ends, nodes = walk_ends(survey, spots)
     spots = spots[(nodes >= 0) & is_free(ends, taken)]
     for batch in (spots[:1], spots[1:]):  # the search for one spot ends early, and mostly that one will do
         tree = survey.path_tree(start, batch, by_cost=True)

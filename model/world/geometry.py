@@ -101,19 +101,26 @@ class Geometry:
     @cached_property
     def slow_ground(self) -> list[tuple[shapely.Geometry, float]]:
         """The areas that cost more to cross, each without what a costlier one covers."""
-        zones, covered = [], shapely.Polygon()
-        for area in sorted((one for one in self.level.areas if one.cost > 1), key=lambda one: -one.cost):
-            zones.append((area.outline().difference(covered), area.cost))
-            covered = covered.union(area.outline())
+        areas = sorted((one for one in self.level.areas if one.cost > 1), key=lambda one: -one.cost)
+        outlines = np.array([area.outline() for area in areas], object)
+        tree, zones = shapely.STRtree(outlines), []
+        for place, area in enumerate(areas):
+            near = tree.query(outlines[place])
+            zones.append((outlines[place].difference(shapely.union_all(outlines[near[near < place]])), area.cost))
         return zones
+
+    @cached_property
+    def _extra_costs(self) -> Prisms:
+        """The slow ground, with what a metre costs beyond 1 as tops."""
+        sides = [(edges, cost - 1) for zone, cost in self.slow_ground for edges in edges_of(zone)]
+        return Prisms.flat([""] * len(sides), [edges for edges, _ in sides], [extra for _, extra in sides])
 
     def walking_costs(self, segments: Floats) -> Floats:
         """What a metre of each straight walk counts as, on average."""
-        sides = [(edges, cost) for zone, cost in self.slow_ground for edges in edges_of(zone)]
-        if not sides:
+        if not (zones := self._extra_costs).polygons:
             return np.ones(len(segments))
-        extras = np.concatenate([np.full(len(edges), cost - 1) for edges, cost in sides])
-        return 1 + weighted_cover(rows(segments, 4), np.concatenate([edges for edges, _ in sides]), extras)
+        firsts = np.searchsorted(zones.outlines.owners, np.arange(len(zones.polygons) + 1))
+        return 1 + weighted_cover(zones.outlines, firsts, zones.planes[:, 2].copy(), rows(segments, 4))
 
     def in_the_open(self, points: Floats) -> Bools:
         """Whether each point in space is outside every solid. A face is outside; a seam of two is not."""

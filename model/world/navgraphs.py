@@ -1,5 +1,6 @@
 """The three kinds of navigation, as stored."""
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -18,8 +19,13 @@ from .units import METRES, XY, Box, Coordinate
 NODE_LIMIT = 4_000_000
 WAYPOINT_LIMIT, LINK_LIMIT, FACE_LIMIT = 50_000, 400_000, 200_000
 
-# How far the ends of a walk may be from the navgraph.
+# The ends of a walk may be this far from the navgraph, and further from a coarse one.
 PATH_REACH = 2.0
+
+
+def reach_across(spacing: float, agent_radius: float) -> float:
+    """Enough to find a node from the corner of a room, rounded up to a tenth."""
+    return max(PATH_REACH, math.ceil(10 * math.sqrt(2) * (spacing + agent_radius)) / 10)
 
 
 class Navigation(Spec):
@@ -49,6 +55,22 @@ class Navigation(Spec):
     def check_within(self, bounds: Box) -> None:
         """Raise InputError if it does not suit a level of this size."""
 
+    def walk_reach(self) -> float:
+        """How far the ends of a walk may be from the navgraph."""
+        return reach_across(0, self.agent_radius)
+
+    def projection_reach(self) -> float:
+        """The least reach with which a projection finds a node from anywhere on open floor."""
+        return 0.0
+
+    def _grain(self) -> float:
+        return 0.0
+
+    def scale(self) -> float:
+        """What a default length is multiplied by. Defaults are made for people, on cells of up to a metre."""
+        size = max(self._grain(), 2 * self.agent_radius)
+        return size if size > 1 or (self.agent_radius > 0 and size < 0.25) else 1.0
+
 
 NAVIGATIONS: Family[Navigation] = Family("navigation", default="grid")
 
@@ -64,6 +86,15 @@ class GridNavigation(Navigation):
     neighbours: Annotated[
         int, Choice("Neighbours", "More directions give straighter paths.", words={4: "4", 8: "8", 16: "16"})
     ] = 16
+
+    def walk_reach(self) -> float:
+        return reach_across(self.cell, self.agent_radius)
+
+    def projection_reach(self) -> float:
+        return self.cell * math.sqrt(0.5)
+
+    def _grain(self) -> float:
+        return self.cell
 
     def cells_in(self, bounds: Box) -> XY:
         """Columns and rows of whole cells."""
@@ -120,6 +151,15 @@ class WaypointNavigation(Navigation):
     ] = PATH_REACH
     nodes: tuple[Waypoint, ...] = ()
     links: tuple[Link, ...] = ()
+
+    def walk_reach(self) -> float:
+        return self.reach
+
+    def projection_reach(self) -> float:
+        return self.reach
+
+    def _grain(self) -> float:
+        return self.reach / 4
 
     def check(self) -> None:
         check_limit(len(self.nodes), WAYPOINT_LIMIT, "waypoints", ("nodes",))

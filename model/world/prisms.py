@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -35,7 +36,8 @@ class Prisms:
     @classmethod
     def of_lines(cls, lines: Floats) -> "Prisms":
         """Loose segments, which may have no length, to search with `nearest`."""
-        return cls.flat([""], [lines]) if len(lines) else cls.flat([], [])
+        lines = rows(lines, 4)
+        return cls.flat([""] * len(lines), list(lines[:, None]), joined=(lines, np.ones(len(lines), np.int64)))
 
     def __add__(self, other: "Prisms") -> "Prisms":
         planes = np.concatenate([self.planes, other.planes])
@@ -72,10 +74,17 @@ class Prisms:
     def cover(self, xy: Floats) -> Bools:
         return self.highest(xy)[1] >= 0
 
-    def nearest(self, xy: Floats, reach: float, blockers: "Prisms | None" = None) -> tuple[Ints, Floats]:
-        """The nearest edge within reach (-1 for none) and the spot on it. Only from inside are blockers crossed."""
-        may_cross = np.ones(len(xy), np.bool_) if blockers is None else blockers.cover(xy)
-        return nearest_edges(self.outlines, rows(xy, 2), float(reach), (blockers or self).outlines, may_cross)
+    def nearest(self, xy: Floats, reach: float, barriers: "Barriers | None" = None) -> tuple[Ints, Floats]:
+        """The nearest edge within reach (-1 for none) that is not across a barrier, and the spot on it."""
+        walls, may_cross = barriers or Barriers(self, np.ones(len(xy), np.bool_))
+        return nearest_edges(self.outlines, rows(xy, 2), float(reach), walls.outlines, may_cross)
+
+
+class Barriers(NamedTuple):
+    """What some points may not be moved across."""
+
+    walls: Prisms
+    may_cross: Bools  # the points that are exempt
 
 
 def ring_edges(rings: Iterable[ArrayLike]) -> Floats:

@@ -77,6 +77,12 @@ def reach_of(world: World) -> float:
     return getattr(world, "reach", PATH_REACH)
 
 
+def walk_ends(world: World, xy: Floats) -> tuple[Floats, Ints]:
+    """Where walks from or to the points join the navgraph, given as `project` does. A level minds its ledges."""
+    own = getattr(world, "walk_ends", None)
+    return own(xy) if own else world.project(xy, reach_of(world))
+
+
 class Survey(World, Protocol):
     """A world that also shows its shapes and its navgraph, as a navscope level does."""
 

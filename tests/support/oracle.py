@@ -143,7 +143,7 @@ class OracleLevel:
     def _node_table(self):
         return list(self.nodes), np.array(list(self.nodes.values()))
 
-    def project(self, xy, reach):
+    def project(self, xy, reach, over_ledges=True):
         """The (column, row) that a point lands on, or None."""
         nodes, positions = self._node_table
         distances = np.hypot(*(positions - xy).T)
@@ -152,14 +152,20 @@ class OracleLevel:
             moves = shapely.linestrings(np.stack([np.tile(xy, (len(near), 1)), positions[near]], axis=1))
             crossed = [shapely.intersects(one, moves) for one in self.blockers]
             near = near[~np.any([np.zeros(len(near), bool), *crossed], axis=0)]
+        if len(near) and not over_ledges:
+            near = np.delete(near, self._over_ledges(np.tile(xy, (len(near), 1)).astype(float), positions[near]))
         if not len(near):
             return None
         return nodes[near[distances[near] <= distances[near].min() + TINY][0]]
 
+    def end_of_walk(self, xy):
+        across = math.sqrt(2) * (self.navigation["cell"] + self.navigation["agent_radius"])
+        return self.project(xy, max(2, math.ceil(10 * across) / 10), over_ledges=False)
+
     def walks(self, start, points, weight="weight"):
-        source = self.project(start, 2)
+        source = self.end_of_walk(start)
         found = nx.single_source_dijkstra_path_length(self.graph, source, weight=weight) if source else {}
-        return [found.get(self.project(xy, 2), math.inf) for xy in points]
+        return [found.get(self.end_of_walk(xy), math.inf) for xy in points]
 
     def link_cost(self, first, second, link):
         """A `weight` for `walks`: the length times the mean of the dearest area at each end."""

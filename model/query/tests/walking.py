@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import EPSILON, Bools, Floats, lengths
 from ...declare.hints import Choice, Number
-from ...world.protocol import reach_of
+from ...world.protocol import walk_ends
 from ..guides import Evidence, Walk
 from ..points import Points
 from ..situation import Situation
@@ -46,7 +46,7 @@ class PathMeasure(WalkTest):
 
 @TESTS.add("path_length", "Path length")
 class PathLength(PathMeasure):
-    """The shortest walk between the nodes that a member and the point project to, within 2 m."""
+    """The shortest walk between the nodes nearest to a member and to the point, on their own side of any ledge."""
 
     unit = "m"
 
@@ -98,7 +98,7 @@ class Detour(PathMeasure):
 
     def measure(self, situation: Situation, points: Points) -> Floats:
         world = situation.world
-        starts, ends = (world.project(some.xy, reach_of(world))[0] for some in (self.members(situation), points))
+        starts, ends = (walk_ends(world, some.xy)[0] for some in (self.members(situation), points))
         walks, straight = self.walks(situation, points), lengths(ends - starts[:, None])
         return np.divide(walks, straight, out=np.where(np.isinf(walks), np.inf, 1.0), where=straight > EPSILON)
 
