@@ -83,7 +83,7 @@ def new_selector(session: Session) -> None:
 
 
 def selector_of_self(session: Session) -> str | None:
-    agent = session.project.entity(session.agent)
+    agent = session.shown.entity(session.agent)
     return agent.agent.selector if agent and agent.agent else None
 
 

@@ -69,17 +69,19 @@ class Engine:
             self._request_moment()
         query = session.query_on_canvas
         request = Request(
-            session.project,
+            session.shown,
             query,
             session.option,
             session.focus[4:],
             session.pin,
             session.moment,
             session.stage != RESULT,
+            session.view and session.view.amend(session.project),
         )
         asked = (
             session.document,
             Same(request.project),
+            session.view,
             query,
             request.option,
             request.node,
@@ -99,7 +101,7 @@ class Engine:
 
     def _request_moment(self) -> None:
         session, playback, played = self.session, self.session.playback, self.session.played
-        scenario, ahead = playback.scenario(session.project), playback.dragging_since is None
+        scenario, ahead = session.scenario, playback.dragging_since is None
         unfinished = played is not None and not played.finished and (ahead or played.moment is None)
         if (cued := (session.document, Same(scenario), playback.tick, session.agent)) != self._cued or (
             unfinished and not self._playing.busy

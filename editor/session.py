@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..model.declare.errors import JsonPath
 from ..model.declare.plugin_loading import load_plugins
 from ..model.declare.tree import find, replaced
 from ..model.picture.camera import Camera
-from ..model.picture.colours import ACCENT, Colour
+from ..model.picture.colours import ACCENT, GOOD, Colour
 from ..model.picture.composition import USUAL_OVERLAYS
 from ..model.picture.layers import Layer
 from ..model.project.document import Document
@@ -32,6 +32,7 @@ from ..widgets.inputs import mouse_position
 from ..widgets.menus import Entry, Menu
 from .playback import Playback, last_tick
 from .settings import Settings, read_settings
+from .situation_view import SituationView
 from .viewport import Viewport
 
 MESSAGE_SECONDS = 5.0
@@ -79,6 +80,7 @@ class Session:
         self.controller: str | None = None
         self.watched: str | None = None  # the agent that a simulation is seen through, if not `self`
         self.workspace = workspace if (workspace := document.project.editor.workspace) in WORKSPACES else "queries"
+        self.view: SituationView | None = None
         self.playback = Playback()
         self.played: Played | None = None
         self._moment: Moment | None = None
@@ -97,6 +99,16 @@ class Session:
     @property
     def project(self) -> Project:
         return self.document.project
+
+    @property
+    def shown(self) -> Project:
+        """The project in the situation that is on show. Edits start from `project`, never from this."""
+        return self.view.shown(self.project) if self.view else self.project
+
+    @property
+    def scenario(self) -> Project:
+        """What is played. Dragged movement belongs to the project's own situation."""
+        return self.shown if self.view else self.playback.scenario(self.project)
 
     @property
     def camera(self) -> Camera:
@@ -122,7 +134,7 @@ class Session:
     @property
     def is_current(self) -> bool:
         """Whether the evaluation has caught up with the edits."""
-        return self.evaluation is not None and self.evaluation.request.project is self.project
+        return self.evaluation is not None and self.evaluation.request.project is self.shown
 
     @property
     def tab(self) -> str:
@@ -137,12 +149,19 @@ class Session:
         found = self.evaluation.problems if self.evaluation else []
         error = self.played.error if self.played and self.simulating else None
         found = [*found, *(Problem(Severity.WARNING, ("plugins",), words) for words in load_plugins().values())]
-        return list(dict.fromkeys([Problem(Severity.ERROR, error.path, error.message), *found])) if error else found
+        found = list(dict.fromkeys([Problem(Severity.ERROR, error.path, error.message), *found])) if error else found
+        return [replace(one, path=self._in_project(one.path)) for one in found] if self.view else found
+
+    def _in_project(self, path: JsonPath) -> JsonPath:
+        """A view may lack some entities, which shifts the places of the others."""
+        entity = find(self.shown, path[:2]) if path[:1] == ("entities",) and path[1:] else None
+        return ("entities", self.project.entity_index(entity.id), *path[2:]) if entity else path
 
     @property
     def simulating(self) -> bool:
         """Whether the window shows a moment of the simulation, rather than the project as it is stored."""
-        return self.workspace != "queries" or not self.playback.at_start
+        is_played = self.view is not None and self.view.is_played(self.project)
+        return is_played or self.workspace != "queries" or not self.playback.at_start
 
     @property
     def moment(self) -> Moment | None:
@@ -154,7 +173,7 @@ class Session:
 
     @property
     def agent(self) -> str | None:
-        return self.watched if self.project.entity(self.watched) else self.project.preview.agent
+        return self.watched if self.shown.entity(self.watched) else self.shown.preview.agent
 
     @property
     def query_on_canvas(self) -> str | None:
@@ -171,13 +190,17 @@ class Session:
 
     @property
     def entities_on_show(self) -> Sequence[Entity]:
-        return (
-            self.project.entities if self.moment is None or self.playback.at_start else self.moment.situation.entities
-        )
+        moment, left_out = None if self.playback.at_start else self.moment, set(self.left_out())
+        entities = moment.situation.entities if moment else self.shown.entities
+        return [one for one in entities if one.id not in left_out] if left_out else entities
+
+    def left_out(self) -> list[str]:
+        """The project's entities that are not in the situation on show."""
+        return self.view.left_out(self.project) if self.view else []
 
     def mind_on_show(self) -> Mind | None:
         """The agent's mind, if it uses the selector that the nodes show."""
-        agent = self.project.entity(self.agent)
+        agent = self.shown.entity(self.agent)
         return (
             self.moment.mind
             if self.moment and agent and agent.agent and agent.agent.selector == self.selector
@@ -187,8 +210,27 @@ class Session:
     def take_in(self, played: Played) -> None:
         self.played, self._moment = played, None if played.error else played.moment or self._moment
 
+    def look_at(self, view: SituationView, time: float = 0) -> None:
+        view.playhead = self.view.playhead if self.view else self.playback.tick
+        self.view, self.watched = view, None
+        self.playback.rewind()
+        self.playback.seek(self.shown, self.shown.simulation.tick_at_or_before(time))
+
+    def leave_view(self) -> None:
+        if (view := self.view) is not None:
+            self.view, self.pin, self.playback.playing = None, None, False
+            self.playback.seek(self.project, view.playhead)
+
+    def adopt_view(self) -> None:
+        if (view := self.view) is not None:
+            left_out, self.view = self.left_out(), None
+            self.apply("Adopt situation", Edit(view.adopted(self.project), self.selection))
+            staying = f" Nobody was deleted, so this is with {', '.join(left_out)}." * bool(left_out)
+            self.say(f"This is now the project's own situation.{staying}", GOOD)
+
     def show_workspace(self, name: str) -> None:
         if name != self.workspace:
+            self.leave_view()
             self.workspace, self.pin = name, None
             self.selection = (
                 () if owner_of(self.selection) or self.selection[:1] == ("controllers",) else self.selection
@@ -230,6 +272,7 @@ class Session:
 
     def select(self, path: JsonPath) -> None:
         owner = owner_of(path)
+        self._leave_view_for([path])
         if owner:
             self.show_workspace("queries" if owner[0] == "queries" else "targets")
         elif path[:1] == ("controllers",):
@@ -247,6 +290,12 @@ class Session:
     def select_group(self, paths: Sequence[JsonPath]) -> None:
         self.select(paths[-1] if paths else self.focus)
         self._group = paths
+        self._leave_view_for(paths)
+
+    def _leave_view_for(self, selected: Sequence[JsonPath]) -> None:
+        """An entity's form and handles are those of the project, so the canvas must agree with them."""
+        if any(path[:1] == ("entities",) for path in selected):
+            self.leave_view()
 
     def toggle_in_group(self, path: JsonPath) -> None:
         others = [one for one in self.chosen if one != path]
@@ -282,6 +331,7 @@ class Session:
     def apply(self, label: str, edit: Edit) -> None:
         others = len(self.chosen[1:]) if edit.selection == self.selection else 0
         self.document.edit(label, edit.project, self.selection, edit.selection, others)
+        self._check_view()
         if edit.selection != self.selection:
             self.select(edit.selection)
         self._settle()
@@ -297,12 +347,18 @@ class Session:
 
     def step_history(self, step: Callable[[], JsonPath | None]) -> None:
         if (selection := step()) is not None:
+            self._check_view()
             self.select(selection if find(self.project, selection) is not None else ())
             self._settle()
 
     def cancel_gesture(self) -> None:
         self.document.cancel()
+        self._check_view()
         self._settle()
+
+    def _check_view(self) -> None:
+        if self.view is not None and not self.view.holds_for(self.project):
+            self.leave_view()
 
     def _settle(self) -> None:
         """Let go of whatever an edit has removed."""
@@ -316,7 +372,7 @@ class Session:
             self.selector = own if own in project.selectors else next(iter(project.selectors), None)
         if self.controller not in project.controllers:
             self.controller = next(iter(project.controllers), None)
-        self.playback.tick = min(self.playback.tick, last_tick(project))
+        self.playback.tick = min(self.playback.tick, last_tick(self.shown))
         if self.selection and self.selected is None and find(project, row_of(self.selection) or ("",)) is None:
             self.selection = ()
         if self.focus and find(project, self.focus if is_test(self.focus) else row_of(self.focus)) is None:

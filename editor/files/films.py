@@ -45,7 +45,7 @@ def save_simulation(session: Session, engine: Engine) -> None:
         raise InputError("the level is not ready yet; try again in a moment")
     by_action = session.workspace != "queries" and session.heatmap_with_targets
     query = session.query if by_action or session.workspace == "queries" else None
-    project = session.playback.scenario(session.project)
+    project = session.scenario
     film = simulation_film(project, session.agent, query, by_action, session.overlays)
     _save(session, "Save the simulation", f"{stem_of(session)} simulation", film)
 

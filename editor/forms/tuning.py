@@ -11,7 +11,7 @@ from ...model.declare.spec import Hint
 from ...model.declare.tree import find
 from ...model.declare.words import figure
 from ...model.picture.colours import DIM, GOOD
-from ...model.picture.marks import Block
+from ...model.picture.marks import Block, shortened
 from ...model.picture.rulings import look_of
 from ...model.project.edits import Edit
 from ...model.project.expectations import Expectation, OnQuery
@@ -22,7 +22,7 @@ from ...model.query.tests import PointTest
 from ...model.query.trace import Trace
 from ...model.tuning.sensitivity import weight_spans
 from ...widgets import theme
-from ...widgets.controls import column, note, sketch
+from ...widgets.controls import checkbox, column, note, sketch
 from ...widgets.form import Form
 from ...widgets.rows import LABEL
 from ...widgets.view import Child
@@ -30,6 +30,8 @@ from ..session import Session
 from ..tuning import rulings
 from ..worker import Same
 from .owner import FormOwner
+
+MOST_LISTED = 40
 
 
 def expectation_rows(session: Session, form: Form, path: JsonPath, ruling: Expectation) -> Iterator[Child]:
@@ -42,15 +44,36 @@ def expectation_rows(session: Session, form: Form, path: JsonPath, ruling: Expec
     yield form.heading("Situation")
     yield form.fields(ruling, path, ["agent", *(["target"] if isinstance(ruling, OnQuery) else []), "seed"])
     yield form.labelled(
-        Hint("Entities", "It keeps where everyone stood, and their attributes."),
-        form.switch("Restore", False, partial(rulings.go_to, session, index), "Put everyone as they were"),
-        form.switch("Recapture", False, partial(rulings.recapture, session, index), "Take them as they are now"),
+        Hint("Entities", "It keeps who was there, where they stood, and their attributes."),
+        form.switch("View", False, partial(rulings.go_to, session, index), "Show them as they were"),
+        form.switch(
+            "Recapture", False, partial(rulings.recapture, session, index), "Take them as they are in the project"
+        ),
     )
     yield form.heading("Verdict")
     yield form.remark(verdict.reason if verdict else "Checking…", look_of(verdict)[1], name="verdict")
     if verdict is not None and not verdict.passed and verdict.blame:
         yield form.action("Show what is in the way", partial(session.reveal, node_at(verdict.blame)))
     yield form.remark(ruling.summary())
+    yield _cast_rows(session, form, index)
+
+
+def _cast_rows(session: Session, form: Form, index: int) -> Iterator[Child]:
+    project, expectation = session.project, session.project.expectations[index]
+    cast, newcomers = set(expectation.cast(project)), set(expectation.newcomers(project))
+
+    def tick(name: str, is_there: bool) -> None:
+        if is_there:
+            rulings.bring_in(session, index, [name])
+        else:
+            rulings.leave_out(session, index, name)
+
+    yield form.heading("Who is there", tip="Tick an entity to bring it into this expectation")
+    names = [one.id for one in project.entities]
+    for name in [*names[:MOST_LISTED], *[one for one in names[MOST_LISTED:] if one not in cast][:MOST_LISTED]]:
+        yield checkbox(shortened(name, form.width - 40), name in cast, partial(tick, name), name=f"cast/{name}")
+    if newcomers:
+        yield form.remark("An entity that is added to the project later stays out until it is ticked.")
 
 
 class _LimitOwner(FormOwner):

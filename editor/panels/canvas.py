@@ -30,6 +30,7 @@ from ..tools.routing import RouteTool
 from ..tools.ruler import RulerTool
 from ..tools.selecting import PinTool, SelectTool
 from ..tuning import rulings
+from . import view_banner
 
 TOOLS = (
     SelectTool, PinTool, drawing.EntityTool,
@@ -74,7 +75,7 @@ class CanvasPanel:
         self.tool.finish()
 
     def escape(self) -> None:
-        """Each press lets go of one more thing: the gesture, the tool, the pin, the selection."""
+        """Each press lets go of one more thing: the gesture, the tool, the pin, the view, the selection."""
         session = self.session
         if self.tool.cancel():
             return
@@ -82,6 +83,8 @@ class CanvasPanel:
             session.tool = "select"
         elif session.pin is not None:
             session.pin = None
+        elif session.view is not None:
+            session.leave_view()
         else:
             session.clear_selection()
 
@@ -145,16 +148,16 @@ class CanvasPanel:
         for index, ruling in enumerate(session.project.expectations):
             chosen, listed = session.selection == ("expectations", index), session.tab == rulings.TAB
             if chosen or (
-                listed and ruling.subject == ("queries", session.query) and rulings.is_on_show(session.project, ruling)
+                listed and ruling.subject == ("queries", session.query) and rulings.is_on_show(session.shown, ruling)
             ):
                 yield from ruling_marks(ruling, session.verdict_on(index), camera, crowd, chosen)
 
     def _cast(self, camera: Camera) -> list[Mark]:
         """The entities, with their routes and what the agent has in mind."""
         session, moment = self.session, self.session.moment
-        project = session.playback.scenario(session.project)
         routes = session.simulating or session.tool == "route" or session.selection[:1] == ("entities",)
-        return list(scenario.cast_marks(project, moment, camera, routes, session.entities_on_show))
+        colour_of = colours.entity_colours(session.project.entities)
+        return list(scenario.cast_marks(session.scenario, moment, camera, routes, session.entities_on_show, colour_of))
 
     def _ring(self) -> list[Mark]:
         evaluation, point = self.session.evaluation, self._hovered_point()
@@ -166,6 +169,10 @@ class CanvasPanel:
 
     def _notices(self) -> list[Mark]:
         session, camera, marks = self.session, self.session.camera, []
+        top = 0 if session.view is None else view_banner.HEIGHT
+        if session.view is not None:
+            corners = [(1, top), (camera.width - 1, top), (camera.width - 1, camera.height - 1), (1, camera.height - 1)]
+            marks.append(line(corners, colours.WARNING, 2, closed=True))
         if self.engine.starting is not None:
             step, done = self.engine.starting
             x, y = camera.width / 2, camera.height / 2
@@ -182,11 +189,11 @@ class CanvasPanel:
                 ),
             ]
         elif self.engine.is_slow:
-            marks += label((camera.width - 12, 16), "Working…", colours.WARNING, align=1)
+            marks += label((camera.width - 12, top + 16), "Working…", colours.WARNING, align=1)
         if session.message is not None:
-            marks += cards.banner(session.message.words, session.message.colour, camera.width)
+            marks += cards.banner(session.message.words, session.message.colour, camera.width, top + 10)
         elif self.engine.starting is None and (advice := self._advice()):
-            marks += cards.banner(advice, theme.HOVER, camera.width)
+            marks += cards.banner(advice, theme.HOVER, camera.width, top + 10)
         return marks
 
     def _advice(self) -> str:
@@ -196,7 +203,7 @@ class CanvasPanel:
             return self.tool.hint
         if not session.project.entities:
             return "Draw obstacles with the tools on the left, then use Entity to place an agent and an enemy."
-        if session.project.preview.agent is None:
+        if session.shown.preview.agent is None:
             return "Nobody is the agent yet. Right-click an entity and choose Make it self, or place one with Entity."
         if shown is not None and shown.trace is None and session.workspace == "queries":
             return f"The option {quoted(shown.name)} {shown.status.value}: {shown.reason}"

@@ -85,7 +85,8 @@ class OutlinePanel:
 
     def elements(self, width: float) -> list[Child]:
         session, project = self.session, self.session.project
-        roles = {project.preview.target: "target", project.preview.agent: "self"}
+        preview = session.shown.preview
+        roles = {preview.target: "target", preview.agent: "self"} | dict.fromkeys(session.left_out(), "absent")
         queries = [_owner_line("queries", name, session.query) for name in project.queries]
         entities = [
             Line(("entities", index), one.id, distinct(index), "◉", roles.get(one.id, ""))

@@ -22,6 +22,7 @@ from ..queries.workspace import QueriesWorkspace
 from ..session import Session
 from ..targets.workspace import TargetsWorkspace
 from ..tuning.expect_panel import ExpectPanel
+from . import view_banner
 from .bars import menu_bar, status_bar
 from .canvas import CanvasPanel
 from .outline import OutlinePanel
@@ -89,6 +90,7 @@ class Window:
             "guide": (left, MENU, edge, top - SEAM),
             "bar": (left, top, edge, top + BAR),
             "canvas": (left, top + BAR, edge, lower - SEAM),
+            "view": (left, top + BAR, edge, top + BAR + view_banner.HEIGHT),
             "takes": (edge - 400, lower - 47, edge - 100, lower - 12),
             "lower": (left, lower - SEAM, edge, lower),
             "tabs": (left, lower, edge, bottom),
@@ -133,6 +135,13 @@ class Window:
                 filled("outline", lambda: self._outline.elements(width["outline"] - 2 * PAD_X), name="outline"),
                 filled("bar", lambda: workspace.bar(width["bar"]), **snug),
                 filled("canvas", self.canvas.element, theme=theme.flush(), **_FIXED),
+                filled(
+                    "view",
+                    lambda: view_banner.view_banner(session, width["view"] - 20),
+                    theme=theme.variant(WindowPadding=(10, 5)),
+                    show=session.view is not None,
+                    **_FIXED,
+                ),
                 ("takes", self._take_bar),
                 filled("tabs", lambda: workspace.lower(tabs), name="tabs", **snug),
                 filled("side", lambda: workspace.side(form), name="why"),
@@ -168,7 +177,7 @@ class Window:
             button("Discard", lambda: commands.discard_takes(session)),
         )
         box, look = self._boxes["takes"], theme.variant(WindowPadding=(8, 6))
-        shown = session.playback.has_takes and session.playback.dragging_since is None
+        shown = session.playback.has_takes and session.playback.dragging_since is None and session.view is None
         return _at(box, choices, theme=look, no_scrollbar=True, show=shown, key="takes")
 
     def _splitter(self, name: str) -> Element:

@@ -89,7 +89,7 @@ def _words(evaluation: Evaluation, suggestion: Suggestion) -> str:
 
 def _apply(session: Session, evaluation: Evaluation, suggestion: Suggestion) -> None:
     name, shown = evaluation.request.query, evaluation.shown
-    if name is not None and shown is not None and evaluation.request.project is session.project:
+    if name is not None and shown is not None and evaluation.request.project is session.shown:
         session.change(
             "Apply suggestion", ("queries", name), suggestion.applied(session.project.queries[name], shown.index)
         )

@@ -76,7 +76,7 @@ class RivalsPanel:
 
     def element(self, size: XY) -> Child:
         session, name = self.session, commands.selector_of_self(self.session)
-        project = session.playback.scenario(session.project)
+        project = session.scenario
         if name not in project.selectors or name is None or session.agent is None:
             return controls.text("Give the agent a selector first.", DIM)
         other_mode = in_other_mode(project.selectors[name])

@@ -7,7 +7,7 @@ from functools import partial
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import find, value_at
 from ...model.picture.camera import Camera
-from ...model.picture.colours import ACCENT, CLEAR, INK, VOID, faded
+from ...model.picture.colours import ACCENT, CLEAR, INK, VOID, WARNING, faded
 from ...model.picture.entities import ENTITY_RADIUS
 from ...model.picture.marks import Block, Dot, Mark, Patch, label, line
 from ...model.project import groups
@@ -74,6 +74,8 @@ class SelectTool(Tool):
             self._on_click = partial(self._click_floor, event)
         elif not groups.is_placed(path):
             session.select(path)
+        elif path[0] == "entities" and session.shown.entities != session.project.entities:
+            session.say("This is a view. To move entities, press Adopt or Back first.", WARNING)
         else:
             others = [one for one in self._group() if one != path]
             if path in session.chosen:

@@ -96,7 +96,7 @@ class ExpectPanel:
             partial(rulings.go_to, session, index),
             theme=theme.tinted(colour),
             name=f"expect/{index}",
-            tip=f"{ruling.name}\n{words}\nClick to set up its situation.",
+            tip=f"{ruling.name}\n{words}\nClick to view its situation.",
         )
         lead = row(text(sign, colour, font=theme.bold(), name=f"expect/{index}/sign"), choice, xoffset=18)
         return row(

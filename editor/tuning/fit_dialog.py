@@ -91,9 +91,10 @@ def _heatmap(project: Project, world: "LevelWorld", ruling: OnQuery, verdict: Ve
 
 
 def _targets(project: Project, world: "LevelWorld", ruling: OnSelector) -> Side:
+    colour_of = colours.entity_colours(project.entities)
     project, axis = staged(project, ruling), Axis(0, project.simulation.duration, 50, HALF - 14)
     history = history_with(project, world, project.preview.agent or "", project.selectors[ruling.selector])
-    shades = [colours.entity_colours(project.entities).get(name, colours.DIM) for name in history.names]
+    shades = [colour_of.get(name, colours.DIM) for name in history.names]
     return Side(
         None,
         [*ruler(axis, 28, 68), *band("target", history.targets, history.names, shades, history.clock.tick, axis, 48)],

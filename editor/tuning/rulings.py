@@ -1,28 +1,26 @@
-"""Making expectations from what is on show, and going back to one."""
+"""Making expectations from what is on show, and looking at one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...model.declare.errors import InputError
-from ...model.declare.tree import replaced
 from ...model.navigation.worlds import world_of
-from ...model.picture.colours import WARNING
 from ...model.project import edits
-from ...model.project.edits import Edit
 from ...model.project.expectations import BY_ENTITY, Expectation, OnQuery
 from ...model.project.project import Project
-from ...model.tuning.situations import capture, restored
+from ...model.tuning.situations import capture, with_entities, without_entity
 from ...widgets.menus import Entry
 from ..session import Session
+from .views import ExpectationView
 
 if TYPE_CHECKING:
     from ...model.navigation.level_world import LevelWorld
 
 TAB = "Expect"
-_SITUATION = {"agent", "target", "no_target", "absent", "seed", "time", *BY_ENTITY}
+_SITUATION = {"agent", "target", "no_target", "present", "absent", "seed", "time", *BY_ENTITY}
 
 
 def world_in(session: Session) -> "LevelWorld":
@@ -30,14 +28,18 @@ def world_in(session: Session) -> "LevelWorld":
     return world_of(session.project.level, session.evaluation and session.evaluation.world)
 
 
-def _captured(session: Session, claim: Mapping[str, Any]) -> Expectation:
-    at_start = session.workspace == "queries" and session.playback.at_start
-    return capture(session.project, world_in(session), claim, None if at_start else session.moment)
-
-
 def expect(session: Session, claim: Mapping[str, Any]) -> None:
-    session.apply("Add expectation", edits.add_expectation(session.project, _captured(session, claim)))
+    """One that is made in a view is about the view's situation, which stays on show."""
+    view, project = session.view, session.project
+    new = capture(session.shown, world_in(session), claim, session.moment, view and view.amend(project))
+    if view is not None and view.subject == new.subject:
+        new = new.changed(params=dict(view.params(project)))
+    time = session.time
+    session.apply("Add expectation", edits.add_expectation(project, new))
     session.tab = TAB
+    if view is not None:
+        is_played = not isinstance(new, OnQuery) or new.time is not None
+        session.look_at(ExpectationView(session.project, len(project.expectations)), time * is_played)
 
 
 def expect_of_query(session: Session, **claim: Any) -> None:
@@ -86,39 +88,52 @@ def selector_claims(session: Session, time: float) -> list[Entry]:
 
 
 def recapture(session: Session, index: int) -> None:
-    """The same claim, in the situation that is on show."""
-    old = session.project.expectations[index]
+    """The same expectation, in the project's own situation."""
+    old, moment = session.project.expectations[index], None if session.view else session.moment
     dropped = _SITUATION if isinstance(old, OnQuery) else _SITUATION - {"time"}
-    new = _captured(session, {key: value for key, value in old.fields().items() if key not in dropped})
+    kept = {key: value for key, value in old.fields().items() if key not in dropped}
+    new = capture(session.project, world_in(session), kept, moment)
     session.change("Recapture situation", ("expectations", index), new.changed(name=old.name))
+    if session.view is not None:
+        go_to(session, index)
+
+
+def bring_in(session: Session, index: int, names: Sequence[str]) -> None:
+    changed = with_entities(session.project, session.project.expectations[index], names)
+    session.change("Bring into expectation", ("expectations", index), changed)
+
+
+def leave_out(session: Session, index: int, name: str) -> None:
+    changed = without_entity(session.project, session.project.expectations[index], name)
+    session.change("Leave out of expectation", ("expectations", index), changed)
 
 
 def is_on_show(project: Project, ruling: Expectation) -> bool:
-    return ruling.agent in (None, project.preview.agent) and all(
-        tuple(ruling.positions.get(one.id, one.position)) == one.position
-        and ruling.attributes.get(one.id, {}).items() <= one.attributes.items()
-        for one in project.entities
+    same_cast = len(ruling.cast(project)) == len(project.entities)
+    return (
+        same_cast
+        and ruling.agent in (None, project.preview.agent)
+        and all(
+            tuple(ruling.positions.get(one.id, one.position)) == one.position
+            and ruling.attributes.get(one.id, {}).items() <= one.attributes.items()
+            for one in project.entities
+        )
     )
 
 
 def go_to(session: Session, index: int) -> None:
-    """Set up its situation, as a step that can be undone, and pin the spot that should have won."""
-    ruling, verdict, project = session.project.expectations[index], session.verdict_on(index), session.project
-    session.watched = None
-    if isinstance(ruling, OnQuery):
-        session.show_workspace("queries")
-        session.show_query(ruling.query)
-    else:
-        session.show_workspace("targets")
-        session.selector = ruling.subject[1]
+    """Show its situation, and pin the spot that should have won."""
+    expectation, verdict = session.project.expectations[index], session.verdict_on(index)
+    section, name = expectation.subject
+    session.show_workspace("queries" if section == "queries" else "targets")
+    if name in getattr(session.project, section):
+        if section == "queries":
+            session.show_query(name)
+        else:
+            session.selector = name
     session.clear_selection()
-    staged = replaced(restored(project, ruling), ("preview", "query"), project.preview.query)
-    session.apply("Restore situation", Edit(staged, ("expectations", index)))
-    time = getattr(ruling, "time", None) or (verdict and verdict.time) or 0
-    session.playback.rewind()
-    session.playback.seek(session.project, project.simulation.tick_at_or_before(time))
+    session.select(("expectations", index))
+    time = getattr(expectation, "time", None) or (verdict and verdict.time) or 0
+    session.look_at(ExpectationView(session.project, index), time)
     session.pin = tuple(verdict.wanted[0].tolist()) if verdict and not verdict.passed and len(verdict.wanted) else None
     session.tab = TAB
-    if isinstance(ruling, OnQuery) and ruling.absent:
-        names = ", ".join(ruling.absent)
-        session.say(f"This ruling is checked without {names}. The heatmap counts everyone, so it may differ.", WARNING)

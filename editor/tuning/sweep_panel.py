@@ -18,7 +18,6 @@ from ...model.picture.colours import DIM, WARNING
 from ...model.picture.marks import shortened
 from ...model.picture.png import save_sweep_png
 from ...model.picture.sweep_maps import MAPS, chart_marks, chart_value, sweep_layer
-from ...model.project.edits import Edit
 from ...model.tuning.sweep_plans import Move, Plan, Vary, usual_range
 from ...model.tuning.sweeps import Sweep
 from ...model.world.units import XY
@@ -30,6 +29,7 @@ from ..files.picking import file_name, pick_output
 from ..session import Map, Session
 from ..worker import WAKE, Worker
 from .rulings import world_in
+from .views import SampleView
 
 if TYPE_CHECKING:
     from ...model.navigation.level_world import LevelWorld
@@ -96,6 +96,7 @@ class SweepPanel:
         if session.query is None or (change := self._chosen()) is None:
             raise InputError("a sweep needs a query, and an entity to move")
         self.cancel()
+        session.leave_view()
         self._run = _Run(Plan(session.project, session.query, change), world_in(session))
         self.worker.submit(self._run)
 
@@ -108,15 +109,12 @@ class SweepPanel:
         if (sweep := self.sweep) is None:
             return
         if isinstance(sweep.plan.change, Move) and self._show != "picks":
-            self._load(sweep, sweep.sample_near(spot))
+            self._view(sweep, sweep.sample_near(spot))
         elif sweep.found.any():
-            self._load(sweep, int(np.nanargmin(lengths(sweep.picks[:, :2] - spot))))
+            self._view(sweep, int(np.nanargmin(lengths(sweep.picks[:, :2] - spot))))
 
-    def _load(self, sweep: Sweep, sample: int) -> None:
-        session = self.session
-        plan = replace(sweep.plan, project=session.project)
-        session.playback.rewind()
-        session.apply("Load sample", Edit(plan.project_at(sweep.inputs[sample]), session.selection))
+    def _view(self, sweep: Sweep, sample: int) -> None:
+        self.session.look_at(SampleView(self.session.project, sweep.plan, sweep.inputs[sample]))
 
     def _subjects(self) -> dict[Subject, str]:
         project = self.session.project
@@ -203,16 +201,16 @@ class SweepPanel:
         )
         if isinstance(change, Move):
             words = _MEANINGS[self._show].format(shortened(change.entity, 200))
-            yield note(f"{words} Click the map to load that situation; the other tabs show its heatmap.", size[0])
+            yield note(f"{words} Click the map to view that situation; the other tabs show its heatmap.", size[0])
             return
         box = (size[0], max(size[1] - 56, 110))
 
         def pointed(event: Pointer) -> None:
             if event.kind in ("press", "drag"):
-                self._load(sweep, sweep.sample_near(chart_value(change, event.at[0], 0, box[0])))
+                self._view(sweep, sweep.sample_near(chart_value(change, event.at[0], 0, box[0])))
 
         marks = list(chart_marks(sweep, self._show, (0, 0), box))
-        yield sketch(*box, marks, pointer=pointed, name="sweep/chart", tip="Click or drag to load a value")
+        yield sketch(*box, marks, pointer=pointed, name="sweep/chart", tip="Click or drag to view a value")
 
     def _save_picture(self, sweep: Sweep, name: str) -> None:
         if (run := self._run) is not None:

@@ -37,6 +37,7 @@ class Request:
     pin: XY | None = None
     moment: Moment | None = None  # of the simulation; by default the project as it starts
     alone: bool = True  # whether a pin shows only what the selected test measured
+    amend: Callable[[Situation], Situation] | None = None  # what is changed in the situation before the query runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,8 @@ class Evaluator:
         world = self._world = world_of(project.level, self._world)
         baked = time.perf_counter()
         try:
-            situation = replace(_situation(request, world), stages=self._stages)
+            situation = _situation(request, world)
+            situation = replace(request.amend(situation) if request.amend else situation, stages=self._stages)
         except InputError as error:
             return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
         result = None if request.query is None else preview_query(project.library(), request.query, situation)

@@ -29,9 +29,10 @@ def entity_marks(
     now: Situation | None = None,
     remarks: Mapping[str, str] | None = None,
     most_names: int = 25,
+    colour_of: Mapping[str, colours.Colour] | None = None,
 ) -> Cast:
     """The entities as they start, or as they are `now` in a simulation."""
-    entities, colour_of = (now or project).entities, colours.entity_colours(project.entities)
+    entities, colour_of = (now or project).entities, colour_of or colours.entity_colours(project.entities)
     in_role = {
         "self": (now.agent and now.agent.id) if now else project.preview.agent,
         "target": (now.target and now.target.id) if now else project.preview.target,

@@ -22,10 +22,10 @@ from .marks import Dot, Mark, Patch, label, line
 STRIKE_SECONDS = 0.2
 
 
-def route_marks(entities: Sequence[Entity], camera: Camera) -> Iterator[Mark]:
-    for index, entity in enumerate(entities):
+def route_marks(entities: Sequence[Entity], colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
+    for entity in entities:
         if entity.route is not None and entity.route.points:
-            pixels, colour = camera.to_pixels(corners_of(entity)), faded(colours.distinct(index), 130)
+            pixels, colour = camera.to_pixels(corners_of(entity)), faded(colour_of[entity.id], 130)
             yield line(pixels, colour)
             yield from (Dot((x, y), 2.5, colour) for x, y in pixels.tolist()[:40])
 
@@ -94,14 +94,16 @@ def cast_marks(
     camera: Camera,
     routes: bool = True,
     entities: Sequence[Entity] | None = None,
+    colour_of: Mapping[str, Colour] | None = None,
 ) -> Iterator[Mark]:
     """Everyone as they start or at a moment. `entities` stand in for the moment's own, which may be an edit behind."""
+    colour_of = colour_of or colours.entity_colours(project.entities)
     if routes:
-        yield from route_marks(project.entities, camera)
+        yield from route_marks(project.entities, colour_of, camera)
     if moment is None:
-        yield from entity_marks(project, camera).marks
+        yield from entity_marks(project, camera, colour_of=colour_of).marks
         return
     for draw in (mind_marks, life_marks):
-        yield from draw(moment, colours.entity_colours(project.entities), camera)
+        yield from draw(moment, colour_of, camera)
     now = moment.situation if entities is None else replace(moment.situation, entities=entities)
-    yield from entity_marks(project, camera, now, doings(moment)).marks
+    yield from entity_marks(project, camera, now, doings(moment), colour_of=colour_of).marks

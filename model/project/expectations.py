@@ -86,6 +86,11 @@ class Expectation(Spec):
         known = {name for _, name in names_used(self, "entity")}
         return [entity.id for entity in project.entities if entity.id not in known]
 
+    def cast(self, project: "Project") -> list[str]:
+        """The entities that are in it."""
+        out = {*self.newcomers(project), *getattr(self, "absent", ())}
+        return [entity.id for entity in project.entities if entity.id not in out]
+
     def faults(self, project: "Project") -> Iterator[InputError]:
         """What it names that the project lacks. Paths are inside the expectation."""
         ids = [entity.id for entity in project.entities]

@@ -1,6 +1,6 @@
 """An expectation's situation: capturing it, setting it up again, and restoring it into the project."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +8,7 @@ from ..declare.errors import InputError, quoted
 from ..declare.tree import replaced, updated
 from ..declare.words import fresh_name
 from ..project.edits import without_entities
-from ..project.expectations import EXPECTATIONS, Expectation, OnQuery, OnSelector
+from ..project.expectations import BY_ENTITY, EXPECTATIONS, Expectation, OnQuery, OnSelector
 from ..project.project import Project
 from ..query.situation import Situation
 from ..scene import query_name, situation_of
@@ -23,12 +23,17 @@ _OF_SELECTORS = {kind for kind, member in EXPECTATIONS.members.items() if issubc
 
 
 def capture(
-    project: Project, world: "LevelWorld", claim: Mapping[str, Any], moment: Moment | None = None
+    project: Project,
+    world: "LevelWorld",
+    claim: Mapping[str, Any],
+    moment: Moment | None = None,
+    amend: Callable[[Situation], Situation] | None = None,
 ) -> Expectation:
     """A new expectation in the present situation, which later edits to entities then leave alone.
 
     `claim` is as in the file, such as {"inside": polygon}. The name, query or selector may be left out.
     Parameters are not captured, since their defaults are part of what is being tuned.
+    `amend` is what the view on show changes in a query's situation.
     """
     start = _placed(project.entities) | {"agent": project.preview.agent, "seed": project.preview.seed}
     if moment is not None and moment.situation.agent is not None:
@@ -38,10 +43,31 @@ def capture(
         fields |= {"time": moment.situation.time if moment else 0} if "chooses" in claim else {}
     else:
         query = query_name(project, claim.get("query"))
-        fields = start | {"query": query} | _as_asked(project, world, query, moment)
+        now = moment.situation if moment else situation_of(project, world)
+        fields = start | {"query": query} | _as_asked(project, query, amend(now) if amend else now, moment is not None)
     expectation = EXPECTATIONS.parse({"name": "ruling"} | fields | dict(claim))
     name = claim.get("name") or expectation.title.lower()
     return expectation.changed(name=fresh_name(name, {one.name for one in project.expectations}))
+
+
+def with_entities(project: Project, expectation: Expectation, names: Collection[str]) -> Expectation:
+    """They join it as they are in the project, unless it still knows where they stood."""
+    placed = _placed([one for one in project.entities if one.id in names])
+    fields = {field: placed[field] | getattr(expectation, field) for field in BY_ENTITY}
+    if expectation.present is not None:
+        fields["present"] = list(dict.fromkeys([*expectation.present, *placed["present"]]))
+    if isinstance(expectation, OnQuery):
+        fields["absent"] = [name for name in expectation.absent if name not in names]
+    return expectation.changed(**fields)
+
+
+def without_entity(project: Project, expectation: Expectation, name: str) -> Expectation:
+    others = [one for one in expectation.cast(project) if one != name]
+    if isinstance(expectation, OnQuery):
+        return expectation.changed(absent=[*expectation.absent, name])
+    if name in (changed := expectation.changed(present=others)).cast(project):
+        raise InputError(f"this expectation is about {quoted(name)}, who cannot be left out")
+    return changed
 
 
 def _selector_of(project: Project, agent: str | None) -> str:
@@ -59,10 +85,9 @@ def _placed(entities: Sequence[Entity]) -> dict[str, Any]:
     }
 
 
-def _as_asked(project: Project, world: "LevelWorld", query: str, moment: Moment | None) -> dict[str, Any]:
-    now = moment.situation if moment else situation_of(project, world)
+def _as_asked(project: Project, query: str, now: Situation, is_played: bool) -> dict[str, Any]:
     if _rests_on_memory(project, query, now):
-        return {"time": now.time} if moment else {"target": project.preview.target}
+        return {"time": now.time} if is_played else {"target": project.preview.target}
     present = {one.id for one in now.entities}
     return _placed(now.entities) | {
         "target": now.target and now.target.id,
@@ -84,7 +109,7 @@ def _rests_on_memory(project: Project, query: str, now: Situation) -> bool:
 
 
 def restored(project: Project, expectation: Expectation) -> Project:
-    """The project in the expectation's situation. Absent entities stay, since restoring must not delete anything.
+    """The project in the expectation's situation. Those who are not in it stay, since this must not delete anything.
 
     An expectation with a `time` is about the scenario played that far from here.
     """
@@ -95,7 +120,7 @@ def restored(project: Project, expectation: Expectation) -> Project:
     if params := {key: value for key, value in expectation.params.items() if key in rules.params}:
         project = updated(project, (section, name, "params"), lambda defaults: defaults | params)
     if isinstance(expectation, OnQuery):
-        return replaced(project, ("preview", "query"), name)
+        return project
     if (agent := project.entity(project.preview.agent)) is None:
         return project
     path = ("entities", project.entity_index(agent.id), "agent")
@@ -104,10 +129,10 @@ def restored(project: Project, expectation: Expectation) -> Project:
 
 def staged(project: Project, expectation: Expectation) -> Project:
     """The project with the expectation's entities, roles and seed. Those who are not there have left it."""
-    return _without(_arranged(project, expectation), left_out(project, expectation))
+    return _without(_arranged(project, expectation), _left_out(project, expectation))
 
 
-def left_out(project: Project, expectation: Expectation) -> list[str]:
+def _left_out(project: Project, expectation: Expectation) -> list[str]:
     """Who is missing from the start. With a time, those who are `absent` play their part until then."""
     absent = expectation.absent if isinstance(expectation, OnQuery) and expectation.time is None else ()
     return [*(name for name in absent if project.entity(name)), *expectation.newcomers(project)]
@@ -137,12 +162,17 @@ def situation_for(project: Project, world: "LevelWorld", expectation: OnQuery) -
     """What the query is asked about."""
     project = staged(project, expectation)
     if expectation.time is None:
-        now = situation_of(project, world)
-    else:
-        replay, agent = Replay(project, world, expectation.time), project.preview.agent
-        now = replay.stepper.situation(replay.state_at(replay.last_tick), agent, project.preview.target)
-        if agent is not None and now.agent is None:
-            raise InputError(f"the agent {quoted(agent)} has been removed by then")
+        return as_expected(situation_of(project, world), expectation)
+    replay, agent = Replay(project, world, expectation.time), project.preview.agent
+    now = replay.stepper.situation(replay.state_at(replay.last_tick), agent, project.preview.target)
+    if agent is not None and now.agent is None:
+        raise InputError(f"the agent {quoted(agent)} has been removed by then")
+    return as_expected(now, expectation)
+
+
+def as_expected(now: Situation, expectation: OnQuery) -> Situation:
+    """A situation of the staged project, with what the expectation says of it that a project cannot hold."""
+    if expectation.time is not None:
         present = [one for one in now.entities if one.id not in expectation.absent]
         named = next((one for one in present if one.id == expectation.target), now.target)
         now = replace(now, entities=present, target=named)

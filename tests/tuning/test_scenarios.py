@@ -2,12 +2,14 @@
 
 import pytest
 
-from navscope.model import Scene
+from navscope.model import InputError, Scene
+from navscope.model.declare.tree import replaced
+from navscope.model.project import edits
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
 from navscope.model.simulation.player import Player
 from navscope.model.tuning.checking import check
-from navscope.model.tuning.situations import capture, restored, situation_for
+from navscope.model.tuning.situations import capture, restored, situation_for, with_entities, without_entity
 from navscope.model.tuning.stickiness import fit_selector
 
 
@@ -98,7 +100,7 @@ def test_a_captured_situation_outlasts_edits_and_can_be_restored(field):
     ruling = capture(project, field.world, {"inside": field.box(8.5, 4.5)})
     moved = project.changed(
         entities=[one.changed(position=[1.5, 1.5], facing=90) for one in project.entities],
-        preview={"agent": "door"},
+        preview={"agent": "door", "query": "go"},
         expectations=[ruling],
     )
     assert check(moved, field.world)[0].passed
@@ -111,3 +113,44 @@ def test_a_selector_ruling_takes_its_time_and_selector_from_the_moment(field):
     project = duel(field)
     ruling = capture(project, field.world, {"chooses": "fox"}, Player()(project, 2, "guard", False).moment)
     assert (ruling.selector, ruling.time, check(project, field.world, [ruling])[0].passed) == ("aim", 1, True)
+
+
+def test_an_entity_that_comes_later_stays_out_until_it_is_brought_in(field):
+    project = field.project().changed(contexts={"home": {"tag": "door"}})
+    project = replaced(project, ("entities", 2, "tags"), ["door"])
+    captured = capture(project, field.world, {"finds": True})
+    later = project.changed(entities=[{"id": "gate", "position": [15.5, 0.5], "tags": ["door"]}, *project.entities])
+
+    def run(project, expectation):
+        return run_query(project.library(), "go", situation_for(project, field.world, expectation)).to_json(trace=True)
+
+    alone, joined = (Scene(one).run().to_json(trace=True) for one in (project, later))
+    assert (captured.newcomers(later), alone != joined) == (["gate"], True)
+    assert run(later, captured) == alone
+    assert run(later, captured.changed(present=None)) == joined, "a version 1 expectation takes everyone"
+    assert run(later, brought := with_entities(later, captured, ["gate"])) == joined
+    assert run(replaced(later, ("entities", 0, "position"), [1, 1]), brought) == joined
+    assert run(later, without_entity(later, brought, "gate")) == alone
+
+
+def test_a_newcomer_is_no_candidate_and_its_events_do_not_happen(field):
+    project = duel(field)
+    first = Player()(project, 2, "guard", False).moment
+    captured = capture(project, field.world, {"chooses": first.situation.target.id}, first)
+    bear = project.entity("fox").changed(id="bear", position=project.entity("guard").position, route=None)
+    script = [*project.simulation.script, {"time": 0.5, "entity": "bear", "position": bear.position}]
+    later = project.changed(entities=[*project.entities, bear], simulation=project.simulation.changed(script=script))
+    both = [captured, with_entities(later, captured, ["bear"])]
+    assert [one.passed for one in check(later, field.world, both)] == [True, False]
+    assert without_entity(later, both[1], "bear").cast(later) == captured.cast(later)
+    with pytest.raises(InputError, match="cannot be left out"):
+        without_entity(later, captured, "guard")
+
+
+def test_who_is_present_follows_renaming_and_deleting(field):
+    project = field.project()
+    project = project.changed(expectations=[capture(project, field.world, {"finds": True})])
+    project = edits.rename(project, ("entities", 2), "gate").project
+    assert project.expectations[0].present == ("guard", "player", "gate")
+    project = edits.delete(project, ("entities", 2)).project
+    assert (project.expectations[0].present, list(project.faults())) == (("guard", "player"), [])

@@ -6,6 +6,9 @@ import pytest
 from support.window import in_window
 
 from navscope.model import Scene
+from navscope.model.project.document import Document
+from navscope.model.query.pipeline import run_query
+from navscope.model.tuning.situations import situation_for
 from navscope.widgets import theme
 
 
@@ -56,16 +59,18 @@ def test_two_rulings_are_drawn_red_fitted_green_and_undone(ui, folder):
     guard = ui.project.entities[0].position
     ui.drag(ui.at(*guard), ui.at(guard[0] + 3, guard[1]))
     ui.click("expect/0")
-    assert ui.project.entities[0].position == guard and ui.session.pin is not None
+    assert ui.session.shown.entities[0].position == guard != ui.project.entities[0].position
+    assert ui.session.pin is not None
 
     ui.click("+ Go here")  # against the second ruling
     ui.drag(ui.at(pick_x - 1, pick_y - 1), ui.at(pick_x + 1, pick_y + 1))
     ui.click("Fit…")
+    assert ui.project.expectations[2].positions == ui.project.expectations[0].positions, "it is made in the view"
     assert any("together with" in ui.text(f"fit/{place}/why") for place in range(3) if ui.has(f"fit/{place}/why"))
 
 
 @in_window
-def test_a_sweep_loads_its_samples_and_a_slider_shows_its_span(ui, folder):
+def test_a_sweep_shows_its_samples_and_a_slider_shows_its_span(ui, folder):
     ui.open("Courtyard")
     ui.click("tab/Sweep")
     ui.fill("sweep/spacing", "4")
@@ -75,6 +80,9 @@ def test_a_sweep_loads_its_samples_and_a_slider_shows_its_span(ui, folder):
     ui.choose("sweep/show", "Which option")
     sample = sweep.sample_near((22, 26))
     ui.click(ui.at(*sweep.inputs[sample]))
+    assert not ui.session.document.modified and "a sample with" in ui.text("view/title")
+    assert ui.result.picked[0].total == pytest.approx(sweep.best_totals[sample])
+    ui.click("view/adopt")
     assert list(ui.project.entity(sweep.plan.change.entity).position) == sweep.inputs[sample].tolist()
     assert Scene(ui.project).run().picked[0].total == pytest.approx(sweep.best_totals[sample])
     ui.click("Save as CSV…")
@@ -109,10 +117,70 @@ def test_dithering_is_ruled_out_on_the_timeline_and_cured(ui, folder):
 
 
 @in_window
-def test_restoring_a_ruling_says_who_is_absent_from_it(ui, folder):
+def test_an_expectation_is_viewed_without_an_edit_and_adopted_as_one(ui, folder):
     ui.open("Courtyard")
-    ui.session.change("Leave out", ("expectations", 0, "absent"), ["raider"])
+    own = ui.project
+    query, agent = own.expectations[0].query, own.preview.agent
+    (param, default), *_ = own.queries[query].params.items()
+    situation = {"absent": ["raider"], "positions": {agent: [20, 12]}, "params": {param: default + 1}}
+    project = own.changed(expectations=[own.expectations[0].changed(**situation)])
+    ui.session.open(Document(project))
     ui.settle()
     ui.click("tab/Expect")
     ui.click("expect/0")
-    assert "without raider" in ui.session.message.words and ui.project.entity("raider")
+    document, world = ui.session.document, ui.session.evaluation.world
+    assert (ui.project is project, document.modified, document.undo_label) == (True, False, None)
+    assert "Without raider" in ui.text("view/facts")
+    assert "raider" not in [one.id for one in ui.session.entities_on_show]
+    checked = situation_for(project, world, project.expectations[0])
+    expected = run_query(project.library(), query, checked, situation["params"]).to_json(trace=True)
+    assert ui.result.to_json(trace=True) == expected != Scene(project).run(query).to_json(trace=True)
+    ui.drag(ui.at(20, 12), ui.at(23, 12))
+    assert ui.project is project and "This is a view" in ui.session.message.words
+    ui.click("view/back")
+    assert ui.result.to_json(trace=True) == Scene(project).run(query).to_json(trace=True)
+
+    ui.click("expect/0")
+    ui.click("view/adopt")
+    assert (ui.project.entity(agent).position, ui.project.queries[query].params[param]) == ((20, 12), default + 1)
+    assert ui.session.view is None and ui.project.entity("raider")
+    ui.key("ctrl+z")
+    assert ui.project is project and document.undo_label is None
+
+
+@in_window
+def test_a_newcomer_stays_out_of_an_expectation_until_it_is_brought_in(ui, folder):
+    ui.open("Courtyard")
+    ui.click("tab/Expect")
+    x, y, _ = ui.result.picked[0].position
+    ui.click("+ Go here")
+    ui.drag(ui.at(x - 1, y - 1), ui.at(x + 1, y + 1))
+    last = len(ui.project.expectations) - 1
+    ui.click("outline/entities/raider")
+    ui.key("ctrl+d")
+    newcomer = ui.project.entities[-1]
+    ui.drag(ui.at(*newcomer.position), ui.at(x + 0.5, y))
+    assert signs(ui)[last] == "✓"
+    ui.click(f"expect/{last}")
+    assert f"Without {newcomer.id}" in ui.text("view/facts")
+    ui.click("view/bring in")
+    assert signs(ui)[last] == "×" and ui.session.shown.entity(newcomer.id)
+    ui.click(f"cast/{newcomer.id}")
+    assert signs(ui)[last] == "✓" and not ui.session.shown.entity(newcomer.id)
+
+
+@in_window
+def test_looking_around_edits_nothing(ui, folder):
+    ui.open("dithering")
+    project = ui.project
+    ui.click("tab/Expect")
+    for index in range(len(project.expectations)):
+        ui.click(f"expect/{index}")
+    ui.click("Fit…")
+    ui.key("Escape")
+    ui.click(f"outline/entities/{project.entities[1].id}")
+    assert ui.session.view is None, "an entity's form is the project's, so the canvas must be too"
+    for tab in ("Compare", "Nodes", "Timeline"):
+        ui.click(f"tab/{tab}")
+    ui.click(ui.on("timeline", 0.5, 0.4))
+    assert ui.project is project and ui.session.document.undo_label is None
