@@ -18,7 +18,10 @@ WIDTH, LIST_HEIGHT, MOST_ROWS = 620, 270, 1000
 
 
 class FilePicker(Dialog):
-    """With a `name` it saves; without, it opens. A whole path may be typed or pasted as the name."""
+    """With a `name` it saves; without, it opens. A whole path may be typed or pasted as the name.
+
+    `loss` says what replacing a file would lose. Only a click agrees to that, since Enter is easily pressed twice.
+    """
 
     hears_typing = True
 
@@ -30,11 +33,13 @@ class FilePicker(Dialog):
         done: Callable[[Path], object],
         close: Callable[[], None],
         name: str | None = None,
+        loss: Callable[[Path], str | None] = lambda _: None,
     ) -> None:
         self.title, self.suffixes, self.done, self.close = title, suffixes, done, close
         self.saving, self.name = name is not None, name or ""
         self.folder, self.entries = folder, list[tuple[str, bool]]()
         self.message, self.replacing = "", None
+        self._loss, self._loses = loss, False
         self._visits = 0
         self._enter(folder)
 
@@ -87,7 +92,13 @@ class FilePicker(Dialog):
         elif not is_folder(path.parent):
             self.message = f"There is no folder {path.parent}."
         elif self.saving and exists(path) and path != self.replacing:
-            self.message, self.replacing = f"{path.name} already exists. Replace it?", path
+            loss = self._loss(path)
+            lost = f", and you would lose {loss}" if loss else ""
+            self.message, self.replacing, self._loses = (
+                f"{path.name} already exists{lost}. Replace it?",
+                path,
+                bool(loss),
+            )
         else:
             self.close()
             self.done(path)
@@ -95,7 +106,7 @@ class FilePicker(Dialog):
     def key(self, key: int) -> None:
         if key == dpg.mvKey_Escape:
             self.close()
-        elif key in ENTER and not self._just_moved():
+        elif key in ENTER and not self._just_moved() and not (self.replacing and self._loses):
             self._accept()
 
     def _just_moved(self) -> bool:

@@ -11,8 +11,8 @@ from rich.cells import cell_len
 
 from ...model.debugger.table import PointTable
 from ...model.declare.errors import InputError, quoted
-from ...model.declare.files import is_file, same_file
 from ...model.declare.words import figure, parse_number
+from ...model.overwriting import Output
 from ...model.query.trace import Result, Status
 from ...model.simulation.history import History
 
@@ -30,9 +30,9 @@ def parse_params(pairs: Sequence[str] | None) -> dict[str, float]:
     return params
 
 
-def refuse_overwriting(source: Path, output: Path) -> None:
-    if is_file(source) and same_file(source, output):
-        raise InputError("the output would replace the input; choose another name", source=str(output))
+def check_output(path: Path, output: Output, force: bool) -> None:
+    if not force and (loss := output.loss(path)):
+        raise InputError(f"the output would replace {loss}; choose another name, or pass --force", source=str(path))
 
 
 @contextmanager

@@ -2,14 +2,17 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import rich.console
 import rich.progress
 
+from ...model import overwriting
 from ...model.arrays import Floats, rows
 from ...model.declare.errors import InputError, located, quoted, raise_first, unknown
+from ...model.declare.files import is_file
 from ...model.declare.hints import PLAIN_NUMBER
 from ...model.declare.words import figure, parse_number
 from ...model.neuro.controller import Controller, NetworkController
@@ -17,21 +20,25 @@ from ...model.neuro.sheet import known_name
 from ...model.neuro.table import read_inputs, with_table
 from ...model.neuro.training import Standing, Trainer
 from ...model.project import storage
+from ...model.project.needs import requirements_of
 from ...model.project.rules import Config, Rules
 from . import console
 
 TRAINED_NAME = "brain"
 
 
-def train(table: Path, output: Path, options: Mapping[str, Any], as_json: bool) -> int:
+def train(table: Path, output: Path, name: str | None, options: Mapping[str, Any], force: bool, as_json: bool) -> int:
     """Gives the exit status. Each option is the controller's field of that name, as typed."""
-    console.refuse_overwriting(table, output)
     trainer = Trainer(_with_options(with_table(None, table), options))
+    name = _name_in(_config_at(output), trainer.controller) if name is None else name
+    with located(source="--controller"):
+        Config.parse({"controllers": {name: trainer.controller}})
+    console.check_output(output, overwriting.Output(overwriting.network_named(name), table), force)
     last = trainer.standing(trainer.start())
     for standing in _with_progress_bar(trainer, trainer.run(last.progress)):
         last = standing
     trained = trainer.controller.with_network(last.progress.network)
-    storage.save(Config.parse({"controllers": {TRAINED_NAME: trained}}), output)
+    storage.save(_with_trained(_config_at(output), name, trained), output)
     facts = {
         "output": str(output),
         "rows": trainer.rows,
@@ -42,7 +49,8 @@ def train(table: Path, output: Path, options: Mapping[str, Any], as_json: bool) 
         "inputs": trained.input_names,
         "actions": trained.actions,
     }
-    wrote = f"Wrote {output}: from {', '.join(trained.input_names)} to {', '.join(trained.actions)}"
+    named = "" if name == TRAINED_NAME else f"{quoted(name)}, "
+    wrote = f"Wrote {output}: {named}from {', '.join(trained.input_names)} to {', '.join(trained.actions)}"
     if last.stopped == "diverged":
         console.report(facts, wrote, as_json)
         print(f"navscope: {trainer.outcome(last)}", file=sys.stderr)
@@ -66,6 +74,39 @@ def decide(file: Path, pairs: Sequence[str], table: Path | None, name: str | Non
         for values, outputs in zip(inputs, controller.outputs(inputs), strict=True)
     ]
     console.print_table([*controller.input_names, "action", *controller.actions], lines)
+
+
+def _config_at(path: Path) -> Config:
+    """An empty one if there is none."""
+    with suppress(InputError):
+        if is_file(path):
+            return storage.load(Config, path)
+    return Config.parse({})
+
+
+def _name_in(config: Config, new: NetworkController) -> str:
+    """A config's only network with these inputs is taken to be the one that is meant."""
+    alike = [
+        name
+        for name, one in config.controllers.items()
+        if isinstance(one, NetworkController) and set(one.input_names) == set(new.input_names)
+    ]
+    if len(alike) > 1 and TRAINED_NAME not in alike:
+        raise InputError(f"choose one of {', '.join(map(quoted, alike))} with --controller, or give it a new name")
+    return alike[0] if len(alike) == 1 else TRAINED_NAME
+
+
+def _with_trained(config: Config, name: str, trained: NetworkController) -> Config:
+    """A table does not say how an agent senses each input, so that stays as it was."""
+    old = config.controllers.get(name)
+    sensing = (
+        {one.name: {"sense": one.sense, "attribute": one.attribute, "scale": one.scale} for one in old.inputs}
+        if old
+        else {}
+    )
+    inputs = [one.changed(**sensing.get(one.name, {})) for one in trained.inputs]
+    config = config.changed(controllers=config.controllers | {name: trained.changed(inputs=inputs)})
+    return config if config.requires is None else config.changed(requires=requirements_of(config))
 
 
 def _with_options(controller: NetworkController, options: Mapping[str, Any]) -> NetworkController:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Json, Output, Seed, app
+from .options import Force, Json, Output, Seed, app
 
 
 @app.command()
@@ -21,13 +21,17 @@ def train(
     activation: Annotated[
         str | None, typer.Option(metavar="sigmoid|tanh|relu", help="Of the hidden cells; by default the recipe's.")
     ] = None,
+    controller: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The controller to update or add, in an existing config.")
+    ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Train a controller on a table of examples, and write it as a config."""
+    """Train a controller on a table of examples, and write it as a config. An existing config keeps all else."""
     from . import controller_work
 
     options = {"hidden": hidden, "recipe": recipe, "seed": seed, "rate": rate, "activation": activation}
-    raise typer.Exit(controller_work.train(table, output, options, as_json))
+    raise typer.Exit(controller_work.train(table, output, controller, options, force, as_json))
 
 
 @app.command()

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Json, Output, ProjectFile, app
+from .options import Force, Json, Output, ProjectFile, app
 
 
 @app.command()
@@ -17,18 +17,21 @@ def export(
     query: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A query to export.")] = None,
     selector: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A selector to export.")] = None,
     controller: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A controller to export.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write the config that a game loads: every query, selector and controller, or those that are named."""
+    from ...model import overwriting
     from ...model.declare.errors import located
     from ...model.declare.tree import to_json
     from ...model.project import storage
     from ...model.project.project import Project
     from . import console
 
-    console.refuse_overwriting(project, output)
     with located(source=str(project)):
-        config = storage.config_of(storage.load(Project, project), query or None, selector or None, controller or None)
+        loaded = storage.load(Project, project)
+        config = storage.config_of(loaded, query or None, selector or None, controller or None)
+    console.check_output(output, overwriting.Output(overwriting.export, project, loaded), force)
     storage.save(config, output)
     requires = to_json(config.requires)
     facts = {

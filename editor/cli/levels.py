@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .options import Json, Output, ProjectFile, app
+from .options import Force, Json, Output, ProjectFile, app
 
 if TYPE_CHECKING:
     from ...model.importers.reading import Reading
@@ -34,9 +34,11 @@ def import_(
     update: Annotated[
         bool, typer.Option("--update", help="Import into the existing project, keeping what was made by hand.")
     ] = False,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Make a project from another tool's level."""
+    from ...model import overwriting
     from ...model.declare.errors import InputError, located
     from ...model.importers.levels import import_level, summary
     from ...model.importers.merging import project_from, reimported
@@ -45,13 +47,11 @@ def import_(
     from ...model.project.project import Project
     from . import console
 
-    console.refuse_overwriting(source, output)
     if walls and no_walls:
         raise InputError("give either --walls or --no-walls, not both")
     old = storage.load(Project, output) if update else None
-    if not update and storage.holds_work(output):
-        advice = "pass --update to keep them, or choose another name"
-        raise InputError(f"this project has queries, selectors or controllers; {advice}", source=str(output))
+    if not update:
+        console.check_output(output, overwriting.Output(overwriting.imported_project, source), force)
     earlier = old and old.editor.source
     is_alike = earlier and Path(earlier.file).suffix.lower() == source.suffix.lower()
     stored = earlier.choices if earlier and is_alike else ImportChoices.parse({})
@@ -74,17 +74,21 @@ def import_(
 
 
 @app.command()
-def graph(project: ProjectFile, output: Output, as_json: Json = False) -> None:
+def graph(project: ProjectFile, output: Output, force: Force = False, as_json: Json = False) -> None:
     """Write the navgraph as GraphML."""
+    from ...model import overwriting
     from ...model.declare.errors import located
     from ...model.declare.words import counted
     from ...model.importers.graphml import write_graphml
+    from ...model.project import storage
+    from ...model.project.project import Project
     from ...model.scene import Scene
     from . import console
 
-    console.refuse_overwriting(project, output)
+    loaded = storage.load(Project, project)
+    console.check_output(output, overwriting.Output(overwriting.navgraph, project, loaded), force)
     with located(source=str(project)):
-        navgraph = Scene.load(project).to_networkx()
+        navgraph = Scene(loaded).to_networkx()
         write_graphml(navgraph, output)
     nodes, edges = navgraph.number_of_nodes(), navgraph.number_of_edges()
     facts = {"output": str(output), "nodes": nodes, "edges": edges, "directed": navgraph.is_directed()}

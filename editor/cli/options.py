@@ -15,6 +15,7 @@ app = typer.Typer(
 
 ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A navscope project file.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the file even if its content would be lost.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 QueryName = Annotated[str | None, typer.Option(metavar="NAME", help="The query; by default the preview's.")]
 Agent = Annotated[str | None, typer.Option(metavar="ID", help="The entity that is `self`.")]

@@ -5,16 +5,18 @@ from typing import Annotated
 
 import typer
 
-from .options import Json, app
+from .options import Force, Json, app
 
 
 @app.command()
 def conformance(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="The folder to write into.")],
     project: Annotated[Path | None, typer.Argument(metavar="[PROJECT]", help="Make cases of its queries.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write cases that check a port of the evaluator: by default, some for every generator, test, curve and pick."""
+    from ...model import overwriting
     from ...model.conformance.cases import project_cases, write_cases
     from ...model.conformance.suite import suite
     from ...model.declare.errors import located
@@ -23,10 +25,12 @@ def conformance(
     from ...model.project.project import Project
     from . import console
 
+    def check(path: Path) -> None:
+        console.check_output(path, overwriting.Output(overwriting.case, project), force)
+
     if project is None:
-        files = write_cases(suite(), output)
+        files = write_cases(suite(), output, check)
     else:
-        console.refuse_overwriting(project, output / "index.json")
         with located(source=str(project)):
-            files = write_cases(project_cases(storage.load(Project, project)), output)
+            files = write_cases(project_cases(storage.load(Project, project)), output, check)
     console.report({"output": str(output), "cases": files}, f"Wrote {counted(len(files), 'case')} to {output}", as_json)

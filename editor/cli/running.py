@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Agent, Json, Output, Params, ProjectFile, QueryName, Seed, Target, app
+from .options import Agent, Force, Json, Output, Params, ProjectFile, QueryName, Seed, Target, app
 
 
 @app.command()
@@ -44,18 +44,20 @@ def render(
     seed: Seed = None,
     param: Params = None,
     width: Annotated[int, typer.Option(metavar="PIXELS", min=400, max=8000, help="The picture's width.")] = 1400,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Save a query's heatmap as a PNG. Needs no display."""
+    from ...model import overwriting
     from ...model.declare.errors import located
     from ...model.picture.png import render_query
     from ...model.project import storage
     from ...model.project.project import Project
     from . import console
 
-    console.refuse_overwriting(project, output)
     with located(source=str(project)):
         loaded = storage.load(Project, project)
+        console.check_output(output, overwriting.Output(overwriting.picture, project, loaded), force)
         result = render_query(loaded, output, query, agent, target, seed, console.parse_params(param), width)
     console.report({"output": str(output), **result.to_json()}, f"Wrote {output}", as_json, result.warnings)
     raise typer.Exit(0 if result.picked else 1)

@@ -9,8 +9,9 @@ import numpy as np
 import rich.console
 import rich.progress
 
+from ...model import overwriting
 from ...model.declare.errors import InputError, located, quoted, unknown
-from ...model.declare.files import write_atomically
+from ...model.declare.files import same_file, write_atomically
 from ...model.declare.words import amount, counted, figure
 from ...model.navigation.worlds import world_of
 from ...model.picture.png import check_png_name, save_sweep_png
@@ -38,15 +39,20 @@ class Asked(NamedTuple):
     seed: int | None
 
 
-def sweep_project(source: Path, asked: Asked, csv: Path | None, png: Path | None, show: str, as_json: bool) -> bool:
+def sweep_project(
+    source: Path, asked: Asked, csv: Path | None, png: Path | None, show: str, force: bool, as_json: bool
+) -> bool:
     with located(source="--show"):
         check_map(show)
-    for output in filter(None, (csv, png)):
-        console.refuse_overwriting(source, output)
+    if csv is not None and png is not None and same_file(csv, png):
+        raise InputError("give --csv and --png different files", source=str(csv))
     if png is not None:
         check_png_name(png)
     with located(source=str(source)):
         plan = _plan(storage.load(Project, source), asked)
+        for output, kind in ((csv, overwriting.sweep_table), (png, overwriting.picture)):
+            if output is not None:
+                console.check_output(output, overwriting.Output(kind, source, plan.project), force)
         world = world_of(plan.project.level)
         result = _to_the_end(sweep(plan, world))
         warnings = plan.result_at(world, result.inputs[0]).warnings

@@ -5,19 +5,20 @@ from typing import Annotated
 
 import typer
 
-from .options import Agent, Json, Output, ProjectFile, QueryName, Seed, Target, app
+from .options import Agent, Force, Json, Output, ProjectFile, QueryName, Seed, Target, app
 
 
 @app.command()
 def check(
     project: ProjectFile,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a JUnit XML report.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Validate a project and check its expectations."""
     from . import tuning_work
 
-    raise typer.Exit(0 if tuning_work.check_project(project, junit, as_json) else 1)
+    raise typer.Exit(0 if tuning_work.check_project(project, junit, force, as_json) else 1)
 
 
 @app.command()
@@ -26,12 +27,13 @@ def fit(
     output: Output,
     query: QueryName = None,
     selector: Annotated[str | None, typer.Option(metavar="NAME", help="Fit this selector's stickiness.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write the project with weights that meet its expectations. The output may be the project itself."""
     from . import tuning_work
 
-    raise typer.Exit(0 if tuning_work.fit_project(project, output, query, selector, as_json) else 1)
+    raise typer.Exit(0 if tuning_work.fit_project(project, output, query, selector, force, as_json) else 1)
 
 
 @app.command()
@@ -56,10 +58,11 @@ def sweep(
     show: Annotated[
         str, typer.Option(metavar="WHAT", help="The map: total, option, nothing, picks or jumps.")
     ] = "total",
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Run a query with an entity at every spot, or with an attribute or a parameter over a range."""
     from . import sweep_work
 
     asked = sweep_work.Asked(query, move, spacing, attribute, param or [], span, steps, agent, target, seed)
-    raise typer.Exit(0 if sweep_work.sweep_project(project, asked, csv, png, show, as_json) else 1)
+    raise typer.Exit(0 if sweep_work.sweep_project(project, asked, csv, png, show, force, as_json) else 1)

@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...model import overwriting
 from ...model.declare.errors import InputError, located, quoted, raise_first
-from ...model.declare.files import write_atomically
+from ...model.declare.files import same_file, write_atomically
 from ...model.declare.tree import to_json
 from ...model.declare.words import counted, figure
 from ...model.navigation.worlds import world_of
@@ -21,11 +22,11 @@ from ...model.tuning.verdicts import Verdict
 from . import console
 
 
-def check_project(source: Path, junit: Path | None, as_json: bool) -> bool:
-    if junit is not None:
-        console.refuse_overwriting(source, junit)
+def check_project(source: Path, junit: Path | None, force: bool, as_json: bool) -> bool:
     with located(source=str(source)):
         project = storage.load(Project, source)
+        if junit is not None:
+            console.check_output(junit, overwriting.Output(overwriting.junit, source, project), force)
         raise_first(project.faults())
         verdicts = check(project, world_of(project.level))
         for index, verdict in enumerate(verdicts):
@@ -50,11 +51,15 @@ def _check_text(verdicts: Sequence[Verdict]) -> str:
     return "\n".join([*lines, f"The project is valid, with {summary}."])
 
 
-def fit_project(source: Path, output: Path, query: str | None, selector: str | None, as_json: bool) -> bool:
+def fit_project(
+    source: Path, output: Path, query: str | None, selector: str | None, force: bool, as_json: bool
+) -> bool:
     if query is not None and selector is not None:
         raise InputError("give either --query or --selector")
     with located(source=str(source)):
         project = storage.load(Project, source)
+        if not same_file(source, output):
+            console.check_output(output, overwriting.Output(overwriting.version_of(project), None, project), force)
         world = world_of(project.level)
         if selector is None:
             fit = fit_query(project, world, query_name(project, query))

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import dearpygui.dearpygui as dpg
 
+from ...model import overwriting
 from ...model.declare.errors import InputError
-from ...model.declare.files import exists, is_folder, is_on_another_computer
+from ...model.declare.files import is_folder, is_on_another_computer
 from ...model.declare.words import sentence
 from ...model.picture.colours import BAD, GOOD
 from ...model.picture.marks import shortened
@@ -21,7 +22,7 @@ from ...widgets.controls import button, checkbox, note, pane, row, text
 from ...widgets.dialogs import ENTER, Dialog, answer_row, modal
 from ...widgets.view import Child, Element, element
 from ..session import Session
-from .picking import pick_output, stem_of
+from .picking import output_of, pick_output, stem_of
 
 SECTIONS = ("queries", "selectors", "controllers")
 WIDTH, SIDE = 900, 270
@@ -43,9 +44,13 @@ def export_on_save(session: Session) -> None:
         if is_on_another_computer(export.file):
             raise InputError("this is on another computer; export by hand once", source=export.file)
         # The path may come from someone else's project, and must not be a way to overwrite other files.
-        if path.suffix.lower() != ".json" or (exists(path) and storage.glance(path).get("format") != Config.FORMAT):
+        if path.suffix.lower() != ".json":
             raise InputError(
                 "this is not a navscope config, so it is left alone; export by hand once", source=str(path)
+            )
+        if loss := output_of(session, overwriting.export).loss(path):
+            raise InputError(
+                f"the export would replace {loss}, so it is left alone; export by hand once", source=str(path)
             )
         storage.save(chosen_config(session.project), path)
         session.say(f"Saved {session.document.name}, and exported {path}", GOOD)
@@ -92,8 +97,9 @@ class ExportDialog(Dialog):
 
         if export.file is not None and not is_on_another_computer(export.file) and is_folder(Path(export.file).parent):
             session.folder = Path(export.file).parent
-        name = Path(export.file).name if export.file else f"{stem_of(session)}.config.json"
-        pick_output(session, "Export for the game", name, write)
+        name = Path(export.file or "").name
+        name = name if name.lower().endswith(".json") else f"{stem_of(session)}.config.json"
+        pick_output(session, "Export for the game", name, overwriting.export, write)
 
     def _show_fault(self, fault: InputError) -> None:
         self.session.close_dialog()

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from ...model import overwriting
 from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
 from ...model.declare.words import figure
@@ -22,7 +23,7 @@ from ..engine import Engine
 from ..neuro.training import Training
 from ..session import Session
 from ..tasks import Progress, Task
-from .picking import file_name, pick, stem_of
+from .picking import file_name, output_of, pick_target, stem_of
 
 TRAINING_FRAMES, TRAINING_SECONDS = 60, 0.2
 
@@ -71,7 +72,7 @@ def _save(session: Session, title: str, name: str, film: Film) -> None:
         failure = f"{path.name} was not written"
         session.dialog = Task(session, "Drawing the film…", failure, lambda: gif_of(film, progress), write, progress)
 
-    pick(session, title, [".gif"], use, f"{file_name(name)}.gif")
+    pick_target(session, title, f"{file_name(name) or 'film'}.gif", output_of(session, overwriting.anything).loss, use)
 
 
 def training_film(name: str, trainer: Trainer, standings: Sequence[Standing]) -> Film:

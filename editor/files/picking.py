@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ...model.declare.errors import InputError, located
-from ...model.declare.files import same_file
+from ...model.declare.errors import located
+from ...model.overwriting import Kind, Output
 from ...model.picture.colours import GOOD
 from ...widgets.file_picker import FilePicker
 from ..session import Session
@@ -20,23 +20,35 @@ def file_name(words: str) -> str:
     return "_".join("".join(one if one.isalnum() or one in "-_" else " " for one in words).split())[:60]
 
 
-def pick(
-    session: Session, title: str, suffixes: Sequence[str], use: Callable[[Path], object], name: str | None = None
+def pick(session: Session, title: str, suffixes: Sequence[str], use: Callable[[Path], object]) -> None:
+    """Asks for a file to open."""
+    session.dialog = FilePicker(title, session.folder, suffixes, _using(session, use, "opened"), session.close_dialog)
+
+
+def pick_target(
+    session: Session, title: str, name: str, loss: Callable[[Path], str | None], use: Callable[[Path], object]
 ) -> None:
-    def done(path: Path) -> None:
-        session.folder = path.parent
-        attempt(session, f"{path.name} was not {'opened' if name is None else 'written'}", lambda: use(path))
-
-    session.dialog = FilePicker(title, session.folder, suffixes, done, session.close_dialog, name)
+    """Asks for a file to write."""
+    done = _using(session, use, "written")
+    session.dialog = FilePicker(title, session.folder, [Path(name).suffix], done, session.close_dialog, name, loss)
 
 
-def pick_output(session: Session, title: str, name: str, write: Callable[[Path], object]) -> None:
+def pick_output(session: Session, title: str, name: str, kind: Kind, write: Callable[[Path], object]) -> None:
     def use(path: Path) -> None:
-        own = session.document.path
-        if own is not None and same_file(own, path):
-            raise InputError("that is the project's own file; choose another name")
         with located(source=str(path)):
             write(path)
         session.say(f"Wrote {path}", GOOD)
 
-    pick(session, title, [Path(name).suffix], use, name)
+    pick_target(session, title, name, output_of(session, kind).loss, use)
+
+
+def output_of(session: Session, kind: Kind) -> Output:
+    return Output(kind, session.document.path, session.project)
+
+
+def _using(session: Session, use: Callable[[Path], object], verb: str) -> Callable[[Path], None]:
+    def done(path: Path) -> None:
+        session.folder = path.parent
+        attempt(session, f"{path.name} was not {verb}", lambda: use(path))
+
+    return done

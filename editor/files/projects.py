@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ...model import overwriting
 from ...model.declare.errors import InputError
+from ...model.declare.files import same_file
 from ...model.picture.colours import GOOD
 from ...model.project import storage
 from ...model.project.document import Document
@@ -14,7 +16,7 @@ from .. import commands
 from ..session import Session
 from ..tasks import attempt, tell
 from .exports import export_on_save
-from .picking import pick, stem_of
+from .picking import output_of, pick, pick_target, stem_of
 
 
 def after_saving(session: Session, then: Callable[[], object]) -> None:
@@ -103,7 +105,13 @@ def save(session: Session, then: Callable[[], object] = lambda: None) -> None:
 
 
 def save_as(session: Session, then: Callable[[], object] = lambda: None) -> None:
-    pick(session, "Save the project", [".json"], lambda path: _write(session, path, then), f"{stem_of(session)}.json")
+    def loss(path: Path) -> str | None:
+        document = session.document
+        if document.path is None or not same_file(document.path, path):
+            return output_of(session, overwriting.anything).loss(path)
+        return "what something else has written to it" if document.changed_on_disk else None
+
+    pick_target(session, "Save the project", f"{stem_of(session)}.json", loss, lambda path: _write(session, path, then))
 
 
 def quit_editor(session: Session) -> None:

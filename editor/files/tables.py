@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ...model import overwriting
 from ...model.debugger.table import PointTable
 from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
@@ -16,18 +17,17 @@ from ...model.project.edits import Edit, with_controller
 from ...model.scene import Scene
 from ..session import Session
 from ..tasks import Task
-from .picking import file_name, pick, pick_output, stem_of
+from .picking import file_name, output_of, pick, pick_output, pick_target, stem_of
 
 
 def export_picture(session: Session, shot: Shot) -> None:
     name = f"{file_name(session.query or '') or stem_of(session)}.png"
-    pick_output(session, "Save the heatmap", name, lambda path: save_png(shot, path))
+    pick_output(session, "Save the heatmap", name, overwriting.picture, lambda path: save_png(shot, path))
 
 
 def export_table(session: Session, name: str, data: Callable[[], bytes]) -> None:
-    pick_output(
-        session, "Save the table", f"{file_name(name) or 'table'}.csv", lambda path: write_atomically(path, data())
-    )
+    name = f"{file_name(name) or 'table'}.csv"
+    pick_output(session, "Save the table", name, overwriting.anything, lambda path: write_atomically(path, data()))
 
 
 def export_points(session: Session, column: int = 0, descending: bool = False) -> None:
@@ -72,4 +72,5 @@ def export_navgraph(session: Session) -> None:
             lambda _: session.say(f"Wrote {path}", GOOD),
         )
 
-    pick(session, "Save the navgraph", [".graphml"], use, f"{stem_of(session)}.graphml")
+    loss = output_of(session, overwriting.navgraph).loss
+    pick_target(session, "Save the navgraph", f"{stem_of(session)}.graphml", loss, use)

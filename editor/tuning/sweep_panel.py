@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import dearpygui.dearpygui as dpg
 import numpy as np
 
+from ...model import overwriting
 from ...model.arrays import lengths
 from ...model.declare.errors import InputError
 from ...model.declare.words import amount, counted, parse_number, rounded
@@ -214,7 +215,13 @@ class SweepPanel:
 
     def _save_picture(self, sweep: Sweep, name: str) -> None:
         if (run := self._run) is not None:
-            pick_output(self.session, "Save the map", name, partial(save_sweep_png, sweep, run.world, self._show))
+            pick_output(
+                self.session,
+                "Save the map",
+                name,
+                overwriting.picture,
+                partial(save_sweep_png, sweep, run.world, self._show),
+            )
 
 
 def _subject_of(change: Move | Vary) -> Subject:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -81,12 +81,17 @@ def project_cases(project: Project) -> Iterator[Json]:
         )
 
 
-def write_cases(cases: Iterable[Json], folder: Path) -> list[str]:
-    """Writes nothing unless every case can be made. `index.json` lists the files, as older ones may lie there too."""
+def write_cases(cases: Iterable[Json], folder: Path, check: Callable[[Path], object]) -> list[str]:
+    """Writes nothing unless every case can be made and every file passes `check`.
+
+    `index.json` lists the files, as older ones may lie there too.
+    """
     files = {}
     for number, case in enumerate(cases, 1):
         plain = re.sub(r"[^a-z0-9_]+", "-", case["name"].lower()).strip("-")[:60]
         files[f"{number:03}-{plain}".strip("-") + ".json"] = format_json(case)
+    for name in (*files, "index.json"):
+        check(folder / name)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -1,12 +1,11 @@
 """Loading, saving and exporting."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..declare.errors import InputError, check_limit, located, quoted, raise_first, unknown
-from ..declare.files import FILE_LIMIT, is_file, read_text, write_atomically
+from ..declare.files import FILE_LIMIT, read_text, write_atomically
 from ..declare.json_text import format_json, parse_json
 from ..declare.tree import names_used, to_json, version_needed
 from . import versions
@@ -68,24 +67,9 @@ def to_text(rules: Rules) -> str:
     return text
 
 
-def glance(path: Path) -> dict[str, Any]:
-    """The keys of a file that is about to be replaced; none if it is missing or not a JSON object."""
-    with suppress(InputError):
-        if is_file(path) and isinstance(data := parse_json(read_text(path)), dict):
-            return data
-    return {}
-
-
-def holds_work(path: Path) -> bool:
-    """Whether the file has more than a level."""
-    return any(map(glance(path).get, ("queries", "selectors", "controllers")))
-
-
 def save(rules: Rules, path: Path) -> None:
-    """A project's previous file stays beside it as a backup. A config has none, so it never replaces a project."""
+    """A project's previous file stays beside it as a backup. Callers ask `overwriting` first."""
     with located(source=str(path)):
-        if isinstance(rules, Config) and glance(path).get("format") == Project.FORMAT:
-            raise InputError("this is a project, which a config would replace; choose another name")
         data = to_text(with_relative_paths(rules, path)).encode("utf-8")
         check_limit(len(data), FILE_LIMIT, "bytes")  # it could not be opened again
     write_atomically(path, data, keep_backup=isinstance(rules, Project))

@@ -147,8 +147,8 @@ def test_a_tuned_project_is_not_replaced(navscope, write, yard):
     before = write(yard).read_bytes()
     write("a,action\n0,no\n1,yes\n", "table.csv")
     assert "--update" in navscope("import", write(MAP, "den.map"), "-o", "yard.json").refusal
-    assert "this is a project" in navscope("export", write(yard, "other.json"), "-o", "yard.json").refusal
-    assert "this is a project" in navscope("train", "table.csv", "-o", "yard.json").refusal
+    assert "would replace a project" in navscope("export", write(yard, "other.json"), "-o", "yard.json").refusal
+    assert "would replace a project" in navscope("train", "table.csv", "-o", "yard.json").refusal
     assert Path("yard.json").read_bytes() == before
 
 

@@ -49,7 +49,9 @@ def test_chosen_items_are_copied_exported_on_save_and_opened_again(ui, folder):
     assert read(folder / "yard.json")["name"] == "theirs"
     ui.click("Overwrite")
     assert read(folder / "yard.json.bak")["name"] == "theirs" != read(folder / "yard.json")["name"]
-    assert "not a navscope config" in ui.text("dialog/text") and read(folder / "game.json") == {"notes": "precious"}
+    assert "would replace a file with other" in ui.text("dialog/text") and read(folder / "game.json") == {
+        "notes": "precious"
+    }
     ui.key("Return")
 
     query = ui.project.queries[kept]

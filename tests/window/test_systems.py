@@ -27,7 +27,7 @@ def test_a_letter_typed_with_altgr_is_no_command(ui, folder):
 
 
 @in_window
-def test_an_export_refuses_another_name_for_the_project(ui, folder):
+def test_an_export_warns_of_another_name_for_the_project(ui, folder):
     """A link stands in for other capitals, which on a Mac name the same file."""
     ui.key("ctrl+s")
     ui.fill("file/name", "yard")
@@ -35,8 +35,9 @@ def test_an_export_refuses_another_name_for_the_project(ui, folder):
     ui.key("ctrl+e")
     ui.click("Export…")
     ui.fill("file/name", "alias")
-    ui.click("Replace")
-    assert "the project's own file" in ui.text("dialog/text")
+    ui.key("Return")
+    assert "you would lose the input, the project's own file" in ui.text("file/message")
+    assert b"navscope-project" in (folder / "alias.json").read_bytes()
 
 
 @in_window
