@@ -79,19 +79,19 @@ def graph(project: ProjectFile, output: Output, force: Force = False, as_json: J
     from ...model import overwriting
     from ...model.declare.errors import located
     from ...model.declare.words import counted
-    from ...model.importers.graphml import write_graphml
+    from ...model.importers.graphml_writing import write_graphml
+    from ...model.navigation.worlds import world_of
     from ...model.project import storage
     from ...model.project.project import Project
-    from ...model.scene import Scene
     from . import console
 
     loaded = storage.load(Project, project)
     console.check_output(output, overwriting.Output(overwriting.navgraph, project, loaded), force)
     with located(source=str(project)):
-        navgraph = Scene(loaded).to_networkx()
+        navgraph = world_of(loaded.level).graph.as_links()
         write_graphml(navgraph, output)
-    nodes, edges = navgraph.number_of_nodes(), navgraph.number_of_edges()
-    facts = {"output": str(output), "nodes": nodes, "edges": edges, "directed": navgraph.is_directed()}
+    nodes, edges = len(navgraph.names), len(navgraph.ends)
+    facts = {"output": str(output), "nodes": nodes, "edges": edges, "directed": navgraph.directed}
     console.report(facts, f"Wrote {output}: {counted(nodes, 'node')} and {counted(edges, 'edge')}", as_json)
 
 

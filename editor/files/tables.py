@@ -8,13 +8,13 @@ from ...model.debugger.table import PointTable
 from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
 from ...model.declare.words import counted
+from ...model.navigation.worlds import world_of
 from ...model.neuro.controller import NetworkController
 from ...model.neuro.table import table_csv, with_table
 from ...model.picture.colours import GOOD
 from ...model.picture.composition import Shot
 from ...model.picture.png import save_png
 from ...model.project.edits import Edit, with_controller
-from ...model.scene import Scene
 from ..session import Session
 from ..tasks import Task
 from .picking import file_name, output_of, pick, pick_output, pick_target, stem_of
@@ -61,14 +61,14 @@ def export_examples(session: Session) -> None:
 
 
 def export_navgraph(session: Session) -> None:
-    from ...model.importers.graphml import write_graphml
+    from ...model.importers.graphml_writing import write_graphml
 
     def use(path: Path) -> None:
         session.dialog = Task(
             session,
             "Writing the navgraph…",
             f"{path.name} was not written",
-            lambda: write_graphml(Scene(session.project).to_networkx(), path),
+            lambda: write_graphml(world_of(session.project.level).graph.as_links(), path),
             lambda _: session.say(f"Wrote {path}", GOOD),
         )
 

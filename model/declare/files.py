@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -72,7 +72,7 @@ def fingerprint(path: Path) -> str | None:
         raise InputError(f"cannot be read: {_cause(error, path)}", source=str(path)) from None
 
 
-def write_atomically(path: Path, data: bytes, keep_backup: bool = False) -> None:
+def write_atomically(path: Path, data: bytes | Iterable[bytes], keep_backup: bool = False) -> None:
     """Write beside the file and swap, so that it is always either the old one or the new one, whole.
 
     The backup, NAME.bak, is the last content that differed.
@@ -86,14 +86,14 @@ def write_atomically(path: Path, data: bytes, keep_backup: bool = False) -> None
 
 
 @contextmanager
-def _replacing(target: Path, data: bytes, like: Path, shown: Path) -> Iterator[None]:
+def _replacing(target: Path, data: bytes | Iterable[bytes], like: Path, shown: Path) -> Iterator[None]:
     """The block runs when the data is safely on disk, just before the swap. Permissions are those of `like`."""
     spare = target.parent / f".navscope-{secrets.token_hex(4)}.tmp"
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError("it is read-only" if target.is_file() else "it is not a plain file")
         with spare.open("xb") as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
         with suppress(OSError):  # a new file has none, and some drives keep none

@@ -1,9 +1,7 @@
-"""GraphML waypoint graphs, in and out."""
+"""Reading a GraphML graph as waypoints."""
 
-import copy
 import math
 import re
-from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,8 +9,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, check_limit, quoted
-from ..declare.files import read_text, write_atomically
-from ..declare.words import NOT_IN_XML, counted
+from ..declare.files import read_text
+from ..declare.words import counted
 from ..project.editor_state import ImportChoices
 from ..world.level import Level
 from ..world.navgraphs import PATH_REACH, Link, Waypoint
@@ -56,18 +54,6 @@ def read_graphml(path: Path, choices: ImportChoices) -> Reading:
         return Reading(Level.parse(level), notes=notes)
     question = None if name else Question("level", f"the file has {len(names)} graphs")
     return Reading(Level.parse(level), levels=names, level_name=name or names[0], notes=notes, question=question)
-
-
-def write_graphml(graph: "nx.Graph", path: Path) -> None:
-    import networkx as nx
-
-    for node in graph:
-        if NOT_IN_XML.search(str(node)):
-            raise InputError(f"the name {quoted(node)} has a control character, which GraphML cannot hold")
-    marked = copy.copy(graph)
-    marked.graph = graph.graph | {"up": "z"}  # so that no reader has to guess
-    nx.write_graphml_xml(marked, written := BytesIO(), infer_numeric_types=True, named_key_ids=True)
-    write_atomically(path, written.getvalue())
 
 
 def _plan(graph: "nx.MultiDiGraph", notes: list[str]) -> tuple[Floats, str]:

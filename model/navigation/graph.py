@@ -57,10 +57,15 @@ class Links(NamedTuple):
     """A navgraph as plain nodes and links."""
 
     names: list[int] | list[str]
-    xy: Floats
-    ends: Ints  # two places in `xy` for each link
+    positions: Floats
+    ends: Ints  # two places in `positions` for each link
     costs: Floats  # what a metre of each counts as
     directed: bool = False
+
+    def measures(self, part: slice = np.s_[:]) -> Floats:
+        """Three rows: the length of each link in plan, its cost, and their product."""
+        spans = lengths(self.positions[self.ends[part, 0], :2] - self.positions[self.ends[part, 1], :2])
+        return np.array([spans, self.costs[part], spans * self.costs[part]])
 
 
 class Graph(ABC):
@@ -148,17 +153,20 @@ class Graph(ABC):
         """A number for each spot, the same for the same spot; -1 for none."""
         return spots.places
 
+    def _on_ground(self, xy: Floats) -> Floats:
+        return np.column_stack([xy, self.geometry.ground(xy)])
+
     def to_networkx(self) -> "networkx.Graph":
         import networkx
 
-        names, xy, ends, costs, directed = self.as_links()
-        graph = networkx.DiGraph() if directed else networkx.Graph()
-        spots = np.column_stack([xy, self.geometry.ground(xy)]).tolist()
-        graph.add_nodes_from((name, {"x": x, "y": y, "z": z}) for name, (x, y, z) in zip(names, spots, strict=True))
-        spans = lengths(xy[ends[:, 0]] - xy[ends[:, 1]])
+        links = self.as_links()
+        graph, names = networkx.DiGraph() if links.directed else networkx.Graph(), links.names
+        graph.add_nodes_from(
+            (name, {"x": x, "y": y, "z": z}) for name, (x, y, z) in zip(names, links.positions.tolist(), strict=True)
+        )
         graph.add_edges_from(
-            (names[a], names[b], {"length": span, "cost": cost, "weight": span * cost})
-            for (a, b), span, cost in zip(ends.tolist(), spans.tolist(), costs.tolist(), strict=True)
+            (names[a], names[b], {"length": span, "cost": cost, "weight": weight})
+            for (a, b), span, cost, weight in zip(links.ends.tolist(), *links.measures().tolist(), strict=True)
         )
         return graph
 

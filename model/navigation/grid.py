@@ -123,7 +123,7 @@ class GridGraph(Graph):
         ends = np.column_stack([node, np.searchsorted(nodes, nodes[node] + self.lattice.offsets[forward[bit]])])
         xy = self.lattice.positions(nodes)
         costs = self._slow_areas.top(xy, otherwise=1.0)[ends].mean(axis=1) if self._slow_areas else np.ones(len(ends))
-        return Links(nodes.tolist(), xy, ends, costs)
+        return Links(nodes.tolist(), self._on_ground(xy), ends, costs)
 
 
 def _same_terrain(first: Level, second: Level) -> bool:

@@ -110,4 +110,4 @@ class MeshGraph(Graph):
 
     def as_links(self) -> Links:
         costs = self.geometry.walking_costs(self.middles[self._portals].reshape(-1, 4))
-        return Links(list(range(self.node_count)), self.middles, self._portals, costs)
+        return Links(list(range(self.node_count)), self._on_ground(self.middles), self._portals, costs)

@@ -48,12 +48,13 @@ class WaypointGraph(Graph):
 
     @cached_property
     def _arcs(self) -> tuple[Ints, Floats]:
-        """Each way that a link can be walked, and its cost. Of twins the cheapest comes last, and so counts."""
+        """Each way that a link can be walked, and its cost. Of twins only the cheapest is kept."""
         back = self.uncut & ~self.one_way
         ends = np.concatenate([self.ends[self.uncut], self.ends[back, ::-1]])
         costs = np.concatenate([self.costs[self.uncut], self.costs[back]])
         order = np.argsort(-costs, kind="stable")
-        return ends[order], costs[order]
+        lasts = len(order) - 1 - np.unique(ends[order[::-1]] @ (len(self.xy), 1), return_index=True)[1]
+        return ends[order[np.sort(lasts)]], costs[order[np.sort(lasts)]]
 
     @cached_property
     def _network(self) -> "networkx.DiGraph":
@@ -121,7 +122,7 @@ class WaypointGraph(Graph):
     def as_links(self) -> Links:
         nodes, (ends, costs) = np.flatnonzero(self.walkable), self._arcs
         names = [self.placed.nodes[node].id for node in nodes.tolist()]
-        return Links(names, self.xy[nodes], np.searchsorted(nodes, ends), costs, directed=True)
+        return Links(names, self._on_ground(self.xy[nodes]), np.searchsorted(nodes, ends), costs, directed=True)
 
 
 def is_clear(shapes: Shapes, geometry: Geometry) -> Bools:

@@ -1,15 +1,19 @@
 """GraphML waypoint graphs, in and out."""
 
-import math
-
 import networkx as nx
 import numpy as np
 import pytest
 from support.mesh_files import ROADS_GRAPHML, read
+from support.random_levels import random_level
+from support.sketches import box
 
 from navscope.model import InputError
-from navscope.model.importers.graphml import write_graphml
+from navscope.model.importers.graphml_writing import write_graphml
 from navscope.model.importers.levels import import_level
+from navscope.model.navigation.graph import Links
+from navscope.model.navigation.sowing import sown
+from navscope.model.navigation.worlds import world_of
+from navscope.model.world.level import Level
 
 YED = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
 <key id="n" for="node" yfiles.type="nodegraphics"/><key id="e" for="edge" yfiles.type="edgegraphics"/>
@@ -100,20 +104,33 @@ def test_what_is_written_reads_back(tmp_path, is_directed):
         graph.add_node(node, x=chance.uniform(0, 30), y=chance.uniform(0, 1), z=chance.uniform(0, 9))
     at = {node: (one["x"], one["y"]) for node, one in graph.nodes(data=True)}
     for start, end in graph.edges:
-        length, cost = math.dist(at[start], at[end]), chance.choice([0, 1, 1, 1 / 3])
-        graph.add_edge(start, end, length=length, cost=cost, weight=length * cost)
-    write_graphml(graph, tmp_path / "out.graphml")
-    assert graph.graph == {}
-    assert nx.utils.edges_equal(nx.read_graphml(tmp_path / "out.graphml").edges(data=True), graph.edges(data=True))
+        graph.add_edge(start, end, cost=chance.choice([0, 1, 1, 1 / 3]))
+    names, positions = list(graph), np.array([list(one.values()) for one in graph.nodes.values()])
+    ends, costs = [[*map(names.index, edge)] for edge in graph.edges], [edge[2] for edge in graph.edges(data="cost")]
+    write_graphml(Links(names, positions, np.array(ends), np.array(costs), is_directed), tmp_path / "out.graphml")
     reading = import_level(tmp_path / "out.graphml")
     ways = {(start, end, cost) for start, end, _, cost in links(reading)}
     ways |= {(end, start, cost) for start, end, one_way, cost in links(reading) if not one_way}
     assert (places(reading), ways) == (at, set(graph.to_directed().edges(data="cost")))
 
 
+@pytest.mark.parametrize("kind", ["grid", "mesh", "waypoints"])
+def test_networkx_reads_the_navgraph_from_the_file(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr("navscope.model.importers.graphml_writing._BATCH", 37)
+    level = Level.parse(random_level(1) | {"areas": [{"id": "mud", "polygon": box(-5, -4, 2, 3), "cost": 3}]})
+    navigation = {"type": kind}
+    if kind == "waypoints":
+        navigation = sown(level, 1)
+        navigation = navigation.changed(links=[*navigation.links, navigation.links[0].changed(cost=0.5, one_way=True)])
+    navgraph = world_of(level.changed(navigation=navigation)).graph
+    write_graphml(navgraph.as_links(), tmp_path / "out.graphml")
+    found, expected = nx.read_graphml(tmp_path / "out.graphml"), nx.relabel_nodes(navgraph.to_networkx(), str)
+    assert (type(found), found.nodes, found.adj) == (type(expected), expected.nodes, expected.adj)
+
+
 def test_a_name_that_xml_cannot_hold_is_not_written(tmp_path):
     with pytest.raises(InputError, match="control character"):
-        write_graphml(nx.Graph([("a\x01", "b")]), tmp_path / "out.graphml")
+        write_graphml(Links(["a\x01"], np.zeros((1, 3)), np.empty((0, 2), int), np.empty(0)), tmp_path / "out.graphml")
     assert not list(tmp_path.iterdir())
 
 
