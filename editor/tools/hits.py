@@ -10,6 +10,7 @@ from ...model.debugger.pinning import point_near
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import value_at
 from ...model.picture.entities import ENTITY_RADIUS
+from ...model.picture.layers import mark_size
 from ...model.world import shapes
 from ...model.world.level import SHAPE_LISTS, Area, Platform
 from ...model.world.navgraphs import Link
@@ -24,7 +25,7 @@ def point_under(session: Session, pixel: XY) -> int | None:
     evaluation, camera = session.evaluation, session.camera
     if evaluation is None or evaluation.trace is None or session.map is not None:
         return None
-    reach = max(min(evaluation.trace.points.spacing, 1.5) * 0.75, REACH_PIXELS / camera.scale)
+    reach = max(mark_size(evaluation.trace, evaluation.world.level) * 0.75, REACH_PIXELS / camera.scale)
     point = point_near(evaluation.trace, evaluation.positions, tuple(camera.to_level(pixel)), reach)
     if point is None or evaluation.trace.ranked.placed()[point]:
         return point

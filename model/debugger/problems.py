@@ -19,6 +19,7 @@ from ..query.query import Option, Query
 from ..query.situation import Situation
 from ..query.tests.walking import WalkTest
 from ..query.trace import Attempt, Measured, Ranked, Result, Status
+from ..world.navgraphs import GridNavigation
 from ..world.protocol import reach_of, walk_ends
 
 
@@ -49,7 +50,7 @@ def find_problems(project: Project, name: str | None, result: Result | None, sit
         problems.append(Problem(Severity.WARNING, ("editor", "backdrop"), f"the backdrop {backdrop.file} {cause}"))
     if name is not None and result is not None:
         query, root = project.queries[name], ("queries", name)
-        found = [*_never_run(query, result), *_empty_contexts(query, situation)]
+        found = [*_never_run(query, result), *_empty_contexts(query, situation), *_short_projections(query, project)]
         found += [problem for attempt in result.attempts for problem in _of_attempt(attempt, result)]
         problems += [Problem(problem.severity, (*root, *problem.path), problem.text) for problem in found]
         for index in range(len(project.editor.unwired.get(name, ()))):
@@ -75,6 +76,18 @@ def _off_the_navgraph(project: Project, situation: Situation) -> Iterator[Proble
             yield Problem(Severity.WARNING, path, text)
         elif situation.survey.geometry.blockers.cover(xy)[0]:
             yield Problem(Severity.WARNING, path, f"the {role} is off the navgraph, inside an obstacle")
+
+
+def _short_projections(query: Query, project: Project) -> Iterator[Problem]:
+    """Sparse waypoints are often meant to catch only the points near them, so this speaks of grids alone."""
+    navigation = project.level.navigation
+    if isinstance(navigation, GridNavigation) and (needed := navigation.projection_reach()) > 1:
+        for index, option in enumerate(query.options):
+            reach = option.projection and option.projection.max_distance
+            on_nodes = option.generator is None or option.generator.kind == "reachable"
+            if option.enabled and not on_nodes and isinstance(reach, float) and reach < needed:
+                text = f"it loses points on open floor; raise its reach to the cell size, {navigation.cell:g} m"
+                yield Problem(Severity.WARNING, ("options", index, "projection"), text)
 
 
 def _empty_contexts(query: Query, situation: Situation) -> Iterator[Problem]:

@@ -58,7 +58,9 @@ def compose(shot: Shot) -> Picture:
     from .painter import paint  # numba takes a while to import
 
     evaluation, camera = shot.evaluation, shot.camera
-    layer = shot.layer or (evaluation.trace and layer_of(evaluation.trace, shot.stage, shot.frozen))
+    layer = shot.layer or (
+        evaluation.trace and layer_of(evaluation.trace, shot.stage, shot.frozen, evaluation.world.level)
+    )
     trace, request = evaluation.trace, evaluation.request
     moment = request.moment
     now = moment.situation if moment and moment.tick else None  # at the start, the canvas shows them as placed

@@ -51,7 +51,7 @@ def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, whole: Camera) ->
     sheet = Sheet(tiles, [], np.zeros((dense.height, dense.width, 4), np.uint8), [])
     for place, (title, evaluation, stage) in enumerate(tiles):
         left, top = place % columns * across, place // columns * down
-        layer = evaluation.trace and layer_of(evaluation.trace, stage, frozen)
+        layer = evaluation.trace and layer_of(evaluation.trace, stage, frozen, evaluation.world.level)
         bottom = top + camera.height
         image, corner = paint(evaluation.world, camera, layer), (int(top * whole.density), int(left * whole.density))
         sheet.image[corner[0] : corner[0] + image.shape[0], corner[1] : corner[1] + image.shape[1]] = image

@@ -11,6 +11,7 @@ from ..debugger.pinning import shown_positions
 from ..debugger.stages import Stage, stage_title
 from ..query.assess import extent
 from ..query.trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Trace
+from ..world.level import Level
 from .colours import CHANGE, HEAT, Colour
 
 
@@ -41,10 +42,18 @@ class Layer:
     picks: Floats | None = None
 
 
-def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None) -> Layer:
+def mark_size(trace: Trace, level: Level | None = None) -> float:
+    """In metres. Marks fill the gaps between points, but a few far apart do not become slabs."""
+    spacing, largest = trace.points.spacing, 1.5 * (level.navigation.scale() if level else 1.0)
+    if spacing <= largest or not len(trace.generated):
+        return min(spacing, largest)
+    return min(spacing, max(largest, max(np.ptp(trace.generated[:, axis]) for axis in (0, 1)) / 20))
+
+
+def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None, level: Level | None = None) -> Layer:
     ranked, xy = trace.ranked, shown_positions(trace)
     placed, survived = ranked.placed(), ranked.fates == SURVIVED
-    base = Layer(stage_title(stage, trace), min(trace.points.spacing, 1.5), [])
+    base = Layer(stage_title(stage, trace), mark_size(trace, level), [])
 
     def group(look: Look, words: str, which: Bools, values: Floats | None = None) -> Group:
         return Group(look, words, xy[which], None if values is None else values[which])

@@ -23,6 +23,8 @@ from .styles import area_colour, obstacle_colour
 
 # How much lighter the ground is for each metre of height.
 _LIGHT_PER_METRE = 9.0
+# However far out the view is, a point gets this many pixels if there is room.
+_LEGIBLE = 9.0
 
 
 def paint(
@@ -79,6 +81,8 @@ def _surfaces(easel: Easel, surfaces: Prisms, base: float) -> None:
 
 def _points(easel: Easel, layer: Layer, least_gap: float) -> None:
     gap = min(max(layer.spacing, least_gap) * easel.camera.scale, 240)
+    if gap < _LEGIBLE:
+        gap = max(gap, min(_room_for_each(layer) * easel.camera.scale, _LEGIBLE))
     if layer.arrows is not None:
         _arrows(easel, layer.arrows, gap)
     for group in layer.groups:
@@ -95,6 +99,15 @@ def _points(easel: Easel, layer: Layer, least_gap: float) -> None:
             easel.stamp(group.xy, colours.GOOD, disc(min(round(gap * 0.45), 12)))
         else:
             easel.stamp(group.xy, faded(colours.DIM, 150), disc(min(round(gap * 0.2), 5)))
+
+
+def _room_for_each(layer: Layer) -> float:
+    """How far apart the points would be if they were spread evenly over their box, or along their line."""
+    xy = np.concatenate([np.empty((0, 2)), *(group.xy for group in layer.groups)])
+    if len(xy) < 2:
+        return np.inf
+    width, depth = (np.fmax.reduce(column) - np.fmin.reduce(column) for column in xy.T)
+    return float(np.nan_to_num(max(np.sqrt(width * depth / len(xy)), max(width, depth) / len(xy))))
 
 
 def _arrows(easel: Easel, arrows: Floats, gap: float) -> None:

@@ -10,8 +10,10 @@ from ..declare.words import fresh_name
 from ..query.generators import Generator
 from ..query.query import Projection
 from ..query.tests import PointTest
+from ..world.navgraphs import Navigation
 from .edits import Edit
 from .known_names import known_names
+from .lengths import fitted, navigation_starts
 from .node_paths import head_of, is_test, is_unwired, owner_of, row_of, rows_of, sink_of, switch_of, unwired_of
 from .project import Project
 
@@ -19,7 +21,8 @@ S = TypeVar("S", bound=Spec)
 
 
 def fresh(kind: type[S], project: Project, owner: JsonPath, old: Spec | None = None) -> S:
-    """A new part that names things the project has, and keeps what fits of the part that it replaces."""
+    """A new part at the level's scale that names things the project has, and keeps what fits of the one it replaces."""
+    kept: dict[str, Any] = {}
     fields: dict[str, Any] = {"id": kind.kind} if issubclass(kind, PointTest) else {}
     for key, slot in kind.slots().items():
         if isinstance(slot.hint, Name) and slot.required and key not in kind.starts:
@@ -31,16 +34,25 @@ def fresh(kind: type[S], project: Project, owner: JsonPath, old: Spec | None = N
             elif known and slot.hint.start not in known:
                 fields[key] = known[0]
         if old is not None and key in old.slots() and old.slots()[key].hint == slot.hint:
-            fields[key] = old.fields()[key]
+            kept[key] = old.fields()[key]
+    if issubclass(kind, Navigation):
+        return kind.starter(**navigation_starts(kind, project.level) | kept)
     if owner[:1] == ("selectors",) and issubclass(kind, PointTest):
         fields |= kind.selector_starts
-    return kind.starter(**fields)
+        kept = {key: value for key, value in kept.items() if key not in kind.selector_starts}
+    return fitted(kind.starter(**fields), project.level).changed(**kept)
+
+
+def _projection(project: Project, reach: float = Generator.usual_reach) -> Projection:
+    return fitted(Projection.parse({"max_distance": reach}), project.level)
 
 
 def add_row(project: Project, owner: JsonPath, **fields: Any) -> Edit:
     rows = value_at(project, rows_of(owner))
     wanted = fields.pop("name", None) or ("main" if not rows else "fallback" if owner[0] == "queries" else "profile")
     path = (*rows_of(owner), len(rows))
+    if owner[0] == "queries":
+        fields.setdefault("projection", _projection(project))
     return Edit(
         inserted(project, path, {"name": fresh_name(wanted, {row.name for row in rows})} | fields), head_of(path)
     )
@@ -51,7 +63,7 @@ def add_generator(project: Project, owner: JsonPath, generator: Generator, near:
     options = value_at(project, rows_of(owner))
     lacking = [(*rows_of(owner), index) for index, option in enumerate(options) if option.generator is None]
     if not lacking:
-        return add_row(project, owner, generator=generator, projection={"max_distance": generator.usual_reach})
+        return add_row(project, owner, generator=generator, projection=_projection(project, generator.usual_reach))
     path = head_of(row_of(near) if row_of(near) in lacking else lacking[0])
     return Edit(replaced(project, path, generator), path)
 
@@ -67,7 +79,7 @@ def _row_near(project: Project, owner: JsonPath, near: JsonPath) -> tuple[Projec
 def add_projection(project: Project, owner: JsonPath, near: JsonPath) -> Edit:
     project, option = _row_near(project, owner, near)
     path = (*option, "projection")
-    return Edit(replaced(project, path, value_at(project, path) or Projection.parse({})), path)
+    return Edit(replaced(project, path, value_at(project, path) or _projection(project)), path)
 
 
 def _slot_after(node: JsonPath) -> JsonPath:

@@ -66,7 +66,7 @@ class Stage:
 
     def work(self, family, kind):
         """One run of a query that is about this node. A generator is timed with its projection, a test on its own."""
-        option, pick = {"name": "only", "generator": self.grid}, {}
+        option, pick = {"name": "only", "generator": self.grid, "projection": {"max_distance": 2}}, {}
         if family is GENERATORS:
             option["generator"] = self.grown(kind)
         elif family is TESTS:
