@@ -23,7 +23,7 @@ from ..model.project.project import Project
 from ..model.query.trace import Attempt, Measured, Trace
 from ..model.simulation.history import History
 from ..model.simulation.player import Moment, Played
-from ..model.targeting.mind import Mind
+from ..model.targeting.selector_state import SelectorState
 from ..model.tuning.verdicts import Verdict
 from ..model.world.entities import Entity
 from ..model.world.units import XY
@@ -180,7 +180,7 @@ class Session:
         """Outside the Queries workspace, a living agent shows the query of its present action."""
         if self.workspace == "queries":
             return self.query
-        life = self.moment and self.moment.life
+        life = self.moment and self.moment.living_agent
         query = life.query if life else self.query
         return query if self.heatmap_with_targets and query in self.project.queries else None
 
@@ -198,11 +198,11 @@ class Session:
         """The project's entities that are not in the situation on show."""
         return self.view.left_out(self.project) if self.view else []
 
-    def mind_on_show(self) -> Mind | None:
+    def mind_on_show(self) -> SelectorState | None:
         """The agent's mind, if it uses the selector that the nodes show."""
         agent = self.shown.entity(self.agent)
         return (
-            self.moment.mind
+            self.moment.selector_state
             if self.moment and agent and agent.agent and agent.agent.selector == self.selector
             else None
         )

@@ -6,6 +6,6 @@ from .runtime.game_entity import GameEntity
 from .runtime.job import Job
 from .runtime.runtime import Runtime
 from .scene import Scene
-from .world.protocol import World
+from .world.plan import PlanWorld as World
 
 __all__ = ["GameEntity", "InputError", "Job", "PickedPoint", "Result", "Runtime", "Scene", "World"]

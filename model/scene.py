@@ -18,8 +18,10 @@ from .query.pipeline import picks_in, run_query
 from .query.situation import Situation
 from .query.stages import Stages
 from .query.trace import Result
-from .targeting.mind import Mind
-from .world.entities import Entity
+from .runtime.host import Host
+from .targeting.selector_state import SelectorState
+from .world.contract import World
+from .world.entities import Context, Entity
 from .world.shapes import moved
 from .world.units import METRES
 
@@ -31,12 +33,12 @@ if TYPE_CHECKING:
 _POSITION = Numbers("Position", parts=("x", "y"), each=METRES)
 
 
-class Scene:
+class Scene(Host):
     """Get one with `load`, and use it from one thread."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._world: LevelWorld | None = None
+        self._baked: LevelWorld | None = None
         self._stages = Stages()
 
     @classmethod
@@ -80,20 +82,26 @@ class Scene:
         params: Mapping[str, float] | None = None,
     ) -> Result:
         """Run a query. What is left out comes from the project's `preview`."""
-        situation = situation_of(self._project, self._present_world(), agent, target, seed, self._stages)
+        situation = situation_of(self._project, self._world(), agent, target, seed, self._stages)
         name = query_name(self._project, query)
         return run_query(self._project.library(), name, situation, checked_numbers(params, "params"))
 
     def to_networkx(self) -> "networkx.Graph":
         """The walkable navgraph. Nodes have `x`, `y` and `z`; edges `length`, `cost` and their product, `weight`."""
-        return self._present_world().graph.to_networkx()
+        return self._world().graph.to_networkx()
 
     def _index_of(self, entity: str) -> int:
         return self._project.entity_index(checked_name(entity, "entity", noun="an entity's id"))
 
-    def _present_world(self) -> "LevelWorld":
-        self._world = world_of(self._project.level, self._world)
-        return self._world
+    def _world(self) -> "LevelWorld":
+        self._baked = world_of(self._project.level, self._baked)
+        return self._baked
+
+    def _entities(self) -> Sequence[Entity]:
+        return self._project.entities
+
+    def _contexts(self) -> Mapping[str, Context]:
+        return self._project.contexts
 
 
 def query_name(project: Project, wanted: str | None) -> str:
@@ -105,7 +113,7 @@ def query_name(project: Project, wanted: str | None) -> str:
 
 def situation_of(
     project: Project,
-    world: "LevelWorld",
+    world: World,
     agent: str | None = None,
     target: str | None = None,
     seed: int | None = None,
@@ -129,10 +137,10 @@ def situation_of(
     with located("entities", project.entity_index(situation.the_agent().id), "agent", "selector"):
         index_of(rules.selector, list(project.selectors), "selector")
     raise_first(project.selector_faults(rules.selector))
-    mind = Mind(project.selectors[rules.selector].changed(mode={"type": "continuous"}))
+    selecting = SelectorState(project.selectors[rules.selector].changed(mode={"type": "continuous"}))
     with located("selectors", rules.selector):
-        mind.update(situation, ())
-    return mind.view_of(situation)
+        selecting.update(situation, ())
+    return selecting.view_of(situation)
 
 
 def _in_role(project: Project, role: str, wanted: str | None) -> Entity | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...model.arrays import Floats
 from ...model.neuro import edits
 from ...model.neuro.controller import Controller, NetworkController
-from ...model.simulation.life import Life
+from ...model.runtime.agent_state import AgentState
 from ..session import Session
 from .training import Training
 
@@ -22,10 +22,10 @@ class Probe:
         return self.session.document, self.session.controller, self.session.agent, self.session.playback.tick
 
     @property
-    def life(self) -> Life | None:
+    def life(self) -> AgentState | None:
         """The agent that is followed. Setting an input lets go of it until the playhead moves."""
-        life = self.session.moment and self.session.moment.life
-        own = life is not None and life.rules.controller == self.session.controller
+        life = self.session.moment and self.session.moment.living_agent
+        own = life is not None and life.behaviour is not None and life.behaviour.controller == self.session.controller
         return life if own and self._by_hand[0] != self._occasion and self.training.lesson is None else None
 
     def inputs(self, controller: Controller) -> list[float]:

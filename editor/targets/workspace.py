@@ -13,7 +13,7 @@ from ...model.project.edits import Edit
 from ...model.project.expectations import Chooses
 from ...model.project.node_paths import head_of
 from ...model.targeting.decision import Decision
-from ...model.world.script import ATTACK_FINISHED
+from ...model.world.events import ATTACK_FINISHED
 from ...model.world.units import XY
 from ...widgets import theme
 from ...widgets.controls import button, column, combo, flow, note, row, sketch, space, text
@@ -160,7 +160,7 @@ class TargetsWorkspace(Workspace):
         return 122 + ROW * (len(history.names) if history else 0)
 
     def side(self, width: float) -> Iterator[Child]:
-        session, mind = self.session, self.session.moment and self.session.moment.mind
+        session, mind = self.session, self.session.moment and self.session.moment.selector_state
         yield text(
             f"Whom to fight at {session.moment.situation.time if session.moment else session.time:.2f} s",
             font=theme.bold(),

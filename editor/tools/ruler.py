@@ -33,7 +33,7 @@ class RulerTool(Tool):
             start, end = np.array(self._ends[0]), np.array(self._ends[1:])
             self._walk = (
                 evaluation.world.path_lengths(start, end).item(),
-                evaluation.world.path_tree(start, end).path(0),
+                evaluation.world.path(start, end),
             )
 
     def cancel(self) -> bool:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,39 +19,46 @@ from ..query.chance import uniform
 from ..query.pipeline import picks_in, run_query
 from ..query.situation import Hit, Situation
 from ..scene import situation_of
-from ..targeting.mind import Mind
+from ..targeting.selector_state import SelectorState
+from ..world.contract import World
 from ..world.entities import Entity
-from ..world.protocol import World
-from .recording import RecordingWorld
+from .answers import AnswerTables
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
 
 Json = dict[str, Any]
 
 HEAD = {"format": "navscope-case", "version": 1}
 
 
-def query_case(name: str, project: Project, world: World, request: Json) -> Json:
+def query_case(name: str, project: Project, world: "LevelWorld", request: Json) -> Json:
     request = {"agent": None, "target": None, "seed": 0, "params": {}, "time": 0, "hits": []} | request
-    config, recorder = storage.config_of(project, queries=[request["query"]]), RecordingWorld(world)
-    situation = _situation(project, recorder, project.entities, request)
+    config, tables = storage.config_of(project, queries=[request["query"]]), AnswerTables(world)
+    situation = _situation(project, tables, project.entities, request)
     result = run_query(project.library(), request["query"], situation, request["params"])
-    setting = {"config": storage.to_data(config), "scene": _scene(project), "world": recorder.answers()}
+    setting = {"config": storage.to_data(config), "scene": _scene(project), "world": tables.to_json()}
     return _case(name, "query", request, result.to_json(trace=True)) | setting
 
 
-def selector_case(name: str, project: Project, world: World, request: Json) -> Json:
+def selector_case(name: str, project: Project, world: "LevelWorld", request: Json) -> Json:
     """Each of the request's `ticks` has its `time`, `entities`, `events` and `hits`."""
-    config, recorder = storage.config_of(project, selectors=[request["selector"]]), RecordingWorld(world)
-    mind, expected = Mind(project.selectors[request["selector"]]), []
+    config, tables = storage.config_of(project, selectors=[request["selector"]]), AnswerTables(world)
+    selecting, expected = SelectorState(project.selectors[request["selector"]]), []
     for tick in request["ticks"]:
-        moment = request | tick | {"target": mind.target}
-        mind.update(_situation(project, recorder, tick["entities"], moment), tick["events"])
+        moment = request | tick | {"target": selecting.target}
+        selecting.update(_situation(project, tables, tick["entities"], moment), tick["events"])
         totals = None
-        if mind.evaluated:
-            pairs = zip(mind.decision.candidates, mind.decision.totals.tolist(), strict=True) if mind.decision else ()
+        if selecting.evaluated:
+            pairs = (
+                zip(selecting.decision.candidates, selecting.decision.totals.tolist(), strict=True)
+                if selecting.decision
+                else ()
+            )
             totals = {candidate: None if math.isnan(total) else total for candidate, total in pairs}
-        expected.append({"target": mind.target, "totals": totals})
+        expected.append({"target": selecting.target, "totals": totals})
     ticks = [tick | {"entities": _entities(tick["entities"])} for tick in request["ticks"]]
-    setting = {"config": storage.to_data(config), "scene": _scene(project), "world": recorder.answers()}
+    setting = {"config": storage.to_data(config), "scene": _scene(project), "world": tables.to_json()}
     return _case(name, "selector", request | {"ticks": ticks}, expected) | setting
 
 

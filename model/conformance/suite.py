@@ -32,7 +32,7 @@ KEYS = [[0], [1], [-1], [2**32 + 1], [7, 0], [7, 1], [7, -250, 1234], [123456789
 def suite() -> Iterator[Json]:
     yard = Project.parse(YARD)
     world = world_of(yard.level)
-    for name, query, request in _queries():
+    for name, query, request in query_cases():
         project = yard.changed(queries=yard.queries | {"main": query})
         asked = {"query": "main", "agent": "guard", "target": "player", "seed": 11, "time": 6, "hits": HITS}
         yield query_case(name, project, world, asked | request)
@@ -48,7 +48,7 @@ def suite() -> Iterator[Json]:
     yield random_case("random numbers", KEYS)
 
 
-def _queries() -> Iterator[tuple[str, Json, Json]]:
+def query_cases() -> Iterator[tuple[str, Json, Json]]:
     for name, generator in _each_of(GENERATORS, context="enemies", radius=11):
         yield name, {"options": [option(NEAR, generator=generator, projection=None)]}, {}
     for name, projection in _variants("projection", Projection.starter()):

@@ -13,7 +13,7 @@ from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath
 from ..navigation.worlds import world_of
 from ..project.project import Project
-from ..query.guides import Guide
+from ..query.guides import Areas, Guide, Handle, Stroke
 from ..query.pipeline import picks_in, preview_query
 from ..query.situation import Situation
 from ..query.stages import Stages
@@ -47,7 +47,7 @@ class Evaluation:
     result: Result | None = None
     shown: Attempt | None = None
     problems: list[Problem] = field(default_factory=list)
-    guides: list[Guide] = field(default_factory=list)
+    guides: list[Stroke | Handle] = field(default_factory=list)
     path: Floats | None = None  # from the agent to the first pick
     pinned: Pinned | None = None
     seconds: float = 0.0
@@ -80,7 +80,7 @@ class Evaluator:
             return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
         result = None if request.query is None else preview_query(project.library(), request.query, situation)
         seconds = time.perf_counter() - started
-        problems = find_problems(project, request.query, result, situation)
+        problems = find_problems(project, request.query, result, situation, world)
         shown = result and shown_attempt(result, request.option)
         if result is None or shown is None or shown.trace is None:
             return Evaluation(request, world, result, shown, problems)
@@ -88,8 +88,8 @@ class Evaluator:
         trace, pinned = shown.trace, None
         if request.pin is not None:
             point = point_near(trace, shown_positions(trace), request.pin, max(trace.points.spacing, 1.0))
-            pinned = None if point is None else explain(result, shown, point, situation, test_index)
-        guides, path = _guides(trace, request.node, situation), path_to_pick(trace, situation)
+            pinned = None if point is None else explain(result, shown, point, situation, world, test_index)
+        guides, path = _drawn(_guides(trace, request.node, situation), world), path_to_pick(trace, situation, world)
         return Evaluation(request, world, result, shown, problems, guides, path, pinned, seconds, baked - started)
 
 
@@ -111,11 +111,15 @@ def shown_attempt(result: Result, option: int | None = None) -> Attempt | None:
     return result.answer or next(reversed(with_points or result.attempts), None)
 
 
-def path_to_pick(trace: Trace, situation: Situation) -> Floats | None:
+def path_to_pick(trace: Trace, situation: Situation, world: "LevelWorld") -> Floats | None:
     if situation.agent is None or not len(trace.picked):
         return None
-    start, goal = np.array(situation.agent.position), trace.points.xy[trace.picked[:1]]
-    return situation.survey.path_tree(start, goal, by_cost=True).path(0)
+    return world.path(situation.agent.position, trace.points.xy[trace.picked[0]], by_cost=True)
+
+
+def _drawn(guides: list[Guide], world: "LevelWorld") -> list[Stroke | Handle]:
+    areas = [edges for one in guides if isinstance(one, Areas) for edges in world.geometry.areas(one.tag).polygons]
+    return [*(one for one in guides if not isinstance(one, Areas)), *(Stroke(edges.reshape(-1, 2)) for edges in areas)]
 
 
 def _guides(trace: Trace, node: JsonPath, situation: Situation) -> list[Guide]:
@@ -140,8 +144,8 @@ def warm_up(report: Callable[[str, float], None]) -> None:
         "clearance": lambda: geometry.clearance(point[:, :2], 1.0),
         "sight": lambda: (geometry.sees(eye, point), geometry.obstruction(eye[0], point[0])),
         "the navgraph": lambda: world_of(small),
-        "projection": lambda: world_of(small).project(point[:, :2], 2.0),
-        "paths": lambda: world_of(small).path_lengths(eye[0, :2], point[:, :2]),
+        "projection": lambda: world_of(small).project(point, 2.0),
+        "paths": lambda: world_of(small).path_lengths(eye[0], point),
         "islands": lambda: world_of(small).graph.islands,
     }
     for done, (name, step) in enumerate(steps.items(), 1):

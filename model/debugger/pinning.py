@@ -1,6 +1,7 @@
 """Why one point got what it got."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from ..query.situation import Situation
 from ..query.trace import DUPLICATE, NOT_PROJECTED, Attempt, Measured, Result, Status, Trace
 from ..world.units import XY
 from .suggestions import Suggestion, suggestions
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
 
 MOST_RAYS = 64
 
@@ -66,7 +70,9 @@ def verdict(trace: Trace, point: int) -> str:
     return f"{lead} {place:,} of {len(ranked.ranking):,}, total {figure(ranked.totals[point])}"
 
 
-def explain(result: Result, attempt: Attempt, point: int, situation: Situation, test_index: int | None) -> Pinned:
+def explain(
+    result: Result, attempt: Attempt, point: int, situation: Situation, world: "LevelWorld", test_index: int | None
+) -> Pinned:
     """With a test's index, only that test's evidence; without, the rays and paths of all."""
     trace = attempt.trace
     assert trace is not None
@@ -79,10 +85,10 @@ def explain(result: Result, attempt: Attempt, point: int, situation: Situation, 
         for evidence in measured.test.evidence(situation, one)[:MOST_RAYS]:
             match evidence:
                 case Ray(eye, target):
-                    blocker, stop = situation.survey.geometry.obstruction(eye, target) or (None, target)
+                    blocker, stop = world.geometry.obstruction(eye, target) or (None, target)
                     pinned.rays.append(CastRay(eye, target, blocker, stop))
                 case Walk(start, by_cost):
-                    pinned.paths.append(situation.survey.path_tree(start, one.xy, by_cost).path(0))
+                    pinned.paths.append(world.path(start, one.xy, by_cost))
                 case Stroke(xy) if test_index is not None:
                     pinned.strokes.append(xy)
     return pinned

@@ -3,6 +3,7 @@
 import enum
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,8 +20,11 @@ from ..query.query import Option, Query
 from ..query.situation import Situation
 from ..query.tests.walking import WalkTest
 from ..query.trace import Attempt, Measured, Ranked, Result, Status
+from ..world.contract import NO_SPOT
 from ..world.navgraphs import GridNavigation
-from ..world.protocol import reach_of, walk_ends
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
 
 
 class Severity(enum.IntEnum):
@@ -36,7 +40,9 @@ class Problem:
     text: str
 
 
-def find_problems(project: Project, name: str | None, result: Result | None, situation: Situation) -> list[Problem]:
+def find_problems(
+    project: Project, name: str | None, result: Result | None, situation: Situation, world: "LevelWorld"
+) -> list[Problem]:
     """The errors of every query, and all that is suspect in the one that was run."""
     library = project.library()
     errors = [fault for query in project.queries for fault in library.faults(query)]
@@ -45,7 +51,7 @@ def find_problems(project: Project, name: str | None, result: Result | None, sit
     errors += project.scenario_faults()
     errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
-    problems += _off_the_navgraph(project, situation)
+    problems += _off_the_navgraph(project, situation, world)
     if (backdrop := project.editor.backdrop) is not None and (cause := _why_not_shown(backdrop.file)):
         problems.append(Problem(Severity.WARNING, ("editor", "backdrop"), f"the backdrop {backdrop.file} {cause}"))
     if name is not None and result is not None:
@@ -66,15 +72,15 @@ def _why_not_shown(picture: str) -> str:
     return "" if is_file(picture) else "is missing"
 
 
-def _off_the_navgraph(project: Project, situation: Situation) -> Iterator[Problem]:
+def _off_the_navgraph(project: Project, situation: Situation, world: "LevelWorld") -> Iterator[Problem]:
     for role, entity in (("agent", situation.agent), ("target", situation.target)):
         if entity is None or project.entity(entity.id) is None:
             continue
         xy, path = np.array([entity.position]), ("entities", project.entity_index(entity.id))
-        if walk_ends(situation.world, xy)[1][0] < 0:
-            text = f"the {role} is over {reach_of(situation.world):g} m off the navgraph, so no path starts from it"
+        if world.walk_ends(world.on_ground(xy)).spots[0] == NO_SPOT:
+            text = f"the {role} is over {world.reach:g} m off the navgraph, so no path starts from it"
             yield Problem(Severity.WARNING, path, text)
-        elif situation.survey.geometry.blockers.cover(xy)[0]:
+        elif world.geometry.blockers.cover(xy)[0]:
             yield Problem(Severity.WARNING, path, f"the {role} is off the navgraph, inside an obstacle")
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 
 from ..arrays import EPSILON, lengths
-from ..world.protocol import PathTree
 from .graph import Spots, TreeSearch
+from .path_tree import PathTree
 
 if TYPE_CHECKING:
     from .mesh import MeshGraph

@@ -10,8 +10,8 @@ from ..arrays import EPSILON, Floats, Ints
 from ..kernels.grid import LinkBits, Window, label_islands
 from ..kernels.paths import Nodes, flood
 from ..world.prisms import Prisms
-from ..world.protocol import PathTree
 from .lattice import STEPS, Lattice
+from .path_tree import PathTree
 
 _SPANS = np.hypot(*STEPS.T)
 _FRAME = 2  # the longest step, in cells each way

@@ -10,8 +10,8 @@ import numpy as np
 from ..arrays import Floats, Ints, lengths
 from ..world.geometry import Geometry
 from ..world.prisms import Barriers, Prisms
-from ..world.protocol import PathTree
 from .ledges import ledge_barriers
+from .path_tree import PathTree
 
 if TYPE_CHECKING:
     import networkx

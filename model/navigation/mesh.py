@@ -12,11 +12,11 @@ from ..world.faces import sides_of
 from ..world.geometry import Geometry
 from ..world.navgraphs import NODE_LIMIT
 from ..world.prisms import Barriers, Prisms
-from ..world.protocol import PathTree
 from .baking import bake, rim_of
 from .chokepoints import gaps_of
 from .detours import cheapest_tree
 from .graph import Graph, Links, Spots, TreeSearch, joined
+from .path_tree import PathTree
 
 # A spot on a triangle's side looks out from this share of the way to its middle.
 _INWARD = 1e-6

@@ -13,10 +13,10 @@ from ..world.faces import Shapes
 from ..world.geometry import Geometry
 from ..world.navgraphs import WaypointNavigation, link_ends, waypoint_positions
 from ..world.prisms import Barriers, Prisms
-from ..world.protocol import PathTree
 from ..world.shapes import dots_of, lines_of
 from .chokepoints import crossed_by, gaps_in
 from .graph import Graph, Links, Spots, TreeSearch
+from .path_tree import PathTree
 
 if TYPE_CHECKING:
     import networkx

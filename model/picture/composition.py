@@ -70,7 +70,7 @@ def compose(shot: Shot) -> Picture:
         # Names give way to entities that stand still, but do not hop about in a simulation.
         marks += _names(evaluation, camera, Crowd(() if moment else crowd.taken))
     if "chokepoints" in shot.overlays:
-        marks += overlay.chokepoint_marks(evaluation.world.chokepoints, evaluation.world.graph.radius, camera)
+        marks += overlay.chokepoint_marks(evaluation.world.gaps, evaluation.world.graph.radius, camera)
     marks += overlay.overlay_notes(_overlay_words(shot), camera)
     strokes = [guide.xy for guide in evaluation.guides if isinstance(guide, Stroke)]
     marks += [line(camera.to_pixels(xy), colours.ACCENT) for xy in strokes[:200]]
@@ -91,7 +91,7 @@ def _overlay_words(shot: Shot) -> Iterator[str]:
         yield f"{counted(world.graph.island_count, 'island')}; the largest is light blue"
     if "chokepoints" in shot.overlays:
         widest = amount(world.level.navigation.chokepoint_width, "m")
-        yield f"{counted(len(world.chokepoints), 'chokepoint')} up to {widest} wide"
+        yield f"{counted(len(world.gaps), 'chokepoint')} up to {widest} wide"
 
 
 def _names(evaluation: Evaluation, camera: Camera, crowd: Crowd) -> list[Mark]:

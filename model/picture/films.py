@@ -59,7 +59,7 @@ def simulation_film(
 
     def draw(index: int) -> Image.Image:
         moment = _moment_at(player, project, ticks[index], agent)
-        shown = moment.life.query if by_action and moment.life else query
+        shown = moment.living_agent.query if by_action and moment.living_agent else query
         shown = shown if shown in project.queries else None
         shot = Shot(evaluate(Request(project, shown, moment=moment)), camera, overlays=overlays)
         caption = "  ·  ".join(filter(None, [project.name, _doing(moment, shown)]))

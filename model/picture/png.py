@@ -48,7 +48,7 @@ def render_query(
     shown = shown_attempt(result)
     roles = {role: entity and entity.id for role, entity in (("agent", situation.agent), ("target", situation.target))}
     request = Request(project.changed(preview=project.preview.changed(**roles)), name)
-    walk = path_to_pick(shown.trace, situation) if shown and shown.trace else None
+    walk = path_to_pick(shown.trace, situation, world) if shown and shown.trace else None
     save_png(Shot(Evaluation(request, world, result, shown, path=walk), Camera()), path, width)
     return result
 

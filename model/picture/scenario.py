@@ -30,13 +30,13 @@ def route_marks(entities: Sequence[Entity], colour_of: Mapping[str, Colour], cam
             yield from (Dot((x, y), 2.5, colour) for x, y in pixels.tolist()[:40])
 
 
-def mind_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
-    mind, situation = moment.mind, moment.situation
-    if mind is None or (agent := situation.agent) is None:
+def selector_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
+    selecting, situation = moment.selector_state, moment.situation
+    if selecting is None or (agent := situation.agent) is None:
         return
-    if mind.selector.perception is not None:
-        yield from _senses(mind.selector.perception, agent, camera)
-    for name, contact in mind.contacts.items():
+    if selecting.selector.perception is not None:
+        yield from _senses(selecting.selector.perception, agent, camera)
+    for name, contact in selecting.contacts.items():
         if (age := situation.time - contact.sensed_at) > 0:
             x, y = camera.to_pixels(contact.entity.position).tolist()
             yield Dot((x, y), ENTITY_RADIUS, faded(colours.VOID, 170), colour_of.get(name, colours.DIM), 2)
@@ -62,29 +62,29 @@ def _senses(perception: Perception, agent: Entity, camera: Camera) -> Iterator[M
         yield line(camera.to_pixels(arc(centre, perception.hearing_range)), faded(colours.WARNING, 150))
 
 
-def life_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
+def action_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
     """For every living agent: where it is going, and its latest strike."""
     state = moment.state
-    for name, life in state.lives.items():
-        if (entity := state.entities.get(name)) is None or life.action is None:
+    for name, walker in state.walkers.items():
+        if (entity := state.entities.get(name)) is None or state.agents[name].action is None:
             continue
         colour = colour_of.get(name, colours.DIM)
-        if len(life.path):
-            way = camera.to_pixels([entity.position, *life.path])
+        if len(walker.path):
+            way = camera.to_pixels([entity.position, *walker.path])
             yield line(way, faded(colour, 170))
             yield Dot(tuple(way[-1].tolist()), 3, colour)
-        target = state.entities.get(state.minds[name].target or "")
-        if target is not None and moment.situation.time - life.fired_at < STRIKE_SECONDS:
+        target = state.entities.get(state.agents[name].target or "")
+        if target is not None and moment.situation.time - state.struck_at.get(name, -np.inf) < STRIKE_SECONDS:
             yield line(camera.to_pixels([entity.position, target.position]), colours.BAD, 3)
 
 
 def doings(moment: Moment) -> dict[str, str]:
     """What to say after each living agent's name: its action and its health."""
-    alive = ((entity, life) for name, life in moment.state.lives.items() if (entity := moment.state.entities.get(name)))
+    alive = (entity for name in moment.state.walkers if (entity := moment.state.entities.get(name)))
     return {
-        entity.id: f": {life.action}"
+        entity.id: f": {moment.state.agents[entity.id].action}"
         + (f", {amount(entity.attributes['health'])} hp" if "health" in entity.attributes else "")
-        for entity, life in alive
+        for entity in alive
     }
 
 
@@ -103,7 +103,7 @@ def cast_marks(
     if moment is None:
         yield from entity_marks(project, camera, colour_of=colour_of).marks
         return
-    for draw in (mind_marks, life_marks):
+    for draw in (selector_marks, action_marks):
         yield from draw(moment, colour_of, camera)
     now = moment.situation if entities is None else replace(moment.situation, entities=entities)
     yield from entity_marks(project, camera, now, doings(moment), colour_of=colour_of).marks

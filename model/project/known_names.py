@@ -3,7 +3,7 @@
 from ..declare.hints import NameKind
 from ..declare.tree import names_used
 from ..world.entities import BUILT_IN_CONTEXTS
-from ..world.script import ACTION_FINISHED, ATTACK_FINISHED, DAMAGED, TARGET_LOST
+from ..world.events import ACTION_FINISHED, ATTACK_FINISHED, DAMAGED, TARGET_LOST
 from .project import Project
 
 

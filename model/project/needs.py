@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
+from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.hints import Name, NameKind
 from ..declare.spec import Spec
 from ..declare.tree import live_values
+from ..query.node import Node
 from ..query.tests.memory import Threat
+from ..world.contract import World
 from ..world.entities import BUILT_IN_CONTEXTS, QueryContext
-from ..world.script import DAMAGED, TARGET_LOST
+from ..world.events import DAMAGED, TARGET_LOST
 from .rules import Requirements, Rules
 
 
@@ -42,6 +45,22 @@ def requirements_of(rules: Rules) -> Requirements:
         "plugins": {part.kind for part in parts if "." in part.kind},
     }
     return Requirements.parse({key: sorted(names) for key, names in needs.items()})
+
+
+def live_nodes(rules: Rules) -> Iterator[tuple[JsonPath, Node]]:
+    """The generators, projections and tests that are not muted."""
+    for section in ("queries", "selectors"):
+        for name, item in getattr(rules, section).items():
+            yield from (((section, name, *path), one) for path, _, one in live_values(item) if isinstance(one, Node))
+
+
+def unanswered(rules: Rules, world: World) -> Iterator[InputError]:
+    """A refusal for each node that asks what the world cannot answer."""
+    because = "needs the shapes and navgraph of a navscope level, so it cannot run on a game's own world"
+    for path, node in live_nodes(rules):
+        if not all(map(world.answers, node.questions())):
+            what = f"the {node.family.noun} {quoted(node.kind)}" if node.family else 'a projection with "same_island"'
+            yield InputError(f"{what} {because}", path)
 
 
 def _names(users: Iterable[Spec], kind: NameKind) -> set[str]:

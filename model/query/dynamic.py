@@ -1,7 +1,7 @@
 """Numbers that depend on parameters or on the agent, and conditions that switch things on."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, TypeVar
 
 from ..arrays import EPSILON
 from ..declare.errors import InputError, JsonPath, located, quoted, unknown
@@ -37,8 +37,6 @@ class FromParam(Binding):
 @BINDINGS.add("attribute", "An attribute of the agent")
 class FromAttribute(Binding):
     """An attribute of the agent, mapped linearly from one range to another and held at the ends."""
-
-    needs_agent: ClassVar[bool] = True
 
     attribute: Annotated[str, Name("Attribute", of="attribute", start="health")]
     from_: Annotated[

@@ -40,7 +40,14 @@ class Walk:
     by_cost: bool = False
 
 
-Guide = Stroke | Handle
+@dataclass(frozen=True)
+class Areas:
+    """The outlines of the areas with a tag, which only the level knows."""
+
+    tag: str
+
+
+Guide = Stroke | Handle | Areas
 Evidence = Stroke | Ray | Walk
 
 

@@ -10,7 +10,7 @@ from ..arrays import EPSILON, Floats, Ints
 from ..declare.errors import InputError, located, quoted, raise_first, unknown
 from ..declare.hints import PLAIN_NUMBER
 from ..declare.words import counted, figure
-from ..world.protocol import NO_SPOT
+from ..world.contract import NO_SPOT, Landing
 from .assess import measuring, rank
 from .dynamic import bound, why_off
 from .faults import Library
@@ -141,7 +141,7 @@ class _Run:
         with located("projection"):
             projection = option.projection and bound(option.projection, situation, self.params)
         stages = None if builds_on_a_query(generator, situation.contexts) else situation.stages
-        kept = stages.of(situation) if stages else {}
+        kept = stages.of(situation.circumstances()) if stages else {}
         if (placed := kept.get((self.name, index))) and placed.rules == (generator, projection):
             clock.lap("generate")
             clock.lap("project")
@@ -164,11 +164,11 @@ def project(points: Points, projection: Projection | None, situation: Situation)
     """The points on the navgraph, or just on the ground, and the fate of each so far."""
     if situation.slicer and len(points):
         parts = yield from situation.slicer.pieces(
-            repr(projection), len(points), lambda part: _landings(points.xy[part], projection, situation)
+            repr(projection), len(points), lambda part: _landings(points.positions[part], projection, situation)
         )
         positions, spots = (np.concatenate(column) for column in zip(*parts, strict=True))
     else:
-        positions, spots = _landings(points.xy, projection, situation)
+        positions, spots = _landings(points.positions, projection, situation)
     if projection is None:
         return replace(points, positions=positions), np.full(len(points), SURVIVED)
     lost = spots == NO_SPOT
@@ -178,20 +178,19 @@ def project(points: Points, projection: Projection | None, situation: Situation)
     by_spot = landed.take(spots.take(landed).argsort(kind="stable"))
     in_order = spots.take(by_spot)
     fates[by_spot[1:][in_order[1:] == in_order[:-1]]] = DUPLICATE
-    fates[lost], positions[lost] = NOT_PROJECTED, np.nan
+    if len(lost):
+        positions = positions.copy()  # The world may have kept its answer.
+        fates[lost], positions[lost] = NOT_PROJECTED, np.nan
     return replace(points, positions=positions), fates
 
 
-def _landings(xy: Floats, projection: Projection | None, situation: Situation) -> tuple[Floats, Ints]:
-    """Where each point comes to stand, and the world's number for that spot if it is projected."""
+def _landings(positions: Floats, projection: Projection | None, situation: Situation) -> Landing:
+    world = situation.world
     if projection is None:
-        return situation.on_ground(xy), np.empty(0, np.int64)
+        return Landing(world.on_ground(positions), np.empty(0, np.int64))
     if projection.same_island:
-        home = np.array(situation.the_agent().position)
-        xy, spots = situation.survey.project_on_island(xy, projection.max_distance, home)
-    else:
-        xy, spots = situation.world.project(xy, projection.max_distance)
-    return situation.on_ground(xy), spots
+        return world.project_on_island(positions, projection.max_distance, situation.members("self").positions[0])
+    return world.project(positions, projection.max_distance)
 
 
 def _why_nothing(trace: Trace) -> str:

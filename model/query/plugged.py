@@ -10,11 +10,14 @@ import numpy as np
 from ..arrays import Floats
 from ..declare.errors import InputError, check_limit, quoted
 from ..declare.hints import Name
-from ..declare.spec import Spec, StandIn
+from ..declare.spec import StandIn
 from ..declare.words import counted
+from ..world.contract import POINT_LIMIT
+from ..world.plan import PlanView
 from ..world.units import COORDINATE_LIMIT
 from .generators.base import GENERATORS, Around, Generator
-from .points import POINT_LIMIT, Points
+from .node import Node
+from .points import Points
 from .situation import Situation
 from .tests.base import TESTS, PointTest
 
@@ -45,7 +48,8 @@ class Spots:
         return self._points.per_entity(lambda entity: entity.attributes.get(name, np.nan), np.nan)
 
 
-class _Plugged(Spec):
+class _Plugged(Node):
+    asks = ("sees", "project", "path_lengths")
     function: ClassVar[Callable[..., Any]]
     own_keys: ClassVar[tuple[str, ...]]
 
@@ -70,7 +74,7 @@ class PluggedTest(_Plugged, PointTest):
 
     def measure(self, situation: Situation, points: Points) -> Floats:
         members = situation.members(self.contexts()[0]) if self.contexts() else Points.at(np.empty(0))
-        values = self._answer(Spots(points), Spots(members), situation.world)
+        values = self._answer(Spots(points), Spots(members), PlanView(situation.world))
         if values.shape not in ((len(points),), (max(len(members), 1), len(points))):
             wanted = f"{counted(len(members), 'member')} and {counted(len(points), 'point')}"
             raise self._blame(f"gave an array of shape {values.shape} for {wanted}")
@@ -86,13 +90,13 @@ class PluggedTest(_Plugged, PointTest):
 class PluggedGenerator(_Plugged, Around):
     def generate(self, situation: Situation) -> Points:
         members = situation.members(self.context)
-        xy = self._answer(Spots(members), situation.world) if len(members) else np.empty(0)
+        xy = self._answer(Spots(members), PlanView(situation.world)) if len(members) else np.empty(0)
         if xy.size and (xy.ndim < 2 or xy.shape[-1] != 2):
             raise self._blame(f"gave an array of shape {xy.shape}, not rows of (x, y)")
         check_limit(xy.size // 2, POINT_LIMIT, "points")
         if not (np.abs(xy) <= COORDINATE_LIMIT).all():
             raise self._blame(f"gave a coordinate that is no number, or past the limit of {COORDINATE_LIMIT:g}")
-        return Points.at(situation.on_ground(xy.reshape(-1, 2)) if xy.size else xy)
+        return Points.at(situation.world.on_ground(xy.reshape(-1, 2)) if xy.size else xy)
 
     def describe(self) -> str:
         return f"{self.title} around {self.each}"

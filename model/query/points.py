@@ -7,12 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..world.contract import Landmark
 from ..world.entities import EYE_HEIGHT, Entity
-from ..world.level import Obstacle
 
-POINT_LIMIT = 2_000_000
-
-Subject = Entity | Obstacle
+Subject = Entity | Landmark
 
 
 @dataclass(frozen=True)
@@ -58,18 +56,18 @@ class Points:
 
     def entity(self, index: int) -> Entity | None:
         subject = self.subjects[self.owners[index]] if self.owners[index] >= 0 else None
-        return subject if isinstance(subject, Entity) else None
+        return None if isinstance(subject, Landmark) else subject
 
     def entities(self) -> list[Entity]:
         """The entities that the points carry, in order."""
         subjects = [self.subjects[owner] for owner in self.owners.tolist() if owner >= 0]
-        return [subject for subject in subjects if type(subject) is Entity]
+        return [subject for subject in subjects if not isinstance(subject, Landmark)]
 
     def per_subject(self, read: Callable[[Subject], float], otherwise: float) -> Floats:
         return np.array([*map(read, self.subjects), otherwise], dtype=np.float64)[self.owners]
 
     def per_entity(self, read: Callable[[Entity], float], otherwise: float) -> Floats:
-        numbers = [read(one) if type(one) is Entity else otherwise for one in self.subjects]
+        numbers = [otherwise if isinstance(one, Landmark) else read(one) for one in self.subjects]
         return np.array([*numbers, otherwise], dtype=np.float64)[self.owners]
 
     def facings(self) -> Floats:

@@ -10,6 +10,7 @@ from ..declare.spec import Spec
 from ..declare.words import amount
 from .dynamic import When
 from .generators import GENERATORS, Generator
+from .node import Node
 from .picking import PICKS, Best, Pick
 from .tests import TESTS, PointTest
 
@@ -28,7 +29,7 @@ Total = Annotated[
 ]
 
 
-class Projection(Spec):
+class Projection(Node):
     """Moves each point to the nearest walkable node, never through a wall. A node is taken only once."""
 
     title = "Projection"
@@ -53,7 +54,9 @@ class Projection(Spec):
         bool, Flag("Own island", "Points land only on the part of the navgraph that the agent is on.")
     ] = False
 
-    @property
+    def questions(self) -> tuple[str, ...]:
+        return ("project_on_island",) if self.same_island else ("project",)
+
     def needs_agent(self) -> bool:
         return self.same_island
 

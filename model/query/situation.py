@@ -3,24 +3,21 @@
 from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from ..arrays import Floats, rows
 from ..declare.errors import InputError, unknown
 from ..declare.spec import Spec
+from ..world.contract import World
 from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext, TagContext
-from ..world.protocol import Survey, World
 from .points import Points
 from .stages import Stages
 
-if TYPE_CHECKING:
-    from .tests import PointTest
-
 T = TypeVar("T")
 
-Recall = Callable[[Hashable, Callable[[], Any]], Any]
+Cache = Callable[[Hashable, Callable[[], Any]], Any]
 Steps = Generator[None, None, T]  # work that yields wherever it may be paused, and returns its answer
 
 
@@ -39,15 +36,13 @@ class Slicer(Protocol):
         """Run the queries that a generator or a test builds on."""
         ...
 
-    def values(self, test: "PointTest", situation: "Situation", points: Points) -> Steps[Floats]: ...
+    def values(self, test: Any, situation: "Situation", points: Points) -> Steps[Floats]:
+        """What `PointTest.values` gives."""
+        ...
 
     def pieces(self, job: Hashable, count: int, work: Callable[[slice], T]) -> Steps[list[T]]:
         """`work` on consecutive parts of `count` items."""
         ...
-
-
-def _afresh(key: Hashable, find_out: Callable[[], Any]) -> Any:
-    return find_out()
 
 
 class Hit(NamedTuple):
@@ -69,12 +64,20 @@ class Situation:
     time: float = 0.0
     hits: Sequence[Hit] = ()  # that the agent has taken
     certainty: Mapping[str, float] | None = None  # of each entity that the agent knows of, if it has perception
-    recall: Recall = _afresh  # a replay may already know an answer for this agent at this moment
+    cache: Cache | None = None  # An earlier run of a simulation may already know an answer for this moment.
     slicer: Slicer | None = None  # for a query that is spread over frames
     stages: Stages | None = None  # for a caller that runs the same queries again, edited
     _members: dict[str, Points] = field(default_factory=dict, init=False)
     _groups: dict[str, Points] = field(default_factory=dict, init=False)  # the members that are the same whoever asks
     _picks: dict[str, Points] = field(default_factory=dict, init=False)
+
+    def circumstances(self) -> tuple[object, ...]:
+        """All that an answer depends on, apart from the queries."""
+        who = self.entities, self.contexts, self.agent, self.target
+        return self.world, self.seed, self.time, self.hits, self.certainty, *who
+
+    def recall(self, key: Hashable, find_out: Callable[[], T]) -> T:
+        return find_out() if self.cache is None else self.cache((self.agent and self.agent.id, key), find_out)
 
     def knowing(self, target: Entity | None, certainty: Mapping[str, float] | None) -> "Situation":
         same = target is self.target and certainty is self.certainty
@@ -93,19 +96,8 @@ class Situation:
         narrow._members.update(self._members | {context: self.members(context).take(np.array([member]))})
         return narrow
 
-    @property
-    def survey(self) -> Survey:
-        if not hasattr(self.world, "geometry"):
-            raise InputError("this needs the shapes and navgraph of a navscope level")
-        return cast(Survey, self.world)
-
-    def on_ground(self, xy: Floats) -> Floats:
-        positions = np.empty((len(xy), 3))
-        positions[:, 0], positions[:, 1], positions[:, 2] = xy[:, 0], xy[:, 1], self.world.ground(xy)
-        return positions
-
     def standing(self, entities: Sequence[Entity]) -> Points:
-        return Points.of(entities, self.on_ground(rows([entity.position for entity in entities], 2)))
+        return Points.of(entities, self.world.on_ground(rows([entity.position for entity in entities], 2)))
 
     def picks(self, query: str) -> Points:
         if query not in self._picks:

@@ -2,16 +2,12 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from ..arrays import Floats, Ints
 from ..declare.spec import Spec
 from ..declare.tree import names_used, once_per_spec
 from ..world.entities import Context, QueryContext
 from .points import Points
-
-if TYPE_CHECKING:
-    from .situation import Situation
 
 
 @dataclass
@@ -32,10 +28,8 @@ class Stages:
         self._circumstances: tuple[object, ...] = ()
         self._options: dict[Hashable, Placed] = {}
 
-    def of(self, now: "Situation") -> dict[Hashable, Placed]:
+    def of(self, circumstances: tuple[object, ...]) -> dict[Hashable, Placed]:
         """By query and option."""
-        who = now.entities, now.contexts, now.agent, now.target
-        circumstances = now.world, now.seed, now.time, now.hits, now.certainty, *who
         if circumstances != self._circumstances:
             self._circumstances, self._options = circumstances, {}
         return self._options

@@ -1,1 +1,1 @@
-"""Running an exported config in a game, and the cases that check a port of it."""
+"""Rules and a world in, decisions out: the agent loop, and the `Runtime` through which a game calls it."""

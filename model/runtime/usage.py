@@ -11,6 +11,7 @@ from ..neuro.controller import Controller
 from ..project.needs import queries_under
 from ..project.rules import Rules
 from ..query.dynamic import AttributeCondition, FromAttribute
+from ..query.node import Node
 from ..world.entities import Entity
 
 SECTIONS = ("queries", "selectors", "controllers")
@@ -82,7 +83,8 @@ def _call_faults(rules: Rules, call: Call) -> Iterator[InputError]:
 def _needs_an_agent(part: Spec) -> bool:
     return any(
         (isinstance(hint, Name) and hint.of == "context" and value == "self")
-        or (isinstance(value, Spec) and getattr(value, "needs_agent", False))
+        or isinstance(value, FromAttribute)
+        or (isinstance(value, Node) and value.needs_agent())
         for _, hint, value in live_values(part)
     )
 

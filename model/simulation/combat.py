@@ -7,10 +7,8 @@ import numpy as np
 from ..arrays import EPSILON
 from ..query.guides import bearing
 from ..query.situation import Hit, Situation
-from ..world.entities import Entity
-from ..world.script import ATTACK_FINISHED, DAMAGED
-from .life import Life
-from .spots import ELBOW_ROOM
+from ..world.entities import Agent, Entity
+from ..world.events import ATTACK_FINISHED, DAMAGED
 from .state import State
 
 HEALTH = "health"
@@ -19,35 +17,25 @@ HEALTH = "health"
 def fight(state: State, scene: Situation) -> None:
     """All strikes of a tick are aimed before any lands, so the order of the agents favours nobody."""
     strikes = [
-        (agent, life, target)
-        for name, life in state.lives.items()
+        (agent, behaviour, target)
+        for name in state.walkers
         if (agent := state.entities.get(name))
-        and (target := state.entities.get(_quarry(state, name) or ""))
-        and _can_strike(agent, life, target, scene)
+        and (behaviour := state.agents[name].behaviour)
+        and (target := state.entities.get(state.agents[name].victim or ""))
+        and scene.time - state.struck_at.get(name, -math.inf) >= behaviour.attack_time - EPSILON
+        and _can_strike(agent, behaviour, target, scene)
     ]
-    for agent, life, target in strikes:
-        life.fired_at = scene.time
+    for agent, behaviour, target in strikes:
+        state.struck_at[agent.id] = scene.time
         state.entities[agent.id] = agent.moved_to(agent.position, bearing(np.subtract(target.position, agent.position)))
-        state.remember_hit(target.id, Hit(scene.time, agent.id, life.rules.damage))
+        state.agents.hit(target.id, Hit(scene.time, agent.id, behaviour.damage))
         state.posted += ((agent.id, ATTACK_FINISHED), (target.id, DAMAGED))
-    for _, life, target in strikes:
-        _wound(state, target.id, life.rules.damage)
+    for _, behaviour, target in strikes:
+        _wound(state, target.id, behaviour.damage)
 
 
-def closing_in_on(state: State, name: str) -> str | None:
-    """Whom an agent is attacking, if it has to stand close to do so."""
-    return _quarry(state, name) if state.lives[name].rules.attack_range < 2 * ELBOW_ROOM else None
-
-
-def _quarry(state: State, name: str) -> str | None:
-    life = state.lives[name]
-    return state.minds[name].target if life.action == life.rules.attack_action else None
-
-
-def _can_strike(agent: Entity, life: Life, target: Entity, scene: Situation) -> bool:
-    if scene.time - life.fired_at < life.rules.attack_time - EPSILON:
-        return False
-    if math.dist(agent.position, target.position) > life.rules.attack_range + EPSILON:
+def _can_strike(agent: Entity, behaviour: Agent, target: Entity, scene: Situation) -> bool:
+    if math.dist(agent.position, target.position) > behaviour.attack_range + EPSILON:
         return False
     eyes = scene.standing([agent, target]).raised()
     return bool(scene.world.sees(eyes[:1], eyes[1:]).item())

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..declare.csv_text import csv_bytes, plain_cell
-from ..targeting.mind import Switch
+from ..targeting.selector_state import Switch
 from ..world.script import Simulation
 from .state import State
 
@@ -40,17 +40,17 @@ class History:
         self.tests_run = 0
 
     def record(self, state: State) -> None:
-        tick, mind = state.tick, state.minds[self.agent]
-        if self.agent in state.entities:
-            if (decision := mind.decision) is not None:
+        tick, agent = state.tick, state.agents[self.agent]
+        if self.agent in state.entities and (selecting := agent.selector_state):
+            if (decision := selecting.decision) is not None:
                 self.profiles[tick], row = decision.profile_index, self.totals[tick]
                 for name, total in zip(decision.candidates, decision.totals.tolist(), strict=True):
-                    if name in mind.contacts:
+                    if name in selecting.contacts:
                         row[self._columns[name]] = total
-            self.targets[tick] = NOBODY if mind.target is None else self._columns[mind.target]
-            if (life := state.lives.get(self.agent)) and life.action is not None:
-                self.actions[tick] = self.action_names.index(life.action)
-            self.evaluated[tick], self.tests_run = mind.evaluated, mind.tests_run
+            self.targets[tick] = NOBODY if selecting.target is None else self._columns[selecting.target]
+            if agent.action is not None:
+                self.actions[tick] = self.action_names.index(agent.action)
+            self.evaluated[tick], self.tests_run = selecting.evaluated, selecting.tests_run
         self.events += [(tick, event) for event in state.events.get(self.agent, ())]
         if self.agent in state.switches:
             self.switches.append(state.switches[self.agent])

@@ -1,6 +1,7 @@
 """How well a selector did, and variants of it to set beside it."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,9 +9,11 @@ from ..arrays import EPSILON
 from ..declare.words import fresh_name
 from ..project.project import Project
 from ..targeting.selector import Continuous, Reactive, Selector
-from ..world.protocol import World
 from .history import NOBODY, History
 from .replay import Replay
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
 
 FLIP_BACK_SECONDS = 3.0
 
@@ -43,7 +46,7 @@ def without_stickiness(selector: Selector) -> Selector:
     return selector.changed(mode={"type": "continuous"}, profiles=profiles)
 
 
-def history_with(project: Project, world: World, agent: str, selector: Selector) -> History:
+def history_with(project: Project, world: "LevelWorld", agent: str, selector: Selector) -> History:
     """The scenario with this selector for the agent. Where nobody lives, no other's choice matters, so they sit out."""
     name, living = fresh_name("tried", project.selectors), any(one.is_living for one in project.entities)
     entities = [one if living else one.changed(agent=None) for one in project.entities]

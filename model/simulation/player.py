@@ -8,9 +8,9 @@ from ..declare.errors import InputError
 from ..navigation.worlds import world_of
 from ..project.project import Project
 from ..query.situation import Situation
-from ..targeting.mind import Mind
+from ..runtime.agent_state import AgentState
+from ..targeting.selector_state import SelectorState
 from .history import History
-from .life import Life
 from .replay import Replay
 from .state import State
 
@@ -25,9 +25,17 @@ WHOLE_BUDGET, CHUNK_BUDGET = 1.5, 0.08
 class Moment:
     tick: int
     situation: Situation  # as the watched agent knows it
-    mind: Mind | None
-    life: Life | None
+    agent: AgentState | None  # This is the watched one.
     state: State
+
+    @property
+    def selector_state(self) -> SelectorState | None:
+        return self.agent and self.agent.selector_state
+
+    @property
+    def living_agent(self) -> AgentState | None:
+        """The watched agent, if it has a controller."""
+        return self.agent if self.agent and self.agent.behaviour and self.agent.behaviour.controller else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +79,6 @@ class Player:
         if tick <= replay.recorded and (self._moment is None or (self._moment.tick, self._watched) != (tick, agent)):
             state, self._watched = replay.state_at(tick), agent
             situation = replay.stepper.situation(state, agent, project.preview.target)
-            self._moment = Moment(tick, situation, state.minds.get(agent or ""), state.lives.get(agent or ""), state)
+            self._moment = Moment(tick, situation, state.agents.states.get(agent or ""), state)
         moment = self._moment if self._moment and self._moment.tick == tick else None
         return Played(project, replay.histories, replay.recorded + 1, replay.finished, moment)

@@ -2,7 +2,7 @@
 
 import math
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,10 +10,12 @@ from ..declare.errors import check_limit
 from ..project.project import Project
 from ..query.situation import entities_in
 from ..world.entities import QueryContext
-from ..world.protocol import World
 from .history import History
 from .state import State
 from .stepper import SAMPLE_LIMIT, Stepper
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
 
 CHECKPOINT_TICKS = 40
 
@@ -21,34 +23,37 @@ CHECKPOINT_TICKS = 40
 class Replay:
     """Scrubbing steps on from the nearest checkpoint, so it gives exactly what playing gave."""
 
-    def __init__(self, project: Project, world: World, seconds: float | None = None, seed: int | None = None) -> None:
+    def __init__(
+        self, project: Project, world: "LevelWorld", seconds: float | None = None, seed: int | None = None
+    ) -> None:
         self.project, clock = project, project.simulation
         self.last_tick = clock.tick_at_or_before(clock.duration if seconds is None else seconds)
         self.stepper = Stepper(project, world, self.last_tick, project.preview.seed if seed is None else seed)
         self._head = self.stepper.start()
         self._checkpoints: list[State] = []
         self._last_seen: State | None = None
-        columns = {
-            name: _possible_candidates(project, mind.selector.candidates, name)
-            for name, mind in self._head.minds.items()
-        }
+        behaviours = self.stepper.behaviours
+        selectors = {name: project.selectors[one.selector] for name, one in behaviours.items()}
+        columns = {name: _possible_candidates(project, one.candidates, name) for name, one in selectors.items()}
         check_limit(
             self.last_tick * sum(map(len, columns.values())),
             SAMPLE_LIMIT,
             "totals (ticks × candidates)",
             ("simulation",),
         )
-        actions = {name: life.controller.actions for name, life in self._head.lives.items()}
+        actions = {
+            name: project.controllers[one.controller].actions for name, one in behaviours.items() if one.controller
+        }
         self.histories = {
             name: History(
                 name,
                 columns[name],
-                [one.name for one in mind.selector.profiles],
+                [one.name for one in selector.profiles],
                 actions.get(name, ()),
                 clock,
                 self.last_tick + 1,
             )
-            for name, mind in self._head.minds.items()
+            for name, selector in selectors.items()
         }
 
     @property
@@ -99,14 +104,14 @@ class Replay:
         # Candidates from a query may depend on the target, and so on the rest of the selector.
         sources = [self.project.contexts.get(one.candidates) for one in self.project.selectors.values()]
         if not parting and not any(isinstance(source, QueryContext) for source in sources):
-            ours.tape.follow(theirs.tape)
+            ours.cache.follow(theirs.cache)
         common = min([earlier.recorded + 1, *parting]) if self.project.selectors == earlier.project.selectors else 0
         if common > 0:
             self._head = earlier.state_at(common - 1).copy()
             self._checkpoints = earlier._checkpoints[: (common - 1) // CHECKPOINT_TICKS + 1]
             self.histories = {name: history.until(common) for name, history in earlier.histories.items()}
             for name, history in self.histories.items():
-                history.tests_run = self._head.minds[name].tests_run
+                history.tests_run = self._head.agents[name].selectors[ours.behaviours[name].selector].tests_run
         return self
 
     def to_json(self) -> dict[str, Any]:

@@ -3,35 +3,30 @@
 import copy
 from dataclasses import dataclass, field, replace
 
-from ..query.situation import Hit
-from ..targeting.mind import Mind, Switch
+from ..runtime.agents import Agents
+from ..targeting.selector_state import Switch
 from ..world.entities import Entity
-from .life import Life
-
-HITS_KEPT = 256
+from .walker import Walker
 
 
 @dataclass
 class State:
-    """After a tick. A removed entity is not in `entities`; its mind and life stay as they last were."""
+    """This is the state after a tick. A removed entity leaves `entities`; all else of it stays as it last was."""
 
     tick: int
     entities: dict[str, Entity]
-    minds: dict[str, Mind]
-    lives: dict[str, Life]
-    hits: dict[str, tuple[Hit, ...]] = field(default_factory=dict)
-    events: dict[str, list[str]] = field(default_factory=dict)  # of this tick, by whom they reached
-    switches: dict[str, Switch] = field(default_factory=dict)  # of this tick
-    posted: tuple[tuple[str, str], ...] = ()  # events for the next tick, and whom they reach
+    agents: Agents
+    walkers: dict[str, Walker]  # Each agent that has a controller has one.
+    struck_at: dict[str, float] = field(default_factory=dict)
+    events: dict[str, list[str]] = field(default_factory=dict)  # These reached each entity on this tick.
+    switches: dict[str, Switch] = field(default_factory=dict)  # These happened on this tick.
+    posted: tuple[tuple[str, str], ...] = ()  # Each pair is an entity and the event that it gets on the next tick.
 
     def copy(self) -> "State":
-        minds = {name: copy.copy(mind) for name, mind in self.minds.items()}
-        lives = {name: copy.copy(life) for name, life in self.lives.items()}
-        return replace(self, entities=dict(self.entities), minds=minds, lives=lives, hits=dict(self.hits))
+        walkers = {name: copy.copy(walker) for name, walker in self.walkers.items()}
+        entities, struck_at = dict(self.entities), dict(self.struck_at)
+        return replace(self, entities=entities, agents=self.agents.copy(), walkers=walkers, struck_at=struck_at)
 
     def send(self, name: str, event: str) -> None:
         if name in self.entities:
             self.events.setdefault(name, []).append(event)
-
-    def remember_hit(self, victim: str, hit: Hit) -> None:
-        self.hits[victim] = (*self.hits.get(victim, ())[-HITS_KEPT:], hit)

@@ -1,47 +1,50 @@
-"""The step from one tick of a scenario to the next."""
+"""The simulation as a small game: each tick it runs the script, moves everyone, lets the agents think, and strikes."""
 
 from collections import defaultdict
-from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats
-from ..declare.errors import check_limit, located, raise_first
+from ..declare.errors import check_limit, raise_first
 from ..project.project import Project
-from ..query.chance import uniform
-from ..query.pipeline import picks_in, run_query
+from ..query.pipeline import picks_in
 from ..query.situation import Hit, Situation
-from ..query.trace import Result
-from ..targeting.mind import Mind
-from ..world.entities import Entity
-from ..world.protocol import World
-from ..world.script import ACTION_FINISHED, TARGET_LOST, Cue
-from .claims import Claims
+from ..runtime.agents import Agents
+from ..runtime.frame import Frame
+from ..runtime.senses import MissingAttribute
+from ..world.entities import Agent, Entity
+from ..world.events import ACTION_FINISHED, TARGET_LOST
+from ..world.script import Cue
 from .combat import fight
-from .life import Life
 from .routes import track
 from .state import State
-from .tape import Tape
+from .tick_cache import TickCache
+from .walker import Walker
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
 
 TICK_LIMIT = 2_000_000
 SAMPLE_LIMIT = 30_000_000
-TAPE_SAMPLES = 30_000  # ticks × entities × agents, at about a kilobyte each
+CACHED_SAMPLES = 30_000  # This counts ticks × entities × agents, which take about a kilobyte each.
 
 
 class Stepper:
     """Depends only on the project and the seed. It never changes the project."""
 
-    def __init__(self, project: Project, world: World, last_tick: int, seed: int) -> None:
+    def __init__(self, project: Project, world: "LevelWorld", last_tick: int, seed: int) -> None:
         raise_first(project.scenario_faults())
         movers = [entity for entity in project.entities if entity.route is not None]
         check_limit(last_tick, TICK_LIMIT, "ticks", ("simulation",))
         check_limit(last_tick * len(movers), SAMPLE_LIMIT, "positions (ticks × routes)", ("simulation",))
         self.project, self.world, self.seed = project, world, seed
+        self.behaviours = {entity.id: entity.agent for entity in project.entities if entity.agent}
         # Where agents live, what is measured depends on what they chose, so none of it carries over.
-        agents = sum(one.agent is not None for one in project.entities)
         living = any(one.is_living for one in project.entities)
-        self.tape = Tape(0 if living else TAPE_SAMPLES // max(len(project.entities) * agents, 1))
-        self._places = {entity.id: index for index, entity in enumerate(project.entities)}
+        samples = max(len(project.entities) * len(self.behaviours), 1)
+        self.cache = TickCache(0 if living else CACHED_SAMPLES // samples)
         self._library = project.library()
         self._picks_of = picks_in(self._library)
         times = np.arange(last_tick + 1) * project.simulation.tick
@@ -52,14 +55,12 @@ class Stepper:
 
     def start(self) -> State:
         """The state before tick 0."""
-        entities, selectors = self.project.entities, self.project.selectors
-        minds = {entity.id: Mind(selectors[entity.agent.selector]) for entity in entities if entity.agent}
-        lives = {
-            entity.id: Life(entity.agent, self.project.controllers[entity.agent.controller])
-            for entity in entities
-            if entity.agent and entity.agent.controller
-        }
-        return State(-1, {entity.id: entity for entity in entities}, minds, lives)
+        walkers = {name: Walker(one.speed) for name, one in self.behaviours.items() if one.controller}
+        state = State(-1, {entity.id: entity for entity in self.project.entities}, Agents(), walkers)
+        frame = self._frame(state)
+        for name, behaviour in self.behaviours.items():
+            state.agents.enrol(frame, name, behaviour)
+        return state
 
     def step(self, state: State) -> None:
         state.tick, state.events, state.switches = state.tick + 1, {}, {}
@@ -68,25 +69,30 @@ class Stepper:
         state.posted = ()
         for cue in self.cues.get(state.tick, ()):
             self._perform(cue, state)
-        state.entities = self.tape.recall(
-            state.tick, "movement", lambda: self._moved(state.entities, state.tick)
-        ).copy()
-        for name, life in state.lives.items():
-            if name in state.entities and len(life.path):
-                state.entities[name] = life.walk(state.entities[name], self.project.simulation.tick)
-                if life.arrived:
-                    state.send(name, ACTION_FINISHED)
-        scene, claims = self._scene(state), Claims(state) if state.lives else None
-        for name, mind in state.minds.items():
+        self._move(state)
+        frame = self._frame(state)
+        for name, behaviour in self.behaviours.items():
             if name in state.entities:
-                situation = self._asked_by(scene, state, name, mind.target)
-                self._decide(name, mind, state, situation)
-                if claims and name in state.lives:
-                    self._live(name, state, mind.view_of(situation), claims)
-        if state.lives:
-            fight(state, scene)
+                self._think(frame, state, name, behaviour)
+        fight(state, frame.situation)
 
-    def _moved(self, entities: dict[str, Entity], tick: int) -> dict[str, Entity]:
+    def situation(self, state: State, agent: str | None, target: str | None) -> Situation:
+        """What an agent's queries see. If it has a selector, its target is the one that it chose."""
+        if agent is not None and agent in self.behaviours:
+            return state.agents.view(self._frame(state), agent, self.behaviours[agent].selector)
+        return state.agents.situation(self._frame(state), agent, target)
+
+    def _move(self, state: State) -> None:
+        state.entities = self.cache.recall(
+            state.tick, "routes", lambda: self._routed(state.entities, state.tick)
+        ).copy()
+        for name, walker in state.walkers.items():
+            if name in state.entities and len(walker.path):
+                state.entities[name] = walker.walk(state.entities[name], self.project.simulation.tick)
+                if walker.arrived:
+                    state.send(name, ACTION_FINISHED)
+
+    def _routed(self, entities: dict[str, Entity], tick: int) -> dict[str, Entity]:
         moved = entities.copy()
         for name, positions in self.tracks.items():
             x, y, facing = positions[tick].tolist()
@@ -101,54 +107,34 @@ class Stepper:
             state.entities[entity.id] = entity.changed(attributes=entity.attributes | cue.set)
         if cue.position is not None:
             state.entities[entity.id] = state.entities[entity.id].moved_to(cue.position, entity.facing)
-            if entity.id in state.lives:
-                state.lives[entity.id].displaced()
+            if entity.id in state.walkers:
+                state.walkers[entity.id] = Walker(state.walkers[entity.id].speed)
+                state.agents[entity.id].movement.start_afresh()
         if cue.damage is not None and cue.source is not None:
-            state.remember_hit(entity.id, Hit(self.project.simulation.time_of(state.tick), cue.source, cue.damage))
+            state.agents.hit(entity.id, Hit(self.project.simulation.time_of(state.tick), cue.source, cue.damage))
         state.events.setdefault(entity.id, []).extend(cue.events)
         if cue.remove:
             del state.entities[entity.id]
 
-    def _decide(self, name: str, mind: Mind, state: State, situation: Situation) -> None:
-        agent = state.entities[name].agent
-        with located("selectors", agent.selector if agent else ""):
-            switch = mind.update(situation, state.events.get(name, ()))
+    def _think(self, frame: Frame, state: State, name: str, behaviour: Agent) -> None:
+        agent, walker = state.agents[name], state.walkers.get(name)
+        try:
+            switch = state.agents.think(frame, name, behaviour, state.events.get(name, ()), name not in self.tracks)
+        except MissingAttribute as error:
+            error.path = ("entities", self.project.entity_index(name), "attributes")
+            raise
         if switch is not None:
             state.switches[name] = switch
-            if switch.old is not None and switch.old not in mind.contacts:
+            if switch.old is not None and switch.old not in agent.selectors[behaviour.selector].contacts:
                 state.send(name, TARGET_LOST)
+        if walker is not None:
+            walker.follow(agent.movement, state.entities[name].position, self.world)
 
-    def _live(self, name: str, state: State, view: Situation, claims: Claims) -> None:
-        life, mind = state.lives[name], state.minds[name]
-
-        def run(query: str) -> Result:
-            if not self.project.queries[query].pick.random:
-                return run_query(self._library, query, view)
-            # Each asking draws anew, or a random pick would be the same every time.
-            seed = int(uniform(self.seed, state.tick, list(state.lives).index(name))[0] * 2**32)
-            return run_query(self._library, query, replace(view, seed=seed))
-
-        with located("entities", self._places[name], "attributes"):
-            life.choose_action(mind, view)
-        if name not in self.tracks:
-            life.choose_place(mind, view, run, claims.against(name))
-        claims.note(name)
-
-    def _scene(self, state: State) -> Situation:
-        """With nobody asking."""
-        entities, time = tuple(state.entities.values()), self.project.simulation.time_of(state.tick)
-        return Situation(self.world, entities, self.project.contexts, None, None, self.seed, self._picks_of, time=time)
-
-    def _asked_by(self, scene: Situation, state: State, agent: str | None, target: str | None) -> Situation:
-        tick = state.tick
-        return scene.with_roles(
-            agent=state.entities.get(agent or ""),
-            target=state.entities.get(target or ""),
-            hits=state.hits.get(agent or "", ()),
-            recall=lambda key, find_out: self.tape.recall(tick, (agent, key), find_out),
+    def _frame(self, state: State) -> Frame:
+        project, present, time = self.project, state.entities, self.project.simulation.time_of(state.tick)
+        entities, cache = tuple(present.values()), partial(self.cache.recall, state.tick)
+        situation = Situation(
+            self.world, entities, project.contexts, None, None, self.seed, self._picks_of, time=time, cache=cache
         )
-
-    def situation(self, state: State, agent: str | None, target: str | None) -> Situation:
-        """What an agent's queries see. If it has a selector, its target is the one that it chose."""
-        situation = self._asked_by(self._scene(state), state, agent, target)
-        return state.minds[agent].view_of(situation) if agent in state.minds else situation
+        halts = {name: one.halt(present[name].position) for name, one in state.walkers.items() if name in present}
+        return Frame(project, self._library, situation, present, state.tick, halts)

@@ -13,7 +13,7 @@ from ..declare.words import amount, sentence
 from ..query.dynamic import When
 from ..query.faults import Library
 from ..query.query import Params, Tests, Total
-from ..world.script import ATTACK_FINISHED, DAMAGED, TARGET_LOST
+from ..world.events import ATTACK_FINISHED, DAMAGED, TARGET_LOST
 
 
 class Perception(Spec):

@@ -13,14 +13,12 @@ from ..declare.hints import Choice, Flag, Number, Numbers, Text
 from ..declare.spec import Family, Spec
 from ..declare.tree import once_per_spec
 from ..declare.words import figure
+from .contract import PATH_REACH
 from .faces import face_outlines, overlap_of
 from .units import METRES, XY, Box, Coordinate
 
 NODE_LIMIT = 4_000_000
 WAYPOINT_LIMIT, LINK_LIMIT, FACE_LIMIT = 50_000, 400_000, 200_000
-
-# The ends of a walk may be this far from the navgraph, and further from a coarse one.
-PATH_REACH = 2.0
 
 
 def reach_across(spacing: float, agent_radius: float) -> float:

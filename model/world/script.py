@@ -10,11 +10,8 @@ from ..declare.errors import InputError
 from ..declare.hints import Flag, Name, Named, Number, Numbers, Part, Several
 from ..declare.spec import Spec
 from ..declare.words import amount
+from .events import DAMAGED
 from .units import METRES, XY
-
-# The events that a simulation sends by itself.
-DAMAGED, TARGET_LOST = "damaged", "target_lost"
-ATTACK_FINISHED, ACTION_FINISHED = "attack_finished", "action_finished"
 
 
 class Cue(Spec):

@@ -25,6 +25,7 @@ from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
 from navscope.model.tuning.fitting import fit_query
 from navscope.model.tuning.situations import situation_for
+from navscope.model.world.plan import PlanView
 from navscope.projects import examples
 
 RULINGS, UNSEEN, LOOKS, NEAR = 12, 100, 100, 2.0
@@ -64,7 +65,7 @@ class Trial:
         """With the hidden weights' pick there."""
         names = ("guard", "player", "raider")
         while True:
-            xy, spots = WORLD.project(self.chance.uniform((0, 0), (48, 32), (3, 2)), 0.4)
+            xy, spots = PlanView(WORLD).project(self.chance.uniform((0, 0), (48, 32), (3, 2)), 0.4)
             facings = self.chance.uniform(-180, 180, 3).round().tolist()
             if (spots >= 0).all():
                 fields = {"name": "r", "query": "q", "positions": dict(zip(names, xy.tolist(), strict=True))}

@@ -55,7 +55,7 @@ class Drag:
 
     @property
     def world(self):
-        return self.scene._present_world()
+        return self.scene._world()
 
     def question(self):
         """What the last run asked: eyes, targets, the agent's node and the targets' nodes."""

@@ -3,6 +3,7 @@
 import json
 import tracemalloc
 
+from support.scenarios import hits_in
 from support.target_scene import make_crowd, make_scenario
 
 from navscope.model.declare.tree import replaced
@@ -28,7 +29,7 @@ def agents():
         played = Replay(*warmed(make_crowd(100, 10, seed)))
         seconds, last = timed(played.record).cpu / 1000, played.state_at(played.last_tick)
         switches = sum(len(history.switches) for history in played.histories.values())
-        happened = f"{switches} switches of target, {sum(map(len, last.hits.values()))} hits"
+        happened = f"{switches} switches of target, {sum(map(len, hits_in(last).values()))} hits"
         print(f"  seed {seed}: {seconds:.1f} s, {10 / seconds:.1f}x real time; {happened}, {len(last.entities)} alive")
 
 

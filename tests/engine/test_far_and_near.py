@@ -69,7 +69,7 @@ def test_a_goal_that_is_shut_in_does_not_flood_the_level(around, flooded):
 
 
 def test_the_nodes_within_a_short_walk_need_no_more_than_a_patch(flooded):
-    assert len(world(WIDE).nodes_within(START, 2, 1)[0]) == 13
+    assert len(world(WIDE).reachable(START, 2, 1)[0]) == 13
     assert 0 < sum(flooded) < 200
 
 

@@ -11,6 +11,7 @@ from navscope.model.query.generators import GENERATORS
 from navscope.model.query.pipeline import run_query
 from navscope.model.query.situation import Situation
 from navscope.model.query.tests import TESTS
+from navscope.model.runtime.game_world import GameWorld
 from navscope.model.world.entities import Entity
 
 GRID = {"type": "grid", "context": "self", "half_size": 3, "spacing": 1}
@@ -48,7 +49,7 @@ def run(only):
     queries = Config.parse({"queries": {"main": {"options": [only]}}}).queries
     me = Entity.parse(entity("me", 1, 0, "cover", attributes={"health": 1}))
     foe = Entity.parse(entity("foe", 9, 0))
-    situation = Situation(Hillside(), [me, foe], {}, me, foe, 0, picks_of=None)
+    situation = Situation(GameWorld(Hillside()), [me, foe], {}, me, foe, 0, picks_of=None)
     return run_query(Library(queries, {}, ()), "main", situation)
 
 

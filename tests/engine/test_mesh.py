@@ -16,6 +16,7 @@ from support.sketches import block, box, world
 from navscope.model import InputError
 from navscope.model.importers.levels import import_level
 from navscope.model.navigation.worlds import world_of
+from navscope.model.world.plan import PlanView
 
 MESHES = Path(__file__).parents[3] / "shared" / "data" / "levels" / "navmesh"
 
@@ -62,7 +63,7 @@ def test_random_levels(seed):
     region, walls = region_of(engine), shapely.union_all(engine.geometry.blocker_outlines)
     assert region.distance(walls) >= 0.3 - 1e-6
     assert shapely.box(*data["bounds"]).difference(walls.buffer(0.36)).difference(region).area < 0.2  # the ledges
-    spots, names = engine.project(xy, 100)
+    spots, names = PlanView(engine).project(xy, 100)
     moves = shapely.linestrings(np.stack([xy, spots], axis=1))
     nearest = shapely.shortest_line(shapely.points(xy), region)
     plain = shapely.intersects(shapely.points(xy), walls) | ~shapely.intersects(nearest, walls)
@@ -154,7 +155,7 @@ def test_edges_as_walls(walls):
 def test_a_level_with_no_room_has_no_spots():
     engine = baked(block(-1, -1, 21, 21))
     assert engine.project(np.array([[5.0, 5]]), 50)[1].tolist() == [-1]
-    assert (engine.graph.island_count, len(engine.chokepoints), walk(engine, (1, 1), (2, 2))) == (0, 0, [math.inf])
+    assert (engine.graph.island_count, len(engine.gaps), walk(engine, (1, 1), (2, 2))) == (0, 0, [math.inf])
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from navscope.model.query.generators import GENERATORS
 from navscope.model.query.tests import TESTS
 from navscope.model.simulation.replay import Replay
 from navscope.model.world.level import Level
+from navscope.model.world.plan import PlanView
 from navscope.projects import examples
 
 KINDS = ["grid", "waypoints", "mesh"]
@@ -49,7 +50,7 @@ def test_islands_and_chokepoints(kind):
         0,
         1,
     ]
-    (door,) = engine.chokepoints
+    (door,) = engine.gaps
     assert door.reshape(2, 2).mean(axis=0) == pytest.approx([4, 3], abs=0.5)
     assert math.dist(door[:2], door[2:]) == pytest.approx(2 - 2 * 0.4)
 
@@ -143,7 +144,7 @@ def test_an_obstacle_cuts_links_and_blocks_waypoints():
 
 def test_projection_takes_the_nearest_waypoint_that_is_not_behind_a_wall():
     engine = square(obstacles=[block(1, -2, 1.2, 8)])
-    assert engine.project(np.array([[2.0, 1], [0.5, 3], [1.1, 1]]), 9)[0].tolist() == [[8, 0], [0, 0], [0, 0]]
+    assert PlanView(engine).project(np.array([[2.0, 1], [0.5, 3], [1.1, 1]]), 9)[0].tolist() == [[8, 0], [0, 0], [0, 0]]
 
 
 def test_a_sparse_graph_can_reach_further():
@@ -156,7 +157,7 @@ def test_a_lone_link_between_two_parts_is_a_chokepoint():
     nodes = [{"id": str(k), "position": [k * 2, k % 2]} for k in range(7)]
     links = [{"from": a, "to": b} for a, b in ["01", "12", "02", "23", "34", "45", "35", "56"]]
     engine = world({"bounds": [-9, -9, 20, 9], "navigation": {"type": "waypoints", "nodes": nodes, "links": links}})
-    assert engine.chokepoints.tolist() == [[5, 0.5, 5, 0.5]]
+    assert engine.gaps.tolist() == [[5, 0.5, 5, 0.5]]
 
 
 def test_a_link_to_nowhere_names_the_nearest_waypoint():

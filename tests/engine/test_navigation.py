@@ -9,6 +9,8 @@ from support.oracle import OracleLevel
 from support.random_levels import lattice_level, lattice_points, random_level, scattered, spot_in, star
 from support.sketches import FIELD, block, world
 
+from navscope.model.world.plan import PlanView
+
 LEVELS = {f"random{seed}": random_level(seed) for seed in range(12)}
 LEVELS |= {f"lattice{seed}": lattice_level(seed) for seed in range(6)}
 
@@ -42,7 +44,7 @@ def test_bake(pair):
 @pytest.mark.parametrize("reach", [0.25, 1, 2.5])
 def test_projection(pair, reach):
     engine, oracle, points = pair
-    xy, spots = engine.project(points, reach)
+    xy, spots = PlanView(engine).project(points, reach)
     expected = [oracle.project(point, reach) for point in points]
     columns = engine.graph.lattice.columns
     assert [divmod(spot, columns)[::-1] if spot >= 0 else None for spot in spots.tolist()] == expected

@@ -78,7 +78,7 @@ def test_the_way_to_an_edge_is_by_the_ramp(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_what_starts_from_an_agent_at_the_edge_stays_on_the_tower(kind):
     engine, edge = world_of(on(kind, tower())), np.array([4.15, 3])
-    assert set(engine.ground(engine.nodes_within(edge, 5, 1)[0])) == {3}
+    assert set(engine.ground(engine.reachable(edge, 5, 1)[0])) == {3}
     assert (engine.project_on_island(np.array([[1.0, 1], [10, 3]]), 1, edge)[1] >= 0).tolist() == [True, False]
 
 

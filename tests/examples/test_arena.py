@@ -6,7 +6,7 @@ import math
 
 import pytest
 import shapely
-from support.scenarios import ACTIONS, replay, states
+from support.scenarios import ACTIONS, hits_in, replay, states
 
 from navscope.model.declare.tree import replaced
 from navscope.model.neuro.reference import reference_network
@@ -31,7 +31,7 @@ def present(name):
 
 
 def first_action(project, name):
-    return replay(project).state_at(0).lives[name].action
+    return replay(project).state_at(0).agents[name].action
 
 
 def test_it_opens_on_the_untouched_reference_network_with_every_row_learnt():
@@ -50,15 +50,15 @@ def test_it_opens_on_the_untouched_reference_network_with_every_row_learnt():
 @pytest.mark.parametrize("action", ACTIONS)
 def test_the_watched_agent_spends_seconds_and_metres_on_each_action(action):
     name = arena().preview.agent
-    pairs = [pair for pair in itertools.pairwise(present(name)) if pair[0].lives[name].action == action]
+    pairs = [pair for pair in itertools.pairwise(present(name)) if pair[0].agents[name].action == action]
     assert len(pairs) * arena().simulation.tick > 3
     assert sum(math.dist(a.entities[name].position, b.entities[name].position) for a, b in pairs) > 4
 
 
 def test_both_teams_land_blows_and_someone_falls():
     last = played()[-1]
-    assert {arena().entity(hit.source).tags for hits in last.hits.values() for hit in hits} == {("blue",), ("red",)}
-    assert last.lives.keys() - last.entities.keys() == {"scout"}
+    assert {arena().entity(hit.source).tags for hits in hits_in(last).values() for hit in hits} == {("blue",), ("red",)}
+    assert last.walkers.keys() - last.entities.keys() == {"scout"}
 
 
 def test_nobody_walks_through_anything():
@@ -72,22 +72,24 @@ def test_the_reactive_team_reconsiders_on_its_own_events_only():
     events = set()
     for name in ("gunner", "cutthroat", "sentry"):
         for before, state in itertools.pairwise(present(name)):
-            if before.minds[name].target is not None:
-                assert state.minds[name].evaluated == bool(state.events.get(name))
+            if before.agents[name].selector_state.target is not None:
+                assert state.agents[name].selector_state.evaluated == bool(state.events.get(name))
                 events.update(state.events.get(name, ()))
     assert events == {"attack_finished", "action_finished", "damaged", "target_lost"}
 
 
 def test_the_sentry_attacks_when_nobody_is_there():
     idle = [
-        one for one in present("sentry") if one.lives["sentry"].action == "attack" and not one.minds["sentry"].contacts
+        one
+        for one in present("sentry")
+        if one.agents["sentry"].action == "attack" and not one.agents["sentry"].selector_state.contacts
     ]
     assert idle[0].tick == 0
     assert len(idle) * arena().simulation.tick > 10
 
 
 def test_one_more_example_cures_the_sentry():
-    brain, lesson = arena().controllers["brain"], {"inputs": played()[0].lives["sentry"].inputs, "action": "wander"}
+    brain, lesson = arena().controllers["brain"], {"inputs": played()[0].agents["sentry"].inputs, "action": "wander"}
     cured, _ = train(brain.changed(examples=[*brain.examples, lesson]))
     assert first_action(replaced(arena(), ("controllers", "brain"), cured), "sentry") == "wander"
 

@@ -38,7 +38,7 @@ def test_an_attribute_is_scaled_held_to_the_range_and_rounded():
     )
     script = [sets(tick / 10, "me", health=health) for tick, health in enumerate([500, 75, 74, 24, -5])]
     played = states(living(fighter("me", (0, 0), "hide"), None, [], *script, brain=brain, duration=0.4))
-    assert [one.lives["me"].inputs for one in played] == [(2, 2), (2, 1.5), (1, 1.48), (0, 0.48), (0, 0)]
+    assert [one.agents["me"].inputs for one in played] == [(2, 2), (2, 1.5), (1, 1.48), (0, 0.48), (0, 0)]
 
 
 def test_enemies_are_those_that_it_perceives_or_remembers():
@@ -58,7 +58,7 @@ def test_enemies_are_those_that_it_perceives_or_remembers():
         level={"obstacles": [block(-3, -1, -2, 1)]},
         duration=2,
     )
-    assert [one.lives["me"].inputs[0] for one in states(project)] == [2] * 15 + [1] * 6
+    assert [one.agents["me"].inputs[0] for one in states(project)] == [2] * 15 + [1] * 6
 
 
 def test_the_distance_is_to_the_target_and_the_highest_without_one():
@@ -67,7 +67,7 @@ def test_the_distance_is_to_the_target_and_the_highest_without_one():
     played = states(
         living(fighter("me", (0, 0), "hide"), None, rivals, cue(2, "a", remove=True), brain=brain, duration=2)
     )
-    assert [played[tick].lives["me"].inputs[0] for tick in (0, 10, 20)] == pytest.approx([5, 7, 20])
+    assert [played[tick].agents["me"].inputs[0] for tick in (0, 10, 20)] == pytest.approx([5, 7, 20])
 
 
 @pytest.mark.parametrize("make", [lambda: train(reference_network())[0], reference_utility], ids=["network", "utility"])

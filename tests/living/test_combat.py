@@ -42,7 +42,7 @@ def test_it_strikes_at_its_rate_until_the_target_is_removed(start):
     me = fighter("me", (0, 0), "attack", damage=25, attack_time=0.7)
     played = states(living(me, None, [dummy(at=(0, 5), health=start)], duration=2.5))
     assert health(played) == [start - 25] * 7 + [start - 50] * 7 + [None] * 12
-    assert played[-1].lives["me"].fired_at == 1.4
+    assert played[-1].struck_at["me"] == 1.4
     assert played[-1].entities["me"].facing == pytest.approx(90)
 
 

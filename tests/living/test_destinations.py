@@ -8,6 +8,7 @@ from support.scenarios import (
     NEAR,
     WORTH,
     cue,
+    destination,
     fighter,
     living,
     orders,
@@ -30,7 +31,7 @@ def spot(name, x, y, worth):
 
 def destinations(played, name="me"):
     """Each with the tick on which it was chosen."""
-    runs = itertools.groupby(played, lambda state: state.lives[name].destination)
+    runs = itertools.groupby(played, lambda state: destination(state, name))
     return [(next(run).tick, where) for where, run in runs]
 
 
@@ -94,4 +95,4 @@ def test_a_knife_gets_close_enough_and_gives_room_again_afterwards():
     played = states(living(me, query, [foe], orders(2.5, "me", "hide"), rules=selector(profile(NEAR)), duration=3))
     assert math.dist(trail(played)[20], (4, 0)) == 1
     assert played[-1].entities["foe"].attributes["health"] == 80
-    assert played[-1].lives["me"].destination is None
+    assert destination(played[-1]) is None

@@ -4,7 +4,19 @@ import functools
 import random
 
 import pytest
-from support.scenarios import NEAR, cue, fighter, history, living, orders, place, profile, replay, selector, states
+from support.scenarios import (
+    NEAR,
+    cue,
+    fighter,
+    history,
+    living,
+    orders,
+    place,
+    profile,
+    replay,
+    selector,
+    states,
+)
 from support.sketches import block
 
 from navscope.model.declare.tree import replaced
@@ -16,7 +28,7 @@ LAST = 90
 
 @functools.cache
 def brawl():
-    """Uses everything that a life carries from tick to tick, and ends with one agent removed."""
+    """Uses everything that an agent carries from tick to tick, and ends with one agent removed."""
     rules = selector(
         profile(NEAR, {"id": "threat", "type": "threat", "score": {"range": [0, 20]}}),
         mode={"type": "reactive", "events": ["damaged", "attack_finished", "action_finished"]},
@@ -34,9 +46,12 @@ def brawl():
 
 
 def snapshot(state):
-    lives = {name: vars(life) | {"path": life.path.tolist()} for name, life in state.lives.items()}
-    minds = {name: (mind.target, mind.contacts) for name, mind in state.minds.items()}
-    return state.tick, state.entities, lives, minds, state.hits, state.events, state.posted
+    walkers = {name: vars(walker) | {"path": walker.path.tolist()} for name, walker in state.walkers.items()}
+    agents = {
+        name: vars(agent) | {"selectors": (agent.target, agent.selector_state.contacts)}
+        for name, agent in state.agents.states.items()
+    }
+    return state.tick, state.entities, walkers, agents, state.struck_at, state.events, state.posted
 
 
 def outcome(played):

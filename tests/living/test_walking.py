@@ -5,7 +5,7 @@ import math
 
 import pytest
 import shapely
-from support.scenarios import NEAR, cue, fighter, living, orders, place, rival, states, ticks_of, trail
+from support.scenarios import NEAR, cue, destination, fighter, living, orders, place, rival, states, ticks_of, trail
 from support.sketches import SPOTS, block, box, spots
 
 TO_THE_SPOT = place(generator=SPOTS)
@@ -66,13 +66,13 @@ def test_a_spot_off_the_navgraph_is_reached_once():
 def test_an_action_without_a_query_stops_it_at_the_next_node():
     me = fighter("me", (0, 0), "run", speed=1, queries={"run": "place"})
     played = states(living(me, TO_THE_SPOT, spots((5, 0)), orders(1.5, "me", "hide"), duration=3))
-    assert (trail(played)[-1], played[-1].lives["me"].destination, stops(played)) == ((2, 0), None, [])
+    assert (trail(played)[-1], destination(played[-1]), stops(played)) == ((2, 0), None, [])
 
 
 def test_a_route_overrides_its_walking():
     me = fighter("me", (0, 0), "run") | {"route": {"points": [(0, 2)], "speed": 1}}
     last = states(living(me, TO_THE_SPOT, spots((5, 0)), duration=3))[-1]
-    assert (last.entities["me"].position, last.lives["me"].action, last.lives["me"].destination) == (
+    assert (last.entities["me"].position, last.agents["me"].action, destination(last)) == (
         (0, 2),
         "run",
         None,
@@ -129,4 +129,4 @@ def test_wandering_goes_to_one_place_after_another_as_the_seed_says():
     legs = {(b[0] - a[0], b[1] - a[1]) for a, b in itertools.pairwise(stops(first))}
     assert len(legs) >= 5
     # It sees each walk through.
-    assert {one.lives["me"].destination for one in first[:-20]} <= set(stops(first))
+    assert {destination(one) for one in first[:-20]} <= set(stops(first))

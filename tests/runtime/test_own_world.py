@@ -10,7 +10,7 @@ from navscope.model import InputError, Runtime
 from navscope.model.declare.tree import to_json
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.tests import TESTS
-from navscope.model.runtime import runtime as runtime_module
+from navscope.model.runtime import live_config
 
 GRID = {"type": "grid", "context": "self", "half_size": 1, "spacing": 1}
 SEEN = {"id": "seen", "type": "visible", "context": "enemies", "score": {}}
@@ -29,7 +29,7 @@ def test_a_kind_is_refused_by_name_exactly_if_it_cannot_run(kind, started, monke
         started(OPTIONS[kind]).run("main", "me", target="near")
     except InputError as error:
         assert re.search(rf'config\.json: queries\.main\.options\[0\].*"{kind}" needs the shapes', str(error))
-        monkeypatch.setattr(runtime_module, "level_needs", lambda config: ())
+        monkeypatch.setattr(live_config, "unanswered", lambda config, world: ())
         with pytest.raises(InputError, match="navscope level"):
             started(OPTIONS[kind]).run("main", "me", target="near")
 

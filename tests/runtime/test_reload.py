@@ -6,7 +6,7 @@ import os
 import pytest
 from support.sketches import option
 
-from navscope.model.runtime import config_file
+from navscope.model.runtime import live_config
 
 
 def choosing(prefer, **profile):
@@ -33,7 +33,7 @@ def test_a_settled_file_is_not_read_again(started, export, monkeypatch):
     runtime = started(**choosing("low"))
     os.utime(export(**choosing("low")), (1e9, 1e9))
     assert not runtime.reload()
-    monkeypatch.setattr(config_file, "read_text", pytest.fail)
+    monkeypatch.setattr(live_config, "read_text", pytest.fail)
     assert not runtime.reload()
 
 

@@ -72,12 +72,12 @@ def test_a_selector_chooses_as_in_the_simulation(example, tmp_path):
             [GameEntity(e.id, e.position, facing=e.facing, tags=e.tags, attributes=e.attributes) for e in present],
             time=now,
         )
-        for name, mind in state.minds.items():
-            for hit in state.hits.get(name, ()):
+        for name in stepper.behaviours:
+            for hit in state.agents[name].hits:
                 if hit.time == now:
                     runtime.hit(name, hit.source, hit.damage)
             ours.append(runtime.select(state.entities[name].agent.selector, name, events=state.events.get(name, ())))
-            theirs.append(mind.target)
+            theirs.append(state.agents[name].target)
     assert ours == theirs
     assert len(set(ours)) > 1
 

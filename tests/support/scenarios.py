@@ -121,3 +121,11 @@ def trail(played, name="me"):
 
 def ticks_of(event, played, name="me"):
     return [state.tick for state in played if event in state.events.get(name, ())]
+
+
+def hits_in(state):
+    return {name: agent.hits for name, agent in state.agents.states.items() if agent.hits}
+
+
+def destination(state, name="me"):
+    return (spot := state.agents[name].destination) and spot[:2]

@@ -68,4 +68,4 @@ def test_losing_touch(memory, reason):
 )
 def test_why_a_beaten_target_is_kept(stickiness, words):
     state = replay(pair(profile(WORTH, **stickiness), sets(1, "b", worth=0.9))).state_at(15)
-    assert state.minds["me"].decision.held_by == words
+    assert state.agents["me"].selector_state.decision.held_by == words

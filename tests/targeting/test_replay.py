@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.scenarios import NEAR, cue, profile, replay, rival, scenario, selector, walker
+from support.scenarios import NEAR, cue, hits_in, profile, replay, rival, scenario, selector, walker
 from support.sketches import CONTEXTS, block, option
 
 from navscope.model.declare.tree import replaced
@@ -47,11 +47,11 @@ def recorded(played):
 
 
 def snapshot(state):
-    mind = state.minds["me"]
+    mind = state.agents["me"].selector_state
     entities = {name: (*(round(x, 6) for x in one.position), one.attributes) for name, one in state.entities.items()}
     sensed = {name: (one.sensed_at, one.seen) for name, one in mind.contacts.items()}
     thoughts = mind.target, mind.target_since, mind.tests_run, sensed
-    return state.tick, entities, thoughts, state.hits, state.events, state.switches
+    return state.tick, entities, thoughts, hits_in(state), state.events, state.switches
 
 
 def rerouted(project, since):

@@ -92,7 +92,11 @@ def hurry(ui):
 
 
 def life(ui):
-    return ui.session.moment.life.inputs, ui.session.moment.life.query, ui.session.moment.mind.target
+    return (
+        ui.session.moment.living_agent.inputs,
+        ui.session.moment.living_agent.query,
+        ui.session.moment.selector_state.target,
+    )
 
 
 def first_row(ui):
@@ -132,7 +136,9 @@ CLAIMS = {
     (4, 6): lambda ui: (
         [(one.switches_per_minute, round(one.reaction_delay)) for one in reports(ui)] == [(27, 0), (3, 1)]
     ),
-    (5, 1): lambda ui: (ui.session.moment.mind.target, ui.session.moment.mind.decision.time) == ("brute", 3),
+    (5, 1): lambda ui: (
+        (ui.session.moment.selector_state.target, ui.session.moment.selector_state.decision.time) == ("brute", 3)
+    ),
     (5, 2): lambda ui: targets(ui)[1] == (6, "skirmisher") and (11, "archer") in targets(ui),
     (5, 3): lambda ui: targets(ui)[1] == (3.75, "skirmisher"),
     (5, 4): lambda ui: (12, "archer") in targets(ui),

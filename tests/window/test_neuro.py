@@ -81,7 +81,7 @@ def test_a_living_agent_is_corrected_and_the_arena_replays(ui, folder):
     left, top, _, _ = ui.box("timeline")
     time = (tick + 4) * history.clock.tick
     ui.click((left + float(ui.app.window.workspaces["targets"].timeline.axis.x(time)), top + 80))
-    sensed = ui.session.moment.life.inputs
+    sensed = ui.session.moment.living_agent.inputs
     assert ui.session.agent in ui.text("probe/title") and ui.text("probe/answer").startswith("It chooses attack")
 
     ui.click("teach/hide")

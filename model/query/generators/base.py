@@ -7,9 +7,11 @@ import numpy as np
 from ...arrays import Floats
 from ...declare.errors import check_limit
 from ...declare.hints import Name, Number
-from ...declare.spec import Family, Spec
+from ...declare.spec import Family
+from ...world.contract import POINT_LIMIT
 from ..guides import Guide
-from ..points import POINT_LIMIT, Points
+from ..node import Node
+from ..points import Points
 from ..situation import Situation, quantified
 
 Radius = Annotated[float, Number("Radius", unit="m", least=0, slider=(1, 40), start=10)]
@@ -18,10 +20,9 @@ Spacing = Annotated[
 ]
 
 
-class Generator(Spec):
+class Generator(Node):
     # The projection distance that suits its points, for a new option in the editor.
     usual_reach: ClassVar[float] = 1.0
-    needs_agent: ClassVar[bool] = False  # It reads the agent without naming `self` as a context.
 
     def generate(self, situation: Situation) -> Points:
         raise NotImplementedError

@@ -9,8 +9,9 @@ from ...arrays import EPSILON, Floats, lengths
 from ...declare.errors import check_limit, located
 from ...declare.hints import Name, Part, Several
 from ...declare.words import amount
+from ...world.contract import POINT_LIMIT
 from ..guides import Guide, Handle, Stroke, arc, circle
-from ..points import POINT_LIMIT, Points
+from ..points import Points
 from ..situation import Situation, quantified
 from .base import GENERATORS, Around, Generator, Radius
 
@@ -39,7 +40,7 @@ class Members(Listed):
 class Current(Listed):
     """The one spot where the agent stands, so that staying put can be an option."""
 
-    needs_agent = True
+    reads_agent = True
 
     def generate(self, situation: Situation) -> Points:
         return Points.at(situation.members("self").positions)

@@ -1,16 +1,16 @@
-"""Generators that read the level: its navgraph and its obstacles."""
+"""Generators that take their points from the world: its walkable spots and its obstacles."""
 
 from typing import Annotated
 
 import numpy as np
-import shapely
 
-from ...arrays import EPSILON, Floats, lengths, places_in_runs, rows
+from ...arrays import EPSILON, Floats
 from ...declare.errors import check_limit
 from ...declare.hints import Name, Number
 from ...declare.words import amount
+from ...world.contract import POINT_LIMIT, CoverRequest
 from ..guides import Guide, circle
-from ..points import POINT_LIMIT, Points
+from ..points import Points
 from ..situation import Situation, quantified
 from .base import GENERATORS, Around, Spacing
 from .sources import Nearby
@@ -23,14 +23,15 @@ class Reachable(Around):
     On a grid every n-th row and column is kept, counted from the member's own node. On a mesh it is a lattice.
     """
 
+    asks = ("reachable",)
+
     distance: Annotated[float, Number("Walk", "The longest path.", unit="m", least=0, slider=(1, 60), start=12)]
     spacing: Spacing
 
     def generate(self, situation: Situation) -> Points:
         batches = []
-        for start in situation.members(self.context).xy:
-            xy, spacing = situation.survey.nodes_within(start, self.distance, self.spacing)
-            batches.append(Points.at(situation.on_ground(xy), spacing))
+        for start in situation.members(self.context).positions:
+            batches.append(Points.at(*situation.world.reachable(start, self.distance, self.spacing)))
             check_limit(sum(map(len, batches)), POINT_LIMIT, "points")
         return Points.joined(batches)
 
@@ -45,14 +46,13 @@ class Reachable(Around):
 class TaggedObstacles(Nearby):
     """The centroid of each obstacle with a tag, if it is within the radius. Projection moves it to the side."""
 
-    usual_reach = 4.0
+    usual_reach, asks = 4.0, ("tagged_obstacles",)
 
     tag: Annotated[str, Name("Tag", of="obstacle tag", start="cover")]
 
     def generate(self, situation: Situation) -> Points:
-        tagged = [one for one in situation.survey.geometry.level.obstacles if self.tag in one.tags]
-        centres = rows([shapely.get_coordinates(one.outline().centroid) for one in tagged], 2)
-        return self.near(Points.of(tagged, situation.on_ground(centres)), situation)
+        middles, obstacles = situation.world.tagged_obstacles(self.tag)
+        return self.near(Points.of(obstacles, middles), situation)
 
     def describe(self) -> str:
         return f"Obstacles tagged {self.tag} {self.where()}"
@@ -66,6 +66,8 @@ class CoverSpots(Nearby):
     middle of each. A spot that lands in another obstacle is dropped.
     """
 
+    asks = ("cover",)
+
     spacing: Spacing
     gap: Annotated[float, Number("Gap", "From the obstacle's side.", unit="m", above=0, slider=(0.3, 3))] = 0.7
     min_height: Annotated[
@@ -78,42 +80,15 @@ class CoverSpots(Nearby):
     ] = None
 
     def generate(self, situation: Situation) -> Points:
-        geometry = situation.survey.geometry
-        near = geometry.obstacles_near(situation.members(self.context).xy, self.radius + self.gap + 0.01)
-        chosen = [
-            (obstacle, geometry.edges[place])
-            for place in near
-            if (obstacle := geometry.level.obstacles[place]).blocks_sight
-            and obstacle.height >= self.min_height
-            and self.tag in (None, *obstacle.tags)
-        ]
         threats = situation.members(self.away_from).xy if self.away_from else None
-        if not chosen or (threats is not None and not len(threats)):
+        wanted = CoverRequest(self.radius, self.spacing, self.gap, self.min_height, self.tag)
+        positions, normals, owners, obstacles = situation.world.cover(situation.members(self.context).positions, wanted)
+        if not len(positions) or (threats is not None and not len(threats)):
             return Points.joined([])
-        obstacles, outlines = zip(*chosen, strict=True)
-        on_side, outward, owners = self._along(outlines)
-        xy = on_side + self.gap * outward
-        kept = ~geometry.blockers.cover(xy)
+        kept, on_side = np.ones(len(positions), np.bool_), positions[:, :2] - self.gap * normals
         for threat in () if threats is None else threats:
-            kept &= ((threat - on_side) * outward).sum(axis=1) < -EPSILON
-        return self.near(Points(situation.on_ground(xy), owners, obstacles, self.spacing).take(kept), situation)
-
-    def _along(self, outlines: tuple[Floats, ...]) -> tuple[Floats, Floats, np.ndarray]:
-        """Spots in the middle of equal stretches of each outline, the normal at each, and which outline."""
-        edges = np.concatenate(outlines)
-        along = edges[:, 2:] - edges[:, :2]
-        sizes = lengths(along)
-        edge_starts = np.cumsum(sizes) - sizes
-        firsts = np.cumsum([0, *map(len, outlines[:-1])])
-        perimeters = np.add.reduceat(sizes, firsts)
-        check_limit(float(perimeters.sum()) / self.spacing, POINT_LIMIT, "points")
-        counts = np.maximum(perimeters / self.spacing + 0.5, 1).astype(np.int64)
-        owners = np.repeat(np.arange(len(outlines)), counts)
-        walked = edge_starts[firsts][owners] + (places_in_runs(counts) + 0.5) * (perimeters / counts)[owners]
-        edge = np.searchsorted(edge_starts, walked + EPSILON, side="right") - 1
-        forward = along[edge] / sizes[edge, None]
-        spots = edges[edge, :2] + (walked - edge_starts[edge])[:, None] * forward
-        return spots, forward[:, ::-1] * (1, -1), owners
+            kept &= ((threat - on_side) * normals).sum(axis=1) < -EPSILON
+        return self.near(Points(positions, owners, obstacles, self.spacing).take(kept), situation)
 
     def describe(self) -> str:
         away = f", away from {quantified('all', self.away_from)}" if self.away_from else ""

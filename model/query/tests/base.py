@@ -15,6 +15,7 @@ from ...world.entities import BUILT_IN_CONTEXTS
 from ..curves import Linear
 from ..dynamic import When, bounds_text
 from ..guides import Evidence, Guide, Stroke, arc
+from ..node import Node
 from ..points import Points
 from ..scoring import Filter, Score
 from ..situation import Situation, quantified
@@ -53,9 +54,8 @@ class Current(Spec):
         return parts + ([f"{amount(self.weight_factor, '×')} for the target"] if self.weight_factor != 1 else [])
 
 
-class PointTest(Spec):
+class PointTest(Node):
     group: ClassVar[str]
-    needs_agent: ClassVar[bool] = False  # It reads the agent without naming `self` as a context.
     yes_no: ClassVar[bool] = False
     unit: ClassVar[str] = ""
     selector_starts: ClassVar[dict[str, object]] = {}  # in place of `starts`, for a new test in a selector

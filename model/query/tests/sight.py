@@ -25,7 +25,7 @@ ItemHeight = Annotated[
 
 
 class SightTest(RelativeTest):
-    group = "Sight"
+    group, asks = "Sight", ("sees",)
 
     def seen(self, situation: Situation, points: Points, height: float | None) -> Bools:
         return situation.world.sees(self.members(situation).raised(), points.raised(height))
@@ -71,6 +71,9 @@ class InView(SightTest):
     )
     needs_sight: Annotated[bool, Flag("Needs sight", "Also require a clear line of sight.")] = False
     item_height: ItemHeight = None
+
+    def questions(self) -> tuple[str, ...]:
+        return self.asks if self.needs_sight else ()
 
     def measure(self, situation: Situation, points: Points) -> Bools:
         members = self.members(situation)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import EPSILON, Bools, Floats, lengths
 from ...declare.hints import Choice, Flag, Name, Number
-from ..guides import Evidence, Guide, Stroke, arc, circle
+from ..guides import Areas, Evidence, Guide, Stroke, arc, circle
 from ..points import Points
 from ..situation import Situation
 from .base import TESTS, PointTest, RelativeTest
@@ -72,6 +72,7 @@ class Clearance(PointTest):
     """The distance to the nearest obstacle that blocks movement; 0 inside one."""
 
     group, unit = "Place", "m"
+    asks = ("clearance",)
     starts = {"score": {}}
 
     max_distance: Annotated[
@@ -79,7 +80,7 @@ class Clearance(PointTest):
     ] = 10.0
 
     def measure(self, situation: Situation, points: Points) -> Floats:
-        return situation.survey.geometry.clearance(points.xy, self.max_distance)[None]
+        return situation.world.clearance(points.positions, self.max_distance)[None]
 
     def subject(self) -> str:
         return "room from the nearest wall"
@@ -93,6 +94,7 @@ class Chokepoint(PointTest):
     """The distance in plan to the middle of the nearest chokepoint. View > Chokepoints shows them."""
 
     group, unit = "Place", "m"
+    asks = ("chokepoints",)
     starts = {"score": {"prefer": "low"}}
 
     max_distance: Annotated[
@@ -105,14 +107,14 @@ class Chokepoint(PointTest):
     def _offsets(self, situation: Situation, points: Points) -> Floats:
         from scipy.spatial import KDTree
 
-        middles = situation.survey.chokepoints.reshape(-1, 2, 2).mean(axis=1)
+        middles = situation.world.chokepoints()[:, :2]
         return middles[KDTree(middles).query(points.xy)[1]] - points.xy if len(middles) else points.xy + np.inf
 
     def subject(self) -> str:
         return "distance to the nearest chokepoint"
 
     def guides(self, situation: Situation) -> list[Guide]:
-        return [Stroke(arc(gap.reshape(2, 2).mean(axis=0), 0.6)) for gap in situation.survey.chokepoints[:200]]
+        return [Stroke(arc(middle, 0.6)) for middle in situation.world.chokepoints()[:200, :2]]
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
         offset = self._offsets(situation, point)
@@ -124,12 +126,13 @@ class InArea(PointTest):
     """Yes if the point is inside, or on the edge of, an area with the tag."""
 
     group, yes_no, no_and_yes = "Place", True, ("outside", "inside")
+    asks = ("in_area",)
     starts = {"filter": {"equals": True}}
 
     tag: Annotated[str, Name("Area tag", of="area tag", start="zone")]
 
     def measure(self, situation: Situation, points: Points) -> Bools:
-        return situation.survey.geometry.areas(self.tag).cover(points.xy)[None]
+        return situation.world.in_area(points.positions, self.tag)[None]
 
     def subject(self) -> str:
         return f"inside {self.tag}"
@@ -138,7 +141,7 @@ class InArea(PointTest):
         return f"outside {self.tag}"
 
     def guides(self, situation: Situation) -> list[Guide]:
-        return [Stroke(edges.reshape(-1, 2)) for edges in situation.survey.geometry.areas(self.tag).polygons]
+        return [Areas(self.tag)]
 
 
 @TESTS.add("directness", "Directness")
@@ -148,7 +151,7 @@ class Directness(RelativeTest):
     1 is straight toward it, -1 straight away, and 0 the agent's own spot.
     """
 
-    needs_agent = True
+    reads_agent = True
     group = "Direction"
     starts = {"score": {"range": (-1, 1)}}
 

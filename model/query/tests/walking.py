@@ -4,9 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from ...arrays import EPSILON, Bools, Floats, lengths
+from ...arrays import EPSILON, Bools, Floats, lengths, sums_to_root
 from ...declare.hints import Choice, Number
-from ...world.protocol import walk_ends
 from ..guides import Evidence, Walk
 from ..points import Points
 from ..situation import Situation
@@ -15,11 +14,11 @@ from .sight import ItemHeight
 
 
 class WalkTest(RelativeTest):
-    group = "Walking"
+    group, asks = "Walking", ("path_lengths",)
 
     def walks(self, situation: Situation, points: Points, context: str | None = None) -> Floats:
-        starts = situation.members(context or self.context).xy
-        return np.array([situation.world.path_lengths(start, points.xy) for start in starts])
+        starts = situation.members(context or self.context).positions
+        return np.array([situation.world.path_lengths(start, points.positions) for start in starts])
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
         return [Walk(start) for start in self.members(situation).xy]
@@ -64,10 +63,11 @@ class PathLength(PathMeasure):
 class PathCost(PathMeasure):
     """The cheapest walk, where a link costs its length times the mean walking cost at its two ends."""
 
-    unit = "m"
+    unit, asks = "m", ("path_costs",)
 
     def measure(self, situation: Situation, points: Points) -> Floats:
-        return np.array([situation.survey.path_costs(start, points.xy) for start in self.members(situation).xy])
+        starts = self.members(situation).positions
+        return np.array([situation.world.path_costs(start, points.positions) for start in starts])
 
     def subject(self) -> str:
         return f"cost of the walk from {self.context}"
@@ -94,11 +94,11 @@ class PathExists(WalkTest):
 class Detour(PathMeasure):
     """The path's length over the straight line between its two end nodes: 1 is direct, 2 twice as far."""
 
-    unit = "×"
+    unit, asks = "×", ("path_lengths", "project")
 
     def measure(self, situation: Situation, points: Points) -> Floats:
-        world = situation.world
-        starts, ends = (walk_ends(world, some.xy)[0] for some in (self.members(situation), points))
+        ends_of = situation.world.walk_ends
+        starts, ends = (ends_of(some.positions).positions[:, :2] for some in (self.members(situation), points))
         walks, straight = self.walks(situation, points), lengths(ends - starts[:, None])
         return np.divide(walks, straight, out=np.where(np.isinf(walks), np.inf, 1.0), where=straight > EPSILON)
 
@@ -110,7 +110,7 @@ class Detour(PathMeasure):
 class ReachedFirst(WalkTest):
     """Yes if the agent can walk to the point strictly sooner than a member can."""
 
-    needs_agent = True
+    reads_agent = True
     yes_no, any_word = True, "at least one"
     starts = {"combine": "min", "filter": {"equals": True}}
 
@@ -135,19 +135,18 @@ class PathExposure(PathMeasure):
     Sight is checked at the path's nodes, and off a grid also every metre. A step with one end in sight counts half.
     """
 
-    needs_agent = True
-    unit = "m"
+    reads_agent = True
+    unit, asks = "m", ("paths", "sees")
     starts = {"combine": "max", "score": {"prefer": "low"}}
 
     item_height: ItemHeight = None
 
     def measure(self, situation: Situation, points: Points) -> Floats:
-        tree = situation.survey.path_tree(situation.members("self").xy[0], points.xy).in_steps()
-        bodies = Points.at(situation.on_ground(tree.xy)).raised(self.item_height)
-        links = tree.distances - tree.distances[tree.parents]
+        nodes, parents, steps, ends = situation.world.paths(situation.members("self").positions[0], points.positions)
+        bodies = Points.at(nodes).raised(self.item_height)
         seen = situation.world.sees(self.members(situation).raised(), bodies).astype(np.float64)
-        exposed = np.array([tree.sums(links * (row + row[tree.parents]) / 2)[tree.ends] for row in seen])
-        return np.where(tree.ends < 0, np.inf, exposed)
+        exposed = np.array([sums_to_root(parents, steps * (row + row[parents]) / 2)[ends] for row in seen])
+        return np.where(ends < 0, np.inf, exposed)
 
     def subject(self) -> str:
         return f"walk in sight of {self.context}"

@@ -5,18 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import EPSILON, Bools, Floats, lengths
+from ..query.situation import Situation
 from ..query.trace import SURVIVED, Trace
-from ..world.protocol import Survey, walk_ends
-from ..world.units import XY
+from ..world.contract import NO_SPOT
+from ..world.units import XY, XYZ
 
 # Another spot must be better by this share of the query's weights before the agent changes its mind.
 WORTH_MOVING = 0.1
 ELBOW_ROOM = 1.5  # metres between the spots of two agents
 
 
-class Way(NamedTuple):
-    spot: XY  # as the query gave it, which may be off the navgraph
-    nodes: Floats
+class Goal(NamedTuple):
+    spot: XY  # This is the query's point, which may be off the navgraph.
+    position: XYZ
 
 
 def is_free(xy: Floats, taken: Floats) -> Bools:
@@ -29,15 +30,15 @@ def is_free(xy: Floats, taken: Floats) -> Bools:
     return free
 
 
-def best_way(trace: Trace, survey: Survey, start: Floats, taken: Floats) -> Way | None:
-    """To the query's pick, or else to the best spot that is free and can be reached."""
-    spots = trace.points.xy[np.concatenate([trace.picked, trace.ranked.ranking])]
-    ends, nodes = walk_ends(survey, spots)
-    spots = spots[(nodes >= 0) & is_free(ends, taken)]
-    for batch in (spots[:1], spots[1:]):  # the search for one spot ends early, and mostly that one will do
-        tree = survey.path_tree(start, batch, by_cost=True)
-        for index in np.flatnonzero(tree.ends >= 0)[:1].tolist():
-            return Way((float(batch[index, 0]), float(batch[index, 1])), tree.path(index))
+def best_goal(trace: Trace, view: Situation, taken: Floats) -> Goal | None:
+    """The query's pick, or else the best spot that is free and can be reached."""
+    spots = trace.points.positions[np.concatenate([trace.picked, trace.ranked.ranking])]
+    ends, numbers = view.world.walk_ends(spots)
+    usable = np.flatnonzero((numbers != NO_SPOT) & is_free(ends[:, :2], taken))
+    for batch in (usable[:1], usable[1:]):  # The search for one spot ends early, and mostly that one will do.
+        walks = view.world.path_lengths(view.members("self").positions[0], spots[batch])
+        for best in batch[np.isfinite(walks)][:1].tolist():
+            return Goal(tuple(spots[best, :2].tolist()), tuple(ends[best].tolist()))
     return None
 
 

@@ -6,15 +6,15 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-class Tape:
-    """It holds the first `ticks` only, and of an earlier tape only what is asked for again."""
+class TickCache:
+    """It holds the first `ticks` only, and of an earlier cache only what is asked for again."""
 
     def __init__(self, ticks: int = 0) -> None:
         self._ticks = ticks
         self._found: dict[tuple[int, Hashable], Any] = {}
         self._earlier: dict[tuple[int, Hashable], Any] = {}
 
-    def follow(self, earlier: "Tape") -> None:
+    def follow(self, earlier: "TickCache") -> None:
         self._earlier = max(earlier._found, earlier._earlier, key=len)
 
     def recall(self, tick: int, key: Hashable, find_out: Callable[[], T]) -> T:

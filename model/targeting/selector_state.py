@@ -38,7 +38,7 @@ class _Round:
 
 
 @dataclass
-class Mind:
+class SelectorState:
     """Its fields are replaced, never modified, so a shallow copy is a checkpoint."""
 
     selector: Selector
@@ -51,6 +51,12 @@ class Mind:
     _failing_since: Mapping[str, float] = field(default_factory=dict)
     _round: _Round | None = None
     _last_period: int = -1
+
+    def under(self, selector: Selector) -> "SelectorState":
+        """After a reload the target, contacts and timers carry over. Work under way does not fit other rules."""
+        if selector is self.selector or selector == self.selector:
+            return self if selector is self.selector else replace(self, selector=selector)
+        return replace(self, selector=selector, _round=None, _last_period=-1)
 
     def view_of(self, situation: Situation) -> Situation:
         """The situation as the agent knows it: its target is where it was last sensed."""

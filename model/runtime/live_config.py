@@ -1,0 +1,97 @@
+"""The config that is running, and taking up a newer one from its file."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..declare.errors import InputError, located, raise_first
+from ..declare.files import read_text
+from ..project import storage
+from ..project.needs import unanswered
+from ..project.rules import Config
+from ..query.faults import Library
+from ..world.contract import World
+from ..world.entities import Entity, ListContext
+from .slicing import TimedSlicer
+from .usage import Usage
+
+# Some file systems keep times this coarsely, so a file that is newer may change again without its time changing.
+COARSEST_CLOCK = 2.0
+
+
+class LiveConfig:
+    """Without a `world` to check it against, a config may ask anything."""
+
+    def __init__(self, path: Path, world: World | None) -> None:
+        self.usage = Usage()
+        self.context_names: set[str] = set()  # Those of earlier configs stay, so that a reload makes no call wrong.
+        self._file, self._world = _WatchedFile(path), world
+        with located(source=self._file.name):
+            self._take_up(self._parsed(self._file.read_if_changed() or ""))
+
+    def reload(self, present: Mapping[str, Entity]) -> bool:
+        try:
+            with located(source=self._file.name):
+                waiting, self._waiting = self._waiting, None
+                text = self._file.read_if_changed()
+                self._waiting = waiting if text is None else self._parsed(text)
+                if self._waiting is None:
+                    return False
+                raise_first(self.usage.faults(self.config, self._waiting, present))
+        except InputError as error:
+            self.error = error
+            return False
+        self._take_up(self._waiting)
+        return True
+
+    def _parsed(self, text: str) -> Config:
+        config = storage.from_text(Config, text)
+        library = _library_of(config)
+        for name in config.queries:
+            raise_first(library.faults(name))
+        for name, selector in config.selectors.items():
+            with located("selectors", name):
+                raise_first(selector.faults(library))
+        for name, controller in config.controllers.items():
+            with located("controllers", name):
+                raise_first(controller.faults())
+        if self._world is not None:
+            raise_first(unanswered(config, self._world))
+        return config
+
+    def _take_up(self, config: Config) -> None:
+        self.config, self.library = config, _library_of(config)
+        self.slicer = TimedSlicer(self.library)
+        self.error: InputError | None = None
+        self.context_names.update(config.contexts)
+        self._waiting: Config | None = None  # A config waits here while it is sound but does not suit the game.
+
+
+def _library_of(config: Config) -> Library:
+    """In a game, an entity that a context lists may come and go."""
+    listed = {name for one in config.contexts.values() if isinstance(one, ListContext) for name in one.entities}
+    return Library(config.queries, config.contexts, listed)
+
+
+class _WatchedFile:
+    def __init__(self, path: Path) -> None:
+        self.name, self._path = str(path), path.absolute()
+        self._stamp: tuple[int, int, int] | None = None
+        self._text: str | None = None
+
+    def read_if_changed(self) -> str | None:
+        """None if the file is as it was last read, whether or not it could be used then."""
+        stamp = self._settled_stamp()
+        if stamp is not None and stamp == self._stamp:
+            return None
+        before, self._text, self._stamp = self._text, None, None
+        self._text, self._stamp = read_text(self._path), stamp
+        return None if self._text == before else self._text
+
+    def _settled_stamp(self) -> tuple[int, int, int] | None:
+        try:
+            status = self._path.stat()
+        except OSError:
+            return None  # Reading the file will say why.
+        settled = abs(time.time() - status.st_mtime) > COARSEST_CLOCK
+        return (status.st_mtime_ns, status.st_size, status.st_ino) if settled else None

@@ -1,0 +1,64 @@
+"""Walking an agent along the navgraph to the destination that the runtime gave it."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import EPSILON, Floats
+from ..query.guides import bearing
+from ..runtime.movement import Movement
+from ..runtime.spots import Goal
+from ..world.entities import Entity
+from ..world.units import XY
+
+if TYPE_CHECKING:
+    from ..navigation.level_world import LevelWorld
+
+
+@dataclass
+class Walker:
+    """Its fields are replaced, never modified, so a shallow copy is a checkpoint."""
+
+    speed: float
+    path: Floats = field(default_factory=lambda: np.empty((0, 2)))  # These nodes are still ahead.
+    _goal: Goal | None = None
+    _last_node: XY | None = None
+
+    @property
+    def arrived(self) -> bool:
+        return self._goal is not None and not len(self.path)
+
+    def halt(self, here: XY) -> XY:
+        """Where it would stop. It walks to the end of its link first: a way from anywhere else might cut a corner."""
+        return _xy(self.path[0]) if len(self.path) and here != self._last_node else here
+
+    def walk(self, entity: Entity, seconds: float) -> Entity:
+        """The entity one tick further along its path."""
+        here, left, facing = np.array(entity.position), self.speed * seconds, entity.facing
+        while len(self.path) and left > EPSILON:
+            gap = math.dist(here, self.path[0])
+            facing = bearing(self.path[0] - here) if gap > EPSILON else facing
+            if gap <= left + EPSILON:
+                here, self._last_node, self.path = self.path[0], _xy(self.path[0]), self.path[1:]
+            else:
+                here = here + (self.path[0] - here) * left / gap
+            left -= gap
+        return entity.moved_to(_xy(here), facing)
+
+    def follow(self, movement: Movement, here: XY, world: "LevelWorld") -> None:
+        if movement.goal is self._goal:
+            return
+        start = self.halt(here)
+        self._goal, self.path = movement.goal, self.path[: 0 if here == self._last_node else 1]
+        if self._goal is None or movement.arrived:
+            return
+        self.path = world.path(start, self._goal.spot, by_cost=True)
+        if len(self.path) > 1 and self._last_node in (here, _xy(self.path[1])):
+            # It stands on the first node, or turns round on its link.
+            self._last_node, self.path = _xy(self.path[0]), self.path[1:]
+
+
+def _xy(point: Floats) -> XY:
+    return float(point[0]), float(point[1])
