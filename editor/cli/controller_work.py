@@ -17,7 +17,7 @@ from ...model.declare.hints import PLAIN_NUMBER
 from ...model.declare.words import figure, parse_number
 from ...model.neuro.controller import Controller, NetworkController
 from ...model.neuro.sheet import known_name
-from ...model.neuro.table import read_inputs, with_table
+from ...model.neuro.table import read_inputs, table_warnings, with_table
 from ...model.neuro.training import Standing, Trainer
 from ...model.project import storage
 from ...model.project.needs import requirements_of
@@ -51,6 +51,7 @@ def train(table: Path, output: Path, name: str | None, options: Mapping[str, Any
     }
     named = "" if name == TRAINED_NAME else f"{quoted(name)}, "
     wrote = f"Wrote {output}: {named}from {', '.join(trained.input_names)} to {', '.join(trained.actions)}"
+    console.warn(table_warnings(None, table))
     if last.stopped == "diverged":
         console.report(facts, wrote, as_json)
         print(f"navscope: {trainer.outcome(last)}", file=sys.stderr)

@@ -10,8 +10,8 @@ from ...model.declare.files import write_atomically
 from ...model.declare.words import counted
 from ...model.navigation.worlds import world_of
 from ...model.neuro.controller import NetworkController
-from ...model.neuro.table import table_csv, with_table
-from ...model.picture.colours import GOOD
+from ...model.neuro.table import table_csv, table_warnings, with_table
+from ...model.picture.colours import GOOD, WARNING
 from ...model.picture.composition import Shot
 from ...model.picture.png import save_png
 from ...model.project.edits import Edit, with_controller
@@ -48,9 +48,11 @@ def import_examples(session: Session) -> None:
 
     def use(path: Path) -> None:
         controller = session.project.controllers[name]
-        loaded = with_table(controller if isinstance(controller, NetworkController) else None, path)
+        network = controller if isinstance(controller, NetworkController) else None
+        loaded, warnings = with_table(network, path), table_warnings(network, path)
         session.apply("Load examples", Edit(with_controller(session.project, name, loaded, {}), session.selection))
-        session.say(f"Loaded {counted(len(loaded.examples), 'example')} from {path.name}", GOOD)
+        words = f"Loaded {counted(len(loaded.examples), 'example')} from {path.name}"
+        session.say(". ".join([words, *warnings]), WARNING if warnings else GOOD)
 
     pick(session, "Load examples", [".csv", ".tsv", ".txt"], use)
 

@@ -1,47 +1,59 @@
 """Reading text however it was saved, and writing files so that a failure loses nothing."""
 
-import codecs
 import hashlib
+import math
 import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
+
+import charset_normalizer
 
 from .errors import InputError, check_limit
 
 FILE_LIMIT = 100_000_000
+
+# ASCII is listed because the library takes clean UTF-8 at once only when it has tried both.
+_UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+WESTERN = ("cp1252", "latin_1")  # the second has a character for every byte
 
 # Windows refuses to replace a file that a virus scanner, an indexer or a game has open, usually for a moment.
 _IN_USE = (5, 32, 33)  # access denied, sharing violation, lock violation
 _WAITS = (0.01, 0.03, 0.1, 0.3, 0.6)
 
 
-def read_text(path: Path, otherwise: str | None = None) -> str:
-    """`otherwise` is the encoding to take if it is not Unicode."""
+class Decoded(NamedTuple):
+    text: str
+    code_page: str | None  # None for Unicode
+
+
+def read_text(path: Path, code_pages: Sequence[str] = ()) -> str:
+    return read_decoded(path, code_pages).text
+
+
+def read_decoded(path: Path, code_pages: Sequence[str] = ()) -> Decoded:
+    """Unicode, or one of `code_pages`. Give few: each is one more way to mistake a short file."""
     try:
         with path.open("rb") as file:
             check_limit(os.fstat(file.fileno()).st_size, FILE_LIMIT, "bytes")
             data = file.read(FILE_LIMIT)
     except OSError as error:
         raise InputError(f"cannot be read: {_cause(error, path)}") from None
-    try:
-        return data.decode(_encoding(data)).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        if otherwise is not None:
-            return data.decode(otherwise, "replace")
-        line = data[: error.start].count(b"\n") + 1
-        raise InputError(f"line {line}: this is not UTF-8 or UTF-16 text; save the file as UTF-8") from None
-
-
-def _encoding(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-16-be" if data[:1] == b"\0" else "utf-16-le" if data[1:2] == b"\0" else "utf-8"
+    match = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=[*_UNICODE, *code_pages],
+        steps=1,
+        chunk_size=512 if code_pages else 24,  # a code page shows in words, and a Unicode form in the format's header
+        threshold=math.inf if code_pages else 0.5,  # tables look messy; other bytes read as UTF-16 are above 0.5
+        preemptive_behaviour=False,  # editors change a file's encoding and leave what it declares
+    ).best()
+    if match is None:
+        raise InputError("this is not UTF-8 or UTF-16 text; save the file as UTF-8")
+    return Decoded(str(match).removeprefix("\ufeff"), None if match.encoding in _UNICODE else match.encoding)
 
 
 # Unlike Path's methods these never raise, as those do for another user's folder or a name that is too long.

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, check_limit, quoted
-from ..declare.files import read_text
+from ..declare.files import WESTERN, read_text
 from ..declare.words import counted
 from ..project.editor_state import ImportChoices
 from ..world.level import Level
@@ -27,7 +27,7 @@ _METRES_PER_DEGREE = 111_195
 
 
 def read_graphml(path: Path, choices: ImportChoices) -> Reading:
-    document = Document(read_text(path))
+    document = Document(read_text(path, WESTERN))
     names = list(document.graphs)
     name = chosen_part(choices.level, names, path.stem)
     graph = document.graph(name or names[0])

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..declare.errors import InputError, located, unknown
-from ..declare.files import read_text
+from ..declare.files import WESTERN, read_text
 from ..declare.json_text import parse_json
 from ..declare.words import counted, figure
 from ..project.editor_state import ImportChoices
@@ -102,7 +102,7 @@ def _format_of(path: Path) -> Format:
     if suffix not in SUFFIXES:
         raise InputError(unknown("kind of level file", path.suffix, SUFFIXES))
     # By telltale words and not by parsing, so that a damaged file still gets its own reader's message.
-    text = read_text(path)
+    text = read_text(path, WESTERN)
     for pattern, usual_suffix in _TELLTALES[suffix]:
         if re.search(pattern, text):
             return READERS[usual_suffix]

@@ -11,14 +11,16 @@ from typing import NamedTuple
 
 from ..declare.csv_text import plain_cell
 from ..declare.errors import InputError, quoted
-from ..declare.files import read_text
+from ..declare.files import read_decoded
 from ..declare.hints import PLAIN_NUMBER
 from ..declare.words import parse_number
 
 _SEPARATORS = "\t;,|"  # the first wins a tie: `1,5;run` has one number either way
 _SAMPLE = 100_000  # characters that decide the separator
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 936, 949, 950, 850)), "mac-roman")
+_USUAL_PAGES = ("cp1252", "cp1251", "cp1253")  # each has its own script, so even a short table shows which it is in
+_ALPHABET_PAGES = tuple(f"cp{page}" for page in (1252, 1254, 1250, 1251, 1253, 1255, 1256, 1257, 1258, 874))
+_ASIAN_PAGES = ("cp932", "gbk", "cp949", "cp950")
 _NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?")
 _GROUPED = r"[-+−]?[1-9]\d{0,2}(%s\d{3})+"
 
@@ -42,8 +44,12 @@ class Row(NamedTuple):
 class Sheet:
     """The header, and the rows below it that are not blank. Errors name the row and the column."""
 
-    def __init__(self, path: Path) -> None:
-        self.separator, rows = _split(_text_of(path))
+    def __init__(self, path: Path, known: Sequence[str] = ()) -> None:
+        """`known` are the names that it is expected to have."""
+        text, self.code_page = read_decoded(path, _code_pages("".join(known)))
+        if "\0" in text:
+            raise InputError('this is not a text file; save the table as "CSV UTF-8"')
+        self.separator, rows = _split(text.rstrip("\x1a"))
         start = _header_index(rows)
         self.header, self.rows = rows[start], rows[start + 1 :]
         self.columns = [column for column, cell in enumerate(self.header.cells) if cell]
@@ -57,8 +63,7 @@ class Sheet:
     def error(self, row: Row, column: int, message: str) -> InputError:
         title = self.header.cell(column)
         named = f" ({quoted(title)})" if title and row is not self.header else ""
-        text = f"row {row.number}, column {column + 1}{named}: {message}"
-        return InputError(re.sub("[\udc80-\udcff]", "?", text))
+        return InputError(f"row {row.number}, column {column + 1}{named}: {message}")
 
     def name(self, row: Row, column: int, known: Sequence[str]) -> str:
         """The known name that a cell stands for, or else what it says."""
@@ -68,8 +73,6 @@ class Sheet:
             raise self.error(row, column, "expected a name, but the cell is empty")
         if row is not self.header and re.search("[\r\n]", row.cell(column)):
             raise self.error(row, column, "a name must be on one line; is a closing quote missing?")
-        if _is_legacy(row.cell(column)):
-            raise self.error(row, column, 'this is not UTF-8 or UTF-16 text; save the file as "CSV UTF-8"')
         return unicodedata.normalize("NFC", " ".join(_unescaped(row.cell(column)).split()))
 
     def numbers(self, columns: Sequence[int]) -> list[list[float]]:
@@ -96,14 +99,10 @@ def folded(name: str) -> str:
 
 
 def known_name(cell: str, known: Sequence[str]) -> str | None:
-    """A file does not say which code page it is in, so one is believed only if it spells a known name."""
     text = _unescaped(cell)
     if text in known:
         return text
-    readings = {folded(text)}
-    if _is_legacy(text):
-        readings = {folded(text.encode("utf-8", "surrogateescape").decode(page, "replace")) for page in _CODE_PAGES}
-    return next((name for name in known if folded(name) in readings), None)
+    return next((name for name in known if folded(name) == folded(text)), None)
 
 
 def is_number_like(cell: str) -> bool:
@@ -120,22 +119,12 @@ def _unescaped(cell: str) -> str:
     return cell[1:] if cell and escaped(cell[1:]) == cell else cell
 
 
-def _is_legacy(text: str) -> bool:
-    return re.search("[\udc80-\udcff]", text) is not None
-
-
-def _text_of(path: Path) -> str:
-    """Bytes of a legacy code page are kept as they are: they do no harm in a title or an unused column."""
-    try:
-        text = read_text(path)
-    except InputError as error:
-        cause = error.__context__
-        if not isinstance(cause, UnicodeDecodeError) or cause.encoding != "utf-8":
-            raise
-        text = cause.object.decode("utf-8", "surrogateescape").removeprefix("\ufeff")
-    if "\0" in text:
-        raise InputError('this is not a text file; save the table as "CSV UTF-8"')
-    return text.rstrip("\x1a")
+def _code_pages(names: str) -> Sequence[str]:
+    """Windows' code pages that a table with these names may have been saved in."""
+    if names.isascii():
+        return _USUAL_PAGES
+    able = [page for page in (*_ALPHABET_PAGES, *_ASIAN_PAGES) if names.encode(page, "ignore").decode(page) == names]
+    return [page for page in able if page in _ALPHABET_PAGES][:1] or able or _USUAL_PAGES
 
 
 def _split(text: str) -> tuple[str, list[Row]]:

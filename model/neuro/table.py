@@ -18,7 +18,7 @@ def with_table(controller: NetworkController | None, path: Path) -> NetworkContr
     old_inputs = {one.name: one for one in controller.inputs} if controller else {}
     old_actions = controller.actions if controller else ()
     with located(source=str(path)):
-        sheet = Sheet(path)
+        sheet = Sheet(path, _names_of(controller))
         check_limit(len(sheet.rows), EXAMPLE_LIMIT, "examples")
         *others, label = _label_last(sheet)
         named = [(sheet.name(sheet.header, one, list(old_inputs)), one) for one in others]
@@ -49,7 +49,7 @@ def read_inputs(controller: Controller, path: Path) -> Floats:
     """A row of the controller's inputs for each row of the file. Other columns are ignored."""
     names = controller.input_names
     with located(source=str(path)):
-        sheet = Sheet(path)
+        sheet = Sheet(path, _names_of(controller))
         named = [(name, one) for one in sheet.columns if (name := known_name(sheet.header.cell(one), names))]
         if sum(folded(name) == LABEL for name, _ in named) > 1:  # an input has the label's name
             named = [(name, one) for name, one in named if one != _label_last(sheet)[-1]]
@@ -61,12 +61,25 @@ def read_inputs(controller: Controller, path: Path) -> Floats:
         return rows(sheet.numbers([columns[name] for name in names]), len(names))
 
 
+def table_warnings(controller: Controller | None, path: Path) -> list[str]:
+    """A file does not say which code page it is in, so the designer is told which was taken."""
+    with located(source=str(path)):
+        page = Sheet(path, _names_of(controller)).code_page
+    return (
+        [f'{path.name} was read in the code page {page}. If names look wrong, save it as "CSV UTF-8".'] if page else []
+    )
+
+
 def table_csv(controller: NetworkController) -> bytes:
     lines = (
         [*(repr(value).removesuffix(".0") for value in example.inputs), escaped(example.action)]
         for example in controller.examples
     )
     return csv_bytes([*map(escaped, controller.input_names), LABEL], lines)
+
+
+def _names_of(controller: Controller | None) -> list[str]:
+    return [*controller.input_names, *controller.actions] if controller else []
 
 
 def _label_last(sheet: Sheet) -> list[int]:

@@ -20,7 +20,7 @@ BOW_TIE = '"obstacles": [{"id": "wall", "polygon": [[0, 0], [2, 2], [2, 0], [0, 
         ("{\n'a': 1}", 2, "double quotes"),
         ('{\r\n"a": 1,\r\n“b”: 2}', 3, "double quotes"),
         ('{\n"a": [1', 2, "cut off"),
-        ("```json\n{}\n```", 1, "code fence"),
+        ('```json\n{"format": "navscope-project"}\n```', 1, "code fence"),
         ("", 1, "empty"),
     ],
 )
@@ -77,10 +77,10 @@ def test_a_name_that_only_looks_the_same_is_explained(navscope, write, yard, opt
     assert "other Unicode characters" in navscope("run", write(yard)).refusal
 
 
-def test_another_encoding_is_named_with_its_line(navscope, write):
+def test_another_encoding_is_named(navscope, write):
     path = write("")
     path.write_bytes('{\n"name": "été"}'.encode("cp1252"))
-    assert "line 2: this is not UTF-8" in navscope("run", path).refusal
+    assert "this is not UTF-8" in navscope("run", path).refusal
 
 
 @pytest.mark.parametrize("text", ["[]", "3", "{}"])

@@ -189,3 +189,16 @@ def test_paths_to_another_computer_are_kept_but_never_followed(ui, folder):
     looked_at = [str(call.args[0]) for call in stat.mock_calls + lstat.mock_calls]
     assert looked_at and not [path for path in looked_at if path.startswith("//") or "/far/" in path]
     assert {key: read(folder / "theirs.json")["editor"][key] for key in editor} == editor
+
+
+@in_window
+def test_a_dialog_names_what_would_be_lost_and_only_a_click_replaces_it(ui, folder):
+    (folder / "other.json").write_bytes(theirs := examples()["courtyard"].read_bytes())
+    ui.key("ctrl+e")
+    ui.click("Export…")
+    ui.fill("file/name", "other")
+    ui.key("Return")
+    assert "you would lose a project with the query" in ui.text("file/message")
+    assert (folder / "other.json").read_bytes() == theirs
+    ui.click("Replace")
+    assert read(folder / "other.json")["format"] == "navscope-config"

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import rows
 from ...declare.errors import InputError, check_limit, quoted
-from ...declare.files import read_text
+from ...declare.files import WESTERN, read_text
 from ...project.editor_state import ImportChoices
 from ...world.navgraphs import FACE_LIMIT
 from ..reading import Reading
@@ -19,7 +19,7 @@ from .polygons import Face, Mesh
 
 
 def read_obj(path: Path, choices: ImportChoices) -> Reading:
-    mesh, parts = _parse(read_text(path, otherwise="cp1252"))  # the format names no encoding
+    mesh, parts = _parse(read_text(path, WESTERN))  # the format names no encoding
     check_size(mesh)
     is_z_up = _is_z_up(mesh)
     if name := chosen_part(choices.level, list(parts), path.stem):
