@@ -35,18 +35,23 @@ def import_(
         bool, typer.Option("--update", help="Import into the existing project, keeping what was made by hand.")
     ] = False,
     force: Force = False,
+    keep_edits: Annotated[
+        bool, typer.Option("--keep-edits", help="With --update, also keep your edits to what came from the file.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Make a project from another tool's level."""
     from ...model import overwriting
     from ...model.declare.errors import InputError, located
     from ...model.importers.levels import import_level, summary
-    from ...model.importers.merging import project_from, reimported
+    from ...model.importers.merging import project_from, reimported_unasked
     from ...model.project import storage
     from ...model.project.editor_state import ImportChoices
     from ...model.project.project import Project
     from . import console
 
+    if keep_edits and not update:
+        raise InputError("--keep-edits needs --update")
     if walls and no_walls:
         raise InputError("give either --walls or --no-walls, not both")
     old = storage.load(Project, output) if update else None
@@ -66,7 +71,9 @@ def import_(
         if reading.question:
             raise InputError(f"{reading.question.words.rstrip('.')}; {_answers(reading, reading.question.about)}")
         project, warnings = (
-            reimported(old, reading, source, choices) if old else (project_from(reading, source, choices), [])
+            reimported_unasked(old, reading, source, choices, keep_edits)
+            if old
+            else (project_from(reading, source, choices), [])
         )
     storage.save(project, output)
     lines = [f"{'Updated' if update else 'Wrote'} {output}: {summary(reading)}", *_account(reading)]

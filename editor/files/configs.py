@@ -1,21 +1,37 @@
 """Opening a game's config into the project."""
 
+from collections.abc import Collection
 from pathlib import Path
 
+from ...model.declare.words import counted
+from ...model.importers.losses import Loss
+from ...model.importers.merging_rules import merged_config
 from ...model.picture.colours import GOOD
 from ...model.project import storage
-from ...model.project.edits import Edit
+from ...model.project.edits import NAMED, Edit
+from ...model.project.project import Project
 from ...model.project.rules import Config
 from ..session import Session
-from .exports import SECTIONS
+from .keep_dialog import merge_asking
 from .picking import pick
 
 
 def merge_config(session: Session) -> None:
-    def use(path: Path) -> None:
-        config = storage.load(Config, path)
-        session.apply("Open config", Edit(storage.project_with(session.project, config), ()))
-        names = [name for section in SECTIONS for name in getattr(config, section)]
-        session.say(f"Took {', '.join(names) or 'nothing'} from {path.name}", GOOD)
+    pick(session, "Open a config into this project", [".json"], lambda path: _merge(session, path))
 
-    pick(session, "Open a config into this project", [".json"], use)
+
+def _merge(session: Session, path: Path) -> None:
+    config = storage.load(Config, path)
+
+    def use(merged: Project, kept: Collection[Loss]) -> None:
+        taken = [
+            name
+            for section in map(str, NAMED)
+            for name, item in getattr(merged, section).items()
+            if item is not getattr(session.project, section).get(name)
+        ]
+        session.apply("Open config", Edit(merged, ()))
+        words = f"Took {', '.join(taken) or 'nothing'} from {path.name}."
+        session.say(words + f" Kept {counted(len(kept), 'thing')} of yours." * bool(kept), GOOD)
+
+    merge_asking(session, path.name, lambda keeps: merged_config(session.project, config, keeps), use)

@@ -1,10 +1,13 @@
 """Bringing in another tool's level, or a picture to trace."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from ...model.declare.errors import InputError
+from ...model.declare.words import counted
 from ...model.importers.levels import SUFFIXES, import_level, summary
-from ...model.importers.merging import project_from, reimported
+from ...model.importers.losses import Loss
+from ...model.importers.merging import Merged, project_from, reimported
 from ...model.importers.reading import Reading
 from ...model.picture import backdrop
 from ...model.picture.colours import GOOD, WARNING
@@ -14,6 +17,7 @@ from ...model.project.edits import Edit
 from ..session import Session
 from ..tasks import Task
 from .import_dialog import ImportDialog
+from .keep_dialog import merge_asking
 from .picking import pick
 from .projects import after_saving
 
@@ -41,10 +45,12 @@ def _preview(session: Session, path: Path) -> None:
 
 
 def _merge(session: Session, reading: Reading, path: Path, choices: ImportChoices) -> None:
-    project, warnings = reimported(session.project, reading, path, choices)
-    session.apply("Import level", Edit(project, ()))
-    words = f"Imported a {summary(reading)}. Your queries, entities and shapes are kept."
-    session.say(" ".join([words, *warnings]), WARNING if warnings else GOOD)
+    def use(merged: Merged, kept: Collection[Loss]) -> None:
+        session.apply("Import level", Edit(merged.project, ()))
+        words = f"Imported a {summary(reading)}." + f" Kept {counted(len(kept), 'change')} of yours." * bool(kept)
+        session.say(" ".join([words, *merged.warnings]), WARNING if merged.warnings else GOOD)
+
+    merge_asking(session, path.name, lambda keeps: reimported(session.project, reading, path, choices, keeps), use)
 
 
 def import_again(session: Session) -> None:

@@ -8,6 +8,7 @@ from ...model.debugger.table import PointTable
 from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
 from ...model.declare.words import counted
+from ...model.importers.merging_rules import merged_examples
 from ...model.navigation.worlds import world_of
 from ...model.neuro.controller import NetworkController
 from ...model.neuro.table import table_csv, table_warnings, with_table
@@ -17,6 +18,7 @@ from ...model.picture.png import save_png
 from ...model.project.edits import Edit, with_controller
 from ..session import Session
 from ..tasks import Task
+from .keep_dialog import merge_asking
 from .picking import file_name, output_of, pick, pick_output, pick_target, stem_of
 
 
@@ -50,9 +52,16 @@ def import_examples(session: Session) -> None:
         controller = session.project.controllers[name]
         network = controller if isinstance(controller, NetworkController) else None
         loaded, warnings = with_table(network, path), table_warnings(network, path)
-        session.apply("Load examples", Edit(with_controller(session.project, name, loaded, {}), session.selection))
-        words = f"Loaded {counted(len(loaded.examples), 'example')} from {path.name}"
-        session.say(". ".join([words, *warnings]), WARNING if warnings else GOOD)
+
+        def load(merged: NetworkController, kept: object) -> None:
+            if merged is network:
+                session.say(f"Kept the controller as it is, and took nothing from {path.name}")
+                return
+            session.apply("Load examples", Edit(with_controller(session.project, name, merged, {}), session.selection))
+            words = f"Loaded {counted(len(loaded.examples), 'example')} from {path.name}"
+            session.say(". ".join([words, *warnings]), WARNING if warnings else GOOD)
+
+        merge_asking(session, path.name, lambda keeps: merged_examples(network, loaded, keeps), load)
 
     pick(session, "Load examples", [".csv", ".tsv", ".txt"], use)
 

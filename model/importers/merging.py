@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..declare.errors import quoted
 from ..declare.tree import replaced
-from ..declare.words import amount, fresh_name
-from ..project import edits
-from ..project.editor_state import ImportChoices, Imported, Source
+from ..declare.words import amount
+from ..project.editor_state import ImportChoices, Imported
 from ..project.project import Project
-from ..world.entities import Entity
-from ..world.level import Level, Obstacle
+from ..world.level import Level
 from ..world.navgraphs import GridNavigation, MeshNavigation, Navigation, WaypointNavigation
+from .losses import Keeps, Loss, differences, digest
+from .merging_entities import merged_entities, records_of
+from .merging_walls import merged_walls, wall_digest
 from .reading import Reading
+
+_MOST_NOTES = 20
+_ADVICE = "The project as it was is beside it, as a .bak file. With --keep-edits, an update keeps your edits."
+_SETTINGS = {"bounds": "the level's extent", "y_axis": "the level's y axis", "navigation": "the navgraph"}
 
 
 class Merged(NamedTuple):
@@ -24,78 +29,64 @@ class Merged(NamedTuple):
 def project_from(reading: Reading, path: Path, choices: ImportChoices) -> Project:
     name = reading.level_name if choices.level else path.stem
     project = Project.parse({"name": name, "level": reading.level, "entities": reading.entities})
-    return _with_source(project, path, choices, reading.level.obstacles, _records(reading))
+    walls = {one.id: wall_digest(one) for one in reading.level.obstacles}
+    return _with_source(project, reading, path, choices, walls, records_of(reading))
 
 
-def reimported(project: Project, reading: Reading, path: Path, choices: ImportChoices) -> Merged:
-    """The file's shapes and entities replace those that came from it. All that was made by hand stays."""
-    source, old = project.editor.source, project.level
-    came = set(source.obstacles if source else ())
-    drawn = [one for one in old.obstacles if one.id not in came]
-    walls = _apart_from(drawn, reading.level.obstacles)
-    navigation = _navigation(old.navigation, reading.level, keep_grid=source is not None and source.choices == choices)
-    level = old.changed(
-        bounds=reading.level.bounds, y_axis=reading.level.y_axis, navigation=navigation, obstacles=[*walls, *drawn]
-    )
-    merged, records, gone = _with_entities(project.changed(level=level), reading, path)
-    merged = _with_source(merged, path, choices, walls, records)
-    return Merged(merged, list(_warnings(old, merged, reading, gone)))
+def reimported(
+    project: Project, reading: Reading, path: Path, choices: ImportChoices, keeps: Keeps = lambda loss: False
+) -> Merged:
+    """The file's shapes and entities replace those that came from it, unless they were edited and are kept.
+
+    All that was made by hand stays.
+    """
+    obstacles, walls = merged_walls(project, reading.level.obstacles, keeps)
+    level = project.level.changed(obstacles=obstacles, **_settings(project, reading.level, choices, keeps))
+    merged, records, gone = merged_entities(project.changed(level=level), reading, path, keeps)
+    merged = _with_source(merged, reading, path, choices, walls, records)
+    return Merged(merged, list(_warnings(project.level, merged, reading, gone)))
 
 
-def _records(reading: Reading) -> list[Imported]:
-    return [
-        Imported.parse(
-            {"entity": one.id, "read_as": one.id, "key": key, "tags": one.tags, "attributes": list(one.attributes)}
-        )
-        for one, key in zip(reading.entities, reading.keys, strict=True)
-    ]
+def reimported_unasked(
+    project: Project, reading: Reading, path: Path, choices: ImportChoices, keep_edits: bool
+) -> Merged:
+    """With nobody to ask, the warnings tell what became of each edit."""
+    notes = []
+
+    def keeps(loss: Loss) -> bool:
+        is_kept = keep_edits and loss.is_certain
+        outcome = "Kept your" if is_kept else "Replaced your" if loss.is_certain else "Replaced what may be your"
+        notes.append(f"{outcome} edit to {loss.thing}: {loss.change}.")
+        return is_kept
+
+    merged = reimported(project, reading, path, choices, keeps)
+    more = [f"And {len(notes) - _MOST_NOTES:,} more like these."] * (len(notes) > _MOST_NOTES)
+    advice = [_ADVICE] * (bool(notes) and not keep_edits)
+    return Merged(merged.project, [*notes[:_MOST_NOTES], *more, *advice, *merged.warnings])
 
 
-def _with_entities(project: Project, reading: Reading, path: Path) -> tuple[Project, list[Imported], list[str]]:
-    """With the records of the file's entities, and the ids of those that it no longer has."""
-    records = _records(reading)
-    earlier = _earlier(project.editor.source, records, path)
-    present = {one.id for one in project.entities}
-    came = {one.entity for one in project.editor.source.entities} if project.editor.source else set()
-    gone = sorted(present & came - {one.entity for one in earlier if one})
-    for name in gone:
-        project = edits.delete(project, ("entities", project.entity_index(name))).project
-    taken, added, updates = present.difference(gone), [], {}
-    for place, (new, old) in enumerate(zip(reading.entities, earlier, strict=True)):
-        name = old.entity if old else new.id
-        if old is None:
-            name = fresh_name(name, taken)
-            added.append(new if name == new.id else new.changed(id=name))
-        elif name in present:  # one that was deleted by hand stays away
-            if old.read_as == name != new.id and new.id not in taken:  # renamed in the file, and never here
-                project, name = edits.rename(project, ("entities", project.entity_index(name)), new.id).project, new.id
-            updates[name] = new, old
-        taken.add(name)
-        records[place] = records[place] if name == new.id else records[place].changed(entity=name)
-    kept = [_updated(one, *updates[one.id]) if one.id in updates else one for one in project.entities]
-    return project.changed(entities=[*kept, *added]), records, gone
+def _digests(level: Level) -> dict[str, str]:
+    navigation = level.navigation.fields()
+    graph = {key: navigation[key] for key in ("vertices", "faces", "nodes", "links") if key in navigation}
+    return {key: digest(getattr(level, key)) for key in _SETTINGS} | {"navgraph": digest(graph)}
 
 
-def _earlier(source: Source | None, records: Sequence[Imported], path: Path) -> list[Imported | None]:
-    """What each entity was at the last import: the one of its name or else, in the same file, the one with its key."""
-    if source is None:
-        return [None] * len(records)
-    by_name = {one.read_as: one for one in source.entities}
-    found = [by_name.pop(one.read_as, None) for one in records]
-    by_key = {one.key: one for one in by_name.values() if one.key} if source.is_at(path) else {}
-    return [old or by_key.pop(new.key, None) for old, new in zip(found, records, strict=True)]
-
-
-def _updated(entity: Entity, new: Entity, old: Imported) -> Entity:
-    """It keeps its route, its mind, and the tags and attributes that did not come from the file."""
-    own_tags = [tag for tag in entity.tags if tag not in old.tags]
-    own_attributes = {name: value for name, value in entity.attributes.items() if name not in old.attributes}
-    return entity.changed(
-        position=new.position,
-        facing=new.facing or entity.facing,
-        tags=list(dict.fromkeys([*new.tags, *own_tags])),
-        attributes=own_attributes | new.attributes,
-    )
+def _settings(project: Project, incoming: Level, choices: ImportChoices, keeps: Keeps) -> dict[str, Any]:
+    """Those of the level's settings that the file replaces."""
+    source, imported, old = project.editor.source, project.editor.imported, project.level
+    navigation = _navigation(old.navigation, incoming, keep_grid=source is not None and source.choices == choices)
+    settings = {"bounds": incoming.bounds, "y_axis": incoming.y_axis, "navigation": navigation}
+    given = imported.level if imported else {} if source else _digests(Project.empty().level)
+    present = _digests(old)
+    for key, thing in _SETTINGS.items():
+        # The designer's settings outlast a new graph of the same kind, so then only the graph itself can be lost.
+        at_stake = "navgraph" if key == "navigation" and navigation is not incoming.navigation else key
+        if (own := getattr(old, key)) != settings[key] and present[at_stake] != given.get(at_stake):
+            is_other_kind = key == "navigation" and own.kind != navigation.kind
+            change = differences(*((own.kind, navigation.kind) if is_other_kind else (own, settings[key])))
+            if keeps(Loss(thing, change, is_certain=imported is not None)):
+                del settings[key]
+    return settings
 
 
 def _warnings(old: Level, project: Project, reading: Reading, gone: Sequence[str]) -> Iterator[str]:
@@ -119,22 +110,16 @@ def _some(names: Sequence[str]) -> str:
 
 
 def _with_source(
-    project: Project, path: Path, choices: ImportChoices, obstacles: Sequence[Obstacle], entities: Sequence[Imported]
+    project: Project,
+    reading: Reading,
+    path: Path,
+    choices: ImportChoices,
+    walls: dict[str, str],
+    entities: Sequence[Imported],
 ) -> Project:
-    names = {"obstacles": [one.id for one in obstacles], "entities": entities}
-    return replaced(
-        project, ("editor", "source"), Source.parse({"file": str(path.resolve()), "choices": choices} | names)
-    )
-
-
-def _apart_from(own: Sequence[Obstacle], incoming: Sequence[Obstacle]) -> list[Obstacle]:
-    """The incoming walls, renamed where the designer's own have their names."""
-    reserved = {one.id for one in own}
-    taken, walls = reserved | {one.id for one in incoming}, []
-    for one in incoming:
-        walls.append(one.changed(id=fresh_name(one.id, taken)) if one.id in reserved else one)
-        taken.add(walls[-1].id)
-    return walls
+    source = {"file": str(path.resolve()), "choices": choices, "obstacles": list(walls), "entities": entities}
+    imported = {"walls": walls, "level": _digests(reading.level), "entities": reading.entities}
+    return replaced(project, ("editor",), project.editor.changed(source=source, imported=imported))
 
 
 def _navigation(old: Navigation, level: Level, keep_grid: bool) -> Navigation:

@@ -9,6 +9,7 @@ from ..declare.files import is_on_another_computer, same_file
 from ..declare.hints import PLAIN_NUMBER, File, Flag, Name, Named, Number, Numbers, Part, Several, Text
 from ..declare.spec import Spec
 from ..query.tests import TESTS, PointTest
+from ..world.entities import Entity
 from ..world.units import METRES, XY
 
 
@@ -58,6 +59,19 @@ class Source(Spec):
         return Path(self.file) == path if is_on_another_computer(self.file) else same_file(Path(self.file), path)
 
 
+class AsImported(Spec):
+    """What the last import gave, so that the next can tell what has been edited since."""
+
+    title = "As imported"
+    walls: Annotated[dict[str, str], Named("Walls", "A digest of each.", each=Text("Digest"), since=2)] = Field(
+        default_factory=dict
+    )
+    level: Annotated[dict[str, str], Named("Level", "A digest of each setting.", each=Text("Digest"), since=2)] = Field(
+        default_factory=dict
+    )
+    entities: Annotated[tuple[Entity, ...], Several("Entities", each=Part("Entity", of=Entity), since=2)] = ()
+
+
 class Backdrop(Spec):
     """A picture under the level, to trace."""
 
@@ -105,6 +119,8 @@ class EditorState(Spec):
     ] = None
     workspace: Annotated[str, Text("Workspace", "The one that the project opens in.")] = "queries"
     source: Annotated[Source | None, Part("Source", of=Source)] = None
+    # This is beside the source and not in it, so that a navscope that reads only version 1 still opens the project.
+    imported: Annotated[AsImported | None, Part("As imported", of=AsImported, since=2)] = None
     backdrop: Annotated[Backdrop | None, Part("Backdrop", of=Backdrop)] = None
     export: Annotated[Export, Part("Export", of=Export)] = Field(default_factory=Export)
     unwired: Unwired = Field(default_factory=dict)

@@ -59,6 +59,15 @@ def test_chosen_items_are_copied_exported_on_save_and_opened_again(ui, folder):
     ui.menu("File", "Open a config into this project…")
     ui.fill("file/name", exported.name)
     assert ui.project.queries == {kept: query}
+    ui.click(f"outline/queries/{kept}")
+    ui.click("options/0/tests/1")
+    ui.fill("score/weight", "4")
+    for answer, weight in (("Keep ticked", 4), ("Replace all", 2.5)):
+        ui.menu("File", "Open a config into this project…")
+        ui.fill("file/name", exported.name)
+        assert "weight is 4 here and 2.5 in the file" in ui.text("keep/0/change")
+        ui.click(answer)
+        assert ui.project.queries[kept].options[0].tests[1].score.weight == weight
     ui.key("ctrl+p")
     ui.search("yard.json")
     ui.click("Don't save")

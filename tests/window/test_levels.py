@@ -55,6 +55,18 @@ def test_a_tiled_map_is_previewed_imported_and_imported_again(ui, folder):
     ui.key("ctrl+r")
     assert blocked(ui) == 3 and ui.project.entity("chest_7") is None
 
+    ui.click(ui.at(4.5, 1.5))
+    ui.fill("height", "1.2")
+    edited = ui.project
+    ui.key("ctrl+r")
+    assert ui.project is edited and "1.2 here and 3 in the file" in ui.text("keep/0/change")
+    ui.key("Return")
+    assert [one.height for one in ui.project.level.obstacles] == [1.2]
+    ui.key("ctrl+r")
+    ui.click("keep/0")
+    ui.click("Keep ticked")
+    assert [one.height for one in ui.project.level.obstacles] == [3]
+
     Image.new("RGB", (64, 32), (250, 0, 0)).save(folder / "plan.jpg")
     ui.menu("File", "Choose a backdrop…")
     ui.fill("file/name", "plan.jpg")

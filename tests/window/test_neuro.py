@@ -65,6 +65,7 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
     (folder / "doors.csv").write_text("Near;Locked;Action\n1;0;open\n1;1;knock\n0,5;0;wait\n", encoding="utf-8-sig")
     ui.click("Load CSV…")
     ui.fill("file/name", "doors.csv")
+    ui.click("Replace all")
     assert brain(ui).actions == ("open", "knock", "wait")
     ui.click("tab/Sizes")
     ui.fill("sizes/cells", "3")

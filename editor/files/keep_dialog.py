@@ -1,0 +1,103 @@
+"""Shows what a file would replace, and lets the designer keep any of it."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from typing import TypeVar
+
+import dearpygui.dearpygui as dpg
+
+from ...model.declare.words import counted, sentence
+from ...model.importers.losses import Keeps, Loss, losses_in
+from ...model.picture.colours import DIM
+from ...model.picture.marks import SMALL, shortened
+from ...model.world.units import XY
+from ...widgets import theme
+from ...widgets.controls import checkbox, column, note, pane, text, wrapped
+from ...widgets.dialogs import ENTER, Dialog, answer_row, modal
+from ...widgets.view import Element
+from ..session import Session
+
+T = TypeVar("T")
+
+WIDTH, INDENT, MOST_ROWS = 620, 29, 200
+_WORDS_WIDTH = WIDTH - INDENT - 40
+
+
+def merge_asking(
+    session: Session, file_name: str, merge: Callable[[Keeps], T], use: Callable[[T, Collection[Loss]], object]
+) -> None:
+    """`use` gets the outcome and what was kept. Nobody is asked if nothing would be lost."""
+
+    def finish(kept: Collection[Loss]) -> None:
+        use(merge(kept.__contains__), kept)
+
+    if losses := losses_in(merge):
+        session.dialog = KeepDialog(file_name, losses, finish, session.close_dialog)
+    else:
+        finish(())
+
+
+class KeepDialog(Dialog):
+    def __init__(
+        self,
+        file_name: str,
+        losses: Sequence[Loss],
+        finish: Callable[[Collection[Loss]], None],
+        close: Callable[[], None],
+    ) -> None:
+        self.file_name, self.losses = file_name, sorted(losses, key=lambda one: not one.is_certain)
+        self._finish, self._close = finish, close
+        self._kept = {one for one in losses if one.is_certain}
+
+    def _answer(self, kept: Collection[Loss]) -> None:
+        self._close()
+        self._finish(set(kept))
+
+    def key(self, key: int) -> None:
+        if key == dpg.mvKey_Escape:
+            self._close()
+        elif key in ENTER:
+            self._answer(self._kept)
+
+    def _row(self, place: int, loss: Loss) -> Element:
+        return column(
+            checkbox(
+                shortened(sentence(loss.thing), _WORDS_WIDTH),
+                loss in self._kept,
+                lambda _: self._kept.symmetric_difference_update({loss}),
+                name=f"keep/{place}",
+            ),
+            note(_words(loss), _WORDS_WIDTH, indent=INDENT, name=f"keep/{place}/change"),
+            theme=theme.variant(ItemSpacing=(theme.GAP, 0)),
+        )
+
+    def element(self, window: XY) -> Element:
+        listed, unlisted = self.losses[:MOST_ROWS], len(self.losses) - MOST_ROWS
+        needed = sum(30 + SMALL * len(wrapped(_words(one), _WORDS_WIDTH - 2)) for one in listed) + 16
+        height = int(min(needed, window[1] - 300))
+        answers = [
+            ("Keep ticked", partial(self._answer, self._kept)),
+            ("Keep all", partial(self._answer, self.losses)),
+            ("Replace all", partial(self._answer, ())),
+            ("Cancel", self._close),
+        ]
+        words = f"{shortened(self.file_name, 240)} would replace {counted(len(self.losses), 'thing')} in this project."
+        return modal(
+            self,
+            "Keep your changes?",
+            (WIDTH, height + 110),
+            window,
+            text(f"{words} What is ticked stays as it is here.", wrap=WIDTH, name="dialog/text"),
+            pane(
+                [self._row(place, loss) for place, loss in enumerate(listed)],
+                text(f"… and {unlisted:,} more", DIM) if unlisted > 0 else None,
+                width=WIDTH,
+                height=height,
+                theme=theme.variant(WindowPadding=(8, 8), ItemSpacing=(theme.GAP, 6)),
+            ),
+            answer_row(answers, WIDTH),
+        )
+
+
+def _words(loss: Loss) -> str:
+    return f"{sentence(loss.change)}." + " It is not known whether this was edited here." * (not loss.is_certain)
