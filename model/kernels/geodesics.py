@@ -26,6 +26,9 @@ class Triangles(NamedTuple):
     juts: Bools
 
 
+# A lead must be this many metres, so that rounding never drops a shortest path.
+_CLEARLY = 0.01
+
 # The directions from a first one, turning left by less than half a turn, to a second.
 Wedge = tuple[float, float, float, float]
 
@@ -53,6 +56,24 @@ def _is_open(wedge: Wedge) -> bool:
     return wedge[0] * wedge[3] - wedge[1] * wedge[2] > 0
 
 
+@helper
+def _is_beaten(side: Wedge, through: Wedge, walked: float, to_first: float, to_second: float) -> bool:
+    """Whether all that is seen of a side is nearer by way of one of its ends, so that no shortest path goes this way.
+
+    Each end's lead is least at the far limit of what is seen.
+    """
+    (ax, ay, bx, by), (rx, ry, lx, ly) = side, through
+    ex, ey = bx - ax, by - ay
+    span = math.sqrt(ex * ex + ey * ey)
+    for x, y, start, rest in ((lx, ly, 0.0, to_first), (rx, ry, 1.0, to_second)):
+        share = (ax * y - ay * x) / (x * ey - y * ex)
+        if -1e-9 <= share <= 1 + 1e-9:
+            here = math.sqrt((ax + share * ex) ** 2 + (ay + share * ey) ** 2)
+            if walked + here > rest + abs(share - start) * span + _CLEARLY:
+                return True
+    return False
+
+
 @kernel
 def geodesics(
     mesh: Triangles, xy: Floats, probes: Floats, home: int, firsts: Ints, limit: float
@@ -73,6 +94,7 @@ def geodesics(
         if walked > limit or (not waiting and walked >= farthest):
             break
         x, y = probes[root, 0], probes[root, 1]
+        at_least = walked - abs(x - xy[root, 0]) - abs(y - xy[root, 1])
         if root != start and walked == distance[root]:
             on_x, on_y, a, b = x - probes[parent[root], 0], y - probes[parent[root], 1], ahead[root], behind[root]
             for wedge in ((on_x, on_y, xy[b, 0] - x, xy[b, 1] - y), (xy[a, 0] - x, xy[a, 1] - y, on_x, on_y)):
@@ -97,6 +119,8 @@ def geodesics(
                     through = (
                         wedge if b == root else _common(wedge, side)
                     )  # round the corner itself, nothing narrows it
-                    if _is_open(through):
+                    if _is_open(through) and (
+                        b == root or not _is_beaten(side, through, at_least, distance[a], distance[b])
+                    ):
                         views.append((beyond, through))
     return distance, parent
