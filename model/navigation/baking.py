@@ -24,13 +24,13 @@ def bake(geometry: Geometry) -> Triangles:
     """The imported faces, or else the whole level, less all that is in an agent's way."""
     cut = in_the_way(geometry)
     if geometry.floor is None:
-        return _stitched(triangles_of(_less(_tiles(geometry), cut))[0])
+        return stitched(triangles_of(_less(_tiles(geometry), cut))[0])
     faces = geometry.floor.triangles
     outlines = np.asarray(shapely.polygons(faces[..., :2]))
     touched = shapely.intersects(cut, outlines)
     pieces, owners = triangles_of(_less(outlines[touched], cut))
     pieces[..., 2] = heights_on(planes_through(faces[touched])[owners, None], pieces[..., :2])
-    return _stitched(np.concatenate([faces[~touched], pieces]))
+    return stitched(np.concatenate([faces[~touched], pieces]))
 
 
 def in_the_way(geometry: Geometry) -> shapely.Geometry:
@@ -64,7 +64,7 @@ def _less(polygons: Shapes, cut: shapely.Geometry) -> Shapes:
     return np.asarray(shapely.difference(polygons, nearby))
 
 
-def _stitched(triangles: Floats) -> Triangles:
+def stitched(triangles: Floats) -> Triangles:
     """Triangles join along a shared side. Two that share only a corner each get their own: nobody fits between."""
     keys = np.floor(triangles.reshape(-1, 3) / _WELD + _OFFSET)
     _, firsts, welded = np.unique(keys, axis=0, return_index=True, return_inverse=True)

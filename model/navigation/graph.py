@@ -26,6 +26,10 @@ class Spots(NamedTuple):
     def take(self, which: np.ndarray | slice) -> "Spots":
         return Spots(self.xy[which], self.places[which])
 
+    def moved_from(self, xy: Floats) -> Ints:
+        """Which of the points found a spot, other than where they were."""
+        return np.flatnonzero((self.places >= 0) & (self.xy != xy).any(axis=1))
+
     def followed_by(self, others: "Spots") -> "Spots":
         return Spots(np.concatenate([self.xy, others.xy]), np.concatenate([self.places, others.places]))
 
@@ -100,21 +104,20 @@ class Graph(ABC):
     def ledges(self) -> Prisms:
         return ledge_barriers(self.geometry)
 
-    @cached_property
-    def _ledges_and_blockers(self) -> Prisms:
-        return self.ledges + self.geometry.blockers
-
     def walk_ends(self, xy: Floats, projected: Spots) -> Spots:
         """Where walks from or to these points join the navgraph: as they project, but never up or down a ledge."""
-        if not self.geometry.level.platforms:
-            return projected
-        moved = np.flatnonzero((projected.places >= 0) & (projected.xy != xy).any(axis=1))
-        moved = moved[self.ledges.nearest(xy[moved], self.reach)[0] >= 0]
-        ends, inside = Spots(projected.xy.copy(), projected.places.copy()), self.geometry.blockers.cover(xy[moved])
-        for some, walls in ((moved[inside], self.ledges), (moved[~inside], self._ledges_and_blockers)):
+        moved = projected.moved_from(xy)
+        return self._kept_from(self.ledges, xy, projected, moved[self.ledges.nearest(xy[moved], self.reach)[0] >= 0])
+
+    def _kept_from(self, ledges: Prisms, xy: Floats, spots: Spots, again: Ints) -> Spots:
+        """The spots, with some found again on their own side of the ledges."""
+        if not len(again):
+            return spots
+        spots, inside = Spots(spots.xy.copy(), spots.places.copy()), self.geometry.blockers.cover(xy[again])
+        for some, walls in ((again[inside], ledges), (again[~inside], ledges + self.geometry.blockers)):
             barriers = Barriers(walls, np.zeros(len(some), np.bool_))
-            ends.xy[some], ends.places[some] = self._nearest(xy[some], self.reach, barriers)
-        return ends
+            spots.xy[some], spots.places[some] = self._nearest(xy[some], self.reach, barriers)
+        return spots
 
     @abstractmethod
     def search(self, start: Spots, goals: Spots, by_cost: bool) -> Search:

@@ -121,7 +121,7 @@ class LevelWorld(World):
         return Landing(self.on_ground(spots.xy), self.graph.names_of(spots))
 
     def _ends(self, xy: Floats) -> Spots:
-        if not self.level.platforms:
+        if not self.geometry.surfaces.polygons:
             return self._spots(xy, self.reach)
         xy = rows(xy, 2)
         return self._memo.get(("ends", Contents(xy)), lambda: self.graph.walk_ends(xy, self._spots(xy, self.reach)))

@@ -12,7 +12,7 @@ from ..world.faces import sides_of
 from ..world.geometry import Geometry
 from ..world.navgraphs import NODE_LIMIT
 from ..world.prisms import Barriers, Prisms
-from .baking import bake, rim_of
+from .baking import bake, rim_of, stitched
 from .chokepoints import gaps_of
 from .detours import cheapest_tree
 from .graph import Graph, Links, Spots, TreeSearch, joined
@@ -66,6 +66,22 @@ class MeshGraph(Graph):
         sides, xy[rest] = edge.nearest(xy[rest], reach, Barriers(barriers.walls, barriers.may_cross[rest]))
         places[rest] = np.append(owners, -1)[sides]
         return Spots(xy, places)
+
+    def walk_ends(self, xy: Floats, projected: Spots) -> Spots:
+        """An imported floor has its ledges at its rim."""
+        ends, floor, ground = super().walk_ends(xy, projected), self.geometry.floor, self.geometry.ground
+        if floor is None or floor.is_at_zero:
+            return ends
+        moved = ends.moved_from(xy)
+        moved = moved[floor.prisms.cover(xy[moved])]
+        within = ends.xy[moved] + _INWARD * (self.middles[ends.places[moved]] - ends.xy[moved])
+        fallen = moved[np.abs(ground(within) - ground(xy[moved])) > self.geometry.level.navigation.max_step]
+        return self._kept_from(self._ledges_and_floor_rim, xy, ends, fallen) if len(fallen) else ends
+
+    @cached_property
+    def _ledges_and_floor_rim(self) -> Prisms:
+        assert self.geometry.floor is not None
+        return self.ledges + Prisms.of_lines(rim_of(stitched(self.geometry.floor.triangles))[1])
 
     def names_of(self, spots: Spots) -> Ints:
         x, y = np.rint(spots.xy * 1e4).astype(np.int64).T

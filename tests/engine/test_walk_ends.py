@@ -82,6 +82,16 @@ def test_what_starts_from_an_agent_at_the_edge_stays_on_the_tower(kind):
     assert (engine.project_on_island(np.array([[1.0, 1], [10, 3]]), 1, edge)[1] >= 0).tolist() == [True, False]
 
 
+@pytest.mark.parametrize("gap", [0, 0.3])
+@pytest.mark.parametrize("high", [3, -3])
+def test_an_imported_floor_has_ledges_too(gap, high):
+    vertices = [[*xy, high] for xy in box(0, 0, 5, 6)] + [[*xy, 0] for xy in box(5 + gap, 0, 12, 6)]
+    mesh = {"type": "mesh", "agent_radius": 0.1, "vertices": vertices, "faces": [[0, 1, 2, 3], [4, 5, 6, 7]]}
+    engine = world({"bounds": [0, 0, 12, 6], "navigation": mesh, "obstacles": [block(3, 2, 4.95, 4)]})
+    walks = engine.path_lengths(np.array([4.9, 3]), np.array([[1.0, 1], [10, 3]]))
+    assert np.isfinite(walks).tolist() == [True, False]
+
+
 def test_a_detour_is_measured_between_the_walks_own_ends():
     level = tower(navigation={"type": "grid"})
     assert measured(
