@@ -84,7 +84,8 @@ def can_nudge(session: Session) -> bool:
 
 def nudge(session: Session, way: XY, far: bool) -> None:
     """`way` is as on screen. A run of nudges is one step."""
-    step = LONG_NUDGE if far else session.settings.snap_step if session.settings.snap else NUDGE
+    scale = session.project.level.navigation.scale()
+    step = LONG_NUDGE * scale if far else session.settings.snap_step if session.settings.snap else NUDGE * scale
     offset = np.multiply(way, step) * np.sign(session.camera.stretch)
     session.document.reopen("Nudge")
     session.apply(

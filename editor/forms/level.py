@@ -63,8 +63,9 @@ class LevelForms:
             navigation, NAVIGATION, [key for key in navigation.slots() if is_imported or key != "edges_block_sight"]
         )
         if isinstance(navigation, WaypointNavigation):
+            gaps = [spacing * max(2 * navigation.agent_radius, 1) for spacing in SPACINGS]
             spacings = [
-                Entry(f"Every {spacing:g} m", partial(generate_waypoints, session, spacing)) for spacing in SPACINGS
+                Entry(f"Every {spacing:g} m", partial(generate_waypoints, session, spacing)) for spacing in gaps
             ]
             clear = partial(session.change, "Clear waypoints", NAVIGATION, navigation.changed(nodes=(), links=()))
             yield form.labelled(

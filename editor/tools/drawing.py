@@ -132,7 +132,7 @@ class WallTool(Lengthwise):
     def clicked_rings(self, corners: list[XY]) -> list[Floats]:
         if len(corners) < 2:
             raise InputError("a wall needs two ends")
-        return shapes.strip(corners, WALL_THICKNESS)
+        return shapes.strip(corners, WALL_THICKNESS * self.session.project.level.navigation.scale())
 
 
 class RoundTool(Lengthwise):
@@ -173,7 +173,7 @@ class RampTool(Lengthwise):
         return np.round([(*along[0], ground[0]), (*along[top], ground[top])], 3)
 
     def dragged_rings(self, start: XY, end: XY) -> list[Floats]:
-        return shapes.strip([start, end], RAMP_WIDTH)
+        return shapes.strip([start, end], RAMP_WIDTH * self.session.project.level.navigation.scale())
 
     def make(self, rings: list[Floats]) -> Edit:
         foot, top = self._ends(self.corners[0], self.cursor or self.corners[0]).tolist()

@@ -11,7 +11,7 @@ from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT
 from ...model.picture.marks import Mark, line
 from ...model.project.edits import Edit
-from ...model.world.entities import Entity
+from ...model.world.entities import Entity, Route
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from .drawing import Drawing
@@ -40,7 +40,8 @@ class RouteTool(Drawing):
 
     def make(self, rings: list[Floats]) -> Edit:
         session, old = self.session, self.session.selected.route
-        route = {"points": rings[0].tolist()} | ({"speed": old.speed, "loop": old.loop} if old else {})
+        speed = Route.slots()["speed"].default * session.project.level.navigation.scale()
+        route = {"points": rings[0].tolist()} | ({"speed": old.speed, "loop": old.loop} if old else {"speed": speed})
         return Edit(replaced(session.project, (*session.selection, "route"), route), session.selection)
 
     def marks(self, camera: Camera) -> Iterator[Mark]:

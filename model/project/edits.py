@@ -13,7 +13,7 @@ from ..declare.tree import inserted, names_used, removed, renamed, replaced, upd
 from ..declare.words import fresh_name
 from ..neuro.controller import Controller
 from ..world import shapes
-from ..world.entities import BUILT_IN_CONTEXTS, Entity, ListContext
+from ..world.entities import BUILT_IN_CONTEXTS, Agent, Entity, ListContext
 from ..world.level import Shape
 from ..world.navgraphs import Waypoint
 from ..world.script import Cue
@@ -22,6 +22,7 @@ from . import waypoint_edits
 from .attribute_edits import with_attribute_renamed
 from .expectation_edits import follow_entity_rename, forget_entities
 from .expectations import Expectation
+from .lengths import fitted
 from .node_paths import KEYS, owner_of, unwired_of
 from .project import Project
 
@@ -119,9 +120,9 @@ def add_selector(project: Project) -> Edit:
 
 def with_selector(project: Project, entity: int, selector: str | None) -> Project:
     agent = project.entities[entity].agent
-    return replaced(
-        project, ("entities", entity, "agent"), selector and (agent.fields() if agent else {}) | {"selector": selector}
-    )
+    if selector and agent is None:
+        agent = fitted(Agent.parse({"selector": selector}), project.level)
+    return replaced(project, ("entities", entity, "agent"), selector and agent and agent.changed(selector=selector))
 
 
 def with_controller(project: Project, name: str, controller: Controller, renamed_actions: dict[str, str]) -> Project:

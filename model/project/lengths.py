@@ -19,7 +19,7 @@ S = TypeVar("S", bound=Spec)
 
 
 def fitted(part: S, level: Level) -> S:
-    """A part that was written for people, with its lengths in plan at the level's scale. Heights stay as they are."""
+    """A part that was written for people, with its speeds and lengths in plan at the level's scale, but not heights."""
     navigation, paths = level.navigation, {}
     for path, hint, value in walk(part):
         if isinstance(hint, Number) and _is_length_in_plan(part, path, hint):
@@ -38,7 +38,7 @@ def _is_length_in_plan(root: Spec, path: JsonPath, hint: Number) -> bool:
     if keys[-2:] in (["filter", "min"], ["filter", "max"], ["score", "range"]):
         test = value_at(root, path[: -3 if keys[-1] == "range" else -2])
         return isinstance(test, PointTest) and test.unit == "m" and test.kind != "elevation"
-    return hint.unit == "m" and "height" not in keys[-1] and path[-1] != 2
+    return hint.unit in ("m", "m/s") and "height" not in keys[-1] and path[-1] != 2
 
 
 def _tidy(length: float) -> float:

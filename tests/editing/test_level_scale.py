@@ -85,6 +85,11 @@ def test_heights_and_what_is_kept_from_the_old_node_are_not_scaled():
     }
 
 
+def test_a_new_agent_keeps_pace_with_the_level():
+    agent = from_template(yard(4), TEMPLATES["nearest_threat"]).project.entities[0].agent
+    assert (agent.speed, agent.attack_range, agent.attack_time) == (12, 48, 1)
+
+
 def test_another_kind_of_navgraph_starts_at_a_size_that_works():
     large, coarse = storage.load(Project, SPARSE), yard(4)
     assert node_edits.fresh(GridNavigation, large, (), large.level.navigation).cell == 1
