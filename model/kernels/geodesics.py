@@ -6,7 +6,7 @@ corner's neighbours are whatever it sees in the wedge that its parent could not:
 
 import heapq
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,7 +57,7 @@ def _is_open(wedge: Wedge) -> bool:
 
 
 @helper
-def _is_beaten(side: Wedge, through: Wedge, walked: float, to_first: float, to_second: float) -> bool:
+def _is_beaten(side: Wedge, through: Wedge, walked: float, to_first: Any, to_second: Any) -> bool:
     """Whether all that is seen of a side is nearer by way of one of its ends, so that no shortest path goes this way.
 
     Each end's lead is least at the far limit of what is seen.

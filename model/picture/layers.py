@@ -47,7 +47,7 @@ def mark_size(trace: Trace, level: Level | None = None) -> float:
     spacing, largest = trace.points.spacing, 1.5 * (level.navigation.scale() if level else 1.0)
     if spacing <= largest or not len(trace.generated):
         return min(spacing, largest)
-    return min(spacing, max(largest, max(np.ptp(trace.generated[:, axis]) for axis in (0, 1)) / 20))
+    return min(spacing, max(largest, max(float(np.ptp(trace.generated[:, axis])) for axis in (0, 1)) / 20))
 
 
 def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None, level: Level | None = None) -> Layer:

@@ -1,13 +1,17 @@
 """How the time of every generator, test and pick grows with the standard scene, on each kind of navgraph."""
 
 import functools
+import json
 import math
 import random
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 
 from support.sketches import box
 from support.standard_scene import make_scene
 
+from navscope.editor import cli
 from navscope.model.navigation.level_world import LevelWorld
 from navscope.model.navigation.memo import Memo
 from navscope.model.navigation.sowing import sown
@@ -19,7 +23,7 @@ from navscope.model.query.pipeline import run_query
 from navscope.model.query.tests import TESTS
 from navscope.model.scene import situation_of
 
-from .timing import best, median, ratio
+from .timing import best, median, peak_memory, python, ratio
 
 MOST_GROWTH = 15
 KINDS = ("grid", "mesh", "waypoints")
@@ -106,3 +110,19 @@ def main(kinds=KINDS, only=()):
                 print(f"  {label}: {median(rounds, 'small'):.2f} to {median(rounds, 'large'):.2f} ms ({growth:.1f}x)")
                 over += [label] * (growth > MOST_GROWTH)
     print(f"  over {MOST_GROWTH}x: {'; '.join(over) or 'none'}")
+
+
+def graph():
+    """write the standard scene's navgraph as GraphML, in a new process (wanted: under 500 MB)"""
+    with tempfile.TemporaryDirectory() as folder:
+        scene, output = Path(folder, "scene.json"), Path(folder, "scene.graphml")
+        scene.write_text(json.dumps(make_scene()), encoding="utf-8")
+        printed, seconds = python("-c", "from benchmarks.growth import weigh; weigh()", "graph", scene, "-o", output)
+        print(f"  {output.stat().st_size / 1e6:.0f} MB in {seconds:.1f} s; peak memory {printed.splitlines()[-1]}")
+
+
+def weigh():
+    try:
+        cli.main()
+    finally:
+        print(peak_memory())

@@ -23,6 +23,7 @@ BENCHMARKS = {
     "nearby": "queries.nearby",
     "agents": "scenarios.agents",
     "replay": "scenarios.replay",
+    "graph": "growth.graph",
     "start": "starting.main",
     "frames": "runtime_steps.main",
 }

@@ -100,9 +100,11 @@ def test_a_stored_projection_keeps_its_reach_and_is_pointed_out():
     def warnings(scale):
         project = yard(scale, queries={"main": {"options": [{"name": "o", "generator": {"type": "current"}}]}})
         assert project.queries["main"].options[0].projection.max_distance == 1
-        situation = situation_of(project, world_of(project.level))
+        situation = situation_of(project, world := world_of(project.level))
         return [
-            one.text for one in find_problems(project, "main", Scene(project).run(), situation) if "floor" in one.text
+            one.text
+            for one in find_problems(project, "main", Scene(project).run(), situation, world)
+            if "floor" in one.text
         ]
 
     assert warnings(1) == []
