@@ -46,7 +46,8 @@ class Move:
         places = np.indices((math.ceil(rows), math.ceil(columns))).reshape(2, -1).T[:, ::-1]
         corners = low + places * self.spacing
         middles = (corners + np.minimum(corners + self.spacing, high)) / 2
-        xy, spots = world.project(middles, self.spacing * math.sqrt(0.5) + EPSILON)
+        positions, spots = world.project(world.on_ground(middles), self.spacing * math.sqrt(0.5) + EPSILON)
+        xy = positions[:, :2]
         within = np.flatnonzero((spots >= 0) & (np.abs(xy - middles).max(axis=1) <= self.spacing / 2 + EPSILON))
         nearest_first = within[np.argsort(lengths(xy[within] - middles[within]), kind="stable")]
         kept = np.sort(nearest_first[np.unique(xy[nearest_first], axis=0, return_index=True)[1]])
