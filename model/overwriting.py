@@ -18,6 +18,7 @@ from .declare.errors import InputError, quoted
 from .declare.files import is_file, is_on_another_computer, read_text, same_file
 from .declare.json_text import parse_json
 from .declare.words import counted
+from .importers.merging import edited_since_import
 from .neuro.controller import NetworkController
 from .picture.colours import VOID
 from .project import storage
@@ -168,7 +169,10 @@ def imported_project(old: Existing) -> str | None:
     if not isinstance(project := old.rules, Project):
         return old.described()
     made = [*_items(project), *_drawn(project)]
-    return f"a project with {_listed(made)}, which --update would keep" if made else None
+    if edits := edited_since_import(project):
+        made.append(f"{counted(edits, 'edit')} to what was imported")
+    flags = "--update --keep-edits" if edits else "--update"
+    return f"a project with {_listed(made)}, which {flags} would keep" if made else None
 
 
 def version_of(new: Project) -> Kind:

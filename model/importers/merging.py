@@ -65,6 +65,17 @@ def reimported_unasked(
     return Merged(merged.project, [*notes[:_MOST_NOTES], *more, *advice, *merged.warnings])
 
 
+def edited_since_import(project: Project) -> int:
+    """How many of the imported walls and entities are known to have been changed or deleted by hand."""
+    source, imported = project.editor.source, project.editor.imported
+    if source is None or imported is None:
+        return 0
+    walls = {one.id: wall_digest(one) for one in project.level.obstacles}
+    own, read_as = {one.id: one for one in project.entities}, {one.read_as: one.entity for one in source.entities}
+    edited = sum(walls.get(name) != given for name, given in imported.walls.items())
+    return edited + sum(own.get(read_as.get(one.id, "")) != one for one in imported.entities)
+
+
 def _digests(level: Level) -> dict[str, str]:
     navigation = level.navigation.fields()
     graph = {key: navigation[key] for key in ("vertices", "faces", "nodes", "links") if key in navigation}

@@ -191,3 +191,11 @@ def test_the_command_says_what_became_of_an_edit(navscope, project, read, tmp_pa
     outcome = navscope("import", read(GUARD | HP, ORC)[1], "-o", path, "--update", "--json", *flags)
     assert outcome.status == 0 and outcome.json["warnings"][0].startswith(f"{words} your edit to the wall")
     assert storage.load(Project, path).level.obstacles[0].height == height
+
+
+@pytest.mark.parametrize("edit", [(("level", "obstacles", 0, "height"), 1), (("entities", 0, "position"), [2, 0.5])])
+def test_a_fresh_import_does_not_replace_edits_to_an_earlier_one(navscope, read, tmp_path, edit):
+    command = "import", read(GUARD, ORC)[1], "-o", (path := tmp_path / "mine.json"), "--walls", "Walls"
+    assert [navscope(*command).status for _ in range(2)] == [0, 0]
+    storage.save(replaced(storage.load(Project, path), *edit), path)
+    assert "1 edit to what was imported" in navscope(*command).refusal
