@@ -10,9 +10,13 @@ from navscope.model.declare.hints import BINDINGS, Choice, Flag, Name, Named, Nu
 from navscope.model.declare.schema import since_note
 from navscope.model.declare.spec import Family, Hint, Slot, Spec
 from navscope.model.declare.tree import to_json
+from navscope.model.level.level import Area, Level, Obstacle, Platform, Ramp
+from navscope.model.level.navgraphs import NAVIGATIONS, Link, Waypoint
 from navscope.model.neuro.controller import CONTROLLERS, Consideration, Input
+from navscope.model.project.entities import PlacedEntity, Route
 from navscope.model.project.expectations import EXPECTATIONS, Expectation, OnQuery, OnSelector
 from navscope.model.project.fit_limits import FitLimit
+from navscope.model.project.script import Cue, Simulation
 from navscope.model.query.curves import CURVES, PRESETS
 from navscope.model.query.dynamic import CONDITIONS
 from navscope.model.query.generators import GENERATORS
@@ -22,11 +26,9 @@ from navscope.model.query.scoring import Filter, Score
 from navscope.model.query.tests import TESTS, PointTest
 from navscope.model.query.tests.base import Current
 from navscope.model.query.tests.direction import DIRECTIONS
+from navscope.model.rules.behaviour import Behaviour
 from navscope.model.targeting.selector import MODES, Perception, Profile, Selector
-from navscope.model.world.entities import CONTEXTS, Agent, Entity, Route
-from navscope.model.world.level import Area, Level, Obstacle, Platform, Ramp
-from navscope.model.world.navgraphs import NAVIGATIONS, Link, Waypoint
-from navscope.model.world.script import Cue, Simulation
+from navscope.model.world.entities import CONTEXTS
 
 SECTIONS: dict[str, Iterable[type[Spec]]] = {
     "Generators": GENERATORS.members.values(),
@@ -40,7 +42,7 @@ SECTIONS: dict[str, Iterable[type[Spec]]] = {
     "Expectations": [Expectation, OnQuery, OnSelector, *EXPECTATIONS.members.values(), FitLimit],
     "Levels": [Level, Obstacle, Platform, Ramp, Area],
     "Navigation": [*NAVIGATIONS.members.values(), Waypoint, Link],
-    "Entities": [Entity, *CONTEXTS.members.values(), Route, Agent, Simulation, Cue],
+    "Entities": [PlacedEntity, *CONTEXTS.members.values(), Route, Behaviour, Simulation, Cue],
 }
 
 

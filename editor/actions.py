@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ..model.picture.composition import OVERLAYS
-from ..model.world.entities import Entity
+from ..model.project.entities import PlacedEntity
 from ..projects import examples, title_of
 from . import commands, editing
 from .engine import Engine
@@ -146,7 +146,7 @@ class _Table:
             editing.paste(session, canvas.pointed_spot(), nodes.paste_place() if nodes else ())
 
         def on_entity() -> bool:
-            return isinstance(session.selected, Entity)
+            return isinstance(session.selected, PlacedEntity)
 
         return [
             history("Undo", "Ctrl+Z"),

@@ -10,10 +10,10 @@ from ..model.neuro.controller import Controller
 from ..model.neuro.reference import reference_network, reference_utility
 from ..model.project import edits
 from ..model.project.edits import Edit
+from ..model.project.entities import PlacedEntity
 from ..model.project.templates import Template, from_template, templates_in
 from ..model.query.query import Query
 from ..model.simulation.routes import smoothed
-from ..model.world.entities import Entity
 from ..projects import TEMPLATES
 from ..widgets.menus import Entry
 from .session import Session
@@ -49,7 +49,7 @@ def from_templates(session: Session, section: str) -> list[Entry]:
 
 def new_context(session: Session) -> None:
     """It starts with the selected entity, if there is one."""
-    members = [session.selected.id] if isinstance(session.selected, Entity) else []
+    members = [session.selected.id] if isinstance(session.selected, PlacedEntity) else []
     session.apply("New context", edits.add_named(session.project, "contexts", "group", {"entities": members}))
 
 
@@ -84,7 +84,7 @@ def new_selector(session: Session) -> None:
 
 def selector_of_self(session: Session) -> str | None:
     agent = session.shown.entity(session.agent)
-    return agent.agent.selector if agent and agent.agent else None
+    return (behaviour := session.project.behaviour_of(agent)) and behaviour.selector
 
 
 def use_selector(session: Session, name: str | None, entity: str | None = None) -> None:

@@ -7,10 +7,10 @@ import numpy as np
 from ..model.declare.errors import JsonPath
 from ..model.declare.tree import removed, value_at
 from ..model.declare.words import counted
+from ..model.level.navgraphs import Link
 from ..model.project import clipboard, edits, groups, node_edits
 from ..model.project.edits import Edit
 from ..model.project.node_paths import is_fixture, is_in_row, is_test, row_of
-from ..model.world.navgraphs import Link
 from ..model.world.units import XY
 from ..widgets.menus import Entry
 from .session import Session

@@ -1,10 +1,10 @@
 """Where the playhead is, whether it moves, and the movement dragged in while it did."""
 
 from ..model.declare.tree import replaced
+from ..model.project.entities import Route
 from ..model.project.project import Project
+from ..model.project.script import Cue
 from ..model.simulation.routes import dragged
-from ..model.world.entities import Route
-from ..model.world.script import Cue
 from ..model.world.units import XY
 from .worker import Same
 
@@ -46,7 +46,7 @@ class Playback:
 
     def drag(self, project: Project, index: int, to: XY) -> None:
         entity, now = self.scenario(project).entities[index], max(self.tick, 1)
-        if entity.is_living and entity.route is None:
+        if project.is_living(entity) and entity.route is None:
             jump = Cue.parse({"time": project.simulation.time_of(now), "entity": entity.id, "position": to})
             self.jumps = (*(self.jumps if self.dragging_since is None else self.jumps[:-1]), jump)
         else:

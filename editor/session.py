@@ -18,6 +18,7 @@ from ..model.picture.composition import USUAL_OVERLAYS
 from ..model.picture.layers import Layer
 from ..model.project.document import Document
 from ..model.project.edits import Edit
+from ..model.project.entities import PlacedEntity
 from ..model.project.node_paths import is_test, owner_of, row_of
 from ..model.project.project import Project
 from ..model.query.trace import Attempt, Measured, Trace
@@ -200,12 +201,8 @@ class Session:
 
     def mind_on_show(self) -> SelectorState | None:
         """The agent's mind, if it uses the selector that the nodes show."""
-        agent = self.shown.entity(self.agent)
-        return (
-            self.moment.selector_state
-            if self.moment and agent and agent.agent and agent.agent.selector == self.selector
-            else None
-        )
+        uses_it = self.selector is not None and self.agent in self.shown.users_of(self.selector)
+        return self.moment.selector_state if self.moment and uses_it else None
 
     def take_in(self, played: Played) -> None:
         self.played, self._moment = played, None if played.error else played.moment or self._moment
@@ -245,8 +242,8 @@ class Session:
     def watch(self, name: str | None) -> None:
         """See the simulation through this entity, with its selector and its controller on show."""
         self.watched, entity = name, self.project.entity(name)
-        if entity is not None and entity.agent is not None:
-            self.selector, self.controller = entity.agent.selector, entity.agent.controller or self.controller
+        if (behaviour := self.project.behaviour_of(entity)) is not None:
+            self.selector, self.controller = behaviour.selector, behaviour.controller or self.controller
             self._settle()
 
     def attempt(self, option: int) -> Attempt | None:
@@ -279,7 +276,11 @@ class Session:
             self.show_workspace("neurocontroller")
             self.controller = str(path[1])
         self.selection, self._group = path, ()
-        if isinstance(chosen := self.selected, Entity) and chosen.agent is not None and self.workspace != "queries":
+        if (
+            isinstance(chosen := self.selected, PlacedEntity)
+            and chosen.agent is not None
+            and self.workspace != "queries"
+        ):
             self.watch(chosen.id)
         if owner[:1] == ("queries",):
             self.show_query(str(owner[1]))
@@ -367,8 +368,8 @@ class Session:
             self.query = next(iter(project.queries), None)
             self._focus_on(())
         if self.selector not in project.selectors:
-            agent = project.entity(project.preview.agent)
-            own = agent.agent.selector if agent and agent.agent else None
+            behaviour = project.behaviour_of(project.entity(project.preview.agent))
+            own = behaviour and behaviour.selector
             self.selector = own if own in project.selectors else next(iter(project.selectors), None)
         if self.controller not in project.controllers:
             self.controller = next(iter(project.controllers), None)

@@ -21,9 +21,9 @@ from .declare.words import counted
 from .importers.merging import edited_since_import
 from .neuro.controller import NetworkController
 from .picture.colours import VOID
-from .project import storage
 from .project.project import Project
-from .project.rules import Config, Rules
+from .rules.rules import Config, Rules
+from .rules.text import from_data
 
 _HEAD_BYTES = 16_384
 _NOUNS = {"queries": "query", "selectors": "selector", "controllers": "controller"}
@@ -56,7 +56,7 @@ class Existing:
     def rules(self) -> Rules | None:
         for kind in (Project, Config):
             with suppress(InputError):
-                return storage.from_data(kind, self.data)
+                return from_data(kind, self.data)
         return None
 
     def described(self) -> str:

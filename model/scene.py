@@ -10,25 +10,25 @@ from .declare.arguments import checked_name, checked_numbers, checked_path, chec
 from .declare.errors import InputError, located, raise_first
 from .declare.hints import Numbers
 from .declare.tree import replaced, updated
-from .navigation.worlds import world_of
+from .level.baker import world_of
+from .level.shapes import moved
 from .project import storage
 from .project.project import Project, index_of
-from .project.rules import Config
 from .query.pipeline import picks_in, run_query
 from .query.situation import Situation
-from .query.stages import Stages
+from .query.stage_cache import StageCache
 from .query.trace import Result
+from .rules.rules import Config
 from .runtime.host import Host
 from .targeting.selector_state import SelectorState
 from .world.contract import World
 from .world.entities import Context, Entity
-from .world.shapes import moved
 from .world.units import METRES
 
 if TYPE_CHECKING:
     import networkx
 
-    from .navigation.level_world import LevelWorld
+    from .level.world import LevelWorld
 
 _POSITION = Numbers("Position", parts=("x", "y"), each=METRES)
 
@@ -39,7 +39,7 @@ class Scene(Host):
     def __init__(self, project: Project) -> None:
         self._project = project
         self._baked: LevelWorld | None = None
-        self._stages = Stages()
+        self._stages = StageCache()
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, config: str | os.PathLike[str] | None = None) -> "Scene":
@@ -84,7 +84,7 @@ class Scene(Host):
         """Run a query. What is left out comes from the project's `preview`."""
         situation = situation_of(self._project, self._world(), agent, target, seed, self._stages)
         name = query_name(self._project, query)
-        return run_query(self._project.library(), name, situation, checked_numbers(params, "params"))
+        return run_query(self._project.scope(), name, situation, checked_numbers(params, "params"))
 
     def to_networkx(self) -> "networkx.Graph":
         """The walkable navgraph. Nodes have `x`, `y` and `z`; edges `length`, `cost` and their product, `weight`."""
@@ -117,7 +117,7 @@ def situation_of(
     agent: str | None = None,
     target: str | None = None,
     seed: int | None = None,
-    stages: Stages | None = None,
+    stages: StageCache | None = None,
 ) -> Situation:
     """The project as it starts. Where no target is named, an agent with a selector chooses its own."""
     situation = Situation(
@@ -127,11 +127,11 @@ def situation_of(
         _in_role(project, "agent", agent),
         _in_role(project, "target", target),
         project.preview.seed if seed is None else checked_seed(seed),
-        picks_in(project.library()),
+        picks_in(project.scope()),
         executor=_test_threads(os.getpid()),
         stages=stages,
     )
-    rules = situation.agent and situation.agent.agent
+    rules = project.behaviour_of(project.entity(situation.agent and situation.agent.id))
     if situation.target is not None or rules is None:
         return situation
     with located("entities", project.entity_index(situation.the_agent().id), "agent", "selector"):

@@ -20,8 +20,8 @@ from ...model.neuro.sheet import known_name
 from ...model.neuro.table import read_inputs, table_warnings, with_table
 from ...model.neuro.training import Standing, Trainer
 from ...model.project import storage
-from ...model.project.needs import requirements_of
-from ...model.project.rules import Config, Rules
+from ...model.rules.needs import requirements_of
+from ...model.rules.rules import Config, Rules
 from . import console
 
 TRAINED_NAME = "brain"

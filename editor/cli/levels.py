@@ -87,7 +87,7 @@ def graph(project: ProjectFile, output: Output, force: Force = False, as_json: J
     from ...model.declare.errors import located
     from ...model.declare.words import counted
     from ...model.importers.graphml_writing import write_graphml
-    from ...model.navigation.worlds import world_of
+    from ...model.level.baker import world_of
     from ...model.project import storage
     from ...model.project.project import Project
     from . import console

@@ -75,18 +75,18 @@ def simulate(
     """Play the scenario and print every agent's switches of target and changes of action."""
     from ...model.declare.errors import located
     from ...model.declare.hints import Number
-    from ...model.navigation.worlds import world_of
+    from ...model.level.baker import world_of
     from ...model.project import storage
     from ...model.project.project import Project
-    from ...model.simulation.replay import Replay
+    from ...model.simulation.playthrough import Playthrough
     from . import console
 
     with located(source="--seconds"):
         Number("", least=0, fixed=True).check(seconds or 0)
     with located(source=str(project)):
         loaded = storage.load(Project, project)
-        replay = Replay(loaded, world_of(loaded.level), seconds, seed).record()
+        playthrough = Playthrough(loaded, world_of(loaded.level), seconds, seed).record()
     if as_json:
-        console.print_json(replay.to_json())
+        console.print_json(playthrough.to_json())
     else:
-        console.print_switches(replay.histories.values())
+        console.print_switches(playthrough.histories.values())

@@ -13,7 +13,7 @@ from ...model import overwriting
 from ...model.declare.errors import InputError, located, quoted, unknown
 from ...model.declare.files import same_file, write_atomically
 from ...model.declare.words import amount, counted, figure
-from ...model.navigation.worlds import world_of
+from ...model.level.baker import world_of
 from ...model.picture.png import check_png_name, save_sweep_png
 from ...model.picture.sweep_maps import check_map
 from ...model.project import storage

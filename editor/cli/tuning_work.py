@@ -9,7 +9,7 @@ from ...model.declare.errors import InputError, located, quoted, raise_first
 from ...model.declare.files import same_file, write_atomically
 from ...model.declare.tree import to_json
 from ...model.declare.words import counted, figure
-from ...model.navigation.worlds import world_of
+from ...model.level.baker import world_of
 from ...model.project import storage
 from ...model.project.project import Project
 from ...model.scene import query_name

@@ -10,7 +10,7 @@ from ...model.picture.colours import GOOD
 from ...model.project import storage
 from ...model.project.edits import NAMED, Edit
 from ...model.project.project import Project
-from ...model.project.rules import Config
+from ...model.rules.rules import Config
 from ..session import Session
 from .keep_dialog import merge_asking
 from .picking import pick

@@ -15,7 +15,8 @@ from ...model.picture.marks import shortened
 from ...model.project import storage
 from ...model.project.node_paths import node_at
 from ...model.project.project import Project
-from ...model.project.rules import Config, Requirements
+from ...model.rules.rules import Config, Requirements
+from ...model.rules.text import to_text
 from ...model.world.units import XY
 from ...widgets import theme
 from ...widgets.controls import button, checkbox, note, pane, row, text
@@ -66,7 +67,7 @@ class ExportDialog(Dialog):
         self._config: Config | InputError
         try:
             self._config = chosen_config(self.session.project)
-            self._text = storage.to_text(self._config)
+            self._text = to_text(self._config)
         except InputError as error:
             self._config, self._text = error, ""
         lines = self._text.splitlines()

@@ -12,7 +12,7 @@ from ...model.declare.errors import InputError
 from ...model.declare.words import amount, counted, figure, parse_number, sentence
 from ...model.importers.levels import import_level, summary
 from ...model.importers.reading import Reading
-from ...model.navigation.worlds import world_of
+from ...model.level.baker import world_of
 from ...model.picture import colours, overlay
 from ...model.picture.entities import entity_marks
 from ...model.picture.marks import TEXT, Block, Mark, shortened

@@ -9,7 +9,7 @@ from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
 from ...model.declare.words import counted
 from ...model.importers.merging_rules import merged_examples
-from ...model.navigation.worlds import world_of
+from ...model.level.baker import world_of
 from ...model.neuro.controller import NetworkController
 from ...model.neuro.table import table_csv, table_warnings, with_table
 from ...model.picture.colours import GOOD, WARNING

@@ -13,7 +13,7 @@ from ...model.neuro.controller import Consideration, Controller, NetworkControll
 from ...model.neuro.recipes import RECIPES
 from ...model.project import edits
 from ...model.project.edits import Edit
-from ...model.world.entities import Agent
+from ...model.rules.behaviour import Behaviour
 from ...widgets import theme
 from ...widgets.controls import button, combo, field, toggle
 from ...widgets.form import GAP, ICON, Form
@@ -126,7 +126,7 @@ class ControllerForms:
         yield replace(form, can_bind=False).fields(consideration, path, ["score"])
         yield form.action("Back to the controller", partial(self.session.select, path[:2]))
 
-    def life(self, form: Form, path: JsonPath, agent: Agent) -> Iterator[Child]:
+    def life(self, form: Form, path: JsonPath, agent: Behaviour) -> Iterator[Child]:
         """For an entity that has a selector. A new controller's actions go by the queries of the same names."""
         session, project = self.session, self.session.project
 

@@ -9,19 +9,20 @@ from ...model.declare.hints import Hint, Part
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, value_at
 from ...model.declare.words import counted, figure
+from ...model.level.level import Shape
+from ...model.level.navgraphs import Link, Waypoint
 from ...model.neuro.controller import Consideration, Controller
 from ...model.picture.colours import ACCENT, DIM
 from ...model.picture.marks import shortened
 from ...model.project import edits, groups
+from ...model.project.entities import PlacedEntity, Route
 from ...model.project.expectations import Expectation
 from ...model.project.node_paths import is_fixture, is_in_row, switch_of
+from ...model.project.script import Cue
 from ...model.query.query import Query
 from ...model.query.situation import entities_in
 from ...model.targeting.selector import Selector
-from ...model.world.entities import CONTEXTS, Context, Entity, ListContext, QueryContext, Route
-from ...model.world.level import Shape
-from ...model.world.navgraphs import Link, Waypoint
-from ...model.world.script import Cue
+from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext
 from ...widgets import theme
 from ...widgets.controls import button, column, combo, row, text, toggle
 from ...widgets.form import Form
@@ -50,7 +51,7 @@ class InspectorPanel:
             title, rows = counted(len(self.session.chosen), "thing"), self._group(form, path, chosen)
         elif is_in_row(path) or is_fixture(path):
             title, rows = self._nodes.title(path), self._nodes.rows(form, path)
-        elif isinstance(chosen, Entity):
+        elif isinstance(chosen, PlacedEntity):
             title, rows = "Entity", self._entity(form, path, chosen)
         elif isinstance(chosen, Shape):
             title, rows = chosen.title, self._level.shape(form, path, chosen)
@@ -131,7 +132,7 @@ class InspectorPanel:
             yield form.fields(last, path, keys)
             yield form.remark("These are the last one's values. A change applies to all.")
 
-    def _entity(self, form: Form, path: JsonPath, entity: Entity) -> Iterator[Child]:
+    def _entity(self, form: Form, path: JsonPath, entity: PlacedEntity) -> Iterator[Child]:
         session, preview = self.session, self.session.project.preview
         yield self._now(form, entity)
         yield name_row(self.session, form, path, entity.id)
@@ -162,7 +163,7 @@ class InspectorPanel:
             )
         yield form.action("Start a group with it", lambda: commands.new_context(session))
 
-    def _now(self, form: Form, entity: Entity | None) -> Child:
+    def _now(self, form: Form, entity: PlacedEntity | None) -> Child:
         """Forms edit how things start, which is easily forgotten in mid-play."""
         session, moment = self.session, self.session.moment
         if entity is None or moment is None or session.playback.at_start:
@@ -172,7 +173,7 @@ class InspectorPanel:
         state = ", ".join([f"at {figure(now.position[0])}, {figure(now.position[1])}", *facts]) if now else "removed"
         return form.remark(f"Now {entity.id} is {state}. The fields set how it starts.", ACCENT, show=True)
 
-    def _behaviour(self, form: Form, path: JsonPath, entity: Entity) -> Iterator[Child]:
+    def _behaviour(self, form: Form, path: JsonPath, entity: PlacedEntity) -> Iterator[Child]:
         session, route = self.session, entity.route
         selectors: dict[str | None, str] = {None: "(none)"} | {name: name for name in session.project.selectors}
         chooser = combo(
@@ -204,7 +205,7 @@ class InspectorPanel:
 
     def _selector(self, form: Form, path: JsonPath, selector: Selector) -> Iterator[Child]:
         session, name = self.session, str(path[1])
-        users = [one.id for one in session.project.entities if one.agent and one.agent.selector == name]
+        users = session.project.users_of(name)
         yield name_row(self.session, form, path, name)
         yield form.fields(selector, path, ["candidates", "mode", "params"])
         for index, profile in enumerate(selector.profiles):

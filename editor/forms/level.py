@@ -7,11 +7,11 @@ from pathlib import Path
 from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Hint, Number
 from ...model.declare.words import counted
+from ...model.level import shapes
+from ...model.level.level import Obstacle, Platform, Shape
+from ...model.level.navgraphs import NAVIGATIONS, Link, MeshNavigation, Waypoint, WaypointNavigation
 from ...model.project import node_edits
 from ...model.project.waypoint_edits import NAVIGATION
-from ...model.world import shapes
-from ...model.world.level import Obstacle, Platform, Shape
-from ...model.world.navgraphs import NAVIGATIONS, Link, MeshNavigation, Waypoint, WaypointNavigation
 from ...widgets import theme
 from ...widgets.controls import combo
 from ...widgets.form import Form

@@ -13,7 +13,7 @@ from ...model.picture.colours import WARNING
 from ...model.project import edits, groups, node_edits
 from ...model.project.edits import Edit
 from ...model.project.expectation_edits import follow_option_rename
-from ...model.project.fit_limits import follow_test_rename
+from ...model.project.fit_limit_edits import follow_test_rename
 from ...model.project.known_names import known_names
 from ...model.project.node_paths import owner_of
 from ...model.query.dynamic import FromAttribute, FromParam
@@ -68,7 +68,7 @@ class FormOwner:
         self.session.apply(
             "Rename", Edit(edits.rename(self.session.project, path, name).project, self.session.selection)
         )
-        has_fighters = any(entity.is_living for entity in self.session.project.entities)
+        has_fighters = self.session.project.has_living_agents
         if path[-2:] == ("attributes", HEALTH) and name.strip() != HEALTH and has_fighters:
             self.session.say(f"Strikes only lower an attribute called {HEALTH}, so they now wound nobody.", WARNING)
 

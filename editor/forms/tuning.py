@@ -15,7 +15,7 @@ from ...model.picture.marks import Block, shortened
 from ...model.picture.rulings import look_of
 from ...model.project.edits import Edit
 from ...model.project.expectations import Expectation, OnQuery
-from ...model.project.fit_limits import limit_of, with_limit
+from ...model.project.fit_limit_edits import limit_of, with_limit
 from ...model.project.node_paths import node_at
 from ...model.query.scoring import WEIGHT
 from ...model.query.tests import PointTest
@@ -60,7 +60,7 @@ def expectation_rows(session: Session, form: Form, path: JsonPath, ruling: Expec
 
 def _cast_rows(session: Session, form: Form, index: int) -> Iterator[Child]:
     project, expectation = session.project, session.project.expectations[index]
-    cast, newcomers = set(expectation.cast(project)), set(expectation.newcomers(project))
+    cast, newcomers = set(expectation.cast(project.entities)), set(expectation.newcomers(project.entities))
 
     def tick(name: str, is_there: bool) -> None:
         if is_there:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.words import amount, parse_number
+from ...model.level.level import SHAPE_LISTS
 from ...model.picture.colours import ACCENT, DIM, INK, Colour, distinct
 from ...model.picture.marks import shortened
 from ...model.picture.styles import shape_colour
 from ...model.project import groups
-from ...model.world.level import SHAPE_LISTS
 from ...widgets import theme
 from ...widgets.controls import button, field, item, note, pane, row, rule, text, toggle
 from ...widgets.inputs import command_down, shift_down

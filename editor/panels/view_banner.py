@@ -20,7 +20,9 @@ def view_banner(session: Session, width: float) -> Child:
     if (view := session.view) is None:
         return None
     project, buttons = session.project, []
-    if isinstance(view, ExpectationView) and (newcomers := project.expectations[view.index].newcomers(project)):
+    if isinstance(view, ExpectationView) and (
+        newcomers := project.expectations[view.index].newcomers(project.entities)
+    ):
         bring_in = partial(rulings.bring_in, session, view.index, newcomers)
         tip = f"Make them part of this expectation, as they are in the project\n{', '.join(newcomers[:30])}"
         buttons.append(button("Bring in", bring_in, width=_BUTTON, tip=tip, name="view/bring in"))

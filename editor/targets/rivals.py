@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 
 from ...model.declare.errors import InputError
 from ...model.declare.words import amount
-from ...model.navigation.worlds import world_of
+from ...model.level.baker import world_of
 from ...model.picture.colours import BAD, DIM, GOOD, INK, entity_colours
 from ...model.picture.marks import SMALL, Mark, line, shortened, text
 from ...model.project.project import Project

@@ -64,7 +64,7 @@ class TargetsWorkspace(Workspace):
         selectors: dict[str | None, str] = {None: "(none)"} | {name: name for name in project.selectors}
         agent, size = project.entity(session.agent), int(min((width - 280) / 3, 180))
         heatmaps: dict[str | None, str] = {None: "(none)"} | {name: name for name in project.queries}
-        if agent is not None and agent.is_living:
+        if session.project.is_living(agent):
             heatmaps = {None: "(none)", session.query: "by its action"}
         return row(
             text("Agent", DIM),

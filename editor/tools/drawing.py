@@ -8,13 +8,13 @@ import numpy as np
 from ...model.arrays import Floats
 from ...model.declare.errors import InputError
 from ...model.declare.words import amount
+from ...model.level import shapes
 from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT, INK
 from ...model.picture.marks import Dot, Mark, label, line
 from ...model.project import edits
 from ...model.project.edits import Edit
 from ...model.query.guides import bearing
-from ...model.world import shapes
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from ..session import Session

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...model.arrays import Floats
 from ...model.declare.errors import InputError
-from ...model.world import shapes
+from ...model.level import shapes
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from ..tuning import rulings

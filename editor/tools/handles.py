@@ -13,13 +13,13 @@ from ...model.declare.hints import Number
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, replaced, walk
 from ...model.declare.words import rounded
+from ...model.level import shapes
+from ...model.level.level import Platform, Shape
 from ...model.picture.camera import Camera
+from ...model.project.entities import PlacedEntity
 from ...model.project.project import Project
 from ...model.query.dynamic import FromParam
 from ...model.query.guides import Handle, bearing
-from ...model.world import shapes
-from ...model.world.entities import Entity
-from ...model.world.level import Platform, Shape
 from ...model.world.units import XY
 from ..session import Session
 
@@ -42,7 +42,7 @@ class Grip:
 def grips(session: Session, camera: Camera, pointer: XY) -> list[Grip]:
     chosen, project, path = session.selected, session.project, session.selection
     found = list(_value_grips(session, camera))
-    if isinstance(chosen, Entity):
+    if isinstance(chosen, PlacedEntity):
         found += [_facing_grip(project, path, chosen, camera)] if session.playback.at_start else []
         found += _route_grips(project, path, chosen, camera) if chosen.id not in session.playback.takes else []
     elif isinstance(chosen, Shape):
@@ -59,7 +59,7 @@ def _angle(degrees: float, in_steps: bool) -> float:
     return round(degrees / TURN_STEP) * TURN_STEP if in_steps else round(degrees)
 
 
-def _facing_grip(project: Project, path: JsonPath, entity: Entity, camera: Camera) -> Grip:
+def _facing_grip(project: Project, path: JsonPath, entity: PlacedEntity, camera: Camera) -> Grip:
     def turn(spot: XY, shift: bool) -> Project:
         return replaced(project, (*path, "facing"), _angle(bearing(np.subtract(spot, entity.position)), shift))
 
@@ -67,7 +67,7 @@ def _facing_grip(project: Project, path: JsonPath, entity: Entity, camera: Camer
     return Grip("turn", _pixel(camera, tip), "Turn", turn, stem=_pixel(camera, entity.position))
 
 
-def _route_grips(project: Project, path: JsonPath, entity: Entity, camera: Camera) -> Iterator[Grip]:
+def _route_grips(project: Project, path: JsonPath, entity: PlacedEntity, camera: Camera) -> Iterator[Grip]:
     if (route := entity.route) is None:
         return
     for place, point in enumerate(route.points[:MOST_CORNERS]):

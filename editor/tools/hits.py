@@ -9,11 +9,11 @@ from ...model.arrays import lengths, rows
 from ...model.debugger.pinning import point_near
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import value_at
+from ...model.level import shapes
+from ...model.level.level import SHAPE_LISTS, Area, Platform
+from ...model.level.navgraphs import Link
 from ...model.picture.entities import ENTITY_RADIUS
 from ...model.picture.layers import mark_size
-from ...model.world import shapes
-from ...model.world.level import SHAPE_LISTS, Area, Platform
-from ...model.world.navgraphs import Link
 from ...model.world.units import XY
 from ..session import Session
 from .linking import waypoint_at

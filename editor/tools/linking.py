@@ -8,13 +8,13 @@ import numpy as np
 from ...model.arrays import lengths, segment_distances
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import value_at
+from ...model.level.navgraphs import WaypointNavigation, link_ends, waypoint_positions
 from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT, CLEAR
 from ...model.picture.marks import Dot, Mark, line
 from ...model.project import node_edits, waypoint_edits
 from ...model.project.edits import Edit
 from ...model.project.waypoint_edits import LINKS, NAVIGATION, NODES
-from ...model.world.navgraphs import WaypointNavigation, link_ends, waypoint_positions
 from ...model.world.units import XY
 from ...widgets.dialogs import Question
 from ...widgets.inputs import Pointer
@@ -48,9 +48,9 @@ def generate_waypoints(session: Session, spacing: float | None) -> None:
     level = session.project.level
 
     def work() -> WaypointNavigation:
-        from ...model.navigation import sowing  # numba takes a while to import
+        from ...model.level.navigation import waypoint_placement as sowing  # numba takes a while to import
 
-        return sowing.sown(level, spacing or sowing.usual_spacing(level))
+        return sowing.placed_waypoints(level, spacing or sowing.usual_spacing(level))
 
     use = partial(session.change, "Generate waypoints", NAVIGATION)
     session.dialog = Task(session, "Generating waypoints…", "No waypoints were generated", work, use)

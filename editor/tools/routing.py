@@ -11,7 +11,7 @@ from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT
 from ...model.picture.marks import Mark, line
 from ...model.project.edits import Edit
-from ...model.world.entities import Entity, Route
+from ...model.project.entities import PlacedEntity, Route
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from .drawing import Drawing
@@ -28,7 +28,7 @@ class RouteTool(Drawing):
         if not self.corners and (path := entity_at(session, event.at)):
             session.select(path)
             session.playback.rewind()
-        elif not isinstance(session.selected, Entity):
+        elif not isinstance(session.selected, PlacedEntity):
             raise InputError("first click the entity that is to walk")
         elif event.double and self.corners:
             self.finish()
@@ -45,6 +45,6 @@ class RouteTool(Drawing):
         return Edit(replaced(session.project, (*session.selection, "route"), route), session.selection)
 
     def marks(self, camera: Camera) -> Iterator[Mark]:
-        if isinstance(chosen := self.session.selected, Entity) and self.cursor is not None:
+        if isinstance(chosen := self.session.selected, PlacedEntity) and self.cursor is not None:
             yield line(camera.to_pixels([chosen.position, (self.corners or [self.cursor])[0]]), ACCENT, 2)
         yield from super().marks(camera)

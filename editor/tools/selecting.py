@@ -6,17 +6,18 @@ from functools import partial
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import find, value_at
+from ...model.level import shapes
+from ...model.level.level import Shape
 from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT, CLEAR, INK, VOID, WARNING, faded
 from ...model.picture.entities import ENTITY_RADIUS
 from ...model.picture.marks import Block, Dot, Mark, Patch, label, line
 from ...model.project import groups
 from ...model.project.edits import Edit
+from ...model.project.entities import PlacedEntity
 from ...model.project.project import Project
 from ...model.query.situation import entities_in
-from ...model.world import shapes
-from ...model.world.entities import Context, Entity
-from ...model.world.level import Shape
+from ...model.world.entities import Context
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from ...widgets.menus import Entry
@@ -176,7 +177,7 @@ class SelectTool(Tool):
             match chosen := find(session.project, path):
                 case Shape():
                     yield from (line(camera.to_pixels(ring), ACCENT, 2, closed=True) for ring in chosen.rings[:200])
-                case Entity():
+                case PlacedEntity():
                     names.add(chosen.id)
                 case Context():
                     names.update(one.id for one in entities_in(chosen, session.project.entities))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.words import sentence
-from ...model.navigation.worlds import world_of
+from ...model.level.baker import world_of
 from ...model.picture.colours import DIM, INK
 from ...model.picture.marks import shortened
 from ...model.picture.rulings import look_of
@@ -25,7 +25,7 @@ from . import rulings
 from .fit_dialog import start_fit
 
 if TYPE_CHECKING:
-    from ...model.navigation.level_world import LevelWorld
+    from ...model.level.world import LevelWorld
 
 NAMES, MOST_ROWS = 200, 300
 _EMPTY = {

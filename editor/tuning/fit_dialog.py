@@ -17,7 +17,7 @@ from ...model.picture.entities import entity_marks
 from ...model.picture.marks import Block, Mark, label, shortened
 from ...model.picture.rulings import look_of, ruling_marks, spots_of
 from ...model.project.expectations import OnQuery, OnSelector
-from ...model.project.fit_limits import with_signs_kept
+from ...model.project.fit_limit_edits import with_signs_kept
 from ...model.project.project import Project
 from ...model.query.pipeline import run_query
 from ...model.simulation.measures import history_with
@@ -38,7 +38,7 @@ from ..worker import Worker
 from .rulings import world_in
 
 if TYPE_CHECKING:
-    from ...model.navigation.level_world import LevelWorld
+    from ...model.level.world import LevelWorld
     from ...model.tuning.remedies import Remedy
 
 WIDTH, HALF, LISTS = 966, 480, 196
@@ -72,7 +72,7 @@ class Side(NamedTuple):
 
 def _heatmap(project: Project, world: "LevelWorld", ruling: OnQuery, verdict: Verdict, texture: Texture) -> Side:
     situation = situation_for(project, world, ruling)
-    result = run_query(project.library(), ruling.query, situation, ruling.params)
+    result = run_query(project.scope(), ruling.query, situation, ruling.params)
     evaluation = Evaluation(Request(staged(project, ruling), ruling.query), world, result, shown_attempt(result))
     cast = [one.position for one in (situation.agent, situation.target) if one is not None]
     xy = np.concatenate([evaluation.positions, spots_of(ruling), rows(cast, 2)])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...model.declare.errors import InputError
-from ...model.navigation.worlds import world_of
+from ...model.level.baker import world_of
 from ...model.project import edits
 from ...model.project.expectations import BY_ENTITY, Expectation, OnQuery
 from ...model.project.project import Project
@@ -17,7 +17,7 @@ from ..session import Session
 from .views import ExpectationView
 
 if TYPE_CHECKING:
-    from ...model.navigation.level_world import LevelWorld
+    from ...model.level.world import LevelWorld
 
 TAB = "Expect"
 _SITUATION = {"agent", "target", "no_target", "present", "absent", "seed", "time", *BY_ENTITY}
@@ -109,7 +109,7 @@ def leave_out(session: Session, index: int, name: str) -> None:
 
 
 def is_on_show(project: Project, ruling: Expectation) -> bool:
-    same_cast = len(ruling.cast(project)) == len(project.entities)
+    same_cast = len(ruling.cast(project.entities)) == len(project.entities)
     return (
         same_cast
         and ruling.agent in (None, project.preview.agent)

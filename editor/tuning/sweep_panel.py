@@ -33,7 +33,7 @@ from .rulings import world_in
 from .views import SampleView
 
 if TYPE_CHECKING:
-    from ...model.navigation.level_world import LevelWorld
+    from ...model.level.world import LevelWorld
 
 TAB = "Sweep"
 USUAL_SAMPLES = 1000

@@ -36,7 +36,7 @@ class ExpectationView(SituationView):
         return project.expectations[self.index].params
 
     def left_out(self, project: Project) -> list[str]:
-        cast = set(project.expectations[self.index].cast(project))
+        cast = set(project.expectations[self.index].cast(project.entities))
         return [one.id for one in project.entities if one.id not in cast]
 
     def is_played(self, project: Project) -> bool:

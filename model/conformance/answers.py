@@ -9,7 +9,7 @@ from ..arrays import Bools, Floats
 from ..world.contract import NO_SPOT, Cover, CoverRequest, Landing, Landmark, Paths, World
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 
 class AnswerTables(World):

@@ -12,12 +12,13 @@ from ..declare.errors import InputError
 from ..declare.files import write_atomically
 from ..declare.json_text import format_json
 from ..declare.tree import to_json
-from ..navigation.worlds import world_of
+from ..level.baker import world_of
 from ..project import storage
 from ..project.project import Project
 from ..query.chance import uniform
 from ..query.pipeline import picks_in, run_query
 from ..query.situation import Hit, Situation
+from ..rules.text import to_data
 from ..scene import situation_of
 from ..targeting.selector_state import SelectorState
 from ..world.contract import World
@@ -25,7 +26,7 @@ from ..world.entities import Entity
 from .answers import AnswerTables
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 Json = dict[str, Any]
 
@@ -36,8 +37,8 @@ def query_case(name: str, project: Project, world: "LevelWorld", request: Json) 
     request = {"agent": None, "target": None, "seed": 0, "params": {}, "time": 0, "hits": []} | request
     config, tables = storage.config_of(project, queries=[request["query"]]), AnswerTables(world)
     situation = _situation(project, tables, project.entities, request)
-    result = run_query(project.library(), request["query"], situation, request["params"])
-    setting = {"config": storage.to_data(config), "scene": _scene(project), "world": tables.to_json()}
+    result = run_query(project.scope(), request["query"], situation, request["params"])
+    setting = {"config": to_data(config), "scene": _scene(project), "world": tables.to_json()}
     return _case(name, "query", request, result.to_json(trace=True)) | setting
 
 
@@ -58,7 +59,7 @@ def selector_case(name: str, project: Project, world: "LevelWorld", request: Jso
             totals = {candidate: None if math.isnan(total) else total for candidate, total in pairs}
         expected.append({"target": selecting.target, "totals": totals})
     ticks = [tick | {"entities": _entities(tick["entities"])} for tick in request["ticks"]]
-    setting = {"config": storage.to_data(config), "scene": _scene(project), "world": tables.to_json()}
+    setting = {"config": to_data(config), "scene": _scene(project), "world": tables.to_json()}
     return _case(name, "selector", request | {"ticks": ticks}, expected) | setting
 
 
@@ -68,7 +69,7 @@ def controller_case(name: str, project: Project, request: Json) -> Json:
     controller = config.controllers[request["controller"]]
     rows = [[one.reading(raw) for one, raw in zip(controller.inputs, row, strict=True)] for row in request["sensed"]]
     expected = [{"inputs": row} | one for row, one in zip(rows, controller.decisions(np.array(rows)), strict=True)]
-    return _case(name, "controller", request, expected) | {"config": storage.to_data(config)}
+    return _case(name, "controller", request, expected) | {"config": to_data(config)}
 
 
 def random_case(name: str, keys: list[list[int]]) -> Json:
@@ -123,7 +124,7 @@ def _situation(project: Project, world: World, entities: Iterable[Entity], momen
         by_id.get(moment["agent"]),
         by_id.get(moment["target"]),
         moment["seed"],
-        picks_in(project.library()),
+        picks_in(project.scope()),
         time=moment["time"],
         hits=[Hit(**hit) for hit in moment["hits"]],
     )
@@ -136,4 +137,7 @@ def _scene(project: Project) -> Json:
 
 
 def _entities(entities: Iterable[Entity]) -> list[Json]:
-    return [to_json(entity.changed(route=None, agent=None), with_defaults=True) for entity in entities]
+    return [
+        to_json(Entity.parse({key: entity.fields()[key] for key in Entity.slots()}), with_defaults=True)
+        for entity in entities
+    ]

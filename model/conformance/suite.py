@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import headings
 from ..declare.hints import Choice, Flag, Name, Number, Numbers, Part
 from ..declare.spec import Family, Slot, Spec
-from ..navigation.worlds import world_of
+from ..level.baker import world_of
 from ..neuro.network import ACTIVATIONS
 from ..neuro.recipes import RECIPES
 from ..project.project import Project

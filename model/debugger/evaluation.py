@@ -11,12 +11,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath
-from ..navigation.worlds import world_of
+from ..level.baker import world_of
 from ..project.project import Project
 from ..query.guides import Areas, Guide, Handle, Stroke
 from ..query.pipeline import picks_in, preview_query
 from ..query.situation import Situation
-from ..query.stages import Stages
+from ..query.stage_cache import StageCache
 from ..query.trace import Attempt, Result, Trace
 from ..scene import situation_of
 from ..simulation.player import Moment
@@ -25,7 +25,7 @@ from .pinning import Pinned, explain, point_near, shown_positions
 from .problems import Problem, Severity, find_problems
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,7 @@ class Evaluator:
 
     def __init__(self) -> None:
         self._world: LevelWorld | None = None
-        self._stages = Stages()
+        self._stages = StageCache()
 
     def __call__(self, request: Request) -> Evaluation:
         started, project = time.perf_counter(), request.project
@@ -78,7 +78,7 @@ class Evaluator:
             situation = replace(request.amend(situation) if request.amend else situation, stages=self._stages)
         except InputError as error:
             return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
-        result = None if request.query is None else preview_query(project.library(), request.query, situation)
+        result = None if request.query is None else preview_query(project.scope(), request.query, situation)
         seconds = time.perf_counter() - started
         problems = find_problems(project, request.query, result, situation, world)
         shown = result and shown_attempt(result, request.option)
@@ -98,9 +98,7 @@ def _situation(request: Request, world: "LevelWorld") -> Situation:
     if request.moment is None:
         return situation_of(project, world)
     # The moment may be an edit behind, and the level and the rules should not wait for it.
-    return replace(
-        request.moment.situation, world=world, contexts=project.contexts, picks_of=picks_in(project.library())
-    )
+    return replace(request.moment.situation, world=world, contexts=project.contexts, picks_of=picks_in(project.scope()))
 
 
 def shown_attempt(result: Result, option: int | None = None) -> Attempt | None:
@@ -136,7 +134,7 @@ def warm_up(report: Callable[[str, float], None]) -> None:
     level = {"bounds": [0, 0, 4, 4], "obstacles": [{"id": "box", "polygon": [[1, 1], [2, 1], [2, 2]]}]}
     small, eye, point = Project.parse({"level": level}).level, np.array([[0.5, 0.5, 1.0]]), np.array([[1.6, 1.2, 9.0]])
     report("the geometry", 0.05)
-    from ..world.geometry import Geometry
+    from ..level.geometry import Geometry
 
     geometry = Geometry(small)
     steps = {

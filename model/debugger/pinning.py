@@ -16,7 +16,7 @@ from ..world.units import XY
 from .suggestions import Suggestion, suggestions
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 MOST_RAYS = 64
 

@@ -11,20 +11,20 @@ from ..arrays import EPSILON
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.files import is_file, is_on_another_computer
 from ..declare.tree import names_used, value_at
+from ..level.navgraphs import GridNavigation
 from ..project.project import Project
 from ..query.dynamic import AttributeCondition, Condition, TargetCondition
-from ..query.faults import live_parts
 from ..query.generators.base import Around
 from ..query.picking import RandomAbove
 from ..query.query import Option, Query
+from ..query.scope import live_parts
 from ..query.situation import Situation
 from ..query.tests.walking import WalkTest
 from ..query.trace import Attempt, Measured, Ranked, Result, Status
 from ..world.contract import NO_SPOT
-from ..world.navgraphs import GridNavigation
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 
 class Severity(enum.IntEnum):
@@ -44,8 +44,8 @@ def find_problems(
     project: Project, name: str | None, result: Result | None, situation: Situation, world: "LevelWorld"
 ) -> list[Problem]:
     """The errors of every query, and all that is suspect in the one that was run."""
-    library = project.library()
-    errors = [fault for query in project.queries for fault in library.faults(query)]
+    scope = project.scope()
+    errors = [fault for query in project.queries for fault in scope.faults(query)]
     errors += [fault for selector in project.selectors for fault in project.selector_faults(selector)]
     errors += [fault for controller in project.controllers for fault in project.controller_faults(controller)]
     errors += project.scenario_faults()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..declare.errors import located
-from ..world.entities import Entity
+from ..project.entities import PlacedEntity
 from ..world.units import XY
 from .markers import Properties, numbered, truth
 
@@ -26,7 +26,7 @@ class Placed(NamedTuple):
     facing: float = 0.0
 
 
-def entities_of(things: Sequence[Placed]) -> list[Entity]:
+def entities_of(things: Sequence[Placed]) -> list[PlacedEntity]:
     ids = ["_".join(f"{thing.name} {thing.key}".split()) or "entity" for thing in things]
     entities = []
     for name, thing in zip(numbered(ids, "_"), things, strict=True):  # keys repeat only in a damaged file
@@ -35,10 +35,10 @@ def entities_of(things: Sequence[Placed]) -> list[Entity]:
     return entities
 
 
-def _entity(name: str, thing: Placed) -> Entity:
+def _entity(name: str, thing: Placed) -> PlacedEntity:
     properties = {key: value for key, value in thing.properties.items() if key}
     tags = [*thing.tags, *(key for key, value in properties.items() if truth(value))]
-    return Entity.parse(
+    return PlacedEntity.parse(
         {
             "id": name,
             "position": [round(float(value), 6) + 0.0 for value in thing.position],

@@ -11,9 +11,9 @@ from ..arrays import Floats
 from ..declare.errors import InputError, check_limit, quoted
 from ..declare.files import WESTERN, read_text
 from ..declare.words import counted
+from ..level.level import Level
+from ..level.navgraphs import PATH_REACH, Link, Waypoint
 from ..project.editor_state import ImportChoices
-from ..world.level import Level
-from ..world.navgraphs import PATH_REACH, Link, Waypoint
 from ..world.units import COORDINATE_LIMIT, XY
 from .graphml_xml import Attributes, Document
 from .meshes.assembly import chosen_part

@@ -9,7 +9,7 @@ import numpy as np
 from ..declare.errors import InputError, quoted
 from ..declare.files import write_atomically
 from ..declare.words import NOT_IN_XML
-from ..navigation.graph import Links
+from ..level.navigation.graph import Links
 
 _BATCH = 10_000
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from ..declare.errors import InputError, check_limit, check_unique, quoted
-from ..world.navgraphs import LINK_LIMIT, WAYPOINT_LIMIT
+from ..level.navgraphs import LINK_LIMIT, WAYPOINT_LIMIT
 from .foreign import parse_xml
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from ..declare.errors import InputError, located, unknown
 from ..declare.files import WESTERN, read_text
 from ..declare.json_text import parse_json
 from ..declare.words import counted, figure
+from ..level.navgraphs import MeshNavigation, WaypointNavigation
 from ..project.editor_state import ImportChoices
-from ..world.navgraphs import MeshNavigation, WaypointNavigation
 from .graphml import read_graphml
 from .ldtk.project import read_ldtk
 from .mask import read_mask

@@ -10,9 +10,9 @@ import numpy as np
 from ..arrays import Bools, Bytes
 from ..declare.errors import InputError, check_limit, unknown
 from ..declare.files import FILE_LIMIT
+from ..level.level import Level
+from ..level.navgraphs import NODE_LIMIT
 from ..project.editor_state import ImportChoices
-from ..world.level import Level
-from ..world.navgraphs import NODE_LIMIT
 from .reading import Candidate, Question, Reading
 from .tiles import merged_walls
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from ..declare.errors import quoted
 from ..declare.tree import replaced
 from ..declare.words import amount
+from ..level.level import Level
+from ..level.navgraphs import GridNavigation, MeshNavigation, Navigation, WaypointNavigation
 from ..project.editor_state import ImportChoices, Imported
 from ..project.project import Project
-from ..world.level import Level
-from ..world.navgraphs import GridNavigation, MeshNavigation, Navigation, WaypointNavigation
 from .losses import Keeps, Loss, differences, digest
 from .merging_entities import merged_entities, records_of
 from .merging_walls import merged_walls, wall_digest

@@ -9,8 +9,8 @@ from ..declare.tree import names_used
 from ..declare.words import fresh_name
 from ..project import edits
 from ..project.editor_state import Imported, Source
+from ..project.entities import PlacedEntity
 from ..project.project import Project
-from ..world.entities import Entity
 from .losses import Keeps, Loss, differences
 from .reading import Reading
 
@@ -69,7 +69,7 @@ def _earlier(source: Source | None, records: Sequence[Imported], path: Path) -> 
     return [old or by_key.pop(new.key, None) for old, new in zip(found, records, strict=True)]
 
 
-def _updated(entity: Entity, new: Entity, old: Imported) -> Entity:
+def _updated(entity: PlacedEntity, new: PlacedEntity, old: Imported) -> PlacedEntity:
     """It keeps its route, its mind, and the tags and attributes that did not come from the file."""
     own_tags = [tag for tag in entity.tags if tag not in old.tags]
     own_attributes = {name: value for name, value in entity.attributes.items() if name not in old.attributes}
@@ -81,7 +81,7 @@ def _updated(entity: Entity, new: Entity, old: Imported) -> Entity:
     )
 
 
-def _facts(entity: Entity) -> dict[tuple[str, str], Any]:
+def _facts(entity: PlacedEntity) -> dict[tuple[str, str], Any]:
     """All that a file can say of an entity, in pieces that are edited one by one."""
     return {
         ("position", ""): entity.position,
@@ -91,7 +91,7 @@ def _facts(entity: Entity) -> dict[tuple[str, str], Any]:
     }
 
 
-def _sparing_edits(own: Entity, updated: Entity, given: Entity | None, keeps: Keeps) -> Entity:
+def _sparing_edits(own: PlacedEntity, updated: PlacedEntity, given: PlacedEntity | None, keeps: Keeps) -> PlacedEntity:
     """If the designer keeps their edits, the file still updates all else about the entity."""
     ours, theirs, before = _facts(own), _facts(updated), given and _facts(given)
     edited = [key for key in ours | before if ours.get(key) != before.get(key)] if before else list(ours)
@@ -109,7 +109,7 @@ def _sparing_edits(own: Entity, updated: Entity, given: Entity | None, keeps: Ke
     )
 
 
-def _gone(project: Project, missing: Sequence[Imported], given: dict[str, Entity], keeps: Keeps) -> list[str]:
+def _gone(project: Project, missing: Sequence[Imported], given: dict[str, PlacedEntity], keeps: Keeps) -> list[str]:
     """Of the entities that the file no longer has, those to remove. One that is kept becomes the designer's own."""
     own = {one.id: one for one in project.entities}
     named = {name for path, name in names_used(project, "entity") if path[0] != "editor" and "present" not in path}

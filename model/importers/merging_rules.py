@@ -5,7 +5,7 @@ from ..declare.words import counted
 from ..neuro.controller import NetworkController
 from ..project.edits import NAMED
 from ..project.project import Project
-from ..project.rules import Config
+from ..rules.rules import Config
 from .losses import Keeps, Loss, differences
 
 

@@ -10,8 +10,8 @@ import shapely
 
 from ..declare.errors import quoted
 from ..declare.words import fresh_name
+from ..level.level import Obstacle
 from ..project.project import Project
-from ..world.level import Obstacle
 from .losses import Keeps, Loss, differences, digest
 
 # Two outlines are the same wall, changed, if they share this much of the ground that they cover together.

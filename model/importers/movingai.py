@@ -6,9 +6,9 @@ import numpy as np
 
 from ..declare.errors import InputError, check_limit, quoted, unknown
 from ..declare.files import read_text
+from ..level.level import Level
+from ..level.navgraphs import NODE_LIMIT
 from ..project.editor_state import ImportChoices
-from ..world.level import Level
-from ..world.navgraphs import NODE_LIMIT
 from .reading import Candidate, Reading
 from .tiles import merged_walls
 

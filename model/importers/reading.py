@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from ..level.level import Level
 from ..project.editor_state import ImportChoices
-from ..world.entities import Entity
-from ..world.level import Level
+from ..project.entities import PlacedEntity
 
 
 class Candidate(NamedTuple):
@@ -29,7 +29,7 @@ class Reading:
     """With a `question`, the level is only a preview of one possible answer."""
 
     level: Level
-    entities: Sequence[Entity] = ()
+    entities: Sequence[PlacedEntity] = ()
     candidates: Sequence[Candidate] = ()
     levels: Sequence[str] = ()  # what `level` may choose, if there is a choice
     level_name: str = ""  # the one of those that was read

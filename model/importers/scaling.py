@@ -9,11 +9,11 @@ import numpy as np
 
 from ..arrays import Floats, rows
 from ..declare.errors import InputError
+from ..level.level import SHAPE_LISTS
+from ..level.navgraphs import PATH_REACH, GridNavigation, Link, MeshNavigation, Navigation, Waypoint, WaypointNavigation
+from ..level.shapes import corners, transformed
 from ..project.editor_state import ImportChoices
-from ..world.entities import Entity
-from ..world.level import SHAPE_LISTS
-from ..world.navgraphs import PATH_REACH, GridNavigation, Link, MeshNavigation, Navigation, Waypoint, WaypointNavigation
-from ..world.shapes import corners, transformed
+from ..project.entities import PlacedEntity
 from .reading import Reading
 
 
@@ -66,6 +66,6 @@ def _navigation(navigation: Navigation, scale: float) -> Navigation:
     return navigation.changed(nodes=nodes, reach=reach_for(nodes, navigation.links))
 
 
-def _entity(entity: Entity, scale: float) -> Entity:
+def _entity(entity: PlacedEntity, scale: float) -> PlacedEntity:
     route = entity.route and entity.route.changed(points=_times(entity.route.points, scale))
     return entity.changed(position=_times(entity.position, scale), route=route)

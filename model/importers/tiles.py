@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ..arrays import Bools, Floats, Ints
 from ..declare.errors import InputError, check_limit
 from ..declare.words import figure
-from ..world.level import Level, Obstacle
-from ..world.navgraphs import NODE_LIMIT
+from ..level.level import Level, Obstacle
+from ..level.navgraphs import NODE_LIMIT
 from ..world.units import COORDINATE_LIMIT, Box
 
 Polygons = NDArray[np.object_]

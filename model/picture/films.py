@@ -8,9 +8,9 @@ from PIL import Image
 from ..debugger.evaluation import Evaluator, Request
 from ..debugger.stages import stage_title, stages_of
 from ..declare.errors import InputError, raise_first
+from ..level.level import Level
 from ..project.project import Project
 from ..simulation.player import Moment, Player
-from ..world.level import Level
 from . import colours, overlay, scenario
 from .camera import Camera
 from .composition import USUAL_OVERLAYS, Shot, compose

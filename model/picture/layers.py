@@ -9,9 +9,9 @@ from ..arrays import Bools, Floats, lengths
 from ..debugger.comparison import compare
 from ..debugger.pinning import shown_positions
 from ..debugger.stages import Stage, stage_title
+from ..level.level import Level
 from ..query.assess import extent
 from ..query.trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Trace
-from ..world.level import Level
 from .colours import CHANGE, HEAT, Colour
 
 
@@ -44,7 +44,7 @@ class Layer:
 
 def mark_size(trace: Trace, level: Level | None = None) -> float:
     """In metres. Marks fill the gaps between points, but a few far apart do not become slabs."""
-    spacing, largest = trace.points.spacing, 1.5 * (level.navigation.scale() if level else 1.0)
+    spacing, largest = float(trace.points.spacing), 1.5 * (level.navigation.scale() if level else 1.0)
     if spacing <= largest or not len(trace.generated):
         return min(spacing, largest)
     return min(spacing, max(largest, max(float(np.ptp(trace.generated[:, axis])) for axis in (0, 1)) / 20))

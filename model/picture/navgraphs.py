@@ -6,13 +6,13 @@ import numpy as np
 
 from ..arrays import Floats, Ints, lengths
 from ..kernels.raster import fill_cells
-from ..navigation.graph import Graph
-from ..navigation.grid import GridGraph
-from ..navigation.mesh import MeshGraph
-from ..navigation.waypoints import WaypointGraph
-from ..world.faces import sides_of
-from ..world.prisms import ring_edges
-from ..world.shapes import box
+from ..level.faces import sides_of
+from ..level.navigation.graph import Graph
+from ..level.navigation.grid import GridGraph
+from ..level.navigation.mesh import MeshGraph
+from ..level.navigation.waypoints import WaypointGraph
+from ..level.prisms import ring_edges
+from ..level.shapes import box
 from . import colours
 from .colours import faded
 from .easel import Easel, cross, disc

@@ -10,7 +10,7 @@ import shapely
 from ..arrays import EPSILON, Floats
 from ..debugger.pinning import Pinned
 from ..declare.words import amount, figure
-from ..world.level import Obstacle, Platform, Ramp, Shape
+from ..level.level import Obstacle, Platform, Ramp, Shape
 from ..world.units import XY, Ring
 from . import colours
 from .camera import Camera

@@ -8,10 +8,10 @@ import numpy as np
 from ..arrays import EPSILON, Bytes, Floats, lengths
 from ..declare.errors import InputError
 from ..declare.files import is_on_another_computer
-from ..navigation.level_world import LevelWorld
+from ..level.faces import heights_on
+from ..level.prisms import Prisms
+from ..level.world import LevelWorld
 from ..project.editor_state import Backdrop
-from ..world.faces import heights_on
-from ..world.prisms import Prisms
 from . import colours
 from .backdrop import paint_backdrop
 from .camera import Camera

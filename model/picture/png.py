@@ -11,7 +11,7 @@ from PIL import Image
 from ..debugger.evaluation import Evaluation, Request, path_to_pick, shown_attempt
 from ..declare.errors import InputError, quoted
 from ..declare.files import write_atomically
-from ..navigation.worlds import world_of
+from ..level.baker import world_of
 from ..project.project import Project
 from ..query.pipeline import run_query
 from ..query.trace import Result
@@ -27,7 +27,7 @@ from .pillow_marks import draw_marks
 from .sweep_maps import chart_marks, sweep_layer
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 _LEGEND_COLUMN, _CAPTION_ROW, _CHART_ROW = 180, 30, 260
 
@@ -44,7 +44,7 @@ def render_query(
 ) -> Result:
     name, world = query_name(project, query), world_of(project.level)
     situation = situation_of(project, world, agent, target, seed)
-    result = run_query(project.library(), name, situation, params)
+    result = run_query(project.scope(), name, situation, params)
     shown = shown_attempt(result)
     roles = {role: entity and entity.id for role, entity in (("agent", situation.agent), ("target", situation.target))}
     request = Request(project.changed(preview=project.preview.changed(**roles)), name)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import headings
 from ..declare.words import amount
+from ..project.entities import PlacedEntity
 from ..project.project import Project
 from ..query.guides import arc
 from ..simulation.player import Moment
@@ -22,7 +23,7 @@ from .marks import Dot, Mark, Patch, label, line
 STRIKE_SECONDS = 0.2
 
 
-def route_marks(entities: Sequence[Entity], colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
+def route_marks(entities: Sequence[PlacedEntity], colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
     for entity in entities:
         if entity.route is not None and entity.route.points:
             pixels, colour = camera.to_pixels(corners_of(entity)), faded(colour_of[entity.id], 130)

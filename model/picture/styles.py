@@ -1,8 +1,8 @@
 """How each kind of shape is coloured and named on the canvas."""
 
 from ..declare.words import amount
+from ..level.level import Area, Obstacle, Platform, Shape
 from ..world.entities import EYE_HEIGHT
-from ..world.level import Area, Obstacle, Platform, Shape
 from . import colours
 from .colours import Colour
 

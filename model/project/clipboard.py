@@ -17,16 +17,17 @@ from ..declare.hints import Named, Part
 from ..declare.json_text import format_json, parse_json
 from ..declare.spec import Spec
 from ..declare.tree import names_used, replaced, to_json, updated, value_at
+from ..level.level import Area, Obstacle, Platform
+from ..level.navgraphs import Link, Waypoint
 from ..query.query import Option, Params, Tests
+from ..rules.rules import Rules
 from ..targeting.selector import Profile
-from ..world.entities import CONTEXTS, Context, Entity, ListContext
-from ..world.level import Area, Obstacle, Platform
-from ..world.navgraphs import Link, Waypoint
+from ..world.entities import CONTEXTS, Context, ListContext
 from ..world.units import XY
 from . import edits, groups, node_edits
+from .entities import PlacedEntity
 from .node_paths import KEYS, is_test, owner_of, row_of
 from .project import Project
-from .rules import Rules
 from .waypoint_edits import LINKS, placed_in
 
 _FILE = "copied.json"
@@ -35,7 +36,7 @@ _FILE = "copied.json"
 class Clip(Rules):
     """Things on the canvas, or tests, or a row, or something with a name."""
 
-    entities: tuple[Entity, ...] = ()
+    entities: tuple[PlacedEntity, ...] = ()
     obstacles: tuple[Obstacle, ...] = ()
     platforms: tuple[Platform, ...] = ()
     areas: tuple[Area, ...] = ()

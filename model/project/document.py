@@ -6,10 +6,10 @@ from pathlib import Path
 from ..declare.errors import JsonPath
 from ..declare.files import fingerprint
 from ..declare.tree import find
+from ..rules.rules import Config
 from . import storage
 from .edits import NAMED
 from .project import Project
-from .rules import Config
 
 HISTORY_LIMIT = 1000
 

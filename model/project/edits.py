@@ -11,20 +11,22 @@ from ..declare.hints import NameKind
 from ..declare.spec import Spec
 from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at, with_key_renamed
 from ..declare.words import fresh_name
+from ..level import shapes
+from ..level.level import Shape
+from ..level.navgraphs import Waypoint
 from ..neuro.controller import Controller
-from ..world import shapes
-from ..world.entities import BUILT_IN_CONTEXTS, Agent, Entity, ListContext
-from ..world.level import Shape
-from ..world.navgraphs import Waypoint
-from ..world.script import Cue
+from ..rules.behaviour import Behaviour
+from ..world.entities import BUILT_IN_CONTEXTS, ListContext
 from ..world.units import XY
 from . import waypoint_edits
 from .attribute_edits import with_attribute_renamed
+from .entities import PlacedEntity
 from .expectation_edits import follow_entity_rename, forget_entities
 from .expectations import Expectation
 from .lengths import fitted
 from .node_paths import KEYS, owner_of, unwired_of
 from .project import Project
+from .script import Cue
 
 COPY_OFFSET = (1.0, 1.0)
 _EXPORT = ("editor", "export")
@@ -58,7 +60,7 @@ def _appended(project: Project, items: JsonPath, item: Any, name: str) -> Edit:
     return Edit(project, path)
 
 
-def shifted(thing: Shape | Entity | Waypoint, offset: XY) -> Any:
+def shifted(thing: Shape | PlacedEntity | Waypoint, offset: XY) -> Any:
     if isinstance(thing, Shape):
         return shapes.moved(thing, offset)
     return thing.changed(position=shapes.corners(np.add([thing.position], offset))[0])
@@ -121,7 +123,7 @@ def add_selector(project: Project) -> Edit:
 def with_selector(project: Project, entity: int, selector: str | None) -> Project:
     agent = project.entities[entity].agent
     if selector and agent is None:
-        agent = fitted(Agent.parse({"selector": selector}), project.level)
+        agent = fitted(Behaviour.parse({"selector": selector}), project.level)
     return replaced(project, ("entities", entity, "agent"), selector and agent and agent.changed(selector=selector))
 
 
@@ -141,7 +143,7 @@ def with_controller(project: Project, name: str, controller: Controller, renamed
 
 def duplicate(project: Project, path: JsonPath) -> Edit:
     item = value_at(project, path)
-    if isinstance(item, Shape | Entity | Waypoint):
+    if isinstance(item, Shape | PlacedEntity | Waypoint):
         return _appended(project, path[:-1], shifted(item, COPY_OFFSET), item.id)
     if isinstance(item, Expectation):
         return add_expectation(project, item)
@@ -155,7 +157,7 @@ def delete(project: Project, path: JsonPath) -> Edit:
     """A query that names a deleted context shows it as missing."""
     if path[:-1] == waypoint_edits.NODES:
         return Edit(waypoint_edits.without_waypoints(project, [int(path[-1])]), ())
-    if isinstance(item := value_at(project, path), Entity):
+    if isinstance(item := value_at(project, path), PlacedEntity):
         return Edit(without_entities(project, {item.id}), ())
     project = removed(project, path)
     if path[0] in ("queries", "selectors", "controllers") and len(path) == 2:

@@ -1,7 +1,7 @@
 """A designer's rulings as stored: each is a situation, and a claim about what a query or selector does in it."""
 
-from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -10,11 +10,10 @@ from ..declare.hints import Flag, Name, Named, Number, Numbers, Several, Text
 from ..declare.spec import Family, Spec
 from ..declare.tree import names_used
 from ..declare.words import amount, counted, figure
-from ..world.level import Shape
+from ..level.level import Shape
+from ..rules.rules import Rules
+from ..world.entities import Entity
 from ..world.units import METRES, XY, Ring
-
-if TYPE_CHECKING:
-    from .project import Project
 
 # The maps whose keys are entities.
 BY_ENTITY = ("positions", "facings", "attributes")
@@ -79,27 +78,27 @@ class Expectation(Spec):
         """The claim, in a few words."""
         raise NotImplementedError
 
-    def newcomers(self, project: "Project") -> list[str]:
+    def newcomers(self, entities: Sequence[Entity]) -> list[str]:
         """The entities that came after it was captured, and so stay out of it. To name one anywhere is to know it."""
         if self.present is None:
             return []
         known = {name for _, name in names_used(self, "entity")}
-        return [entity.id for entity in project.entities if entity.id not in known]
+        return [entity.id for entity in entities if entity.id not in known]
 
-    def cast(self, project: "Project") -> list[str]:
+    def cast(self, entities: Sequence[Entity]) -> list[str]:
         """The entities that are in it."""
-        out = {*self.newcomers(project), *getattr(self, "absent", ())}
-        return [entity.id for entity in project.entities if entity.id not in out]
+        out = {*self.newcomers(entities), *getattr(self, "absent", ())}
+        return [entity.id for entity in entities if entity.id not in out]
 
-    def faults(self, project: "Project") -> Iterator[InputError]:
+    def faults(self, rules: Rules, entities: Sequence[Entity]) -> Iterator[InputError]:
         """What it names that the project lacks. Paths are inside the expectation."""
-        ids = [entity.id for entity in project.entities]
+        ids = [entity.id for entity in entities]
         keys = [((field, name), name) for field in BY_ENTITY for name in getattr(self, field)]
         yield from _missing("entity", [*names_used(self, "entity"), *keys], ids)
-        yield from _missing("query", list(names_used(self, "query")), project.queries)
-        yield from _missing("selector", list(names_used(self, "selector")), project.selectors)
-        if (rules := getattr(project, self.subject[0]).get(self.subject[1])) is not None:
-            yield from _missing("parameter", [(("params", name), name) for name in self.params], rules.params)
+        yield from _missing("query", list(names_used(self, "query")), rules.queries)
+        yield from _missing("selector", list(names_used(self, "selector")), rules.selectors)
+        if (subject := getattr(rules, self.subject[0]).get(self.subject[1])) is not None:
+            yield from _missing("parameter", [(("params", name), name) for name in self.params], subject.params)
 
 
 def _missing(what: str, used: list[tuple[JsonPath, str]], known: Collection[str]) -> Iterator[InputError]:
@@ -190,9 +189,9 @@ class AnsweredBy(OnQuery):
     def describe(self) -> str:
         return f"{self.query} is answered by {self.option}"
 
-    def faults(self, project: "Project") -> Iterator[InputError]:
-        yield from super().faults(project)
-        if (query := project.queries.get(self.query)) is not None:
+    def faults(self, rules: Rules, entities: Sequence[Entity]) -> Iterator[InputError]:
+        yield from super().faults(rules, entities)
+        if (query := rules.queries.get(self.query)) is not None:
             yield from _missing("option", [(("option",), self.option)], [option.name for option in query.options])
 
 

@@ -9,15 +9,15 @@ import numpy as np
 from ..arrays import Floats, rows
 from ..declare.errors import JsonPath
 from ..declare.tree import find, replaced, updated, value_at
-from ..world.entities import Entity
-from ..world.level import SHAPE_LISTS, Shape
-from ..world.navgraphs import Waypoint
+from ..level.level import SHAPE_LISTS, Shape
+from ..level.navgraphs import Waypoint
 from ..world.units import XY
 from . import edits
+from .entities import PlacedEntity
 from .project import Project
 from .waypoint_edits import NODES, without_waypoints
 
-Thing = Shape | Entity | Waypoint
+Thing = Shape | PlacedEntity | Waypoint
 
 # The lists of things that have a place.
 LISTS: dict[str, JsonPath] = {

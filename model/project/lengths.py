@@ -9,11 +9,11 @@ from ..declare.errors import JsonPath
 from ..declare.hints import Number
 from ..declare.spec import Spec
 from ..declare.tree import replaced, value_at, walk
+from ..level.level import Level
+from ..level.navgraphs import NODE_LIMIT, GridNavigation, Navigation, WaypointNavigation
 from ..query.dynamic import FromParam
 from ..query.query import Projection
 from ..query.tests import PointTest
-from ..world.level import Level
-from ..world.navgraphs import NODE_LIMIT, GridNavigation, Navigation, WaypointNavigation
 
 S = TypeVar("S", bound=Spec)
 

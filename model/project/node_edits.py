@@ -7,10 +7,10 @@ from ..declare.hints import Name
 from ..declare.spec import Spec
 from ..declare.tree import find, inserted, removed, replaced, updated, value_at
 from ..declare.words import fresh_name
+from ..level.navgraphs import Navigation
 from ..query.generators import Generator
 from ..query.query import Projection
 from ..query.tests import PointTest
-from ..world.navgraphs import Navigation
 from .edits import Edit
 from .known_names import known_names
 from .lengths import fitted, navigation_starts

@@ -9,14 +9,16 @@ from ..declare.errors import InputError, JsonPath, check_unique, unknown
 from ..declare.hints import Name, NameKind, Number, Part, Several
 from ..declare.spec import Spec
 from ..declare.tree import names_used
-from ..query.faults import Library
-from ..world.entities import Agent, Entity
-from ..world.level import Level
-from ..world.script import Simulation
+from ..level.level import Level
+from ..query.scope import Scope
+from ..rules.behaviour import Behaviour
+from ..rules.rules import Rules
+from ..rules.text import PROJECT_FORMAT
 from .editor_state import EditorState
+from .entities import PlacedEntity
 from .expectations import EXPECTATIONS, Expectation
 from .fit_limits import FitLimit
-from .rules import Rules
+from .script import Simulation
 
 
 class Preview(Spec):
@@ -29,11 +31,11 @@ class Preview(Spec):
 
 
 class Project(Rules):
-    FORMAT = "navscope-project"
+    FORMAT = PROJECT_FORMAT
     title = "Project"
 
     level: Level
-    entities: Annotated[tuple[Entity, ...], Several("Entities", each=Part("Entity", of=Entity))] = ()
+    entities: Annotated[tuple[PlacedEntity, ...], Several("Entities", each=Part("Entity", of=PlacedEntity))] = ()
     simulation: Annotated[Simulation, Part("Simulation", of=Simulation, late=True)] = Field(default_factory=Simulation)
     expectations: Annotated[
         tuple[Expectation, ...], Several("Expectations", each=Part("Expectation", of=EXPECTATIONS), late=True)
@@ -50,24 +52,24 @@ class Project(Rules):
     def empty(cls) -> "Project":
         return cls.parse({"level": {"bounds": [0, 0, 40, 26]}})
 
-    def library(self) -> Library:
-        return Library(self.queries, self.contexts, {entity.id for entity in self.entities})
+    def scope(self) -> Scope:
+        return Scope(self.queries, self.contexts, {entity.id for entity in self.entities})
 
     def selector_faults(self, name: str) -> Iterator[InputError]:
-        for fault in self.selectors[name].faults(self.library()):
+        for fault in self.selectors[name].faults(self.scope()):
             yield InputError(fault.message, ("selectors", name, *fault.path))
 
     def controller_faults(self, name: str) -> Iterator[InputError]:
         for fault in self.controllers[name].faults():
             yield InputError(fault.message, ("controllers", name, *fault.path))
 
-    def _agent_faults(self, agent: Agent, path: JsonPath) -> Iterator[InputError]:
+    def _agent_faults(self, agent: Behaviour, path: JsonPath) -> Iterator[InputError]:
         uses: list[tuple[NameKind, Mapping[str, Any], Callable[[str], Iterator[InputError]]]] = [
             ("selector", self.selectors, self.selector_faults)
         ]
         if agent.controller:  # without one, its queries never run
             uses.append(("controller", self.controllers, self.controller_faults))
-            uses.append(("query", self.queries, self.library().faults))
+            uses.append(("query", self.queries, self.scope().faults))
         for kind, known, faults_of in uses:
             for inner, name in names_used(agent, kind):
                 yield from (
@@ -89,23 +91,23 @@ class Project(Rules):
                 yield InputError(unknown("entity", name, ids), ("simulation", *path))
 
     def expectation_faults(self, expectation: Expectation, index: int) -> Iterator[InputError]:
-        for fault in expectation.faults(self):
+        for fault in expectation.faults(self, self.entities):
             yield InputError(fault.message, ("expectations", index, *fault.path))
 
     def faults(self) -> Iterator[InputError]:
         """Everything that is half built, or names something that is missing."""
-        library = self.library()
+        scope = self.scope()
         for name in self.queries:
-            yield from library.faults(name)
+            yield from scope.faults(name)
         for name in self.selectors:
             yield from self.selector_faults(name)
         for name in self.controllers:
             yield from self.controller_faults(name)
         for name in self.contexts:
-            if fault := library.context_fault(name):
+            if fault := scope.context_fault(name):
                 yield InputError(fault, ("contexts", name))
         yield from self.scenario_faults()
-        known: dict[NameKind, Collection[str]] = {"entity": library.entity_ids, "query": self.queries}
+        known: dict[NameKind, Collection[str]] = {"entity": scope.entity_ids, "query": self.queries}
         for kind, names in known.items():
             for path, name in names_used(self.preview, kind):
                 if name not in names:
@@ -113,10 +115,24 @@ class Project(Rules):
         for index, expectation in enumerate(self.expectations):
             yield from self.expectation_faults(expectation, index)
 
+    def behaviour_of(self, entity: PlacedEntity | None) -> Behaviour | None:
+        return entity and entity.agent
+
+    def is_living(self, entity: PlacedEntity | None) -> bool:
+        """Whether it has a controller, and so acts and moves by itself."""
+        return (behaviour := self.behaviour_of(entity)) is not None and behaviour.controller is not None
+
+    @property
+    def has_living_agents(self) -> bool:
+        return any(map(self.is_living, self.entities))
+
+    def users_of(self, selector: str) -> list[str]:
+        return [one.id for one in self.entities if (found := self.behaviour_of(one)) and found.selector == selector]
+
     def entity_index(self, name: str) -> int:
         return index_of(name, [entity.id for entity in self.entities], "entity")
 
-    def entity(self, name: str | None) -> Entity | None:
+    def entity(self, name: str | None) -> PlacedEntity | None:
         return next((entity for entity in self.entities if entity.id == name), None)
 
 

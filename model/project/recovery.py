@@ -21,7 +21,7 @@ from ..declare.folders import state_folder
 from ..declare.hints import Text
 from ..declare.json_text import parse_json
 from ..declare.spec import Spec
-from . import storage
+from ..rules.text import from_data, to_data
 from .document import Document
 from .project import Project
 
@@ -60,7 +60,7 @@ class Autosave:
             "path": path and str(path.absolute()),
             "time": time.time(),
             "based_on": based_on,
-            "project": storage.to_data(project),
+            "project": to_data(project),
         }
         write_atomically(self._folder() / _FILE, json.dumps(record, ensure_ascii=False).encode("utf-8", "replace"))
 
@@ -95,7 +95,7 @@ class Recovery:
 
     def load(self) -> Project:
         with located(source=str(self.file)):
-            return storage.from_data(Project, _Record.read(self.file).project)
+            return from_data(Project, _Record.read(self.file).project)
 
     def document(self) -> Document:
         """Saving it asks first, unless the file is known to be the one that the edits were made to."""

@@ -3,9 +3,9 @@
 from ..declare.json_text import format_json
 from ..declare.schema import file_schema
 from ..declare.tree import to_json
-from . import versions
+from ..rules.rules import Config, Rules
+from ..rules.text import VERSIONS
 from .project import Project
-from .rules import Config, Rules
 
 FILE_KINDS: dict[str, type[Rules]] = {"project": Project, "config": Config}
 
@@ -13,5 +13,5 @@ FILE_KINDS: dict[str, type[Rules]] = {"project": Project, "config": Config}
 def schema_text(name: str, with_plugins: bool = True) -> str:
     """Without plugins, it is the same on every machine, and takes any fields for a plugin's types."""
     kind = FILE_KINDS[name]
-    schema = file_schema(kind, {"format": {"const": kind.FORMAT}, "version": {"enum": versions.VERSIONS}}, with_plugins)
+    schema = file_schema(kind, {"format": {"const": kind.FORMAT}, "version": {"enum": VERSIONS}}, with_plugins)
     return format_json(to_json(schema))

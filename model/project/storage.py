@@ -4,15 +4,15 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..declare.errors import InputError, check_limit, located, quoted, raise_first, unknown
+from ..declare.errors import InputError, check_limit, located, raise_first, unknown
 from ..declare.files import FILE_LIMIT, read_text, write_atomically
-from ..declare.json_text import format_json, parse_json
-from ..declare.tree import names_used, to_json, version_needed
-from . import versions
+from ..declare.json_text import parse_json
+from ..declare.tree import names_used
+from ..rules.needs import queries_under, requirements_of
+from ..rules.rules import Config, Rules
+from ..rules.text import from_data, from_text, to_text
 from .file_paths import with_absolute_paths, with_relative_paths
-from .needs import queries_under, requirements_of
 from .project import Project
-from .rules import Config, Rules
 
 R = TypeVar("R", bound=Rules)
 
@@ -28,43 +28,6 @@ def load_rules(path: Path) -> Rules:
         data = parse_json(read_text(path))
         is_project = isinstance(data, dict) and (data.get("format") == Project.FORMAT or "level" in data)
         return with_absolute_paths(from_data(Project if is_project else Config, data), path)
-
-
-def from_text(kind: type[R], text: str) -> R:
-    return from_data(kind, parse_json(text))
-
-
-def from_data(kind: type[R], data: Any) -> R:
-    if not isinstance(data, dict):
-        raise InputError(f"expected an object with {quoted('format')}: {quoted(kind.FORMAT)}")
-    for key in ("format", "version"):
-        if key not in data:
-            raise InputError(f"this is required but missing; is it a {kind.FORMAT} file?", (key,))
-    if (found := data["format"]) != kind.FORMAT:
-        known = found in (Project.FORMAT, Config.FORMAT)
-        wrong = f"expected {quoted(kind.FORMAT)}, but this is a {quoted(found)} file"
-        raise InputError(wrong if known else unknown("format", found, [kind.FORMAT]), ("format",))
-    versions.check_version(data["version"])
-    return kind.parse({key: value for key, value in data.items() if key not in ("format", "version")})
-
-
-def to_data(rules: Rules) -> dict[str, Any]:
-    """A config spells out every default, so that a game need not know them.
-
-    The version is the lowest that holds what is used, so that games which read only that one keep working.
-    """
-    version = version_needed(rules)
-    body = to_json(rules, with_defaults=isinstance(rules, Config), version=version)
-    head = {"$schema": rules.schema_} if rules.schema_ else {}
-    return head | {"format": rules.FORMAT, "version": version} | body
-
-
-def to_text(rules: Rules) -> str:
-    """A config is read back first, since a game has only the text to go by."""
-    text = format_json(to_data(rules))
-    if isinstance(rules, Config) and from_text(Config, text) != rules:
-        raise InputError("the config would not read back as it is, so it is not written")
-    return text
 
 
 def save(rules: Rules, path: Path) -> None:
@@ -87,7 +50,7 @@ def config_of(
     kept_queries = _chosen(project.queries, queries, "query")
     kept_selectors = _chosen(project.selectors, selectors, "selector")
     kept_controllers = _chosen(project.controllers, controllers, "controller")
-    checks = [*map(project.library().faults, kept_queries), *map(project.selector_faults, kept_selectors)]
+    checks = [*map(project.scope().faults, kept_queries), *map(project.selector_faults, kept_selectors)]
     for faults in (*checks, *map(project.controller_faults, kept_controllers)):
         raise_first(faults)
     under = queries_under(project, [*kept_queries.values(), *kept_selectors.values()])

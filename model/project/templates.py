@@ -80,7 +80,7 @@ def _holds_self(project: Project, context: str) -> bool:
     return any(one.id == project.preview.agent for one in entities_in(project.contexts[context], project.entities))
 
 
-def _foes(project: Project) -> list[Entity]:
+def _foes(project: Project) -> Sequence[Entity]:
     """The target and its like. With no target: those tagged as enemies, or else all who share no tag with the agent."""
     agent, target = project.entity(project.preview.agent), project.entity(project.preview.target)
     others, own = [one for one in project.entities if one is not agent], set(agent.tags if agent else ())

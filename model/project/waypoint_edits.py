@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ..declare.errors import InputError, JsonPath
 from ..declare.tree import inserted, replaced
 from ..declare.words import fresh_name
-from ..world.navgraphs import WaypointNavigation
+from ..level.navgraphs import WaypointNavigation
 from ..world.units import XY
 from .project import Project
 

@@ -14,7 +14,7 @@ from .dynamic import bound, why_off
 from .points import Points
 from .scoring import total_of
 from .situation import Situation, Steps, finish
-from .stages import builds_on_a_query
+from .stage_cache import builds_on_a_query
 from .tests import PointTest
 from .trace import SURVIVED, Measured, Ranked
 

@@ -13,40 +13,40 @@ from ..declare.words import counted, figure
 from ..world.contract import NO_SPOT, Landing
 from .assess import measuring, rank
 from .dynamic import bound, why_off
-from .faults import Library
 from .generators import Generator
 from .picking import Best
 from .points import Points
 from .query import Option, Projection, Query
+from .scope import Scope
 from .situation import Situation, Steps, finish
-from .stages import Placed, builds_on_a_query
+from .stage_cache import Placed, builds_on_a_query
 from .trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Attempt, Result, Status, Trace
 
 
-def run_query(library: Library, name: str, situation: Situation, params: Mapping[str, float] | None = None) -> Result:
+def run_query(scope: Scope, name: str, situation: Situation, params: Mapping[str, float] | None = None) -> Result:
     """Run a query as a game would: stop at the first answer, and raise InputError on any fault."""
-    return finish(start_query(library, name, situation, params))
+    return finish(start_query(scope, name, situation, params))
 
 
 def start_query(
-    library: Library, name: str, situation: Situation, params: Mapping[str, float] | None = None
+    scope: Scope, name: str, situation: Situation, params: Mapping[str, float] | None = None
 ) -> Steps[Result]:
     """The steps of `run_query`. A fault in the request or the query is raised now, before any step."""
-    if name not in library.queries:
-        raise InputError(unknown("query", name, library.queries))
-    raise_first(library.faults(name))
-    query = library.queries[name]
+    if name not in scope.queries:
+        raise InputError(unknown("query", name, scope.queries))
+    raise_first(scope.faults(name))
+    query = scope.queries[name]
     return _Run(name, query, situation, _with_overrides(query.params, params or {})).until_answered()
 
 
-def picks_in(library: Library) -> Callable[[str, Situation], Points]:
+def picks_in(scope: Scope) -> Callable[[str, Situation], Points]:
     """How a situation gets the points of a query that another one builds on."""
-    return lambda name, situation: run_query(library, name, situation).picked_points()
+    return lambda name, situation: run_query(scope, name, situation).picked_points()
 
 
-def preview_query(library: Library, name: str, situation: Situation) -> Result:
+def preview_query(scope: Scope, name: str, situation: Situation) -> Result:
     """Run as much of a query as can run, for the editor: every option, leaving out the tests that have faults."""
-    query, faults = library.queries[name], list(library.faults(name))
+    query, faults = scope.queries[name], list(scope.faults(name))
     run, attempts, answered = _Run(name, query, situation, query.params), [], False
     for index, option in enumerate(query.options):
         own = [fault for fault in faults if fault.path[2:4] == ("options", index)]

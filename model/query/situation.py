@@ -13,7 +13,7 @@ from ..declare.spec import Spec
 from ..world.contract import World
 from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext, TagContext
 from .points import Points
-from .stages import Stages
+from .stage_cache import StageCache
 
 T = TypeVar("T")
 
@@ -66,7 +66,7 @@ class Situation:
     certainty: Mapping[str, float] | None = None  # of each entity that the agent knows of, if it has perception
     cache: Cache | None = None  # An earlier run of a simulation may already know an answer for this moment.
     slicer: Slicer | None = None  # for a query that is spread over frames
-    stages: Stages | None = None  # for a caller that runs the same queries again, edited
+    stages: StageCache | None = None  # for a caller that runs the same queries again, edited
     _members: dict[str, Points] = field(default_factory=dict, init=False)
     _groups: dict[str, Points] = field(default_factory=dict, init=False)  # the members that are the same whoever asks
     _picks: dict[str, Points] = field(default_factory=dict, init=False)

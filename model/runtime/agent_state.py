@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass, field
 
 from ..query.situation import Hit
+from ..rules.behaviour import Behaviour
 from ..targeting.selector_state import SelectorState
-from ..world.entities import Agent
 from ..world.units import XYZ
 from .movement import Movement
 
@@ -16,7 +16,7 @@ class AgentState:
     selectors: dict[str, SelectorState] = field(default_factory=dict)
     hits: tuple[Hit, ...] = ()
     not_told_of_hit: frozenset[str] = frozenset()  # These selectors get `damaged` on their next tick.
-    behaviour: Agent | None = None
+    behaviour: Behaviour | None = None
     number: int | None = None  # Agents with a controller are numbered, so that each draws its own random picks.
     inputs: tuple[float, ...] = ()
     wanted: str | None = None  # The controller chose this, and the action follows it at the next recheck.

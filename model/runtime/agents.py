@@ -14,8 +14,8 @@ from ..query.chance import uniform
 from ..query.pipeline import run_query
 from ..query.situation import Hit, Situation
 from ..query.trace import Result
+from ..rules.behaviour import Behaviour
 from ..targeting.selector_state import SelectorState, Switch
-from ..world.entities import Agent
 from ..world.events import DAMAGED
 from .agent_state import AgentState
 from .frame import Frame
@@ -48,7 +48,7 @@ class Agents:
         state = self[victim]
         state.hits, state.not_told_of_hit = (*state.hits, hit)[-HITS_KEPT:], frozenset(state.selectors)
 
-    def enrol(self, frame: Frame, name: str, behaviour: Agent) -> AgentState:
+    def enrol(self, frame: Frame, name: str, behaviour: Behaviour) -> AgentState:
         """The agent's state, made ready for this behaviour."""
         state = self[name]
         if state.behaviour is not behaviour:
@@ -86,7 +86,7 @@ class Agents:
         return switch
 
     def think(
-        self, frame: Frame, name: str, behaviour: Agent, events: Collection[str], steers: bool = True
+        self, frame: Frame, name: str, behaviour: Behaviour, events: Collection[str], steers: bool = True
     ) -> Switch | None:
         """One tick of a whole agent. One that does not steer, since it follows a route, gets no destination."""
         state = self.enrol(frame, name, behaviour)
@@ -106,7 +106,7 @@ class Agents:
         return switch
 
 
-def _choose_action(frame: Frame, state: AgentState, behaviour: Agent, view: Situation) -> None:
+def _choose_action(frame: Frame, state: AgentState, behaviour: Behaviour, view: Situation) -> None:
     controller, selecting = frame.rules.controllers[behaviour.controller or ""], state.selectors[behaviour.selector]
     inputs = tuple(sensed(source, len(selecting.contacts), view) for source in controller.inputs)
     if inputs != state.inputs:
@@ -122,4 +122,4 @@ def _ask(frame: Frame, state: AgentState, view: Situation) -> Result | None:
     if frame.rules.queries[state.query].pick.random:
         # Each asking draws anew, or a random pick would be the same every time.
         view = replace(view, seed=int(uniform(view.seed, frame.number, state.number or 0)[0] * 2**32))
-    return run_query(frame.library, state.query, view)
+    return run_query(frame.scope, state.query, view)

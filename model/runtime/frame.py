@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..project.rules import Rules
-from ..query.faults import Library
+from ..query.scope import Scope
 from ..query.situation import Situation
+from ..rules.rules import Rules
 from ..world.entities import Entity
 from ..world.units import XY
 
@@ -13,7 +13,7 @@ from ..world.units import XY
 @dataclass(frozen=True)
 class Frame:
     rules: Rules
-    library: Library
+    scope: Scope
     situation: Situation  # Nobody is the agent or the target in it yet.
     entities: Mapping[str, Entity]
     number: int  # Frames are counted from 0.

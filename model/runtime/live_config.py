@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ..declare.errors import InputError, located, raise_first
 from ..declare.files import read_text
-from ..project import storage
-from ..project.needs import unanswered
-from ..project.rules import Config
-from ..query.faults import Library
+from ..query.scope import Scope
+from ..rules.needs import unanswered
+from ..rules.rules import Config
+from ..rules.text import from_text
 from ..world.contract import World
 from ..world.entities import Entity, ListContext
 from .slicing import TimedSlicer
@@ -45,13 +45,13 @@ class LiveConfig:
         return True
 
     def _parsed(self, text: str) -> Config:
-        config = storage.from_text(Config, text)
-        library = _library_of(config)
+        config = from_text(Config, text)
+        scope = _scope_of(config)
         for name in config.queries:
-            raise_first(library.faults(name))
+            raise_first(scope.faults(name))
         for name, selector in config.selectors.items():
             with located("selectors", name):
-                raise_first(selector.faults(library))
+                raise_first(selector.faults(scope))
         for name, controller in config.controllers.items():
             with located("controllers", name):
                 raise_first(controller.faults())
@@ -60,17 +60,17 @@ class LiveConfig:
         return config
 
     def _take_up(self, config: Config) -> None:
-        self.config, self.library = config, _library_of(config)
-        self.slicer = TimedSlicer(self.library)
+        self.config, self.scope = config, _scope_of(config)
+        self.slicer = TimedSlicer(self.scope)
         self.error: InputError | None = None
         self.context_names.update(config.contexts)
         self._waiting: Config | None = None  # A config waits here while it is sound but does not suit the game.
 
 
-def _library_of(config: Config) -> Library:
+def _scope_of(config: Config) -> Scope:
     """In a game, an entity that a context lists may come and go."""
     listed = {name for one in config.contexts.values() if isinstance(one, ListContext) for name in one.entities}
-    return Library(config.queries, config.contexts, listed)
+    return Scope(config.queries, config.contexts, listed)
 
 
 class _WatchedFile:

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import EPSILON, Floats
 from ..query.situation import Situation
 from ..query.trace import Result, Trace
-from ..world.entities import Agent
+from ..rules.behaviour import Behaviour
 from .spots import Goal, best_goal, is_free, still_good
 
 ARRIVAL = 1e-6
@@ -33,7 +33,7 @@ class Movement:
         self._planned_at = -math.inf
 
     def update(
-        self, view: Situation, behaviour: Agent, purpose: Hashable, taken: Floats, ask: Callable[[], Result | None]
+        self, view: Situation, behaviour: Behaviour, purpose: Hashable, taken: Floats, ask: Callable[[], Result | None]
     ) -> None:
         """`purpose` is its action and target. `taken` are the spots where the other agents stand or are going."""
         if self.goal is not None:

@@ -162,7 +162,7 @@ class Runtime:
 
     def _start(self, query: str, situation: Situation, params: Mapping[str, float] | None) -> Steps[Result]:
         given, agent = checked_numbers(params, "params"), situation.agent and situation.agent.id
-        steps = start_query(self._live.library, checked_name(query, "query"), situation, given)
+        steps = start_query(self._live.scope, checked_name(query, "query"), situation, given)
         self._live.usage.note(Call("queries", query, agent is not None, given=frozenset(given)), agent)
         return steps
 
@@ -178,7 +178,7 @@ class Runtime:
         return self._entities or {}
 
     def _frame(self, seed: int, given: Contexts | None) -> Frame:
-        present, config, library, world = self._present(), self._live.config, self._live.library, self._world
+        present, config, scope, world = self._present(), self._live.config, self._live.scope, self._world
         contexts = config.contexts
         if isinstance(world, Host):
             contexts = contexts | {
@@ -188,8 +188,8 @@ class Runtime:
         for name, ids in checked_mapping(given, "contexts").items():
             contexts = contexts | {name: self._context(name, ids, present)}
         entities, seed = tuple(present.values()), checked_seed(seed)
-        situation = Situation(world, entities, contexts, None, None, seed, picks_in(library), time=self._time)
-        return Frame(config, library, situation, present, self._frames)
+        situation = Situation(world, entities, contexts, None, None, seed, picks_in(scope), time=self._time)
+        return Frame(config, scope, situation, present, self._frames)
 
     def _situation(
         self, agent: str | None, target: str | None, selector: str | None, seed: int, contexts: Contexts | None

@@ -12,9 +12,9 @@ from cachetools import LRUCache
 from ..arrays import Floats
 from ..declare.spec import Spec
 from ..declare.tree import names_used
-from ..query.faults import Library
 from ..query.pipeline import start_query
 from ..query.points import Points
+from ..query.scope import Scope
 from ..query.situation import Situation, Steps
 from ..query.tests import PointTest
 from ..query.tests.sight import SightTest
@@ -59,8 +59,8 @@ class Pace:
 class TimedSlicer:
     """The `Slicer` for the queries of one config."""
 
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
         self._paces: LRUCache[Hashable, Pace] = LRUCache(1024)
 
     def prepare(self, part: Spec, situation: Situation) -> Steps[None]:
@@ -70,7 +70,7 @@ class TimedSlicer:
             yield from situation.await_picks(query, lambda query=query: self._picks(query, situation))
 
     def _picks(self, query: str, situation: Situation) -> Steps[Points]:
-        return (yield from start_query(self._library, query, situation)).picked_points()
+        return (yield from start_query(self._scope, query, situation)).picked_points()
 
     def values(self, test: PointTest, situation: Situation, points: Points) -> Steps[Floats]:
         combinations = test.combinations(situation, points)

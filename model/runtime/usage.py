@@ -8,10 +8,10 @@ from ..declare.hints import Name
 from ..declare.spec import Spec
 from ..declare.tree import find, live_values
 from ..neuro.controller import Controller
-from ..project.needs import queries_under
-from ..project.rules import Rules
 from ..query.dynamic import AttributeCondition, FromAttribute
 from ..query.node import Node
+from ..rules.needs import queries_under
+from ..rules.rules import Rules
 from ..world.entities import Entity
 
 SECTIONS = ("queries", "selectors", "controllers")

@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import EPSILON
 from ..query.guides import bearing
 from ..query.situation import Hit, Situation
-from ..world.entities import Agent, Entity
+from ..rules.behaviour import Behaviour
+from ..world.entities import Entity
 from ..world.events import ATTACK_FINISHED, DAMAGED
 from .state import State
 
@@ -34,7 +35,7 @@ def fight(state: State, scene: Situation) -> None:
         _wound(state, target.id, behaviour.damage)
 
 
-def _can_strike(agent: Entity, behaviour: Agent, target: Entity, scene: Situation) -> bool:
+def _can_strike(agent: Entity, behaviour: Behaviour, target: Entity, scene: Situation) -> bool:
     if math.dist(agent.position, target.position) > behaviour.attack_range + EPSILON:
         return False
     eyes = scene.standing([agent, target]).raised()

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..declare.csv_text import csv_bytes, plain_cell
+from ..project.script import Simulation
 from ..targeting.selector_state import Switch
-from ..world.script import Simulation
 from .state import State
 
 NOBODY = -1

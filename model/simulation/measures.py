@@ -10,10 +10,10 @@ from ..declare.words import fresh_name
 from ..project.project import Project
 from ..targeting.selector import Continuous, Reactive, Selector
 from .history import NOBODY, History
-from .replay import Replay
+from .playthrough import Playthrough
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 FLIP_BACK_SECONDS = 3.0
 
@@ -48,14 +48,14 @@ def without_stickiness(selector: Selector) -> Selector:
 
 def history_with(project: Project, world: "LevelWorld", agent: str, selector: Selector) -> History:
     """The scenario with this selector for the agent. Where nobody lives, no other's choice matters, so they sit out."""
-    name, living = fresh_name("tried", project.selectors), any(one.is_living for one in project.entities)
+    name, living = fresh_name("tried", project.selectors), project.has_living_agents
     entities = [one if living else one.changed(agent=None) for one in project.entities]
     own = entities[project.entity_index(agent)]
     entities[project.entity_index(agent)] = own.changed(
         agent=(own.agent.fields() if own.agent else {}) | {"selector": name}
     )
     project = project.changed(entities=entities, selectors=project.selectors | {name: selector})
-    return Replay(project, world).record().histories[agent]
+    return Playthrough(project, world).record().histories[agent]
 
 
 def report(history: History, ideal: History) -> Report:

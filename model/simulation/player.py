@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ..declare.errors import InputError
-from ..navigation.worlds import world_of
+from ..level.baker import world_of
 from ..project.project import Project
 from ..query.situation import Situation
 from ..runtime.agent_state import AgentState
 from ..targeting.selector_state import SelectorState
 from .history import History
-from .replay import Replay
+from .playthrough import Playthrough
 from .state import State
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 # After a selector is edited the whole timeline is redrawn at once, if it can be in this many seconds.
 WHOLE_BUDGET, CHUNK_BUDGET = 1.5, 0.08
@@ -51,7 +51,7 @@ class Played:
 class Player:
     def __init__(self) -> None:
         self._world: LevelWorld | None = None
-        self._replay: Replay | None = None
+        self._replay: Playthrough | None = None
         self._moment: Moment | None = None
         self._watched: str | None = None
 
@@ -64,21 +64,23 @@ class Player:
             return Played(project, error=error)
 
     def _play(self, project: Project, tick: int, agent: str | None, ahead: bool) -> Played:
-        replay, budget = self._replay, CHUNK_BUDGET
-        if replay is None or replay.project is not project:
+        playthrough, budget = self._replay, CHUNK_BUDGET
+        if playthrough is None or playthrough.project is not project:
             self._world = world_of(project.level, self._world)
-            earlier, replay, self._moment = replay, Replay(project, self._world), None
-            self._replay = replay if earlier is None else replay.continuing(earlier)
+            earlier, playthrough, self._moment = playthrough, Playthrough(project, self._world), None
+            self._replay = playthrough if earlier is None else playthrough.continuing(earlier)
             # Any other edit may be a drag on the canvas, where the moment must come first.
             budget = WHOLE_BUDGET if earlier is None or earlier.project.selectors != project.selectors else 0
-        tick = min(tick, replay.last_tick)
-        if tick > replay.recorded:
-            replay.record(tick, WHOLE_BUDGET)
+        tick = min(tick, playthrough.last_tick)
+        if tick > playthrough.recorded:
+            playthrough.record(tick, WHOLE_BUDGET)
         if ahead:
-            replay.record(budget=budget)
-        if tick <= replay.recorded and (self._moment is None or (self._moment.tick, self._watched) != (tick, agent)):
-            state, self._watched = replay.state_at(tick), agent
-            situation = replay.stepper.situation(state, agent, project.preview.target)
+            playthrough.record(budget=budget)
+        if tick <= playthrough.recorded and (
+            self._moment is None or (self._moment.tick, self._watched) != (tick, agent)
+        ):
+            state, self._watched = playthrough.state_at(tick), agent
+            situation = playthrough.stepper.situation(state, agent, project.preview.target)
             self._moment = Moment(tick, situation, state.agents.states.get(agent or ""), state)
         moment = self._moment if self._moment and self._moment.tick == tick else None
-        return Played(project, replay.histories, replay.recorded + 1, replay.finished, moment)
+        return Played(project, playthrough.histories, playthrough.recorded + 1, playthrough.finished, moment)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..arrays import EPSILON, Floats, lengths, rows
-from ..world.entities import Entity, Route
+from ..project.entities import PlacedEntity, Route
 from ..world.units import XY
 
 
-def corners_of(entity: Entity) -> Floats:
+def corners_of(entity: PlacedEntity) -> Floats:
     """The route as a line, from the entity's position."""
     route = entity.route
     return rows(
@@ -20,7 +20,7 @@ def corners_of(entity: Entity) -> Floats:
     )
 
 
-def track(entity: Entity, times: Floats) -> Floats:
+def track(entity: PlacedEntity, times: Floats) -> Floats:
     """x, y and facing at each time. It faces the way that it last moved, once it has moved."""
     route, corners = entity.route, corners_of(entity)
     legs = np.diff(corners, axis=0)
@@ -44,14 +44,14 @@ def track(entity: Entity, times: Floats) -> Floats:
     )
 
 
-def dragged(entity: Entity, tick: float, since: int, now: int, to: XY) -> Route:
+def dragged(entity: PlacedEntity, tick: float, since: int, now: int, to: XY) -> Route:
     """The entity's movement up to tick `since`, and from there straight to a spot by tick `now`, where it stays."""
     ticks = np.arange(min(since, now - 1) + 1)
     samples = np.column_stack([track(entity, ticks * tick)[:, :2], ticks * tick])
     return _route_through(np.vstack([samples, (*to, now * tick)]), 1e-7)
 
 
-def smoothed(entity: Entity) -> Route | None:
+def smoothed(entity: PlacedEntity) -> Route | None:
     """Its timed route with few corners, and never more than 10 cm from where it was at any time."""
     route = entity.route
     if route is None or not route.times:

@@ -9,14 +9,15 @@ import numpy as np
 from ..arrays import Floats
 from ..declare.errors import check_limit, raise_first
 from ..project.project import Project
+from ..project.script import Cue
 from ..query.pipeline import picks_in
 from ..query.situation import Hit, Situation
+from ..rules.behaviour import Behaviour
 from ..runtime.agents import Agents
 from ..runtime.frame import Frame
 from ..runtime.senses import MissingAttribute
-from ..world.entities import Agent, Entity
+from ..world.entities import Entity
 from ..world.events import ACTION_FINISHED, TARGET_LOST
-from ..world.script import Cue
 from .combat import fight
 from .routes import track
 from .state import State
@@ -24,7 +25,7 @@ from .tick_cache import TickCache
 from .walker import Walker
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 TICK_LIMIT = 2_000_000
 SAMPLE_LIMIT = 30_000_000
@@ -40,13 +41,13 @@ class Stepper:
         check_limit(last_tick, TICK_LIMIT, "ticks", ("simulation",))
         check_limit(last_tick * len(movers), SAMPLE_LIMIT, "positions (ticks × routes)", ("simulation",))
         self.project, self.world, self.seed = project, world, seed
-        self.behaviours = {entity.id: entity.agent for entity in project.entities if entity.agent}
+        self.behaviours = {one.id: found for one in project.entities if (found := project.behaviour_of(one))}
         # Where agents live, what is measured depends on what they chose, so none of it carries over.
-        living = any(one.is_living for one in project.entities)
+        living = project.has_living_agents
         samples = max(len(project.entities) * len(self.behaviours), 1)
         self.cache = TickCache(0 if living else CACHED_SAMPLES // samples)
-        self._library = project.library()
-        self._picks_of = picks_in(self._library)
+        self._scope = project.scope()
+        self._picks_of = picks_in(self._scope)
         times = np.arange(last_tick + 1) * project.simulation.tick
         self.tracks: dict[str, Floats] = {entity.id: track(entity, times) for entity in movers}
         self.cues: dict[int, list[Cue]] = defaultdict(list)
@@ -116,7 +117,7 @@ class Stepper:
         if cue.remove:
             del state.entities[entity.id]
 
-    def _think(self, frame: Frame, state: State, name: str, behaviour: Agent) -> None:
+    def _think(self, frame: Frame, state: State, name: str, behaviour: Behaviour) -> None:
         agent, walker = state.agents[name], state.walkers.get(name)
         try:
             switch = state.agents.think(frame, name, behaviour, state.events.get(name, ()), name not in self.tracks)
@@ -137,4 +138,4 @@ class Stepper:
             self.world, entities, project.contexts, None, None, self.seed, self._picks_of, time=time, cache=cache
         )
         halts = {name: one.halt(present[name].position) for name, one in state.walkers.items() if name in present}
-        return Frame(project, self._library, situation, present, state.tick, halts)
+        return Frame(project, self._scope, situation, present, state.tick, halts)

@@ -1,4 +1,4 @@
-"""What a replay found out about its world, kept for the next one, so that a changed weight measures nothing again."""
+"""What a playthrough found out, kept for the next one, so that a changed weight measures nothing again."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar

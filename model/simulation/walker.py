@@ -14,7 +14,7 @@ from ..world.entities import Entity
 from ..world.units import XY
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 
 @dataclass

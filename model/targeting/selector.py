@@ -11,8 +11,8 @@ from ..declare.spec import Family, Spec
 from ..declare.tree import once_per_spec
 from ..declare.words import amount, sentence
 from ..query.dynamic import When
-from ..query.faults import Library
 from ..query.query import Params, Tests, Total
+from ..query.scope import Scope
 from ..world.events import ATTACK_FINISHED, DAMAGED, TARGET_LOST
 
 
@@ -176,9 +176,9 @@ class Selector(Spec):
         """Equal for selectors that know of the same candidates."""
         return repr((self.candidates, self.perception))
 
-    def faults(self, library: Library) -> Iterator[InputError]:
+    def faults(self, scope: Scope) -> Iterator[InputError]:
         """What keeps it from running. Paths are inside the selector."""
-        if fault := library.context_fault(self.candidates):
+        if fault := scope.context_fault(self.candidates):
             yield InputError(fault, ("candidates",))
         if not self.profiles:
             yield InputError("the selector needs a profile", ("profiles",))
@@ -186,5 +186,5 @@ class Selector(Spec):
             parts: dict[JsonPath, Spec] = {(): profile.model_copy(update={"tests": ()})}
             parts |= {("tests", place): test for place, test in enumerate(profile.tests) if test.enabled}
             for path, part in parts.items() if profile.enabled else ():
-                for inner, message in library.part_faults(part, self.params):
+                for inner, message in scope.part_faults(part, self.params):
                     yield InputError(message, ("profiles", index, *path, *inner))

@@ -9,7 +9,7 @@ from ..declare.errors import InputError, quoted, raise_first, unknown
 from ..declare.tree import names_used
 from ..declare.words import NOT_IN_XML, sentence
 from ..project.expectations import Chooses, Expectation, OnQuery, OnSelector, OnStretch
-from ..project.fit_limits import stray_limits
+from ..project.fit_limit_edits import stray_limits
 from ..project.project import Project
 from ..query.pipeline import run_query
 from ..simulation.history import History
@@ -18,7 +18,7 @@ from .situations import situation_for, staged
 from .verdicts import Verdict, judge_query, judge_selector
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 
 def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectation] | None = None) -> list[Verdict]:
@@ -33,7 +33,7 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
                 verdicts.append(judge_selector(one, scenarios.history(one), scenarios.end(one)))
             else:
                 assert isinstance(one, OnQuery)
-                result = run_query(project.library(), one.query, situation_for(project, world, one), one.params)
+                result = run_query(project.scope(), one.query, situation_for(project, world, one), one.params)
                 verdicts.append(replace(judge_query(one, result), warnings=tuple(result.warnings)))
         except InputError as error:
             reason = sentence(f"it cannot be checked: {error.message.removesuffix('.')}")
@@ -81,7 +81,7 @@ class _Scenarios:
         return self._histories[key]
 
     def _setting(self, one: OnSelector) -> str:
-        cast = (one.agent, one.positions, one.facings, one.attributes, one.newcomers(self._project))
+        cast = (one.agent, one.positions, one.facings, one.attributes, one.newcomers(self._project.entities))
         return repr((one.selector, one.seed, one.params, cast))
 
 

@@ -17,7 +17,7 @@ from .verdicts import in_region, nearest_survivor
 from .weights import Weights
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 _BEYOND = 1e30  # further than any total; unlike infinity, it can be subtracted from itself
 
@@ -99,7 +99,7 @@ class Demand:
 def demand_of(project: Project, world: "LevelWorld", ruling: OnQuery, weights: Weights) -> Demand:
     situation, query = situation_for(project, world, ruling), project.queries[ruling.query]
     queries = project.queries | {ruling.query: query.changed(params=query.params | ruling.params)}
-    attempts = preview_query(replace(project.library(), queries=queries), ruling.query, situation).attempts
+    attempts = preview_query(replace(project.scope(), queries=queries), ruling.query, situation).attempts
     ways: list[Way] = []
     passed_over: Way = []  # that no earlier option reaches its threshold
     for attempt in attempts:

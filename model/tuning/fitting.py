@@ -22,7 +22,7 @@ from .verdicts import Verdict
 from .weights import Weights, applied
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 MOST_EXPLAINED = 8
 
@@ -40,7 +40,7 @@ def fit_query(project: Project, world: "LevelWorld", name: str, report: Report =
 def _refuse_if_unfit(project: Project, name: str) -> None:
     if name not in project.queries:
         raise InputError(unknown("query", name, project.queries))
-    raise_first(project.library().faults(name))
+    raise_first(project.scope().faults(name))
     scored = [one for one in project.queries[name].options if one.enabled and any(test.score for test in one.tests)]
     if scored and all(option.total == "product" for option in scored):
         raise InputError(

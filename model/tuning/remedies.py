@@ -17,7 +17,7 @@ from .settling import better_weights, can_be_met
 from .situations import situation_for
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 MOST_KNOTS, MOST_TRIED, MOST_REMEDIES = 3, 8, 3
 
@@ -75,7 +75,7 @@ def _promising(
 
 
 def _options_scoring(project: Project, world: "LevelWorld", ruling: OnQuery) -> list[int]:
-    result = run_query(project.library(), ruling.query, situation_for(project, world, ruling), ruling.params)
+    result = run_query(project.scope(), ruling.query, situation_for(project, world, ruling), ruling.params)
     ranked = [(attempt.index, trace.ranked) for attempt, trace in result.tried()]
     return [index for index, one in ranked if len(one.ranking) and one.method == "sum"]
 

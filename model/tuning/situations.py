@@ -8,16 +8,17 @@ from ..declare.errors import InputError, quoted
 from ..declare.tree import replaced, updated
 from ..declare.words import fresh_name
 from ..project.edits import without_entities
+from ..project.entities import PlacedEntity
 from ..project.expectations import BY_ENTITY, EXPECTATIONS, Expectation, OnQuery, OnSelector
 from ..project.project import Project
 from ..query.situation import Situation
 from ..scene import query_name, situation_of
 from ..simulation.player import Moment
-from ..simulation.replay import Replay
+from ..simulation.playthrough import Playthrough
 from ..world.entities import Entity, QueryContext
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 _OF_SELECTORS = {kind for kind, member in EXPECTATIONS.members.items() if issubclass(member, OnSelector)}
 
@@ -62,18 +63,18 @@ def with_entities(project: Project, expectation: Expectation, names: Collection[
 
 
 def without_entity(project: Project, expectation: Expectation, name: str) -> Expectation:
-    others = [one for one in expectation.cast(project) if one != name]
+    others = [one for one in expectation.cast(project.entities) if one != name]
     if isinstance(expectation, OnQuery):
         return expectation.changed(absent=[*expectation.absent, name])
-    if name in (changed := expectation.changed(present=others)).cast(project):
+    if name in (changed := expectation.changed(present=others)).cast(project.entities):
         raise InputError(f"this expectation is about {quoted(name)}, who cannot be left out")
     return changed
 
 
 def _selector_of(project: Project, agent: str | None) -> str:
-    if (entity := project.entity(agent)) is None or entity.agent is None:
+    if (behaviour := project.behaviour_of(project.entity(agent))) is None:
         raise InputError("this ruling needs an agent (self) that has a selector")
-    return entity.agent.selector
+    return behaviour.selector
 
 
 def _placed(entities: Sequence[Entity]) -> dict[str, Any]:
@@ -135,11 +136,11 @@ def staged(project: Project, expectation: Expectation) -> Project:
 def _left_out(project: Project, expectation: Expectation) -> list[str]:
     """Who is missing from the start. With a time, those who are `absent` play their part until then."""
     absent = expectation.absent if isinstance(expectation, OnQuery) and expectation.time is None else ()
-    return [*(name for name in absent if project.entity(name)), *expectation.newcomers(project)]
+    return [*(name for name in absent if project.entity(name)), *expectation.newcomers(project.entities)]
 
 
 def _arranged(project: Project, expectation: Expectation) -> Project:
-    def placed(entity: Entity) -> Entity:
+    def placed(entity: PlacedEntity) -> PlacedEntity:
         fields = {
             "position": expectation.positions.get(entity.id, entity.position),
             "facing": expectation.facings.get(entity.id, entity.facing),
@@ -163,8 +164,8 @@ def situation_for(project: Project, world: "LevelWorld", expectation: OnQuery) -
     project = staged(project, expectation)
     if expectation.time is None:
         return as_expected(situation_of(project, world), expectation)
-    replay, agent = Replay(project, world, expectation.time), project.preview.agent
-    now = replay.stepper.situation(replay.state_at(replay.last_tick), agent, project.preview.target)
+    playthrough, agent = Playthrough(project, world, expectation.time), project.preview.agent
+    now = playthrough.stepper.situation(playthrough.state_at(playthrough.last_tick), agent, project.preview.target)
     if agent is not None and now.agent is None:
         raise InputError(f"the agent {quoted(agent)} has been removed by then")
     return as_expected(now, expectation)

@@ -15,7 +15,7 @@ from .verdicts import Verdict
 from .weights import Weight
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 # Every number with two significant digits over three decades, as shares of the largest; every STRIDE-th is tried first.
 _LADDER = [0.0, *(digits / 10**shift for shift in (4, 3, 2) for digits in range(10, 100)), 1.0]
@@ -72,7 +72,7 @@ def fit_selector(project: Project, world: "LevelWorld", name: str, report: Repor
 
 
 def _no_dithering(project: Project, name: str) -> Expectation:
-    users = [one.id for one in project.entities if one.agent and one.agent.selector == name]
+    users = project.users_of(name)
     agent = users[0] if users and project.preview.agent not in users else project.preview.agent
     if agent is None:
         raise InputError(f"no agent uses the selector {quoted(name)}, and none is chosen as self")

@@ -18,7 +18,7 @@ from ..query.trace import Result
 from ..scene import situation_of
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 SAMPLE_LIMIT = 1_000_000
 NOTHING = -1
@@ -126,7 +126,7 @@ class Plan:
 
     def result_at(self, world: "LevelWorld", inputs: Floats) -> Result:
         project = self.project_at(inputs)
-        return run_query(project.library(), self.query, situation_of(project, world), self.params)
+        return run_query(project.scope(), self.query, situation_of(project, world), self.params)
 
     def outcomes(self, world: "LevelWorld", inputs: Floats) -> np.ndarray:
         outcomes = np.full(len(inputs), NO_OUTCOME)

@@ -19,12 +19,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..navigation.worlds import world_of
+from ..level.baker import world_of
 from .sweep_plans import NO_OUTCOME, Plan
 from .sweeps import Sweep
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 SHOWN_EVERY, BATCH_SECONDS = 0.1, 0.05
 WORTH_PROCESSES = 3.0  # seconds of work left

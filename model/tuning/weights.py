@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.tree import names_used, replaced, value_at
 from ..declare.words import figure
-from ..project.fit_limits import limit_of
+from ..project.fit_limit_edits import limit_of
 from ..project.project import Project
 from ..query.dynamic import FromAttribute, FromParam
 from ..query.query import Query

@@ -1,1 +1,1 @@
-"""Levels and entities, and the geometry that answers questions about ground and sight."""
+"""The contract between the rules and any world: its questions, and the entities in it."""

@@ -20,9 +20,9 @@ from scipy.ndimage import gaussian_filter
 from support.standard_scene import make_scene
 from support.window import Driver
 
-from navscope.model.project import storage
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
+from navscope.model.rules.text import from_data
 
 
 def timed(app):
@@ -39,7 +39,7 @@ def timed(app):
 
 
 def open_scene(ui, scale):
-    ui.session.open(Document(storage.from_data(Project, make_scene(scale))))
+    ui.session.open(Document(from_data(Project, make_scene(scale))))
     ui.app.guarded(lambda: None)
     ui.settle()
 
@@ -85,7 +85,7 @@ def big_map(ui, spent, folder):
 
     scene, spots = make_scene(), iter((np.argwhere(~walls)[40_000::3_000, ::-1] + 0.5).tolist())
     scene["entities"] = [one | {"position": next(spots)} for one in scene["entities"]]
-    ui.session.open(Document(storage.from_data(Project, scene | {"level": ui.project.level})))
+    ui.session.open(Document(from_data(Project, scene | {"level": ui.project.level})))
     ui.app.guarded(lambda: None)
     ui.settle()
     x, y = ui.on("canvas")

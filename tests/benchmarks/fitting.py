@@ -18,7 +18,7 @@ import time
 import numpy as np
 import shapely
 
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.project import storage
 from navscope.model.project.expectations import EXPECTATIONS
 from navscope.model.project.project import Project
@@ -96,7 +96,7 @@ class Trial:
 
 def pick(project, fields):
     situation = situation_for(project, WORLD, EXPECTATIONS.parse(fields | {"finds": True}))
-    picked = run_query(project.library(), "q", situation).picked
+    picked = run_query(project.scope(), "q", situation).picked
     return picked[0].position[:2] if picked else None
 
 

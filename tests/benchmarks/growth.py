@@ -12,15 +12,15 @@ from support.sketches import box
 from support.standard_scene import make_scene
 
 from navscope.editor import cli
-from navscope.model.navigation.level_world import LevelWorld
-from navscope.model.navigation.memo import Memo
-from navscope.model.navigation.sowing import sown
-from navscope.model.project import storage
+from navscope.model.level.memo import Memo
+from navscope.model.level.navigation.waypoint_placement import placed_waypoints
+from navscope.model.level.world import LevelWorld
 from navscope.model.project.project import Project
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.picking import PICKS
 from navscope.model.query.pipeline import run_query
 from navscope.model.query.tests import TESTS
+from navscope.model.rules.text import from_data
 from navscope.model.scene import situation_of
 
 from .timing import best, median, peak_memory, python, ratio
@@ -54,9 +54,9 @@ class Stage:
         ]
         data["contexts"]["markers"] = {"tag": "cover"}
         level["navigation"] = {"type": "mesh" if kind == "mesh" else "grid"}
-        project = storage.from_data(Project, data)
+        project = from_data(Project, data)
         if kind == "waypoints":
-            project = project.changed(level=project.level.changed(navigation=sown(project.level, 2)))
+            project = project.changed(level=project.level.changed(navigation=placed_waypoints(project.level, 2)))
         self.project, self.world = project, LevelWorld(project.level)
         self.grid = project.queries["cover"].options[0].generator
 
@@ -80,7 +80,7 @@ class Stage:
         everything = {"options": [{"name": "all", "generator": self.grid}], "pick": {"mode": "all"}}
         project = self.project.changed(queries={"main": {"options": [option], "pick": pick}, "all": everything})
         situation = replace(situation_of(project, self.world, target="enemy_0"), executor=None)
-        run = functools.partial(run_query, project.library(), "main")
+        run = functools.partial(run_query, project.scope(), "main")
         trace = run(situation, {}).attempts[-1].trace
         points = trace.points.take(trace.ranked.placed())
         assert len(points), f"{kind.kind} has no points to work on"

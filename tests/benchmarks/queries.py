@@ -13,11 +13,11 @@ from support.standard_scene import make_scene
 from navscope.model import Scene
 from navscope.model import scene as scene_module
 from navscope.model.declare.tree import replaced, to_json
-from navscope.model.navigation import flooding
-from navscope.model.navigation.sowing import sown
-from navscope.model.project import storage
+from navscope.model.level import geometry
+from navscope.model.level.navigation import flooding
+from navscope.model.level.navigation.waypoint_placement import placed_waypoints
 from navscope.model.project.project import Project
-from navscope.model.world import geometry
+from navscope.model.rules.text import from_data, from_text
 
 from . import peers
 from .timing import best, median, peak_memory, python, ratio
@@ -34,7 +34,7 @@ class Drag:
     """A scene in which everything moves on every step, so that nothing remembered can answer."""
 
     def __init__(self, data):
-        self.scene, self._chance = Scene(storage.from_text(Project, json.dumps(data))), random.Random(0)
+        self.scene, self._chance = Scene(from_text(Project, json.dumps(data))), random.Random(0)
         self._homes = {one["id"]: one["position"] for one in data["entities"]}
         self._obstacles = itertools.cycle([one["id"] for one in data["level"]["obstacles"]])
         self.result = self.scene.run()
@@ -135,7 +135,7 @@ def navgraphs():
         data = make_scene()
         data["level"]["navigation"] = {"type": kind}
         if kind == "waypoints":
-            data["level"]["navigation"] = to_json(sown(storage.from_data(Project, data).level, 2))
+            data["level"]["navigation"] = to_json(placed_waypoints(from_data(Project, data).level, 2))
         drag = Drag(data)
         graph, rounds = drag.world.graph, [step_round(drag, False) for _ in range(3)]
         print(f"  {graph.node_count:,} {graph.nouns[0]}s: {step_text(rounds)}")

@@ -7,10 +7,10 @@ from support.scenarios import hits_in
 from support.target_scene import make_crowd, make_scenario
 
 from navscope.model.declare.tree import replaced
-from navscope.model.navigation.worlds import world_of
-from navscope.model.project import storage
+from navscope.model.level.baker import world_of
 from navscope.model.project.project import Project
-from navscope.model.simulation.replay import Replay
+from navscope.model.rules.text import from_text
+from navscope.model.simulation.playthrough import Playthrough
 
 from .timing import best, median, timed
 
@@ -18,15 +18,15 @@ WEIGHT = ("selectors", "pick", "profiles", 0, "tests", 1, "score", "weight")
 
 
 def warmed(data):
-    project = storage.from_text(Project, json.dumps(data))
-    Replay(project, world_of(project.level), 1).record()
+    project = from_text(Project, json.dumps(data))
+    Playthrough(project, world_of(project.level), 1).record()
     return project, world_of(project.level)
 
 
 def agents():
     """100 agents with selector, controller and queries for 10 s, one thread (wanted: faster than real time)"""
     for seed in range(3):
-        played = Replay(*warmed(make_crowd(100, 10, seed)))
+        played = Playthrough(*warmed(make_crowd(100, 10, seed)))
         seconds, last = timed(played.record).cpu / 1000, played.state_at(played.last_tick)
         switches = sum(len(history.switches) for history in played.histories.values())
         happened = f"{switches} switches of target, {sum(map(len, hits_in(last).values()))} hits"
@@ -42,14 +42,17 @@ def replay():
 
 
 def _replay_round(project, world):
-    first, edited = Replay(project, world), replaced(project, WEIGHT, 1.1)
-    return {"fresh": best(first.record, 1), "again": best(lambda: Replay(edited, world).continuing(first).record(), 1)}
+    first, edited = Playthrough(project, world), replaced(project, WEIGHT, 1.1)
+    return {
+        "fresh": best(first.record, 1),
+        "again": best(lambda: Playthrough(edited, world).continuing(first).record(), 1),
+    }
 
 
 def hour():
     """the memory that an hour of the `replay` scenario takes"""
     project, world = warmed(make_scenario(3600))
     tracemalloc.start()
-    Replay(project, world).record()
+    Playthrough(project, world).record()
     print(f"  {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB at the peak, by tracemalloc")
     tracemalloc.stop()

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.tuning.sweep_plans import Move, Plan

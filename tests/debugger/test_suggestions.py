@@ -113,7 +113,7 @@ def test_an_applied_suggestion_makes_the_point_the_best(cases):
         for point, found in advice.items():
             for one in found:
                 changed = project.changed(queries={"main": one.applied(query, 0)})
-                result = run_query(changed.library(), "main", situation_of(changed, evaluation.world))
+                result = run_query(changed.scope(), "main", situation_of(changed, evaluation.world))
                 assert result.attempts[0].trace.pool[:1].tolist() == [point], (seed, point, one.describe())
                 stored = value_at(query.options[0].tests[one.test.index], one.field)
                 traits = type(stored).__name__, query.options[0].total, query.pick.kind

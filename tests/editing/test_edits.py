@@ -5,12 +5,13 @@ import pytest
 
 from navscope.model.declare.errors import InputError
 from navscope.model.declare.tree import replaced
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.neuro import edits as neuro
 from navscope.model.project import edits, node_edits, storage
 from navscope.model.project.document import Document
 from navscope.model.project.known_names import known_names
 from navscope.model.project.project import Project
+from navscope.model.rules.text import from_text, to_text
 from navscope.model.scene import Scene
 from navscope.model.tuning.checking import check
 from navscope.projects import examples
@@ -65,7 +66,7 @@ def test_a_renamed_parameter_is_followed_in_its_own_query_alone():
 @pytest.mark.parametrize("name", ["arena", "boss", "courtyard"])
 def test_renamed_attributes_change_no_verdict_and_rename_back(name):
     project = before = example(name)
-    fights = any(one.is_living for one in project.entities)
+    fights = project.has_living_agents
     holders = {key: index for index, one in enumerate(project.entities) for key in one.attributes}
     holders = {key: index for key, index in holders.items() if not (fights and key == "health")}
     for key, index in holders.items():
@@ -117,7 +118,7 @@ def test_a_deleted_entity_leaves_the_script():
 @pytest.mark.parametrize("seed", range(6))
 def test_any_edits_can_be_saved_and_undone(seed):
     rng, document = random.Random(seed), Document(example(["arena", "sniper", "duck"][seed % 3]))
-    original = storage.to_text(document.project)
+    original = to_text(document.project)
     for _ in range(25):
         project = document.project
         thing, node = rng.choice(list(things(project))), rng.choice([*nodes(project), None])
@@ -132,11 +133,11 @@ def test_any_edits_can_be_saved_and_undone(seed):
         with contextlib.suppress(InputError):
             document.edit("Edit", change(project, *arguments).project)
         document.seal()
-        assert storage.from_text(Project, storage.to_text(document.project)).fields() == document.project.fields()
+        assert from_text(Project, to_text(document.project)).fields() == document.project.fields()
     assert document.modified
     while document.undo() is not None:
         pass
-    assert storage.to_text(document.project) == original
+    assert to_text(document.project) == original
 
 
 def test_a_new_query_inherits_nothing_from_a_deleted_one_of_its_name():

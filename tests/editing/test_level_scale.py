@@ -11,7 +11,8 @@ import navscope.projects
 from navscope.model import Scene
 from navscope.model.debugger.problems import find_problems
 from navscope.model.debugger.stages import RESULT
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
+from navscope.model.level.navgraphs import GridNavigation, WaypointNavigation
 from navscope.model.picture.camera import Camera
 from navscope.model.picture.layers import layer_of
 from navscope.model.picture.painter import paint
@@ -23,7 +24,6 @@ from navscope.model.project.templates import from_template, templates_in
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.tests import TESTS
 from navscope.model.scene import situation_of
-from navscope.model.world.navgraphs import GridNavigation, WaypointNavigation
 
 TEMPLATES = {one.name: one for one in templates_in(Path(navscope.projects.__file__).parent / "templates")}
 SPARSE = Path(__file__).parents[1] / "fixtures" / "faults" / "projects" / "sparse_heatmap.json"

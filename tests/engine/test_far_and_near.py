@@ -9,7 +9,7 @@ from support.oracle import OracleLevel
 from support.random_levels import ORIGINS, scattered, spot_in, star, thin_wall
 from support.sketches import block, box, world
 
-from navscope.model.navigation import flooding
+from navscope.model.level.navigation import flooding
 
 WIDE = {"bounds": [-150, -150, 150, 150], "navigation": {"cell": 1, "agent_radius": 0.1}}
 START = np.array([0.5, 0.5])

@@ -5,12 +5,12 @@ import pytest
 from support.sketches import entity, option
 
 from navscope.model import InputError
-from navscope.model.project.rules import Config
-from navscope.model.query.faults import Library
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.pipeline import run_query
+from navscope.model.query.scope import Scope
 from navscope.model.query.situation import Situation
 from navscope.model.query.tests import TESTS
+from navscope.model.rules.rules import Config
 from navscope.model.runtime.game_world import GameWorld
 from navscope.model.world.entities import Entity
 
@@ -50,7 +50,7 @@ def run(only):
     me = Entity.parse(entity("me", 1, 0, "cover", attributes={"health": 1}))
     foe = Entity.parse(entity("foe", 9, 0))
     situation = Situation(GameWorld(Hillside()), [me, foe], {}, me, foe, 0, picks_of=None)
-    return run_query(Library(queries, {}, ()), "main", situation)
+    return run_query(Scope(queries, {}, ()), "main", situation)
 
 
 def test_all_five_stages():

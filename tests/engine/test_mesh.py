@@ -15,7 +15,7 @@ from support.sketches import block, box, world
 
 from navscope.model import InputError
 from navscope.model.importers.levels import import_level
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.world.plan import PlanView
 
 MESHES = Path(__file__).parents[3] / "shared" / "data" / "levels" / "navmesh"

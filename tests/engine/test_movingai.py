@@ -9,7 +9,7 @@ import pytest
 
 from navscope.model import InputError
 from navscope.model.importers.levels import import_level
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.project.editor_state import ImportChoices
 
 # The published maps have their own licence, so they are kept beside the checkout and not in it.

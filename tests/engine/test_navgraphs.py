@@ -8,14 +8,14 @@ import pytest
 from support.sketches import block, box, measured, option, sketch, spots, traced, world
 
 from navscope.model import InputError, Scene
-from navscope.model.navigation.sowing import sown
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
+from navscope.model.level.level import Level
+from navscope.model.level.navigation.waypoint_placement import placed_waypoints
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.tests import TESTS
-from navscope.model.simulation.replay import Replay
-from navscope.model.world.level import Level
+from navscope.model.simulation.playthrough import Playthrough
 from navscope.model.world.plan import PlanView
 from navscope.projects import examples
 
@@ -37,7 +37,9 @@ ROOMS = {
 def on(kind, level, spacing=2):
     level = Level.parse(level) if isinstance(level, dict) else level
     shared = {key: level.navigation.fields()[key] for key in ("agent_radius", "max_step")}
-    return level.changed(navigation=sown(level, spacing) if kind == "waypoints" else {"type": kind} | shared)
+    return level.changed(
+        navigation=placed_waypoints(level, spacing) if kind == "waypoints" else {"type": kind} | shared
+    )
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -97,8 +99,11 @@ def test_the_examples_answer_alike(name, kind):
 def test_living_agents_walk_and_keep_out_of_the_walls(kind):
     project = storage.load(Project, examples()["arena"])
     project = project.changed(level=on(kind, project.level))
-    engine, starts = world_of(project.level), {one.id: one.position for one in project.entities if one.is_living}
-    replay = Replay(project, engine, 4, None).record()
+    engine, starts = (
+        world_of(project.level),
+        {one.id: one.position for one in project.entities if project.is_living(one)},
+    )
+    replay = Playthrough(project, engine, 4, None).record()
     ways = np.array([[replay.state_at(tick).entities[name].position for name in starts] for tick in range(0, 40, 2)])
     assert np.hypot(*(ways[-1] - ways[0]).T).max() > 3
     assert engine.geometry.clearance(ways.reshape(-1, 2), 1).min() >= project.level.navigation.agent_radius - 1e-6

@@ -4,10 +4,10 @@ import pytest
 
 from navscope.model.conformance.suite import query_cases
 from navscope.model.conformance.yard import YARD
-from navscope.model.navigation.worlds import world_of
-from navscope.model.project.needs import live_nodes
+from navscope.model.level.baker import world_of
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
+from navscope.model.rules.needs import live_nodes
 from navscope.model.scene import situation_of
 from navscope.model.world.contract import QUESTIONS, World
 
@@ -34,7 +34,7 @@ def test_a_level_answers_every_question(level):
 @pytest.mark.parametrize("name", QUERIES)
 def test_what_is_asked_is_what_is_declared(level, name):
     project, world = PROJECT.changed(queries=PROJECT.queries | {"main": QUERIES[name]}), Listener(level)
-    run_query(project.library(), "main", situation_of(project, world, "guard", "player"))
+    run_query(project.scope(), "main", situation_of(project, world, "guard", "player"))
     used = project.queries if name == "generator query" else ["main"]
     declared = {question for path, node in live_nodes(project) if path[1] in used for question in node.questions()}
     assert world.asked - {"ground"} == declared

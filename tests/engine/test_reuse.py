@@ -11,15 +11,15 @@ from support.sketches import block, option, others, sketch, spots, traced
 
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.declare.tree import replaced
-from navscope.model.navigation import flooding, grid
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level import geometry
+from navscope.model.level.baker import world_of
+from navscope.model.level.level import Level
+from navscope.model.level.navigation import flooding, grid
+from navscope.model.level.shapes import moved
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
 from navscope.model.scene import situation_of
-from navscope.model.world import geometry
-from navscope.model.world.level import Level
-from navscope.model.world.shapes import moved
 
 
 def edited(level, edit, chance):
@@ -99,7 +99,7 @@ def courtyard():
 def test_a_changed_weight_casts_no_ray_and_searches_no_path(courtyard, calls):
     def best_total(project):
         situation = situation_of(project, world_of(project.level, world))
-        return run_query(project.library(), "take_cover", situation).picked[0].total
+        return run_query(project.scope(), "take_cover", situation).picked[0].total
 
     world = world_of(courtyard.level)
     before = best_total(courtyard)

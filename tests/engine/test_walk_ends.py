@@ -12,12 +12,12 @@ from support.sketches import block, box, measured, spots, world
 
 from navscope.model import Scene
 from navscope.model.importers.levels import import_level
-from navscope.model.navigation.sowing import sown
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
+from navscope.model.level.level import Level
+from navscope.model.level.navigation.waypoint_placement import placed_waypoints
 from navscope.model.project import storage
 from navscope.model.project.editor_state import ImportChoices
 from navscope.model.project.project import Project
-from navscope.model.world.level import Level
 
 FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
 KINDS = ["grid", "waypoints", "mesh"]
@@ -25,7 +25,7 @@ KINDS = ["grid", "waypoints", "mesh"]
 
 def on(kind, level):
     level = Level.parse(level) if isinstance(level, dict) else level
-    return level.changed(navigation=sown(level, 1) if kind == "waypoints" else {"type": kind})
+    return level.changed(navigation=placed_waypoints(level, 1) if kind == "waypoints" else {"type": kind})
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -113,7 +113,7 @@ def test_all_of_a_room_can_be_walked_to_at_any_scale(kind, scale):
     navigation = {"type": "mesh"} if kind == "mesh" else {"cell": scale}
     navigation["agent_radius"] = 0.4 * scale
     level = Level.parse({"bounds": [0, 0, 12 * scale, 9 * scale], "navigation": navigation, "obstacles": [room]})
-    engine = world_of(level.changed(navigation=sown(level, 2 * scale)) if kind == "waypoints" else level)
+    engine = world_of(level.changed(navigation=placed_waypoints(level, 2 * scale)) if kind == "waypoints" else level)
     xy = np.vstack([scattered({"bounds": [1.21, 1.21, 10.79, 7.79]}, 200, margin=0), box(1.21, 1.21, 10.79, 7.79)])
     assert np.isfinite(engine.path_lengths(xy[0] * scale, xy * scale)).all()
 

@@ -10,9 +10,10 @@ import shapely
 from navscope.model import Scene
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.debugger.problems import Severity
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
+from navscope.model.rules.text import to_text
 from navscope.projects import examples
 
 EXAMPLES = examples()
@@ -42,7 +43,7 @@ def values_of(trace, test_id):
 
 @every_example
 def test_it_is_in_canonical_form(name):
-    assert storage.to_text(load(name)) == EXAMPLES[name].read_text(encoding="utf-8")
+    assert to_text(load(name)) == EXAMPLES[name].read_text(encoding="utf-8")
 
 
 @every_example

@@ -9,7 +9,7 @@ import pytest
 import shapely
 from support.scenarios import replay
 
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
@@ -51,7 +51,7 @@ def asked_at(name, time):
     scenario = replay(project)
     state = scenario.state_at(project.simulation.tick_at_or_after(time))
     situation = scenario.stepper.situation(state, project.preview.agent, None)
-    return situation, run_query(project.library(), project.preview.query, situation, None).picked[0].position
+    return situation, run_query(project.scope(), project.preview.query, situation, None).picked[0].position
 
 
 @pytest.mark.parametrize("name", IN_USE)

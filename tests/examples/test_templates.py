@@ -14,12 +14,12 @@ from navscope import projects
 from navscope.model import InputError, Scene
 from navscope.model.declare.json_text import format_json
 from navscope.model.declare.tree import to_json, value_at
-from navscope.model.navigation.sowing import sown
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
+from navscope.model.level.navigation.waypoint_placement import placed_waypoints
 from navscope.model.project import edits, storage
 from navscope.model.project.project import Project
 from navscope.model.project.templates import from_template, templates_in
-from navscope.model.simulation.replay import Replay
+from navscope.model.simulation.playthrough import Playthrough
 
 TEMPLATES = {one.name: one for one in templates_in(Path(projects.__file__).parent / "templates")}
 QUERIES = [name for name, one in TEMPLATES.items() if one.section == "queries"]
@@ -36,7 +36,7 @@ def stage(name, kind):
     """A scene that has every query, made with none of the example's own contexts."""
     project = storage.load(Project, projects.examples()[name]).changed(contexts={}, queries={}, expectations=[])
     if kind != "grid":
-        navigation = sown(project.level, 2) if kind == "waypoints" else {"type": kind}
+        navigation = placed_waypoints(project.level, 2) if kind == "waypoints" else {"type": kind}
         project = project.changed(level=project.level.changed(navigation=navigation))
     project = with_every_query(project)
     return project, Scene(project)
@@ -160,7 +160,7 @@ def test_nearest_threat_takes_the_nearest_until_another_hurts_it():
     hit = {"time": 2, "entity": "agent", "damage": 20, "source": "enemy"}
     project, path = from_template(project.changed(simulation={"script": [hit]}), TEMPLATES["nearest_threat"])
     assert path == ("selectors", "nearest_threat")
-    switches = Replay(project, world_of(project.level), 15).record().histories["agent"].switches
+    switches = Playthrough(project, world_of(project.level), 15).record().histories["agent"].switches
     assert [one.new for one in switches] == ["entity", "enemy", "entity"]
     assert switches[1].time == pytest.approx(2)
 

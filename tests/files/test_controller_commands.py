@@ -10,7 +10,7 @@ from navscope.model.neuro.reference import reference_network, reference_utility
 from navscope.model.neuro.training import train
 from navscope.model.project import storage
 from navscope.model.project.project import Project
-from navscope.model.project.rules import Config
+from navscope.model.rules.rules import Config
 
 TABLE, PROBES = (Path(__file__).parents[1] / "fixtures" / name for name in ("table.csv", "probes.csv"))
 STATE = ("health=2", "knife=0", "gun=1", "enemies=1")

@@ -7,7 +7,8 @@ import pytest
 
 from navscope.model.project import storage
 from navscope.model.project.project import Project
-from navscope.model.project.rules import Config
+from navscope.model.rules.rules import Config
+from navscope.model.rules.text import from_data
 from navscope.projects import examples
 
 
@@ -169,7 +170,7 @@ def test_a_config_that_would_read_back_differently_is_not_written(navscope, writ
 
 
 def test_a_config_opens_back_into_a_project(camp):
-    source = storage.from_data(Project, camp)
+    source = from_data(Project, camp)
     config = storage.config_of(source, ["retreat"], ["play"], ["brain"])
     own = {"queries": {"mine": {}, "approach": {}}, "contexts": {"enemies": {"tag": "orc"}}}
     project = Project.empty().changed(**own)

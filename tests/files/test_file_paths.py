@@ -10,7 +10,7 @@ import pytest
 from navscope.model import InputError
 from navscope.model.declare.hints import File
 from navscope.model.project import storage
-from navscope.model.project.rules import Rules
+from navscope.model.rules.rules import Rules
 
 
 class Illustrated(Rules):

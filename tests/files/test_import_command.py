@@ -9,7 +9,7 @@ import pytest
 import shapely
 from support.mesh_files import HOUSE_OBJ, ROADS_GRAPHML, png
 
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 

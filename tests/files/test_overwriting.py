@@ -10,7 +10,7 @@ from PIL import Image
 
 from navscope.editor.cli.options import app
 from navscope.model.project import storage
-from navscope.model.project.rules import Config
+from navscope.model.rules.rules import Config
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "outputs"
 TABLE = "health,action\n0,run\n1,fight\n"

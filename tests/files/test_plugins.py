@@ -17,6 +17,7 @@ from navscope.model.project import edits, node_edits, storage
 from navscope.model.project.project import Project
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.tests import TESTS
+from navscope.model.rules.text import from_data, to_text
 
 PAGE = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text(encoding="utf-8")
 EXAMPLE = dict(re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL))
@@ -27,6 +28,7 @@ import json, sys
 from pathlib import Path
 from navscope.model import Scene
 from navscope.model.project import schemas, storage
+from navscope.model.project.versions import from_data, to_text
 from navscope.model.project.project import Project
 
 early = "mygame_queries" in sys.modules
@@ -118,7 +120,7 @@ def test_a_new_node_has_a_form_and_its_fields_reach_the_function(yard):
         """Past a line."""
         return 7 * ((points.positions[:, "xy".index(title)] > past) != flip)
 
-    project, kind = storage.from_data(Project, yard), TESTS.members["mygame.beyond"]
+    project, kind = from_data(Project, yard), TESTS.members["mygame.beyond"]
     assert (kind.title, kind.summary(), kind.slots()["flip"].hint.label) == ("Beyond", "Past a line.", "Flip")
     test = node_edits.fresh(kind, project, OPTION[:2]).changed(flip=True, past={"param": "radius"})
     scene = Scene(node_edits.add_test(project, OPTION[:2], test, ()).project)
@@ -145,7 +147,7 @@ def test_a_functions_mistake_is_a_message_on_its_node(yard, option, declare, fun
     with pytest.raises(
         InputError, match=rf'options\[0\]\.(tests\[0\]|generator): the plugin\'s "mygame.odd" .*{words}'
     ):
-        Scene(storage.from_data(Project, yard)).run()
+        Scene(from_data(Project, yard)).run()
 
 
 def test_a_missing_plugin_is_named_until_its_node_is_muted(navscope, write, yard, option):
@@ -164,11 +166,11 @@ def test_a_missing_plugin_is_named_until_its_node_is_muted(navscope, write, yard
 def test_a_missing_plugins_data_survives_edits(warm):
     own = {"z": 1.0, "kind": None, "a": {"deep": [[], {}, 2.0, "Двор"]}, "describe": "", "self": 0}
     warm["queries"]["approach"]["options"][0]["tests"][0] |= own
-    project, node = storage.from_data(Project, warm), (*OPTION, "tests", 0)
+    project, node = from_data(Project, warm), (*OPTION, "tests", 0)
     project = edits.rename(project, ("contexts", "fires"), "hearths").project
     project, node = node_edits.unwire(*node_edits.toggle_mute(*node_edits.duplicate_node(project, node)))
     project = node_edits.delete_node(project, (*OPTION, "tests", 0)).project
-    saved = json.loads(storage.to_text(project))
+    saved = json.loads(to_text(project))
     (test,) = saved["editor"]["unwired"]["approach"]
     head = {"id": "heat_2", "type": "mygame.heat", "context": "hearths", "reach": 10}
     assert json.dumps(test) == json.dumps(head | own | {"score": {"weight": 1}, "enabled": False})

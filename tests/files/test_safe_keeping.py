@@ -16,7 +16,7 @@ from navscope.model.neuro.reference import reference_utility
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.project.recovery import Autosave, abandoned
-from navscope.model.project.rules import Config
+from navscope.model.rules.rules import Config
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="needs links and modes")
 

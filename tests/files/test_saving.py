@@ -8,6 +8,7 @@ import pytest
 from navscope.model import InputError
 from navscope.model.project import storage
 from navscope.model.project.project import Project
+from navscope.model.rules.text import from_text, to_text
 from navscope.projects import examples
 
 
@@ -34,14 +35,14 @@ def test_save_then_load_changes_nothing(name, tmp_path):
 
 def test_the_order_of_fields_in_the_source_does_not_matter(yard):
     del yard["contexts"]["pets"]  # names, unlike fields, keep their author's order
-    one, other = (storage.from_text(Project, json.dumps(data)) for data in (yard, keys_reversed(yard)))
-    assert storage.to_text(one) == storage.to_text(other)
+    one, other = (from_text(Project, json.dumps(data)) for data in (yard, keys_reversed(yard)))
+    assert to_text(one) == to_text(other)
 
 
 def test_moving_an_entity_changes_one_line(yard):
-    before = storage.to_text(storage.from_text(Project, json.dumps(yard))).splitlines()
+    before = to_text(from_text(Project, json.dumps(yard))).splitlines()
     yard["entities"][0]["position"] = [4, 0.1 + 0.2]
-    after = storage.to_text(storage.from_text(Project, json.dumps(yard))).splitlines()
+    after = to_text(from_text(Project, json.dumps(yard))).splitlines()
     assert [new.strip() for old, new in zip(before, after, strict=True) if old != new] == [
         '{"id": "guard", "position": [4, 0.30000000000000004]},'
     ]
@@ -145,7 +146,7 @@ def test_a_project_keeps_its_previous_file_and_a_config_does_not(navscope, write
 def test_the_schema_key_stays_first_and_is_not_exported(write, yard):
     path = write(yard | {"$schema": "../project.schema.json"})
     assert next(iter(saved_again(path).items())) == ("$schema", "../project.schema.json")
-    assert "$schema" not in storage.to_text(storage.config_of(storage.load(Project, path)))
+    assert "$schema" not in to_text(storage.config_of(storage.load(Project, path)))
 
 
 def test_a_file_too_large_to_open_again_does_not_replace_the_old_one(write, yard, monkeypatch):

@@ -16,6 +16,7 @@ from navscope.model.declare.spec import Spec
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.project.schemas import FILE_KINDS, schema_text
+from navscope.model.rules.text import from_data, to_text
 from navscope.projects import examples
 
 ROOT = Path(__file__).parents[2]
@@ -42,7 +43,7 @@ def test_the_command_prints_a_valid_schema_in_plain_ascii(navscope):
 @pytest.mark.parametrize("path", PROJECTS, ids=lambda path: path.stem)
 def test_every_shipped_project_and_its_export_are_valid(path):
     assert errors("project", json.loads(path.read_bytes())) == []
-    config = json.loads(storage.to_text(storage.config_of(storage.load(Project, path))))
+    config = json.loads(to_text(storage.config_of(storage.load(Project, path))))
     assert errors("config", config) == []
 
 
@@ -86,7 +87,7 @@ def test_the_schema_and_navscope_agree_on_shape(yard, old, new, valid):
     text = json.dumps(yard)
     assert old in text
     data = json.loads(text.replace(old, new))
-    assert (loads(partial(storage.from_data, Project), data), not errors("project", data)) == (valid, valid)
+    assert (loads(partial(from_data, Project), data), not errors("project", data)) == (valid, valid)
 
 
 def loads(parse, data):

@@ -13,7 +13,7 @@ from navscope.model.declare.spec import Family, Spec, StandIn
 from navscope.model.declare.tree import to_json, version_needed
 from navscope.model.project import storage
 from navscope.model.project.project import Project
-from navscope.model.project.versions import VERSIONS
+from navscope.model.rules.text import VERSIONS, from_data, to_data, to_text
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 FILES = {
@@ -61,8 +61,8 @@ def test_every_kind_and_key_occurs_in_a_fixture_of_its_version(version):
 @pytest.mark.parametrize(("version", "file"), [(one, file) for one in VERSIONS for file in FILES[one]], ids=short)
 def test_a_fixture_is_written_whole_and_with_its_own_version(version, file):
     rules = storage.load_rules(file)
-    data = json.loads(storage.to_text(rules))
-    assert (data["version"], storage.from_data(type(rules), data)) == (version, rules)
+    data = json.loads(to_text(rules))
+    assert (data["version"], from_data(type(rules), data)) == (version, rules)
 
 
 @pytest.mark.parametrize("file", sorted(FIXTURES.glob("v2/project*.json")), ids=short)
@@ -73,8 +73,8 @@ def test_the_expectations_of_a_version_2_fixture_are_met(navscope, file):
 
 def test_the_version_follows_what_is_used_and_not_what_was_read():
     project = storage.load(Project, FIXTURES / "v2" / "project_present.json")
-    assert storage.to_data(storage.config_of(project))["version"] == 1
-    assert storage.to_data(project.changed(expectations=()))["version"] == 1
+    assert to_data(storage.config_of(project))["version"] == 1
+    assert to_data(project.changed(expectations=()))["version"] == 1
 
 
 def test_a_later_version_is_refused_by_its_number_and_not_by_its_keys(write, yard):

@@ -10,10 +10,10 @@ from support.sketches import box
 from navscope.model import InputError
 from navscope.model.importers.graphml_writing import write_graphml
 from navscope.model.importers.levels import import_level
-from navscope.model.navigation.graph import Links
-from navscope.model.navigation.sowing import sown
-from navscope.model.navigation.worlds import world_of
-from navscope.model.world.level import Level
+from navscope.model.level.baker import world_of
+from navscope.model.level.level import Level
+from navscope.model.level.navigation.graph import Links
+from navscope.model.level.navigation.waypoint_placement import placed_waypoints
 
 YED = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
 <key id="n" for="node" yfiles.type="nodegraphics"/><key id="e" for="edge" yfiles.type="edgegraphics"/>
@@ -120,7 +120,7 @@ def test_networkx_reads_the_navgraph_from_the_file(tmp_path, monkeypatch, kind):
     level = Level.parse(random_level(1) | {"areas": [{"id": "mud", "polygon": box(-5, -4, 2, 3), "cost": 3}]})
     navigation = {"type": kind}
     if kind == "waypoints":
-        navigation = sown(level, 1)
+        navigation = placed_waypoints(level, 1)
         navigation = navigation.changed(links=[*navigation.links, navigation.links[0].changed(cost=0.5, one_way=True)])
     navgraph = world_of(level.changed(navigation=navigation)).graph
     write_graphml(navgraph.as_links(), tmp_path / "out.graphml")

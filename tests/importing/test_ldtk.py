@@ -21,7 +21,7 @@ from support.tile_maps import (
 )
 
 from navscope.model import InputError
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 
 CELLS = np.array([[1, 0, 2], [0, 0, 1]])
 ONES = CELLS == 1

@@ -12,6 +12,7 @@ from navscope.model.importers.merging import project_from, reimported
 from navscope.model.project import edits, storage
 from navscope.model.project.editor_state import ImportChoices
 from navscope.model.project.project import Project
+from navscope.model.rules.text import from_text, to_data, to_text
 
 CHOICES = ImportChoices.parse({"walls": ["Walls"]})
 GUARD = {"id": 1, "name": "ann", "type": "Guard", "x": 8, "y": 8, "point": True}
@@ -88,7 +89,7 @@ def losses(project, reading):
 
 def keeping(project, reading):
     """It goes through its file, since the record of the last import must outlast that."""
-    return storage.from_text(Project, storage.to_text(reimported(project, *reading, lambda loss: True).project))
+    return from_text(Project, to_text(reimported(project, *reading, lambda loss: True).project))
 
 
 def walls(project):
@@ -100,7 +101,7 @@ SHIFTED = "#.....##....####"
 
 def test_a_change_in_the_file_alone_loses_nothing_and_needs_no_new_version(project, read):
     assert losses(project, read(GUARD | {"x": 40}, ORC, rows=SHIFTED)) == []
-    assert storage.to_data(project)["version"] == 1
+    assert to_data(project)["version"] == 1
 
 
 def test_an_edited_wall_is_known_again_when_the_file_renumbers_its_walls(project, read):

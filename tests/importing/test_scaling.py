@@ -7,9 +7,9 @@ from support.mesh_files import PLAN, ROADS_GRAPHML, SLOPE_TRES, png, read
 from navscope.model import InputError
 from navscope.model.importers.reading import Reading
 from navscope.model.importers.scaling import scaled
-from navscope.model.navigation.worlds import world_of
-from navscope.model.world.entities import Entity
-from navscope.model.world.level import Level
+from navscope.model.level.baker import world_of
+from navscope.model.level.level import Level
+from navscope.model.project.entities import PlacedEntity
 
 
 @pytest.mark.parametrize("scale", [0.1, 1 / 3, 7])
@@ -38,7 +38,9 @@ def test_waypoints_get_the_reach_that_their_new_size_needs(tmp_path, scale, reac
 
 
 def test_entities_and_their_routes_move():
-    guard = Entity.parse({"id": "guard", "position": [1, 2], "route": {"points": [[3, 4]]}, "attributes": {"hp": 5}})
+    guard = PlacedEntity.parse(
+        {"id": "guard", "position": [1, 2], "route": {"points": [[3, 4]]}, "attributes": {"hp": 5}}
+    )
     (moved,) = scaled(Reading(Level.parse({"bounds": [0, 0, 9, 9]}), [guard]), 2).entities
     assert (moved.position, moved.route.points, moved.attributes) == ((2, 4), ((6, 8),), {"hp": 5})
 

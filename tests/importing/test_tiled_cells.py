@@ -10,8 +10,8 @@ from scipy import ndimage
 from support.tile_maps import assert_walls, chunk, read, squares, taken, tile_layer, tiled_map, walls, written
 
 from navscope.model.importers.tiles import merged_walls
-from navscope.model.navigation.worlds import world_of
-from navscope.model.world.level import Obstacle
+from navscope.model.level.baker import world_of
+from navscope.model.level.level import Obstacle
 
 CELLS = np.random.default_rng(1).choice([0, 0, 1, 0x80000002, 0x70000003], (5, 7))
 SYNTAXES = pytest.mark.parametrize("name", ["map.tmx", "map.tmj"])

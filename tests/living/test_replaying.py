@@ -20,7 +20,7 @@ from support.scenarios import (
 from support.sketches import block
 
 from navscope.model.declare.tree import replaced
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.simulation.measures import history_with, in_other_mode
 
 LAST = 90

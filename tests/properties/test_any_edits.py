@@ -8,6 +8,8 @@ from support.properties import ODD_NUMBERS, ODD_WORDS, cases, chances
 from navscope.model import InputError
 from navscope.model.declare.hints import Number, Text
 from navscope.model.declare.tree import replaced, value_at, walk
+from navscope.model.level import shapes
+from navscope.model.level.level import SHAPE_LISTS
 from navscope.model.project import edits, node_edits, storage
 from navscope.model.project.document import Document
 from navscope.model.project.edits import Edit
@@ -15,8 +17,7 @@ from navscope.model.project.node_paths import KEYS, head_of, is_test, row_of, ro
 from navscope.model.project.project import Project
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.tests import TESTS
-from navscope.model.world import shapes
-from navscope.model.world.level import SHAPE_LISTS
+from navscope.model.rules.text import from_text, to_text
 
 START = Path(__file__).parents[1] / "fixtures" / "v1" / "project.json"
 
@@ -92,7 +93,7 @@ def edit_of_a_field(project, chance):
 @given(chances)
 def test_any_edits_are_saved_whole_undone_and_redone(chance):
     start = storage.load(Project, START)
-    original, document = storage.to_text(start), Document(start)
+    original, document = to_text(start), Document(start)
     for _ in range(30):
         try:
             edit = chance.choice([edit_of_things, edit_of_nodes, edit_of_a_field])(document.project, chance)
@@ -100,12 +101,12 @@ def test_any_edits_are_saved_whole_undone_and_redone(chance):
             continue
         document.edit(chance.choice(["Drag", "Type"]), edit.project)
         chance.choice([document.seal] * 4 + [document.undo, document.cancel, lambda: None])()
-    edited = storage.to_text(document.project)
-    reloaded = storage.from_text(Project, edited.encode("utf-8").decode("utf-8"))
-    assert (reloaded, storage.to_text(reloaded)) == (document.project, edited)
+    edited = to_text(document.project)
+    reloaded = from_text(Project, edited.encode("utf-8").decode("utf-8"))
+    assert (reloaded, to_text(reloaded)) == (document.project, edited)
     assert edited != original
     steps = len(list(iter(document.undo, None)))
-    assert storage.to_text(document.project) == original
+    assert to_text(document.project) == original
     for _ in range(steps):
         document.redo()
-    assert storage.to_text(document.project) == edited
+    assert to_text(document.project) == edited

@@ -9,13 +9,14 @@ from hypothesis import given
 from support.properties import cases, chances, damaged, mutate
 
 from navscope.model import InputError, Scene
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.neuro.table import read_inputs, with_table
 from navscope.model.neuro.training import Trainer
 from navscope.model.project import storage
 from navscope.model.project.project import Project
-from navscope.model.project.rules import Config
-from navscope.model.simulation.replay import Replay
+from navscope.model.rules.rules import Config
+from navscope.model.rules.text import from_text, to_text
+from navscope.model.simulation.playthrough import Playthrough
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 V1 = FIXTURES / "v1"
@@ -35,7 +36,7 @@ def use(project, changed):
             json.dumps(Scene(project).run(name).to_json(trace=True), allow_nan=False)
     if not in_query:
         with suppress(InputError):
-            json.dumps(Replay(project, world_of(project.level), 0.6, None).record().to_json(), allow_nan=False)
+            json.dumps(Playthrough(project, world_of(project.level), 0.6, None).record().to_json(), allow_nan=False)
 
 
 def spoil(source, file, chance):
@@ -56,7 +57,7 @@ def test_a_mutated_project(file, chance):
         assert error.source == str(file)
         return
     use(project, changed)
-    assert storage.from_text(Project, storage.to_text(project)) == project
+    assert from_text(Project, to_text(project)) == project
 
 
 @cases(20)

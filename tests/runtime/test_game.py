@@ -11,6 +11,7 @@ import shapely
 
 from navscope.model.project import storage
 from navscope.model.project.project import Project
+from navscope.model.rules.text import to_text
 from navscope.projects.game import tiles
 from navscope.projects.game.heist import CONFIG, Heist
 
@@ -37,7 +38,7 @@ def met(tmp_path):
 
 def test_the_config_is_a_fresh_export_of_a_project_with_the_game_s_map():
     project = storage.load(Project, PROJECT)
-    assert CONFIG.read_text(encoding="utf-8") == storage.to_text(storage.config_of(project))
+    assert CONFIG.read_text(encoding="utf-8") == to_text(storage.config_of(project))
     x, y = np.indices(tiles.TILES.shape) + 0.5
     for mark, blocks_sight in (("#", True), ("~", False)):
         shapes = [one.outline() for one in project.level.obstacles if one.blocks_sight == blocks_sight]

@@ -12,7 +12,7 @@ from support.sketches import option
 
 import navscope.model
 from navscope.model import GameEntity, InputError, Runtime, Scene
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.simulation.stepper import Stepper

@@ -1,9 +1,9 @@
 """Small projects written in a line or two, and running them."""
 
 from navscope.model import Scene
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
+from navscope.model.level.level import Level
 from navscope.model.project.project import Project
-from navscope.model.world.level import Level
 
 # Nodes stand on whole metres from -10 to 10, so that answers can be worked by hand.
 FIELD = {"bounds": [-10.5, -10.5, 10.5, 10.5], "navigation": {"cell": 1, "neighbours": 4}}

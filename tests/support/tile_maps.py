@@ -15,8 +15,8 @@ import zstandard
 
 from navscope.model.importers.ldtk.project import read_ldtk
 from navscope.model.importers.tiled.map import read_tiled
+from navscope.model.level.level import Obstacle
 from navscope.model.project.editor_state import ImportChoices
-from navscope.model.world.level import Obstacle
 
 # The public levels have their own licences, so they are kept beside the checkout and not in it.
 SAMPLES = Path(__file__).parents[3] / "shared" / "data" / "levels"

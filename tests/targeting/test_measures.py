@@ -5,7 +5,7 @@ import math
 import pytest
 from support.scenarios import READY, WORTH, cue, profile, rival, scenario, selector, sets
 
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.simulation.measures import history_with, in_other_mode, report, without_stickiness
 
 # The best is a, then b from 1 s, a from 1.5 s, and b from 5 s to the end at 6 s.

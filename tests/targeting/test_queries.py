@@ -24,7 +24,7 @@ def test_a_query_follows_the_target_through_a_scenario():
     project = asking(sets(1, "a", worth=1), *(cue(2, name, remove=True) for name in "abc"))
     played = replay(project)
     situations = [played.stepper.situation(played.state_at(tick), "me", "c") for tick in (9, 10, 20)]
-    assert [found(run_query(project.library(), "who", one, None)) for one in situations] == [["b"], ["a"], []]
+    assert [found(run_query(project.scope(), "who", one, None)) for one in situations] == [["b"], ["a"], []]
 
 
 def test_an_entity_without_a_selector_has_the_target_that_it_is_given():

@@ -7,7 +7,7 @@ from support.scenarios import NEAR, cue, hits_in, profile, replay, rival, scenar
 from support.sketches import CONTEXTS, block, option
 
 from navscope.model.declare.tree import replaced
-from navscope.model.project import storage
+from navscope.model.rules.text import to_text
 from navscope.model.simulation.routes import dragged
 
 LAST = 100
@@ -164,7 +164,7 @@ def test_another_seed_or_length_starts_afresh(busy, arguments):
 
 
 def test_playing_never_changes_the_project(busy):
-    before = storage.to_text(busy)
+    before = to_text(busy)
     final = replay(busy).state_at(60).entities["a"]
     assert (final.attributes["worth"], busy.entity("a").attributes["worth"]) == (1, 0.5)
-    assert storage.to_text(busy) == before
+    assert to_text(busy) == before

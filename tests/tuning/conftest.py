@@ -1,6 +1,6 @@
 import pytest
 
-from navscope.model.navigation.worlds import world_of
+from navscope.model.level.baker import world_of
 from navscope.model.project.project import Project
 
 LEVEL = Project.parse(

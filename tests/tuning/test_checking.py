@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 from navscope.model.declare.errors import InputError
-from navscope.model.project import storage
 from navscope.model.project.edits import delete, rename
 from navscope.model.project.project import Project
+from navscope.model.rules.text import from_text, to_text
 from navscope.model.tuning.checking import check
 
 
@@ -110,9 +110,9 @@ def test_a_malformed_ruling_is_refused(field, ruling, message):
 )
 def test_a_missing_name_loads_and_fails_and_is_bad_input_to_the_command(field, navscope, write, fields, path, nearest):
     project = field.project({"option": "around", "expect_failure": True} | fields)
-    (found,) = check(storage.from_text(Project, storage.to_text(project)), field.world)
+    (found,) = check(from_text(Project, to_text(project)), field.world)
     assert (found.status, f'did you mean "{nearest}"?' in found.reason) == ("failed", True)
-    assert f"expectations[0].{path}: unknown" in navscope("check", write(storage.to_text(project))).refusal
+    assert f"expectations[0].{path}: unknown" in navscope("check", write(to_text(project))).refusal
 
 
 def test_expectations_follow_renames_and_forget_the_deleted(field):
@@ -127,10 +127,10 @@ def test_expectations_follow_renames_and_forget_the_deleted(field):
 
 def test_the_command_fails_only_for_a_ruling_that_is_not_open(field, navscope, write):
     rulings = [{"finds": True, "name": "<a> & \x01é"}, {"finds": False, "expect_failure": True}]
-    outcome = navscope("check", write(storage.to_text(field.project(*rulings))), "--json")
+    outcome = navscope("check", write(to_text(field.project(*rulings))), "--json")
     assert (outcome.status, [one["passed"] for one in outcome.json["expectations"]]) == (0, [True, False])
 
-    outcome = navscope("check", write(storage.to_text(field.project(*rulings, {"finds": False}))), "--junit", "r.xml")
+    outcome = navscope("check", write(to_text(field.project(*rulings, {"finds": False}))), "--junit", "r.xml")
     assert (outcome.status, "1 passed, 1 failed, 1 open" in outcome.out) == (1, True)
     suite = ElementTree.parse("r.xml").getroot()[0]
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["3", "1", "1"]
@@ -140,4 +140,4 @@ def test_the_command_fails_only_for_a_ruling_that_is_not_open(field, navscope, w
 
 def test_the_command_validates_queries_that_no_ruling_names(field, navscope, write):
     project = field.project(tests=[field.distance("chase", "hom", 1)])
-    assert 'did you mean "home"' in navscope("check", write(storage.to_text(project))).refusal
+    assert 'did you mean "home"' in navscope("check", write(to_text(project))).refusal

@@ -9,8 +9,9 @@ import pytest
 from navscope.model.declare.errors import InputError
 from navscope.model.declare.tree import replaced
 from navscope.model.project import storage
-from navscope.model.project.fit_limits import follow_test_rename, limit_of, with_limit
+from navscope.model.project.fit_limit_edits import follow_test_rename, limit_of, with_limit
 from navscope.model.project.project import Project
+from navscope.model.rules.text import from_text, to_text
 from navscope.model.tuning import programs
 from navscope.model.tuning.checking import check
 from navscope.model.tuning.demands import demand_of
@@ -116,7 +117,7 @@ def test_locks_and_bounds_hold_and_are_never_exported(field):
     stuck = fitted(field, limited(locked, "home", max=1.5))
     assert (stuck.met, after(stuck)) == (0, [2, 1])
     assert stuck.shortfalls[0].reason.startswith("No weights within the limits meet it, even alone.")
-    assert storage.from_text(Project, storage.to_text(locked)) == locked
+    assert from_text(Project, to_text(locked)) == locked
     assert storage.config_of(locked) == storage.config_of(project)
 
 
@@ -230,9 +231,9 @@ def test_what_the_solver_prints_from_c_goes_nowhere(capfd):
 
 
 def test_the_command_may_replace_its_input_and_fails_if_a_ruling_is_left(field, navscope, write):
-    path = write(storage.to_text(field.project({"inside": field.box(0.5, 4.5)})))
+    path = write(to_text(field.project({"inside": field.box(0.5, 4.5)})))
     outcome = navscope("fit", path, "--query", "go", "-o", path, "--json")
     assert (outcome.status, outcome.json["met"], outcome.json["of"], navscope("check", path).status) == (0, 1, 1, 0)
-    outcome = navscope("fit", write(storage.to_text(field.project({"finds": False}))), "-o", "out.json")
+    outcome = navscope("fit", write(to_text(field.project({"finds": False}))), "-o", "out.json")
     assert (outcome.status, 'Not met: "r0"' in outcome.out) == (1, True)
-    assert "no expectations" in navscope("fit", write(storage.to_text(field.project())), "-o", "out.json").refusal
+    assert "no expectations" in navscope("fit", write(to_text(field.project())), "-o", "out.json").refusal

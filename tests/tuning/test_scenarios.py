@@ -88,7 +88,7 @@ def test_a_captured_moment_gives_the_same_run(field, tick, perception):
     moment = Player()(project, tick + (tick == 7), "guard", False).moment
     ruling = capture(project, field.world, {"finds": True}, moment)
     ours, theirs = (
-        run_query(project.library(), "go", situation).to_json(trace=True)
+        run_query(project.scope(), "go", situation).to_json(trace=True)
         for situation in (situation_for(project, field.world, ruling), moment.situation)
     )
     assert ours == theirs
@@ -122,10 +122,10 @@ def test_an_entity_that_comes_later_stays_out_until_it_is_brought_in(field):
     later = project.changed(entities=[{"id": "gate", "position": [15.5, 0.5], "tags": ["door"]}, *project.entities])
 
     def run(project, expectation):
-        return run_query(project.library(), "go", situation_for(project, field.world, expectation)).to_json(trace=True)
+        return run_query(project.scope(), "go", situation_for(project, field.world, expectation)).to_json(trace=True)
 
     alone, joined = (Scene(one).run().to_json(trace=True) for one in (project, later))
-    assert (captured.newcomers(later), alone != joined) == (["gate"], True)
+    assert (captured.newcomers(later.entities), alone != joined) == (["gate"], True)
     assert run(later, captured) == alone
     assert run(later, captured.changed(present=None)) == joined, "a version 1 expectation takes everyone"
     assert run(later, brought := with_entities(later, captured, ["gate"])) == joined
@@ -142,7 +142,7 @@ def test_a_newcomer_is_no_candidate_and_its_events_do_not_happen(field):
     later = project.changed(entities=[*project.entities, bear], simulation=project.simulation.changed(script=script))
     both = [captured, with_entities(later, captured, ["bear"])]
     assert [one.passed for one in check(later, field.world, both)] == [True, False]
-    assert without_entity(later, both[1], "bear").cast(later) == captured.cast(later)
+    assert without_entity(later, both[1], "bear").cast(later.entities) == captured.cast(later.entities)
     with pytest.raises(InputError, match="cannot be left out"):
         without_entity(later, captured, "guard")
 

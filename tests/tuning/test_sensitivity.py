@@ -25,7 +25,7 @@ def test_the_best_point_stays_the_best_exactly_within_each_span(field, seed, tot
     situation = situation_of(project, field.world)
 
     def trace_of(project):
-        return run_query(project.library(), "go", situation).attempts[0].trace
+        return run_query(project.scope(), "go", situation).attempts[0].trace
 
     trace = trace_of(project)
     spans = weight_spans(trace)

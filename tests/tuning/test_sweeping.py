@@ -10,7 +10,7 @@ from PIL import Image
 
 from navscope.model import Scene
 from navscope.model.picture.sweep_maps import MAPS, sweep_layer
-from navscope.model.project import storage
+from navscope.model.rules.text import to_text
 from navscope.model.tuning import sweeping
 from navscope.model.tuning.sweep_plans import Move, Plan, Vary
 from navscope.model.tuning.sweeping import sweep
@@ -87,7 +87,7 @@ def test_a_number_is_varied_and_a_sample_can_be_loaded(project, field):
 
 
 def test_the_command_writes_a_table_and_pictures(project, navscope, write):
-    path = write(storage.to_text(project))
+    path = write(to_text(project))
     outcome = navscope("sweep", path, "--move", "player", "--spacing", 3, "--json", "--csv", "s.csv")
     rows = list(csv.DictReader(Path("s.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [[float(row["x"]), float(row["y"])] for row in rows] == [one["position"] for one in outcome.json["samples"]]
@@ -119,4 +119,4 @@ def test_the_command_writes_a_table_and_pictures(project, navscope, write):
     ],
 )
 def test_bad_arguments_are_refused(project, navscope, write, arguments, message):
-    assert message in navscope("sweep", write(storage.to_text(project)), *arguments.split()).refusal
+    assert message in navscope("sweep", write(to_text(project)), *arguments.split()).refusal

@@ -15,6 +15,7 @@ from navscope.model.project import storage
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
 from navscope.model.project.recovery import abandoned
+from navscope.model.rules.text import from_text, to_text
 from navscope.projects import examples
 
 
@@ -171,7 +172,7 @@ def test_a_monkey_breaks_nothing(ui, folder):
         if isinstance(ui.session.dialog, FilePicker):  # it must not wander off and write elsewhere
             ui.session.close_dialog()
         if step % 25 == 24:
-            assert storage.from_text(Project, storage.to_text(ui.project)) == ui.project
+            assert from_text(Project, to_text(ui.project)) == ui.project
 
 
 @in_window

@@ -3,7 +3,7 @@ from PIL import Image
 from support.window import in_window
 
 from navscope.model.project import storage
-from navscope.model.project.rules import Config
+from navscope.model.rules.rules import Config
 
 
 def brain(ui):

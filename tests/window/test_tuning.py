@@ -133,7 +133,7 @@ def test_an_expectation_is_viewed_without_an_edit_and_adopted_as_one(ui, folder)
     assert "Without raider" in ui.text("view/facts")
     assert "raider" not in [one.id for one in ui.session.entities_on_show]
     checked = situation_for(project, world, project.expectations[0])
-    expected = run_query(project.library(), query, checked, situation["params"]).to_json(trace=True)
+    expected = run_query(project.scope(), query, checked, situation["params"]).to_json(trace=True)
     assert ui.result.to_json(trace=True) == expected != Scene(project).run(query).to_json(trace=True)
     ui.drag(ui.at(20, 12), ui.at(23, 12))
     assert ui.project is project and "This is a view" in ui.session.message.words

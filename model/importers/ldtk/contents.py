@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...declare.errors import check_limit
-from ...world.navgraphs import NODE_LIMIT
+from ...level.navgraphs import NODE_LIMIT
 from ..entities import ENTITY_LIMIT, Placed
 from ..markers import Evidence, Offer, distinct, is_a_wall, names_walls, says_open, stated, switches
 from .format import EntityDefinition, EntityInstance, LayerDefinition, LayerInstance

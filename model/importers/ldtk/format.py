@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ...arrays import Ints
 from ...declare.errors import InputError, check_limit
-from ...world.navgraphs import NODE_LIMIT
+from ...level.navgraphs import NODE_LIMIT
 from ..foreign import Count, Foreign, Pixels, Size, Whole
 
 

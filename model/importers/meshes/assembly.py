@@ -8,10 +8,10 @@ import shapely
 from ...arrays import lengths
 from ...declare.errors import InputError, check_limit, unknown
 from ...declare.words import counted, figure
+from ...level.faces import overlap_of
+from ...level.level import Level
+from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
-from ...world.faces import overlap_of
-from ...world.level import Level
-from ...world.navgraphs import FACE_LIMIT
 from ...world.units import COORDINATE_LIMIT
 from ..reading import Question, Reading
 from ..scaling import scale_advice

@@ -10,8 +10,8 @@ import shapely
 from ...arrays import Floats
 from ...declare.errors import InputError, check_limit, quoted
 from ...declare.words import counted
+from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
-from ...world.navgraphs import FACE_LIMIT
 from ..reading import Reading
 from .assembly import chosen_part, mesh_reading
 from .floors import stitched

@@ -11,8 +11,8 @@ import numpy as np
 from ...arrays import rows
 from ...declare.errors import InputError, check_limit, quoted
 from ...declare.files import WESTERN, read_text
+from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
-from ...world.navgraphs import FACE_LIMIT
 from ..reading import Reading
 from .assembly import check_size, chosen_part, mesh_reading
 from .polygons import Face, Mesh

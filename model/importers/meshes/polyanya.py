@@ -13,9 +13,9 @@ from ...arrays import Floats, rows
 from ...declare.errors import InputError, check_limit, quoted
 from ...declare.files import read_text
 from ...declare.words import counted
+from ...level.level import Obstacle
+from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
-from ...world.level import Obstacle
-from ...world.navgraphs import FACE_LIMIT
 from ..reading import Reading
 from ..tiles import merged, obstacles_of
 from .assembly import mesh_reading

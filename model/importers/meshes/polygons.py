@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from ...arrays import Bools, Floats, Ints, rows
-from ...world.faces import Shapes, face_outlines
+from ...level.faces import Shapes, face_outlines
 
 WELD_DECIMALS = 4
 

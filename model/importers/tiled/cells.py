@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...declare.errors import InputError, check_limit, quoted, unknown
-from ...world.navgraphs import NODE_LIMIT
+from ...level.navgraphs import NODE_LIMIT
 from .format import Chunk
 
 Gids = NDArray[np.uint32]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...declare.errors import InputError, check_limit, located, quoted
 from ...declare.json_text import DEPTH_LIMIT
-from ...world.navgraphs import NODE_LIMIT
+from ...level.navgraphs import NODE_LIMIT
 from ...world.units import XY
 from .cells import Gids, decode
 from .format import TILE_BITS, Chunk, Layer, Map

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
-from ..kernels.grid import Window
-from ..world.navgraphs import GridNavigation
-from ..world.units import Box
+from ...arrays import Floats, Ints
+from ...kernels.grid import Window
+from ...world.units import Box
+from ..navgraphs import GridNavigation
 
 # Each step is followed by its opposite; 4 and 8 neighbours are the first 4 and 8.
 _HALF = [(1, 0), (0, 1), (1, 1), (-1, 1), (2, 1), (1, 2), (-1, 2), (-2, 1)]

@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, pairs, rows
-from ..kernels.grid import Frame, LinkBits, Window, carve, label_islands, nearest_nodes, own_nodes
-from ..world.geometry import Geometry
-from ..world.level import Level
-from ..world.navgraphs import GridNavigation
-from ..world.prisms import Barriers, Prisms
+from ...arrays import Bools, Floats, Ints, pairs, rows
+from ...kernels.grid import Frame, LinkBits, Window, carve, label_islands, nearest_nodes, own_nodes
+from ..geometry import Geometry
+from ..level import Level
+from ..navgraphs import GridNavigation
+from ..prisms import Barriers, Prisms
 from .chokepoints import crossed_by, gaps_in
 from .flooding import Flood, flood_to, flood_within
-from .graph import Graph, Links, Spots
+from .graph import Graph, GraphPoints, Links
 from .lattice import Lattice
 from .ledges import terrain_links
 
@@ -76,29 +76,29 @@ class GridGraph(Graph):
     def _allowed(self, island: int | None) -> Bools:
         return self.walkable if island is None else (self.islands == island).reshape(self.lattice.shape)
 
-    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> Spots:
+    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> GraphPoints:
         """Most points are within the agent's radius of their own cell's node, so no obstacle can be in between."""
         nodes, spots, rest = own_nodes(self._allowed(island), self._frame, xy, float(min(reach, self.radius)))
         if len(rest):
             found, nodes[rest] = super().nearest(xy.take(rest, axis=0), reach, island)
             pairs(spots)[rest] = pairs(found)
-        return Spots(spots, nodes)
+        return GraphPoints(spots, nodes)
 
-    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> Spots:
+    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> GraphPoints:
         walls, may_cross = barriers
         free = np.where(may_cross, np.inf, self.radius if walls is self.geometry.blockers else 0.0)
         nodes, spots = nearest_nodes(self._allowed(island), self._frame, walls.outlines, free, xy, float(reach))
-        return Spots(spots, nodes)
+        return GraphPoints(spots, nodes)
 
     @cached_property
     def _slow_areas(self) -> Prisms | None:
         return self.geometry.areas() if any(area.cost != 1 for area in self.geometry.level.areas) else None
 
-    def search(self, start: Spots, goals: Spots, by_cost: bool) -> Flood:
+    def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> Flood:
         areas = self._slow_areas if by_cost else None
         return flood_to(self.lattice, self.links, int(start.places[0]), goals.places, areas)
 
-    def within(self, start: Spots, distance: float, spacing: float) -> tuple[Floats, float]:
+    def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
         """Every n-th row and column is kept, counted from the start."""
         lattice, source = self.lattice, int(start.places[0])
         stride, nodes = max(int(spacing / lattice.cell + 0.5), 1), flood_within(lattice, self.links, source, distance)

@@ -7,14 +7,11 @@ import shapely
 from pydantic import Field
 
 from ..declare.errors import InputError, check_unique, located
-from ..declare.hints import Choice, Flag, Name, NameKind, Number, Numbers, Part, Several, Text
+from ..declare.hints import Choice, Flag, Number, Numbers, Part, Text
 from ..declare.spec import Spec
+from ..world.entities import tag_list
+from ..world.units import METRES, Ring
 from .navgraphs import NAVIGATIONS, GridNavigation, Navigation
-from .units import METRES, Ring
-
-
-def tag_list(of: NameKind, help: str) -> Several:
-    return Several("Tags", help, each=Name("Tag", of=of))
 
 
 class Shape(Spec):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, lengths, places_in_runs, sums_to_root
+from ...arrays import Floats, Ints, lengths, places_in_runs, sums_to_root
 
 _MOST_STEPS = 300_000
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
-from ..arrays import EPSILON, Bools, Floats, Ints, lengths
-from ..world.faces import Shapes
-from ..world.geometry import Geometry
-from ..world.navgraphs import WaypointNavigation, link_ends, waypoint_positions
-from ..world.prisms import Barriers, Prisms
-from ..world.shapes import dots_of, lines_of
+from ...arrays import EPSILON, Bools, Floats, Ints, lengths
+from ..faces import Shapes
+from ..geometry import Geometry
+from ..navgraphs import WaypointNavigation, link_ends, waypoint_positions
+from ..prisms import Barriers, Prisms
+from ..shapes import dots_of, lines_of
 from .chokepoints import crossed_by, gaps_in
-from .graph import Graph, Links, Spots, TreeSearch
+from .graph import Graph, GraphPoints, Links, TreeSearch
 from .path_tree import PathTree
 
 if TYPE_CHECKING:
@@ -77,11 +77,11 @@ class WaypointGraph(Graph):
             groups[list(nodes)] = number
         return groups
 
-    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> Spots:
+    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> GraphPoints:
         nodes = np.flatnonzero(self.walkable if island is None else self.islands == island)
         found, spots = Prisms.of_lines(np.tile(self.xy[nodes], 2)).nearest(xy, reach, barriers)
         spots[found >= 0] = self.xy[nodes[found[found >= 0]]]
-        return Spots(spots, np.append(nodes, -1)[found])
+        return GraphPoints(spots, np.append(nodes, -1)[found])
 
     def _tree(self, source: int, goals: Ints, by: str, limit: float = math.inf) -> PathTree:
         import networkx
@@ -92,10 +92,10 @@ class WaypointGraph(Graph):
         parents = place[[source, *(before[node][0] for node in order[1:])]]
         return PathTree(self.xy[order], parents, np.fromiter(distances.values(), np.float64), place[goals])
 
-    def search(self, start: Spots, goals: Spots, by_cost: bool) -> TreeSearch:
+    def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> TreeSearch:
         return TreeSearch(self._tree(int(start.places[0]), goals.places, "weight" if by_cost else "length"))
 
-    def within(self, start: Spots, distance: float, spacing: float) -> tuple[Floats, float]:
+    def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
         """Of the waypoints in one square of the spacing, the one with the shortest walk is kept."""
         xy = self._tree(int(start.places[0]), np.empty(0, np.int64), "length", distance).xy
         xy = xy[np.unique(np.floor((xy - xy[0]) / spacing + 0.5), axis=0, return_index=True)[1]]

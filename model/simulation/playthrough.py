@@ -15,12 +15,12 @@ from .state import State
 from .stepper import SAMPLE_LIMIT, Stepper
 
 if TYPE_CHECKING:
-    from ..navigation.level_world import LevelWorld
+    from ..level.world import LevelWorld
 
 CHECKPOINT_TICKS = 40
 
 
-class Replay:
+class Playthrough:
     """Scrubbing steps on from the nearest checkpoint, so it gives exactly what playing gave."""
 
     def __init__(
@@ -65,7 +65,7 @@ class Replay:
     def finished(self) -> bool:
         return self.recorded >= self.last_tick
 
-    def record(self, until: int | None = None, budget: float = math.inf) -> "Replay":
+    def record(self, until: int | None = None, budget: float = math.inf) -> "Playthrough":
         """Play on to a tick, by default the last, or for about `budget` seconds."""
         deadline, until = time.perf_counter() + budget, self.last_tick if until is None else min(until, self.last_tick)
         while self.recorded < until and time.perf_counter() < deadline:
@@ -87,8 +87,8 @@ class Replay:
         self._last_seen = state
         return state
 
-    def continuing(self, earlier: "Replay") -> "Replay":
-        """Reuse what an earlier replay has in common with this one.
+    def continuing(self, earlier: "Playthrough") -> "Playthrough":
+        """Reuse what an earlier playthrough has in common with this one.
 
         If only selectors differ, that is what it measured; if only routes or the script do, the ticks before they part.
         """
@@ -139,16 +139,16 @@ def _possible_candidates(project: Project, context: str, agent: str) -> list[str
     return [entity.id for entity in members if entity.id != agent]
 
 
-def _world(replay: Replay) -> tuple[object, ...]:
+def _world(playthrough: Playthrough) -> tuple[object, ...]:
     """All that a history depends on, apart from routes, the script and selectors."""
-    project = replay.project
+    project = playthrough.project
     uses_queries = any(isinstance(context, QueryContext) for context in project.contexts.values())
     entities = [entity.fields() | {"route": None} for entity in project.entities]
-    living = any(entity.is_living for entity in project.entities)
+    living = project.has_living_agents
     rules = (
         project.contexts,
         (uses_queries or living) and project.queries,
         living and project.controllers,
         project.simulation.tick,
     )
-    return project.level, entities, rules, replay.stepper.seed, replay.last_tick
+    return project.level, entities, rules, playthrough.stepper.seed, playthrough.last_tick

@@ -5,15 +5,15 @@ import math
 import numpy as np
 import shapely
 
-from ..arrays import Bools, Floats, crosses, lengths, nearest_on_segments, sums_to_root
-from ..kernels.geodesics import Triangles
-from ..world.geometry import Geometry
-from ..world.navgraphs import Navigation
-from ..world.prisms import Prisms
-from ..world.shapes import dots_of, lines_of
-from ..world.thinning import thinned
-from .baking import bake, rim_of
+from ...arrays import Bools, Floats, crosses, lengths, nearest_on_segments, sums_to_root
+from ...kernels.geodesics import Triangles
+from ...world.thinning import thinned
+from ..geometry import Geometry
+from ..navgraphs import Navigation
+from ..prisms import Prisms
+from ..shapes import dots_of, lines_of
 from .graph import joined
+from .triangulation import rim_of, triangulate
 
 # The wall on either side must go on for this many times the widest chokepoint. That rules out crates and alcoves.
 WAY_ROUND = 4
@@ -21,7 +21,7 @@ _SLACK = 1e-6
 
 
 def gaps_in(geometry: Geometry) -> Floats:
-    return gaps_of(bake(geometry), geometry.level.navigation)
+    return gaps_of(triangulate(geometry), geometry.level.navigation)
 
 
 def gaps_of(mesh: Triangles, navigation: Navigation) -> Floats:

@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 
 from ..arrays import Floats, cosines, headings, rows
+from ..world.units import XY
 from .faces import Shapes
 from .level import Obstacle, Platform, Shape
-from .units import XY
 
 S = TypeVar("S", bound=Shape)
 

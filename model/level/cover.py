@@ -1,4 +1,4 @@
-"""Spots evenly along the sides of a level's obstacles."""
+"""GraphPoints evenly along the sides of a level's obstacles."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import EPSILON, Floats, Ints, lengths, places_in_runs
 from ..declare.errors import check_limit
 from ..world.contract import POINT_LIMIT, Cover, CoverRequest, Landmark
-from ..world.geometry import Geometry
+from .geometry import Geometry
 
 
 def cover_near(geometry: Geometry, centres: Floats, wanted: CoverRequest) -> Cover:
@@ -29,7 +29,7 @@ def cover_near(geometry: Geometry, centres: Floats, wanted: CoverRequest) -> Cov
 
 
 def _along(outlines: Sequence[Floats], spacing: float) -> tuple[Floats, Floats, Ints]:
-    """Spots in the middle of equal stretches of each outline, the normal at each, and which outline it is on."""
+    """GraphPoints in the middle of equal stretches of each outline, the normal at each, and which outline it is on."""
     edges = np.concatenate(outlines)
     along = edges[:, 2:] - edges[:, :2]
     sizes = lengths(along)

@@ -1,4 +1,4 @@
-"""What a half-built query still lacks. Such a query can be saved, but not run or exported."""
+"""The names that a query can use, and what a half-built one lacks. It can be saved, but not run or exported."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ NESTING_LIMIT = 32
 
 
 @dataclass(frozen=True)
-class Library:
+class Scope:
     """The named things that queries can refer to. Paths are from the root of the file."""
 
     queries: Mapping[str, Query]

@@ -6,13 +6,13 @@ import networkx
 import numpy as np
 import shapely
 
-from ..arrays import Bools, Floats, Ints, lengths, rows
-from ..declare.errors import check_limit
-from ..world.geometry import Geometry
-from ..world.level import Level
-from ..world.navgraphs import WAYPOINT_LIMIT, WaypointNavigation, reach_across
-from ..world.shapes import corners, dots_of, lines_of
-from .baking import in_the_way
+from ...arrays import Bools, Floats, Ints, lengths, rows
+from ...declare.errors import check_limit
+from ..geometry import Geometry
+from ..level import Level
+from ..navgraphs import WAYPOINT_LIMIT, WaypointNavigation, reach_across
+from ..shapes import corners, dots_of, lines_of
+from .triangulation import in_the_way
 
 USUAL_SPACING, USUAL_MOST = 2.0, 2500
 _BERTH = 0.05  # kept beyond the agent's radius, so that rounding cuts no link
@@ -25,7 +25,7 @@ def usual_spacing(level: Level) -> float:
     )
 
 
-def sown(level: Level, spacing: float) -> WaypointNavigation:
+def placed_waypoints(level: Level, spacing: float) -> WaypointNavigation:
     """Waypoints on a lattice, linked to their eight neighbours, and as many corners as it takes to join them up."""
     xmin, ymin, xmax, ymax = level.bounds
     check_limit((xmax - xmin) / spacing * (ymax - ymin) / spacing, WAYPOINT_LIMIT, "waypoints")

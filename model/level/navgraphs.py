@@ -13,9 +13,9 @@ from ..declare.hints import Choice, Flag, Number, Numbers, Text
 from ..declare.spec import Family, Spec
 from ..declare.tree import once_per_spec
 from ..declare.words import figure
-from .contract import PATH_REACH
+from ..world.contract import PATH_REACH
+from ..world.units import METRES, XY, Box, Coordinate
 from .faces import face_outlines, overlap_of
-from .units import METRES, XY, Box, Coordinate
 
 NODE_LIMIT = 4_000_000
 WAYPOINT_LIMIT, LINK_LIMIT, FACE_LIMIT = 50_000, 400_000, 200_000

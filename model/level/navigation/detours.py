@@ -1,25 +1,24 @@
 """Cheap walks on a mesh: shortest paths, joined at the corners of slow ground where going round it pays."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
 
-from ..arrays import EPSILON, lengths
-from .graph import Spots, TreeSearch
+from ...arrays import EPSILON, lengths
+from .graph import Graph, GraphPoints, TreeSearch
 from .path_tree import PathTree
-
-if TYPE_CHECKING:
-    from .mesh import MeshGraph
 
 MOST_TURNS = 24
 _BERTH = 0.01  # kept from slow ground, in metres
 
 
-def cheapest_tree(graph: "MeshGraph", start: Spots, goals: Spots) -> PathTree:
+def cheapest_tree(
+    graph: Graph, shortest_tree: Callable[[GraphPoints, GraphPoints], PathTree], start: GraphPoints, goals: GraphPoints
+) -> PathTree:
     """Its distances are costs. A walk crosses slow ground in a straight line, or goes round."""
-    shortest = graph.shortest(start, goals)
+    shortest = shortest_tree(start, goals)
     direct = _costed(graph, shortest)
     if np.all((direct.distances - shortest.distances)[direct.ends[direct.ends >= 0]] <= EPSILON):
         return direct
@@ -28,7 +27,7 @@ def cheapest_tree(graph: "MeshGraph", start: Spots, goals: Spots) -> PathTree:
 
     turns = _turns(graph, start)
     count, targets = len(turns.xy), turns.followed_by(goals)
-    trees = [_costed(graph, graph.shortest(turns.take(np.s_[k : k + 1]), targets)) for k in range(count)]
+    trees = [_costed(graph, shortest_tree(turns.take(np.s_[k : k + 1]), targets)) for k in range(count)]
     legs = np.array([TreeSearch(tree).distances for tree in trees])
     # A leg is a hair dearer than it is, so that none is free and a needless turn never wins a tie.
     so_far, before = dijkstra(legs[:, :count] + 1e-7, indices=0, return_predecessors=True)
@@ -45,7 +44,7 @@ def cheapest_tree(graph: "MeshGraph", start: Spots, goals: Spots) -> PathTree:
     )
 
 
-def _costed(graph: "MeshGraph", tree: PathTree) -> PathTree:
+def _costed(graph: Graph, tree: PathTree) -> PathTree:
     if not graph.geometry.slow_ground:
         return tree
     links = np.hstack([tree.xy[tree.parents], tree.xy])
@@ -54,7 +53,7 @@ def _costed(graph: "MeshGraph", tree: PathTree) -> PathTree:
     )
 
 
-def _turns(graph: "MeshGraph", start: Spots) -> Spots:
+def _turns(graph: Graph, start: GraphPoints) -> GraphPoints:
     """The start, then the nearest corners of slow ground on its island."""
     zones = shapely.buffer([zone for zone, _ in graph.geometry.slow_ground], _BERTH, join_style="mitre")
     corners = np.unique(shapely.get_coordinates(zones), axis=0)

@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, rows
 from ..world.contract import NO_SPOT, Cover, CoverRequest, Landing, Landmark, Paths, World
-from ..world.geometry import Geometry
-from ..world.level import Level
-from ..world.navgraphs import GridNavigation, WaypointNavigation
 from .cover import cover_near
-from .graph import Graph, Search, Spots, TreeSearch
-from .grid import GridGraph
+from .geometry import Geometry
+from .level import Level
 from .memo import Contents, Memo
-from .mesh import MeshGraph
-from .path_tree import PathTree
-from .waypoints import WaypointGraph
+from .navgraphs import GridNavigation, WaypointNavigation
+from .navigation.graph import Graph, GraphPoints, Search, TreeSearch
+from .navigation.grid import GridGraph
+from .navigation.mesh import MeshGraph
+from .navigation.path_tree import PathTree
+from .navigation.waypoints import WaypointGraph
 
 # Fewer rays than this are quicker to cast again than to look up.
 WORTH_REMEMBERING = 100
@@ -117,25 +117,25 @@ class LevelWorld(World):
     def path_tree(self, start: Floats, points: Floats, by_cost: bool = False) -> PathTree:
         return self._search(start, points, by_cost).tree()
 
-    def _landing(self, spots: Spots) -> Landing:
+    def _landing(self, spots: GraphPoints) -> Landing:
         return Landing(self.on_ground(spots.xy), self.graph.names_of(spots))
 
-    def _ends(self, xy: Floats) -> Spots:
+    def _ends(self, xy: Floats) -> GraphPoints:
         if not self.geometry.surfaces.polygons:
             return self._spots(xy, self.reach)
         xy = rows(xy, 2)
         return self._memo.get(("ends", Contents(xy)), lambda: self.graph.walk_ends(xy, self._spots(xy, self.reach)))
 
-    def _spots(self, xy: Floats, reach: float) -> Spots:
+    def _spots(self, xy: Floats, reach: float) -> GraphPoints:
         xy = rows(xy, 2)
         key = ("spots", Contents(xy), reach)
         return self._memo.get(key, lambda: self._nearest(xy, reach, self._earlier.peek(key)))
 
-    def _nearest(self, xy: Floats, reach: float, earlier: Spots | None) -> Spots:
+    def _nearest(self, xy: Floats, reach: float, earlier: GraphPoints | None) -> GraphPoints:
         """Where these points were projected before the last edit, only those near it are projected again."""
         if earlier is None:
             return self.graph.nearest(xy, reach)
-        (x, y), near, spots = xy.T, np.zeros(len(xy), np.bool_), Spots(earlier.xy.copy(), earlier.places.copy())
+        (x, y), near, spots = xy.T, np.zeros(len(xy), np.bool_), GraphPoints(earlier.xy.copy(), earlier.places.copy())
         for low, high in self.graph.changes or ():
             near |= (x >= low[0] - reach) & (x <= high[0] + reach) & (y >= low[1] - reach) & (y <= high[1] + reach)
         spots.xy[near], spots.places[near] = self.graph.nearest(xy[near], reach)

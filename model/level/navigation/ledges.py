@@ -3,12 +3,12 @@
 import numpy as np
 import shapely
 
-from ..arrays import EPSILON, Floats, crosses, lengths, segment_distances
-from ..kernels.grid import LinkBits
-from ..world.faces import heights_on
-from ..world.geometry import Geometry
-from ..world.prisms import Prisms
-from ..world.shapes import lines_of
+from ...arrays import EPSILON, Floats, crosses, lengths, segment_distances
+from ...kernels.grid import LinkBits
+from ..faces import heights_on
+from ..geometry import Geometry
+from ..prisms import Prisms
+from ..shapes import lines_of
 from .lattice import Lattice
 
 # The surfaces that meet at a platform's edge are looked for this many metres to each side of it,

@@ -10,8 +10,8 @@ from ..declare.errors import InputError
 from ..declare.hints import Flag, Name, Named, Number, Numbers, Part, Several
 from ..declare.spec import Spec
 from ..declare.words import amount
-from .events import DAMAGED
-from .units import METRES, XY
+from ..world.events import DAMAGED
+from ..world.units import METRES, XY
 
 
 class Cue(Spec):

@@ -5,11 +5,11 @@ import math
 import numpy as np
 import shapely
 
-from ..arrays import Floats, Ints, crosses
-from ..kernels.geodesics import Triangles
-from ..world.faces import Shapes, heights_on, planes_through, triangles_of
-from ..world.geometry import Geometry
-from ..world.shapes import lines_of
+from ...arrays import Floats, Ints, crosses
+from ...kernels.geodesics import Triangles
+from ..faces import Shapes, heights_on, planes_through, triangles_of
+from ..geometry import Geometry
+from ..shapes import lines_of
 from .graph import joined
 from .ledges import ledge_lines
 
@@ -20,7 +20,7 @@ _WELD, _OFFSET = 1e-6, 0.3719
 _CORNERS_PER_TILE = 60
 
 
-def bake(geometry: Geometry) -> Triangles:
+def triangulate(geometry: Geometry) -> Triangles:
     """The imported faces, or else the whole level, less all that is in an agent's way."""
     cut = in_the_way(geometry)
     if geometry.floor is None:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import EPSILON, Floats, Ints
-from ..kernels.grid import LinkBits, Window, label_islands
-from ..kernels.paths import Nodes, flood
-from ..world.prisms import Prisms
+from ...arrays import EPSILON, Floats, Ints
+from ...kernels.grid import LinkBits, Window, label_islands
+from ...kernels.paths import Nodes, flood
+from ..prisms import Prisms
 from .lattice import STEPS, Lattice
 from .path_tree import PathTree
 

@@ -5,18 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats, Ints, crosses, rows
-from ..declare.errors import check_limit
-from ..kernels.geodesics import geodesics
-from ..world.faces import sides_of
-from ..world.geometry import Geometry
-from ..world.navgraphs import NODE_LIMIT
-from ..world.prisms import Barriers, Prisms
-from .baking import bake, rim_of, stitched
+from ...arrays import EPSILON, Floats, Ints, crosses, rows
+from ...declare.errors import check_limit
+from ...kernels.geodesics import geodesics
+from ..faces import sides_of
+from ..geometry import Geometry
+from ..navgraphs import NODE_LIMIT
+from ..prisms import Barriers, Prisms
 from .chokepoints import gaps_of
 from .detours import cheapest_tree
-from .graph import Graph, Links, Spots, TreeSearch, joined
+from .graph import Graph, GraphPoints, Links, TreeSearch, joined
 from .path_tree import PathTree
+from .triangulation import rim_of, stitched, triangulate
 
 # A spot on a triangle's side looks out from this share of the way to its middle.
 _INWARD = 1e-6
@@ -29,7 +29,7 @@ class MeshGraph(Graph):
 
     def __init__(self, geometry: Geometry) -> None:
         super().__init__(geometry)
-        self.mesh = bake(geometry)
+        self.mesh = triangulate(geometry)
         self.triangles = self.mesh.xy[self.mesh.corners]
         self.middles = self.triangles.mean(axis=1)
         vertices, self.rim = rim_of(self.mesh)
@@ -56,7 +56,7 @@ class MeshGraph(Graph):
     def _sizes(self) -> Floats:
         return crosses(self.triangles[:, 1] - self.triangles[:, 0], self.triangles[:, 2] - self.triangles[:, 0])
 
-    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> Spots:
+    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> GraphPoints:
         xy, places, edge, owners = xy.copy(), self._cover.highest(xy)[1], self._edge, self.rim_triangles
         if island is not None:
             own = self.islands[owners] == island
@@ -65,9 +65,9 @@ class MeshGraph(Graph):
         rest = np.flatnonzero(places < 0)
         sides, xy[rest] = edge.nearest(xy[rest], reach, Barriers(barriers.walls, barriers.may_cross[rest]))
         places[rest] = np.append(owners, -1)[sides]
-        return Spots(xy, places)
+        return GraphPoints(xy, places)
 
-    def walk_ends(self, xy: Floats, projected: Spots) -> Spots:
+    def walk_ends(self, xy: Floats, projected: GraphPoints) -> GraphPoints:
         """An imported floor has its ledges at its rim."""
         ends, floor, ground = super().walk_ends(xy, projected), self.geometry.floor, self.geometry.ground
         if floor is None or floor.is_at_zero:
@@ -83,11 +83,11 @@ class MeshGraph(Graph):
         assert self.geometry.floor is not None
         return self.ledges + Prisms.of_lines(rim_of(stitched(self.geometry.floor.triangles))[1])
 
-    def names_of(self, spots: Spots) -> Ints:
+    def names_of(self, spots: GraphPoints) -> Ints:
         x, y = np.rint(spots.xy * 1e4).astype(np.int64).T
         return np.where(spots.places < 0, -1, (x * 2_654_435_761 + y) & (2**63 - 1))
 
-    def shortest(self, start: Spots, goals: Spots, limit: float = math.inf) -> PathTree:
+    def shortest(self, start: GraphPoints, goals: GraphPoints, limit: float = math.inf) -> PathTree:
         # A goal on another island would keep the search going to the end of this one.
         wanted = np.flatnonzero((goals.places >= 0) & (self.islands[goals.places] == self.islands[start.places[0]]))
         wanted, first = wanted[np.argsort(goals.places[wanted])], len(self.mesh.xy)
@@ -108,10 +108,10 @@ class MeshGraph(Graph):
         ends[wanted] = place[first + 1 :]
         return PathTree(xy[order], place[parents[order]], distances[order], ends)
 
-    def search(self, start: Spots, goals: Spots, by_cost: bool) -> TreeSearch:
-        return TreeSearch(cheapest_tree(self, start, goals) if by_cost else self.shortest(start, goals))
+    def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> TreeSearch:
+        return TreeSearch(cheapest_tree(self, self.shortest, start, goals) if by_cost else self.shortest(start, goals))
 
-    def within(self, start: Spots, distance: float, spacing: float) -> tuple[Floats, float]:
+    def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
         """A square lattice through the start."""
         centre = start.xy[0]
         low = np.ceil(np.maximum(self.mesh.xy.min(axis=0) - centre, -distance) / spacing - EPSILON)

@@ -9,13 +9,13 @@ import shapely
 from ..arrays import EPSILON, Bools, Floats, headings, lengths, rows
 from ..kernels.outlines import edges_near, weighted_cover
 from ..kernels.sight import clear_rays, first_wall
+from ..world.units import COORDINATE_LIMIT
 from .faces import Shapes
 from .floor import Floor
 from .level import Level
 from .navgraphs import MeshNavigation
 from .obstacle_table import BLOCKS_MOVEMENT, BLOCKS_SIGHT, HEIGHT, SIDES, ObstacleTable
 from .prisms import Prisms, edges_of, platform_prisms, ring_edges
-from .units import COORDINATE_LIMIT
 
 # A hair away on every side, and along no line that a level is likely to have.
 _AROUND = 1e-6 * headings(np.arange(10, 360, 45))

@@ -21,7 +21,7 @@ class Placed:
     values: dict[str, Floats] = field(default_factory=dict)  # of its latest tests, by `PointTest.measuring`
 
 
-class Stages:
+class StageCache:
     """For one thread, and for worlds that never change. It forgets all when anything but the queries differs."""
 
     def __init__(self) -> None:

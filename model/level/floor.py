@@ -7,10 +7,10 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..arrays import Floats
+from ..world.units import Box
 from .faces import face_outlines, heights_on, planes_through, sides_of, triangles_of
 from .navgraphs import MeshNavigation
 from .prisms import Prisms, edges_of
-from .units import Box
 
 # Walls stand this far outside the mesh, so that a crack between two faces is none.
 _CRACK = 1e-4

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from ..world.level import Level
+from .level import Level
 
 if TYPE_CHECKING:
-    from .level_world import LevelWorld
+    from .world import LevelWorld
 
 
 def world_of(level: Level, previous: "LevelWorld | None" = None) -> "LevelWorld":
     """The previous world if the level is the same, else one that reuses what it can of it."""
-    from .level_world import LevelWorld
+    from .world import LevelWorld
 
     return previous if previous is not None and previous.level is level else LevelWorld(level, previous)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Ints, lengths
-from ..world.geometry import Geometry
-from ..world.prisms import Barriers, Prisms
+from ...arrays import Floats, Ints, lengths
+from ..geometry import Geometry
+from ..prisms import Barriers, Prisms
 from .ledges import ledge_barriers
 from .path_tree import PathTree
 
@@ -17,21 +17,21 @@ if TYPE_CHECKING:
     import networkx
 
 
-class Spots(NamedTuple):
+class GraphPoints(NamedTuple):
     """Points on the navgraph."""
 
     xy: Floats
     places: Ints  # the node or the triangle of each; -1 for a point that found none
 
-    def take(self, which: np.ndarray | slice) -> "Spots":
-        return Spots(self.xy[which], self.places[which])
+    def take(self, which: np.ndarray | slice) -> "GraphPoints":
+        return GraphPoints(self.xy[which], self.places[which])
 
     def moved_from(self, xy: Floats) -> Ints:
         """Which of the points found a spot, other than where they were."""
         return np.flatnonzero((self.places >= 0) & (self.xy != xy).any(axis=1))
 
-    def followed_by(self, others: "Spots") -> "Spots":
-        return Spots(np.concatenate([self.xy, others.xy]), np.concatenate([self.places, others.places]))
+    def followed_by(self, others: "GraphPoints") -> "GraphPoints":
+        return GraphPoints(np.concatenate([self.xy, others.xy]), np.concatenate([self.places, others.places]))
 
 
 class Search(Protocol):
@@ -93,9 +93,9 @@ class Graph(ABC):
     def edge_count(self) -> int: ...
 
     @abstractmethod
-    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> Spots: ...
+    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> GraphPoints: ...
 
-    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> Spots:
+    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> GraphPoints:
         """Where points project to. Only from inside an obstacle may they cross one."""
         blockers = self.geometry.blockers
         return self._nearest(xy, reach, Barriers(blockers, blockers.cover(xy)), island)
@@ -104,27 +104,27 @@ class Graph(ABC):
     def ledges(self) -> Prisms:
         return ledge_barriers(self.geometry)
 
-    def walk_ends(self, xy: Floats, projected: Spots) -> Spots:
+    def walk_ends(self, xy: Floats, projected: GraphPoints) -> GraphPoints:
         """Where walks from or to these points join the navgraph: as they project, but never up or down a ledge."""
         moved = projected.moved_from(xy)
         return self._kept_from(self.ledges, xy, projected, moved[self.ledges.nearest(xy[moved], self.reach)[0] >= 0])
 
-    def _kept_from(self, ledges: Prisms, xy: Floats, spots: Spots, again: Ints) -> Spots:
+    def _kept_from(self, ledges: Prisms, xy: Floats, spots: GraphPoints, again: Ints) -> GraphPoints:
         """The spots, with some found again on their own side of the ledges."""
         if not len(again):
             return spots
-        spots, inside = Spots(spots.xy.copy(), spots.places.copy()), self.geometry.blockers.cover(xy[again])
+        spots, inside = GraphPoints(spots.xy.copy(), spots.places.copy()), self.geometry.blockers.cover(xy[again])
         for some, walls in ((again[inside], ledges), (again[~inside], ledges + self.geometry.blockers)):
             barriers = Barriers(walls, np.zeros(len(some), np.bool_))
             spots.xy[some], spots.places[some] = self._nearest(xy[some], self.reach, barriers)
         return spots
 
     @abstractmethod
-    def search(self, start: Spots, goals: Spots, by_cost: bool) -> Search:
+    def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> Search:
         """The start, and at least one of the goals, is on the navgraph."""
 
     @abstractmethod
-    def within(self, start: Spots, distance: float, spacing: float) -> tuple[Floats, float]:
+    def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
         """The spots within a walk, about `spacing` apart and by rising y and x, and how far apart they are."""
 
     @abstractmethod
@@ -152,7 +152,7 @@ class Graph(ABC):
     @abstractmethod
     def chokepoints(self) -> Floats: ...
 
-    def names_of(self, spots: Spots) -> Ints:
+    def names_of(self, spots: GraphPoints) -> Ints:
         """A number for each spot, the same for the same spot; -1 for none."""
         return spots.places
 

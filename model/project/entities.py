@@ -1,0 +1,42 @@
+"""Entities as a designer places them, with what moves them in a simulation."""
+
+from typing import Annotated
+
+from ..declare.errors import InputError
+from ..declare.hints import Choice, Number, Part, Several
+from ..declare.spec import Spec
+from ..rules.behaviour import Behaviour
+from ..world.entities import Entity
+from ..world.units import Ring
+
+
+class Route(Spec):
+    """Straight lines from the entity's position through the points. It faces the way that it moves."""
+
+    title = "Route"
+
+    points: Ring
+    speed: Annotated[float, Number("Speed", unit="m/s", least=0, slider=(0, 10), fixed=True, always_saved=True)] = 2.0
+    loop: Annotated[
+        str,
+        Choice(
+            "At the end", words={"once": "stop", "cycle": "go round again", "bounce": "turn back"}, always_saved=True
+        ),
+    ] = "once"
+    times: Annotated[
+        tuple[float, ...],
+        Several(
+            "Times", "When it reaches each point, in place of the speed.", each=Number("Time", above=0, fixed=True)
+        ),
+    ] = ()
+
+    def check(self) -> None:
+        if self.times and (len(self.times) != len(self.points) or list(self.times) != sorted(set(self.times))):
+            raise InputError("expected a time for each point, each later than the last", ("times",))
+
+
+class PlacedEntity(Entity):
+    """Someone or something that stands in the level."""
+
+    route: Annotated[Route | None, Part("Route", of=Route)] = None
+    agent: Annotated[Behaviour | None, Part("Agent", of=Behaviour)] = None

@@ -1,0 +1,1 @@
+"""Behaviours, and the config that holds them with the queries, selectors and controllers."""
