@@ -3,6 +3,7 @@
 from PIL import Image
 
 from navscope.model.debugger.evaluation import Evaluator, Request
+from navscope.model.level.baker import Baker
 from navscope.model.picture import scenario
 from navscope.model.picture.camera import Camera
 from navscope.model.picture.composition import Shot, compose
@@ -19,9 +20,9 @@ SIZE = (300, 192)
 def thumbnail(project: Project) -> Image.Image:
     played = None
     while project.editor.workspace != "queries" and (played is None or played.moment is None):
-        played = Player()(project, 20, project.preview.agent, False)
+        played = Player(Baker())(project, 20, project.preview.agent, False)
     moment = played and played.moment
-    evaluation = Evaluator()(
+    evaluation = Evaluator(Baker())(
         Request(project, project.preview.query or next(iter(project.queries), None), moment=moment)
     )
     camera = Camera(width=2 * SIZE[0], height=2 * SIZE[1]).framing(project.level.bounds, margin=0)

@@ -18,11 +18,11 @@ class Engine:
         self.picture: Picture | None = None
         self.texture = Texture()
         self.starting: tuple[str, float] | None = ("the kernels", 0.0)  # what is being prepared, and the share done
-        self._evaluator = Evaluator()
+        self._evaluator = Evaluator(session.baker)
         self._warm = False
         self._evaluating = Worker("evaluate", self._evaluate)
         self._painting = Worker("paint", self._paint)
-        self._player = Player()
+        self._player = Player(session.baker)
         self._playing = Worker("play", self._play)
         self._cued: Hashable = None
         self._asked: Hashable = None

@@ -12,6 +12,7 @@ from ..model.debugger.stages import RESULT, Stage
 from ..model.declare.errors import JsonPath
 from ..model.declare.plugin_loading import load_plugins
 from ..model.declare.tree import find, replaced
+from ..model.level.baker import Baker
 from ..model.picture.camera import Camera
 from ..model.picture.colours import ACCENT, GOOD, Colour
 from ..model.picture.composition import USUAL_OVERLAYS
@@ -59,6 +60,7 @@ class Session:
     def __init__(self, document: Document) -> None:
         self.stored_settings = read_settings()  # as they were at the start
         self.settings = self.stored_settings.settings or Settings.parse({})
+        self.baker = Baker()
         self.tool = "select"
         self._tabs: dict[str, str] = {}
         self.heatmap_with_targets = True

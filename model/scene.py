@@ -10,7 +10,7 @@ from .declare.arguments import checked_name, checked_numbers, checked_path, chec
 from .declare.errors import InputError, located, raise_first
 from .declare.hints import Numbers
 from .declare.tree import replaced, updated
-from .level.baker import world_of
+from .level.baker import Baker
 from .level.shapes import moved
 from .project import storage
 from .project.project import Project, index_of
@@ -38,7 +38,7 @@ class Scene(Host):
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._baked: LevelWorld | None = None
+        self._baker = Baker()
         self._stages = StageCache()
 
     @classmethod
@@ -94,8 +94,7 @@ class Scene(Host):
         return self._project.entity_index(checked_name(entity, "entity", noun="an entity's id"))
 
     def _world(self) -> "LevelWorld":
-        self._baked = world_of(self._project.level, self._baked)
-        return self._baked
+        return self._baker.world(self._project.level)
 
     def _entities(self) -> Sequence[Entity]:
         return self._project.entities

@@ -87,7 +87,7 @@ def graph(project: ProjectFile, output: Output, force: Force = False, as_json: J
     from ...model.declare.errors import located
     from ...model.declare.words import counted
     from ...model.importers.graphml_writing import write_graphml
-    from ...model.level.baker import world_of
+    from ...model.level.baker import Baker
     from ...model.project import storage
     from ...model.project.project import Project
     from . import console
@@ -95,7 +95,7 @@ def graph(project: ProjectFile, output: Output, force: Force = False, as_json: J
     loaded = storage.load(Project, project)
     console.check_output(output, overwriting.Output(overwriting.navgraph, project, loaded), force)
     with located(source=str(project)):
-        navgraph = world_of(loaded.level).graph.as_links()
+        navgraph = Baker().world(loaded.level).graph.as_links()
         write_graphml(navgraph, output)
     nodes, edges = len(navgraph.names), len(navgraph.ends)
     facts = {"output": str(output), "nodes": nodes, "edges": edges, "directed": navgraph.directed}

@@ -75,7 +75,7 @@ def simulate(
     """Play the scenario and print every agent's switches of target and changes of action."""
     from ...model.declare.errors import located
     from ...model.declare.hints import Number
-    from ...model.level.baker import world_of
+    from ...model.level.baker import Baker
     from ...model.project import storage
     from ...model.project.project import Project
     from ...model.simulation.playthrough import Playthrough
@@ -85,7 +85,7 @@ def simulate(
         Number("", least=0, fixed=True).check(seconds or 0)
     with located(source=str(project)):
         loaded = storage.load(Project, project)
-        playthrough = Playthrough(loaded, world_of(loaded.level), seconds, seed).record()
+        playthrough = Playthrough(loaded, Baker().world(loaded.level), seconds, seed).record()
     if as_json:
         console.print_json(playthrough.to_json())
     else:

@@ -13,7 +13,7 @@ from ...model import overwriting
 from ...model.declare.errors import InputError, located, quoted, unknown
 from ...model.declare.files import same_file, write_atomically
 from ...model.declare.words import amount, counted, figure
-from ...model.level.baker import world_of
+from ...model.level.baker import Baker
 from ...model.picture.png import check_png_name, save_sweep_png
 from ...model.picture.sweep_maps import check_map
 from ...model.project import storage
@@ -53,7 +53,7 @@ def sweep_project(
         for output, kind in ((csv, overwriting.sweep_table), (png, overwriting.picture)):
             if output is not None:
                 console.check_output(output, overwriting.Output(kind, source, plan.project), force)
-        world = world_of(plan.project.level)
+        world = Baker().world(plan.project.level)
         result = _to_the_end(sweep(plan, world))
         warnings = plan.result_at(world, result.inputs[0]).warnings
     if csv is not None:

@@ -9,7 +9,7 @@ from ...model.declare.errors import InputError, located, quoted, raise_first
 from ...model.declare.files import same_file, write_atomically
 from ...model.declare.tree import to_json
 from ...model.declare.words import counted, figure
-from ...model.level.baker import world_of
+from ...model.level.baker import Baker
 from ...model.project import storage
 from ...model.project.project import Project
 from ...model.scene import query_name
@@ -28,7 +28,7 @@ def check_project(source: Path, junit: Path | None, force: bool, as_json: bool) 
         if junit is not None:
             console.check_output(junit, overwriting.Output(overwriting.junit, source, project), force)
         raise_first(project.faults())
-        verdicts = check(project, world_of(project.level))
+        verdicts = check(project, Baker().world(project.level))
         for index, verdict in enumerate(verdicts):
             if verdict.error is not None:
                 where = f"while checking {quoted(verdict.expectation.name)}"
@@ -60,7 +60,7 @@ def fit_project(
         project = storage.load(Project, source)
         if not same_file(source, output):
             console.check_output(output, overwriting.Output(overwriting.version_of(project), None, project), force)
-        world = world_of(project.level)
+        world = Baker().world(project.level)
         if selector is None:
             fit = fit_query(project, world, query_name(project, query))
         else:

@@ -12,7 +12,7 @@ from ...model.declare.errors import InputError
 from ...model.declare.words import amount, counted, figure, parse_number, sentence
 from ...model.importers.levels import import_level, summary
 from ...model.importers.reading import Reading
-from ...model.level.baker import world_of
+from ...model.level.baker import Baker
 from ...model.picture import colours, overlay
 from ...model.picture.entities import entity_marks
 from ...model.picture.marks import TEXT, Block, Mark, shortened
@@ -55,7 +55,7 @@ def _look_at(job: tuple[Path, ImportChoices]) -> Look:
     level = reading.level
     camera = replace(SCREEN.camera(*PICTURE), y_up=level.y_axis == "up").framing(level.bounds)
     cast = entity_marks(Project.parse({"level": level, "entities": reading.entities[:300]}), camera, most_names=10)
-    pixels = _TEXTURE.pixels_of(paint(world_of(level), camera, None, {"navgraph"}))
+    pixels = _TEXTURE.pixels_of(paint(Baker().world(level), camera, None, {"navgraph"}))
     return Look(job[1], reading, pixels, [*cast.marks, *overlay.scale_marks(camera)])
 
 

@@ -9,7 +9,6 @@ from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
 from ...model.declare.words import counted
 from ...model.importers.merging_rules import merged_examples
-from ...model.level.baker import world_of
 from ...model.neuro.controller import NetworkController
 from ...model.neuro.table import table_csv, table_warnings, with_table
 from ...model.picture.colours import GOOD, WARNING
@@ -79,7 +78,7 @@ def export_navgraph(session: Session) -> None:
             session,
             "Writing the navgraph…",
             f"{path.name} was not written",
-            lambda: write_graphml(world_of(session.project.level).graph.as_links(), path),
+            lambda: write_graphml(session.baker.world(session.project.level).graph.as_links(), path),
             lambda _: session.say(f"Wrote {path}", GOOD),
         )
 

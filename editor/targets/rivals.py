@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 
 from ...model.declare.errors import InputError
 from ...model.declare.words import amount
-from ...model.level.baker import world_of
+from ...model.level.baker import Baker
 from ...model.picture.colours import BAD, DIM, GOOD, INK, entity_colours
 from ...model.picture.marks import SMALL, Mark, line, shortened, text
 from ...model.project.project import Project
@@ -44,9 +45,9 @@ _TIP = (
 _NAMES = 150
 
 
-def _compare(job: Job) -> dict[str, Report] | InputError:
+def _compare(baker: Baker, job: Job) -> dict[str, Report] | InputError:
     project, agent, selectors = job
-    world, reports = world_of(project.level), {}
+    world, reports = baker.world(project.level), {}
     ideals: list[tuple[Selector, History]] = []
     try:
         for title, selector in selectors.items():
@@ -64,7 +65,7 @@ def _compare(job: Job) -> dict[str, Report] | InputError:
 class RivalsPanel:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.worker = Worker("compare", _compare)
+        self.worker = Worker("compare", partial(_compare, session.baker))
         self.reports: dict[str, Report] | InputError = {}
         self._rival: str | None = None
         self._asked: Hashable = None

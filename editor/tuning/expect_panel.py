@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.words import sentence
-from ...model.level.baker import world_of
+from ...model.level.baker import Baker
 from ...model.picture.colours import DIM, INK
 from ...model.picture.marks import shortened
 from ...model.picture.rulings import look_of
@@ -24,9 +23,6 @@ from ..worker import Same, Worker
 from . import rulings
 from .fit_dialog import start_fit
 
-if TYPE_CHECKING:
-    from ...model.level.world import LevelWorld
-
 NAMES, MOST_ROWS = 200, 300
 _EMPTY = {
     "queries": "Put the entities where you want them, then say what the query should do in that situation. Each ruling"
@@ -36,9 +32,9 @@ _EMPTY = {
 }
 
 
-def _check(job: tuple[object, Project, "LevelWorld"]) -> tuple[object, list[Verdict]]:
-    document, project, world = job
-    return document, check(project, world_of(project.level, world))
+def _check(job: tuple[object, Project, Baker]) -> tuple[object, list[Verdict]]:
+    document, project, baker = job
+    return document, check(project, baker.world(project.level))
 
 
 class ExpectPanel:
@@ -56,7 +52,7 @@ class ExpectPanel:
         if asked != self._asked and session.evaluation and session.is_current and not session.document.is_mid_edit:
             self._asked = asked
             if project.expectations:
-                self.worker.submit((session.document, project, session.evaluation.world))
+                self.worker.submit((session.document, project, session.baker))
             elif session.verdicts:
                 session.verdicts = ()
                 return True

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...model.declare.errors import InputError
-from ...model.level.baker import world_of
 from ...model.project import edits
 from ...model.project.expectations import BY_ENTITY, Expectation, OnQuery
 from ...model.project.project import Project
@@ -25,7 +24,7 @@ _SITUATION = {"agent", "target", "no_target", "present", "absent", "seed", "time
 
 def world_in(session: Session) -> "LevelWorld":
     """The canvas's own, whose answers are already at hand."""
-    return world_of(session.project.level, session.evaluation and session.evaluation.world)
+    return session.baker.world(session.project.level)
 
 
 def expect(session: Session, claim: Mapping[str, Any]) -> None:

@@ -12,7 +12,7 @@ from ..declare.errors import InputError
 from ..declare.files import write_atomically
 from ..declare.json_text import format_json
 from ..declare.tree import to_json
-from ..level.baker import world_of
+from ..level.baker import Baker
 from ..project import storage
 from ..project.project import Project
 from ..query.chance import uniform
@@ -80,7 +80,7 @@ def project_cases(project: Project) -> Iterator[Json]:
     """Each query as `navscope run` would ask it."""
     if not project.queries:
         raise InputError("the project has no queries to make cases of")
-    world = world_of(project.level)
+    world = Baker().world(project.level)
     preview = situation_of(project, world)
     agent, target = (one and one.id for one in (preview.agent, preview.target))
     for query in project.queries:

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import headings
 from ..declare.hints import Choice, Flag, Name, Number, Numbers, Part
 from ..declare.spec import Family, Slot, Spec
-from ..level.baker import world_of
+from ..level.baker import Baker
 from ..neuro.network import ACTIVATIONS
 from ..neuro.recipes import RECIPES
 from ..project.project import Project
@@ -31,7 +31,7 @@ KEYS = [[0], [1], [-1], [2**32 + 1], [7, 0], [7, 1], [7, -250, 1234], [123456789
 
 def suite() -> Iterator[Json]:
     yard = Project.parse(YARD)
-    world = world_of(yard.level)
+    world = Baker().world(yard.level)
     for name, query, request in query_cases():
         project = yard.changed(queries=yard.queries | {"main": query})
         asked = {"query": "main", "agent": "guard", "target": "player", "seed": 11, "time": 6, "hits": HITS}

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath
-from ..level.baker import world_of
+from ..level.baker import Baker
 from ..project.project import Project
 from ..query.guides import Areas, Guide, Handle, Stroke
 from ..query.pipeline import picks_in, preview_query
@@ -63,15 +63,15 @@ class Evaluation:
 
 
 class Evaluator:
-    """Keeps the last world and stages, so that an edit redoes only what it touches."""
+    """It keeps the last stages, so that an edit redoes only what it touches."""
 
-    def __init__(self) -> None:
-        self._world: LevelWorld | None = None
+    def __init__(self, baker: Baker) -> None:
+        self._baker = baker
         self._stages = StageCache()
 
     def __call__(self, request: Request) -> Evaluation:
         started, project = time.perf_counter(), request.project
-        world = self._world = world_of(project.level, self._world)
+        world = self._baker.world(project.level)
         baked = time.perf_counter()
         try:
             situation = _situation(request, world)
@@ -136,15 +136,15 @@ def warm_up(report: Callable[[str, float], None]) -> None:
     report("the geometry", 0.05)
     from ..level.geometry import Geometry
 
-    geometry = Geometry(small)
+    geometry, baker = Geometry(small), Baker()
     steps = {
         "the obstacles": lambda: geometry.blockers.cover(point[:, :2]),
         "clearance": lambda: geometry.clearance(point[:, :2], 1.0),
         "sight": lambda: (geometry.sees(eye, point), geometry.obstruction(eye[0], point[0])),
-        "the navgraph": lambda: world_of(small),
-        "projection": lambda: world_of(small).project(point, 2.0),
-        "paths": lambda: world_of(small).path_lengths(eye[0], point),
-        "islands": lambda: world_of(small).graph.islands,
+        "the navgraph": lambda: baker.world(small),
+        "projection": lambda: baker.world(small).project(point, 2.0),
+        "paths": lambda: baker.world(small).path_lengths(eye[0], point),
+        "islands": lambda: baker.world(small).graph.islands,
     }
     for done, (name, step) in enumerate(steps.items(), 1):
         report(name, done / (len(steps) + 2))

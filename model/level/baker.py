@@ -1,6 +1,8 @@
-"""The way to a level's world that does not import numba until one is needed."""
+"""The owner of the baked level. It imports numba only when a world is first needed."""
 
+import threading
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from .level import Level
 
@@ -8,8 +10,22 @@ if TYPE_CHECKING:
     from .world import LevelWorld
 
 
-def world_of(level: Level, previous: "LevelWorld | None" = None) -> "LevelWorld":
-    """The previous world if the level is the same, else one that reuses what it can of it."""
-    from .world import LevelWorld
+class Baker:
+    """An editor, a scene or a command has one, which all of its threads share, so that no level is baked twice."""
 
-    return previous if previous is not None and previous.level is level else LevelWorld(level, previous)
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._latest: LevelWorld | None = None
+        # A worker that is an edit behind finds its world here for as long as anything still uses it.
+        self._in_use: WeakValueDictionary[int, LevelWorld] = WeakValueDictionary()
+
+    def world(self, level: Level) -> "LevelWorld":
+        """An edited level is baked again only where it differs from the latest."""
+        if (world := self._in_use.get(id(level))) is not None:
+            return world
+        from .world import LevelWorld
+
+        with self._lock:
+            if (world := self._in_use.get(id(level))) is None:
+                world = self._latest = self._in_use[id(level)] = LevelWorld(level, self._latest)
+        return world

@@ -8,6 +8,7 @@ from PIL import Image
 from ..debugger.evaluation import Evaluator, Request
 from ..debugger.stages import stage_title, stages_of
 from ..declare.errors import InputError, raise_first
+from ..level.baker import Baker
 from ..level.level import Level
 from ..project.project import Project
 from ..simulation.player import Moment, Player
@@ -55,7 +56,8 @@ def simulation_film(
     last = clock.tick_at_or_before(clock.duration)
     stride = max(round(FRAME_SECONDS / clock.tick), math.ceil(last / (MOST_FRAMES - 1)), 1)
     ticks = [*range(0, last, stride), last]
-    player, evaluate, camera = Player(), Evaluator(), _camera(project.level)
+    baker = Baker()
+    player, evaluate, camera = Player(baker), Evaluator(baker), _camera(project.level)
 
     def draw(index: int) -> Image.Image:
         moment = _moment_at(player, project, ticks[index], agent)

@@ -11,7 +11,7 @@ from PIL import Image
 from ..debugger.evaluation import Evaluation, Request, path_to_pick, shown_attempt
 from ..declare.errors import InputError, quoted
 from ..declare.files import write_atomically
-from ..level.baker import world_of
+from ..level.baker import Baker
 from ..project.project import Project
 from ..query.pipeline import run_query
 from ..query.trace import Result
@@ -42,7 +42,7 @@ def render_query(
     params: Mapping[str, float],
     width: int,
 ) -> Result:
-    name, world = query_name(project, query), world_of(project.level)
+    name, world = query_name(project, query), Baker().world(project.level)
     situation = situation_of(project, world, agent, target, seed)
     result = run_query(project.scope(), name, situation, params)
     shown = shown_attempt(result)

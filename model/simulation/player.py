@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from ..declare.errors import InputError
-from ..level.baker import world_of
+from ..level.baker import Baker
 from ..project.project import Project
 from ..query.situation import Situation
 from ..runtime.agent_state import AgentState
@@ -13,9 +12,6 @@ from ..targeting.selector_state import SelectorState
 from .history import History
 from .playthrough import Playthrough
 from .state import State
-
-if TYPE_CHECKING:
-    from ..level.world import LevelWorld
 
 # After a selector is edited the whole timeline is redrawn at once, if it can be in this many seconds.
 WHOLE_BUDGET, CHUNK_BUDGET = 1.5, 0.08
@@ -49,9 +45,9 @@ class Played:
 
 
 class Player:
-    def __init__(self) -> None:
-        self._world: LevelWorld | None = None
-        self._replay: Playthrough | None = None
+    def __init__(self, baker: Baker) -> None:
+        self._baker = baker
+        self._playthrough: Playthrough | None = None
         self._moment: Moment | None = None
         self._watched: str | None = None
 
@@ -60,15 +56,18 @@ class Player:
         try:
             return self._play(project, tick, agent, ahead)
         except InputError as error:
-            self._replay = None
+            self._playthrough = None
             return Played(project, error=error)
 
     def _play(self, project: Project, tick: int, agent: str | None, ahead: bool) -> Played:
-        playthrough, budget = self._replay, CHUNK_BUDGET
+        playthrough, budget = self._playthrough, CHUNK_BUDGET
         if playthrough is None or playthrough.project is not project:
-            self._world = world_of(project.level, self._world)
-            earlier, playthrough, self._moment = playthrough, Playthrough(project, self._world), None
-            self._replay = playthrough if earlier is None else playthrough.continuing(earlier)
+            earlier, playthrough, self._moment = (
+                playthrough,
+                Playthrough(project, self._baker.world(project.level)),
+                None,
+            )
+            self._playthrough = playthrough if earlier is None else playthrough.continuing(earlier)
             # Any other edit may be a drag on the canvas, where the moment must come first.
             budget = WHOLE_BUDGET if earlier is None or earlier.project.selectors != project.selectors else 0
         tick = min(tick, playthrough.last_tick)

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..level.baker import world_of
+from ..level.baker import Baker
 from .sweep_plans import NO_OUTCOME, Plan
 from .sweeps import Sweep
 
@@ -131,7 +131,7 @@ def _settle_in(pickled: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     plan = pickle.loads(pickled)
-    _job = plan, world_of(plan.project.level)
+    _job = plan, Baker().world(plan.project.level)
 
 
 def _leave_with_parent() -> None:

@@ -18,7 +18,7 @@ import time
 import numpy as np
 import shapely
 
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.expectations import EXPECTATIONS
 from navscope.model.project.project import Project
@@ -42,7 +42,7 @@ KINDS = [
     ({"type": "path_exposure", "context": "enemies"}, {"prefer": "low"}),
 ]
 COURTYARD = storage.load(Project, examples()["courtyard"]).changed(expectations=[])
-WORLD = world_of(COURTYARD.level)
+WORLD = LevelWorld(COURTYARD.level)
 
 
 class Trial:

@@ -7,7 +7,7 @@ from support.scenarios import hits_in
 from support.target_scene import make_crowd, make_scenario
 
 from navscope.model.declare.tree import replaced
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project.project import Project
 from navscope.model.rules.text import from_text
 from navscope.model.simulation.playthrough import Playthrough
@@ -19,8 +19,8 @@ WEIGHT = ("selectors", "pick", "profiles", 0, "tests", 1, "score", "weight")
 
 def warmed(data):
     project = from_text(Project, json.dumps(data))
-    Playthrough(project, world_of(project.level), 1).record()
-    return project, world_of(project.level)
+    Playthrough(project, LevelWorld(project.level), 1).record()
+    return project, LevelWorld(project.level)
 
 
 def agents():

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.tuning.sweep_plans import Move, Plan
@@ -36,7 +36,7 @@ WAYS = {
 
 
 def timed(work, plan):
-    worker, late = threading.Thread(target=work, args=(plan, world_of(plan.project.level))), []
+    worker, late = threading.Thread(target=work, args=(plan, LevelWorld(plan.project.level))), []
     wall, cpu = time.perf_counter(), time.process_time()
     worker.start()
     while worker.is_alive():
@@ -51,7 +51,7 @@ if __name__ == "__main__":
     parser.add_argument("--spacing", type=float, default=1.15)
     parser.add_argument("--move", default="player")
     asked, project = parser.parse_args(), storage.load(Project, examples()["courtyard"])
-    plan, world = Plan(project, "take_cover", Move(asked.move, asked.spacing)), world_of(project.level)
+    plan, world = Plan(project, "take_cover", Move(asked.move, asked.spacing)), LevelWorld(project.level)
     inputs, _ = plan.change.samples(project, world)
     plan.outcomes(world, inputs[:1])  # loads the kernels
     print(f"{len(inputs):,} positions, {os.cpu_count()} cores")

@@ -3,6 +3,7 @@
 from support.sketches import CONTEXTS, FIELD, block, box, entity, option
 
 from navscope.model.debugger.evaluation import Evaluator, Request
+from navscope.model.level.baker import Baker
 from navscope.model.project.project import Project
 
 # Nobody can walk into the pen, whose inside is around (7, 7).
@@ -25,7 +26,7 @@ def project_of(query, entities=(), *, level=None, me=None, target=None, **fields
 
 
 def evaluate(project, **request):
-    return Evaluator()(Request(project, "main", **request))
+    return Evaluator(Baker())(Request(project, "main", **request))
 
 
 def trace_of(*tests, entities=(), **fields):

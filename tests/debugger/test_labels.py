@@ -7,6 +7,7 @@ import pytest
 import shapely
 
 from navscope.model.debugger.evaluation import Evaluator, Request
+from navscope.model.level.baker import Baker
 from navscope.model.picture.camera import Camera
 from navscope.model.picture.composition import Shot, compose
 from navscope.model.picture.entities import entity_marks
@@ -21,7 +22,7 @@ from navscope.projects import examples
 def test_names_keep_clear_of_each_other(name, height):
     project = storage.load(Project, examples()[name])
     camera = replace(Camera(), width=2 * height, height=height).framing(project.level.bounds)
-    picture = compose(Shot(Evaluator()(Request(project, project.preview.query)), camera))
+    picture = compose(Shot(Evaluator(Baker())(Request(project, project.preview.query)), camera))
     marks = [*picture.marks, *entity_marks(project, camera).marks]
     boxes = {
         one: shapely.box(*one.at, one.at[0] + text_width(one.text), one.at[1] + one.size)

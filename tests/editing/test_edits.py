@@ -5,7 +5,7 @@ import pytest
 
 from navscope.model.declare.errors import InputError
 from navscope.model.declare.tree import replaced
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.neuro import edits as neuro
 from navscope.model.project import edits, node_edits, storage
 from navscope.model.project.document import Document
@@ -72,7 +72,7 @@ def test_renamed_attributes_change_no_verdict_and_rename_back(name):
     for key, index in holders.items():
         project = edits.rename(project, ("entities", index, "attributes", key), f"сила ##{key}").project
     assert not holders.keys() & {*known_names(project, "attribute"), *storage.config_of(project).requires.attributes}
-    world = world_of(project.level)
+    world = LevelWorld(project.level)
     assert holders and [one.passed for one in check(project, world)] == [one.passed for one in check(before, world)]
     for key, index in holders.items():
         project = edits.rename(project, ("entities", index, "attributes", f"сила ##{key}"), key).project

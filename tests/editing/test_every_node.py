@@ -9,6 +9,7 @@ from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.debugger.problems import Severity
 from navscope.model.declare.hints import Number
 from navscope.model.declare.tree import replaced, value_at, walk
+from navscope.model.level.baker import Baker
 from navscope.model.project import node_edits, storage
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
@@ -34,7 +35,7 @@ def with_node(kind):
 
 
 def evaluate(project, path, pin=None):
-    return Evaluator()(Request(project, "take_cover", 0, path[4:], pin))
+    return Evaluator(Baker())(Request(project, "take_cover", 0, path[4:], pin))
 
 
 @each_kind

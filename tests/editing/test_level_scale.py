@@ -11,8 +11,8 @@ import navscope.projects
 from navscope.model import Scene
 from navscope.model.debugger.problems import find_problems
 from navscope.model.debugger.stages import RESULT
-from navscope.model.level.baker import world_of
 from navscope.model.level.navgraphs import GridNavigation, WaypointNavigation
+from navscope.model.level.world import LevelWorld
 from navscope.model.picture.camera import Camera
 from navscope.model.picture.layers import layer_of
 from navscope.model.picture.painter import paint
@@ -100,7 +100,7 @@ def test_a_stored_projection_keeps_its_reach_and_is_pointed_out():
     def warnings(scale):
         project = yard(scale, queries={"main": {"options": [{"name": "o", "generator": {"type": "current"}}]}})
         assert project.queries["main"].options[0].projection.max_distance == 1
-        situation = situation_of(project, world := world_of(project.level))
+        situation = situation_of(project, world := LevelWorld(project.level))
         return [
             one.text
             for one in find_problems(project, "main", Scene(project).run(), situation, world)
@@ -129,6 +129,6 @@ def test_a_few_points_on_a_large_level_can_be_seen():
         entities=[*project.entities, *posts], contexts={"posts": {"tag": "post"}}, queries={"q": {"options": [option]}}
     )
     trace, camera = Scene(project).run().answer.trace, Camera(width=1200, height=700).framing(project.level.bounds)
-    world = world_of(project.level)
+    world = LevelWorld(project.level)
     marked = (paint(world, camera, layer_of(trace, RESULT)) != paint(world, camera, None)).any(axis=2)
     assert marked.sum() >= 50 * 8 * 8

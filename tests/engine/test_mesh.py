@@ -15,7 +15,7 @@ from support.sketches import block, box, world
 
 from navscope.model import InputError
 from navscope.model.importers.levels import import_level
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.world.plan import PlanView
 
 MESHES = Path(__file__).parents[3] / "shared" / "data" / "levels" / "navmesh"
@@ -90,7 +90,7 @@ def test_corners_in_line_and_points_on_them(seed, origin):
 
 @pytest.mark.skipif(not MESHES.is_dir(), reason="the public meshes are not beside the checkout")
 def test_the_published_any_angle_lengths():
-    engine = world_of(import_level(MESHES / "arena-merged.mesh").level)
+    engine = LevelWorld(import_level(MESHES / "arena-merged.mesh").level)
     with (MESHES / "arena-merged.anyangle.csv").open(encoding="utf-8") as file:
         cases = np.array(list(csv.reader(file))[1:], float)
     assert len(cases) == 160

@@ -9,7 +9,7 @@ import pytest
 
 from navscope.model import InputError
 from navscope.model.importers.levels import import_level
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project.editor_state import ImportChoices
 
 # The published maps have their own licence, so they are kept beside the checkout and not in it.
@@ -49,7 +49,7 @@ def octile_graph(rows, passable):
 
 
 def assert_same_walks(level, graph):
-    world, cells = world_of(level), sorted(graph)
+    world, cells = LevelWorld(level), sorted(graph)
     assert (world.graph.node_count, world.graph.edge_count) == (len(graph.nodes), len(graph.edges))
     centres = np.array(cells) + 0.5
     for cell, centre in list(zip(cells, centres, strict=True))[::5]:
@@ -61,7 +61,7 @@ def assert_same_walks(level, graph):
 def test_published_lengths(name):
     if not (BENCHMARKS / f"{name}.map.scen").exists():
         pytest.skip("the Moving AI benchmark maps are not beside this checkout")
-    world = world_of(import_level(BENCHMARKS / f"{name}.map").level)
+    world = LevelWorld(import_level(BENCHMARKS / f"{name}.map").level)
     lines = (BENCHMARKS / f"{name}.map.scen").read_text().splitlines()[1:]
     rows = np.array([line.split()[4:] for line in lines if line.strip()], float)
     rows = rows[rows[:, 4].argsort()][np.linspace(0, len(rows) - 1, 25).astype(int)]

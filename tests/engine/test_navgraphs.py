@@ -8,9 +8,9 @@ import pytest
 from support.sketches import block, box, measured, option, sketch, spots, traced, world
 
 from navscope.model import InputError, Scene
-from navscope.model.level.baker import world_of
 from navscope.model.level.level import Level
 from navscope.model.level.navigation.waypoint_placement import placed_waypoints
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.generators import GENERATORS
@@ -44,7 +44,7 @@ def on(kind, level, spacing=2):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_islands_and_chokepoints(kind):
-    engine = world_of(on(kind, ROOMS))
+    engine = LevelWorld(on(kind, ROOMS))
     graph = engine.graph.to_networkx().to_undirected()
     assert engine.graph.island_count == nx.number_connected_components(graph) == 2
     assert engine.graph.islands[engine.graph.nearest(np.array([[0.0, 0], [6, 0], [11, 0]]), 2).places].tolist() == [
@@ -100,7 +100,7 @@ def test_living_agents_walk_and_keep_out_of_the_walls(kind):
     project = storage.load(Project, examples()["arena"])
     project = project.changed(level=on(kind, project.level))
     engine, starts = (
-        world_of(project.level),
+        LevelWorld(project.level),
         {one.id: one.position for one in project.entities if project.is_living(one)},
     )
     replay = Playthrough(project, engine, 4, None).record()
@@ -172,6 +172,6 @@ def test_a_link_to_nowhere_names_the_nearest_waypoint():
 
 def test_generated_waypoints_lead_through_a_long_narrow_passage():
     level = {"bounds": [0, 0, 30, 10], "obstacles": [block(5, 0, 25, 3.4), block(5, 4.6, 25, 10)]}
-    engine = world_of(on("waypoints", level))
+    engine = LevelWorld(on("waypoints", level))
     assert engine.graph.island_count == 1 and engine.graph.uncut.all()
     assert engine.path_lengths(np.array([1.0, 3]), np.array([[29.0, 3]])) == pytest.approx([28], rel=0.05)

@@ -4,7 +4,7 @@ import pytest
 
 from navscope.model.conformance.suite import query_cases
 from navscope.model.conformance.yard import YARD
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
 from navscope.model.rules.needs import live_nodes
@@ -17,7 +17,7 @@ QUERIES = {name: query for name, query, _ in query_cases() if name.startswith(("
 
 @pytest.fixture(scope="module")
 def level():
-    return world_of(PROJECT.level)
+    return LevelWorld(PROJECT.level)
 
 
 class Listener(World):

@@ -12,10 +12,11 @@ from support.sketches import block, option, others, sketch, spots, traced
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.declare.tree import replaced
 from navscope.model.level import geometry
-from navscope.model.level.baker import world_of
+from navscope.model.level.baker import Baker
 from navscope.model.level.level import Level
 from navscope.model.level.navigation import flooding, grid
 from navscope.model.level.shapes import moved
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
@@ -67,11 +68,11 @@ def test_a_patched_world_equals_a_fresh_one(seed):
     chance, data = random.Random(seed), random_level(seed)
     edits = ["nudge", "move", "add", "remove", "reshape", "flip", "raise"] * 2
     edits += ["move away", "platforms", "radius", "bounds"]
-    current, xy = world_of(Level.parse(data)), scattered(data, 100, margin=0)
+    current, xy = LevelWorld(Level.parse(data)), scattered(data, 100, margin=0)
     for edit in [*chance.sample(edits, len(edits)), "add many"]:
         previous, before = current, answers(current, xy)
-        current = world_of(edited(previous.level, edit, chance), previous)
-        np.testing.assert_equal(answers(current, xy), answers(world_of(current.level), xy), edit)
+        current = LevelWorld(edited(previous.level, edit, chance), previous)
+        np.testing.assert_equal(answers(current, xy), answers(LevelWorld(current.level), xy), edit)
         np.testing.assert_equal(answers(previous, xy), before, f"{edit} changed the previous world")
 
 
@@ -98,10 +99,10 @@ def courtyard():
 
 def test_a_changed_weight_casts_no_ray_and_searches_no_path(courtyard, calls):
     def best_total(project):
-        situation = situation_of(project, world_of(project.level, world))
+        situation = situation_of(project, LevelWorld(project.level, world))
         return run_query(project.scope(), "take_cover", situation).picked[0].total
 
-    world = world_of(courtyard.level)
+    world = LevelWorld(courtyard.level)
     before = best_total(courtyard)
     counts = Counter(name for name, _ in calls)
     assert (counts["clear_rays"], counts["flood"]) == (1, 1)
@@ -112,10 +113,10 @@ def test_a_changed_weight_casts_no_ray_and_searches_no_path(courtyard, calls):
 
 
 def test_a_moved_crate_rebakes_only_its_surroundings(courtyard, calls):
-    world = world_of(courtyard.level)
+    world = LevelWorld(courtyard.level)
     calls.clear()
     crate = moved(courtyard.level.obstacles[3], (0.5, 0))
-    world_of(replaced(courtyard, ("level", "obstacles", 3), crate).level, world)
+    LevelWorld(replaced(courtyard, ("level", "obstacles", 3), crate).level, world)
     windows = [given[4] for name, given in calls if name == "carve"]
     assert 0 < sum((right - left) * (top - low) for left, low, right, top in windows) < 96 * 64 / 8
 
@@ -176,9 +177,9 @@ def test_kept_stages_never_outlive_an_edit(path, value):
     def traces(evaluator, project):
         return [attempt.trace.to_json() for attempt in evaluator(Request(project, "main")).result.attempts]
 
-    evaluator, project = Evaluator(), nested_scene()
+    evaluator, project = Evaluator(Baker()), nested_scene()
     before, edited = traces(evaluator, project), replaced(project, path, value)
-    assert traces(evaluator, edited) == traces(Evaluator(), edited) != before
+    assert traces(evaluator, edited) == traces(Evaluator(Baker()), edited) != before
     assert traces(evaluator, project) == before
 
 
@@ -187,6 +188,6 @@ def test_a_changed_weight_makes_no_point_and_measures_nothing(courtyard):
         trace = evaluator(Request(project, "take_cover")).trace
         return [trace.generated, trace.points, *(one.values for one in trace.ranked.tests)]
 
-    evaluator, weight = Evaluator(), ("queries", "take_cover", "options", 0, "tests", 1, "score", "weight")
+    evaluator, weight = Evaluator(Baker()), ("queries", "take_cover", "options", 0, "tests", 1, "score", "weight")
     before, after = stages(courtyard), stages(replaced(courtyard, weight, 5.0))
     assert [id(one) for one in before] == [id(one) for one in after]

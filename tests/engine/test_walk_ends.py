@@ -12,9 +12,9 @@ from support.sketches import block, box, measured, spots, world
 
 from navscope.model import Scene
 from navscope.model.importers.levels import import_level
-from navscope.model.level.baker import world_of
 from navscope.model.level.level import Level
 from navscope.model.level.navigation.waypoint_placement import placed_waypoints
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.editor_state import ImportChoices
 from navscope.model.project.project import Project
@@ -50,7 +50,7 @@ def test_all_navgraphs_agree_about_ledges(seed):
     xy = xy[[not any(0 < one.distance(shapely.Point(spot)) < 1e-4 for one in outlines) for spot in xy]]
     islands = shapely.intersects_xy(outlines[0], xy) + 2 * shapely.intersects_xy(outlines[1], xy)
     for kind in KINDS:
-        engine = world_of(on(kind, level))
+        engine = LevelWorld(on(kind, level))
         for start in chance.sample(range(len(xy)), 8):
             reached = np.isfinite(engine.path_lengths(xy[start], xy))
             assert reached.tolist() == (islands == islands[start]).tolist(), kind
@@ -63,7 +63,7 @@ def tower(**more):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("x", [3.2, 3.9])
 def test_an_obstacle_does_not_push_an_end_over_the_edge(kind, x):
-    engine = world_of(on(kind, tower(obstacles=[block(3, 2.5, 4, 3.5)])))
+    engine = LevelWorld(on(kind, tower(obstacles=[block(3, 2.5, 4, 3.5)])))
     assert np.isfinite(engine.path_lengths(np.array([x, 3]), np.array([[1.0, 1], [10, 3]]))).tolist() == [True, False]
 
 
@@ -71,13 +71,13 @@ def test_an_obstacle_does_not_push_an_end_over_the_edge(kind, x):
 def test_the_way_to_an_edge_is_by_the_ramp(kind):
     level = tower()
     level["platforms"].append({"id": "r", "polygon": box(0, 6, 3, 8), "ramp": {"from": [0, 8, 0], "to": [0, 6, 3]}})
-    (walk,) = world_of(on(kind, level)).path_lengths(np.array([5.5, 1.5]), np.array([[4.15, 1.5]]))
+    (walk,) = LevelWorld(on(kind, level)).path_lengths(np.array([5.5, 1.5]), np.array([[4.15, 1.5]]))
     assert 12 < walk < 18
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_what_starts_from_an_agent_at_the_edge_stays_on_the_tower(kind):
-    engine, edge = world_of(on(kind, tower())), np.array([4.15, 3])
+    engine, edge = LevelWorld(on(kind, tower())), np.array([4.15, 3])
     assert set(engine.ground(engine.reachable(edge, 5, 1)[0])) == {3}
     assert (engine.project_on_island(np.array([[1.0, 1], [10, 3]]), 1, edge)[1] >= 0).tolist() == [True, False]
 
@@ -101,7 +101,7 @@ def test_a_detour_is_measured_between_the_walks_own_ends():
 
 def test_a_coarse_import_has_paths_on_open_floor():
     level = import_level(FAULTS / "levels" / "coarse_grid.tmx", ImportChoices.parse({"scale": 3})).level
-    assert 7.6 <= world_of(level).path_lengths(np.array([3.0, 6]), np.array([[10.5, 4.5]]))[0] <= 9.5
+    assert 7.6 <= LevelWorld(level).path_lengths(np.array([3.0, 6]), np.array([[10.5, 4.5]]))[0] <= 9.5
     assert level.navigation.chokepoint_width == 12
 
 
@@ -113,7 +113,7 @@ def test_all_of_a_room_can_be_walked_to_at_any_scale(kind, scale):
     navigation = {"type": "mesh"} if kind == "mesh" else {"cell": scale}
     navigation["agent_radius"] = 0.4 * scale
     level = Level.parse({"bounds": [0, 0, 12 * scale, 9 * scale], "navigation": navigation, "obstacles": [room]})
-    engine = world_of(level.changed(navigation=placed_waypoints(level, 2 * scale)) if kind == "waypoints" else level)
+    engine = LevelWorld(level.changed(navigation=placed_waypoints(level, 2 * scale)) if kind == "waypoints" else level)
     xy = np.vstack([scattered({"bounds": [1.21, 1.21, 10.79, 7.79]}, 200, margin=0), box(1.21, 1.21, 10.79, 7.79)])
     assert np.isfinite(engine.path_lengths(xy[0] * scale, xy * scale)).all()
 

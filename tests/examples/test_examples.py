@@ -10,7 +10,8 @@ import shapely
 from navscope.model import Scene
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.debugger.problems import Severity
-from navscope.model.level.baker import world_of
+from navscope.model.level.baker import Baker
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.rules.text import to_text
@@ -32,7 +33,7 @@ def spots(result):
 
 def sees(project, entity, position):
     """Whether the entity sees the head of someone who stands at (x, y, z)."""
-    world, entity = world_of(project.level), project.entity(entity)
+    world, entity = LevelWorld(project.level), project.entity(entity)
     eye = [*entity.position, world.ground(np.array([entity.position]))[0] + entity.eye_height]
     return world.sees(np.array([eye]), np.add([position], (0, 0, 1.7))).item()
 
@@ -63,7 +64,7 @@ def test_it_opens_on_a_full_heatmap(name):
 
 @with_queries
 def test_every_query_answers_without_a_warning(name):
-    project, evaluate = load(name), Evaluator()
+    project, evaluate = load(name), Evaluator(Baker())
     for query in project.queries:
         evaluation = evaluate(Request(project, query))
         assert evaluation.result.picked, query

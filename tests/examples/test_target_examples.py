@@ -9,7 +9,7 @@ import pytest
 import shapely
 from support.scenarios import replay
 
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
@@ -34,7 +34,7 @@ def load(name):
 def played(name, selector=None):
     project = load(name)
     rules = project.selectors[selector or IN_USE[name]]
-    return history_with(project, world_of(project.level), project.preview.agent, rules)
+    return history_with(project, LevelWorld(project.level), project.preview.agent, rules)
 
 
 def targets(history):

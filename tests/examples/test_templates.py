@@ -14,8 +14,8 @@ from navscope import projects
 from navscope.model import InputError, Scene
 from navscope.model.declare.json_text import format_json
 from navscope.model.declare.tree import to_json, value_at
-from navscope.model.level.baker import world_of
 from navscope.model.level.navigation.waypoint_placement import placed_waypoints
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import edits, storage
 from navscope.model.project.project import Project
 from navscope.model.project.templates import from_template, templates_in
@@ -160,7 +160,7 @@ def test_nearest_threat_takes_the_nearest_until_another_hurts_it():
     hit = {"time": 2, "entity": "agent", "damage": 20, "source": "enemy"}
     project, path = from_template(project.changed(simulation={"script": [hit]}), TEMPLATES["nearest_threat"])
     assert path == ("selectors", "nearest_threat")
-    switches = Playthrough(project, world_of(project.level), 15).record().histories["agent"].switches
+    switches = Playthrough(project, LevelWorld(project.level), 15).record().histories["agent"].switches
     assert [one.new for one in switches] == ["entity", "enemy", "entity"]
     assert switches[1].time == pytest.approx(2)
 

@@ -9,7 +9,7 @@ import pytest
 import shapely
 from support.mesh_files import HOUSE_OBJ, ROADS_GRAPHML, png
 
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 
@@ -162,7 +162,7 @@ def test_an_obj_in_a_windows_code_page_is_joined_where_faces_touch(navscope, wri
     corners = "".join(f"v {x} 0 {z}\n" for x, z in [(0, 0), (4, 0), (4, 2), (0, 2), (4, 1), (8, 0), (8, 1), (8, 2)])
     write("", "floor.obj").write_bytes(f"o Café\n{corners}f 1 2 3 4\nf 2 6 7 5\nf 5 7 8 3\n".encode("cp1252"))
     assert navscope("import", "floor.obj", "-o", "out.json", "--level", "Café").status == 0
-    world = world_of(storage.load(Project, Path("out.json")).level)
+    world = LevelWorld(storage.load(Project, Path("out.json")).level)
     assert world.path_lengths(np.array([1, 0.5]), np.array([[7, 0.5]])) == pytest.approx([6])
 
 

@@ -10,10 +10,10 @@ from support.sketches import box
 from navscope.model import InputError
 from navscope.model.importers.graphml_writing import write_graphml
 from navscope.model.importers.levels import import_level
-from navscope.model.level.baker import world_of
 from navscope.model.level.level import Level
 from navscope.model.level.navigation.graph import Links
 from navscope.model.level.navigation.waypoint_placement import placed_waypoints
+from navscope.model.level.world import LevelWorld
 
 YED = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
 <key id="n" for="node" yfiles.type="nodegraphics"/><key id="e" for="edge" yfiles.type="edgegraphics"/>
@@ -122,7 +122,7 @@ def test_networkx_reads_the_navgraph_from_the_file(tmp_path, monkeypatch, kind):
     if kind == "waypoints":
         navigation = placed_waypoints(level, 1)
         navigation = navigation.changed(links=[*navigation.links, navigation.links[0].changed(cost=0.5, one_way=True)])
-    navgraph = world_of(level.changed(navigation=navigation)).graph
+    navgraph = LevelWorld(level.changed(navigation=navigation)).graph
     write_graphml(navgraph.as_links(), tmp_path / "out.graphml")
     found, expected = nx.read_graphml(tmp_path / "out.graphml"), nx.relabel_nodes(navgraph.to_networkx(), str)
     assert (type(found), found.nodes, found.adj) == (type(expected), expected.nodes, expected.adj)

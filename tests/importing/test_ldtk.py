@@ -21,7 +21,7 @@ from support.tile_maps import (
 )
 
 from navscope.model import InputError
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 
 CELLS = np.array([[1, 0, 2], [0, 0, 1]])
 ONES = CELLS == 1
@@ -102,7 +102,7 @@ def test_cells_end_at_the_edge_of_their_level(imported):
 def test_the_space_between_levels_cannot_be_walked(imported):
     reading = imported(ldtk_project(room("A"), room("B", at=(48, -16)), room("C", at=(160, 0))))
     assert_walls(reading, *squares(ONES), *squares(ONES, 3, -1), *squares(ONES, 10))
-    world = world_of(reading.level)
+    world = LevelWorld(reading.level)
     assert world.graph.node_count == 3 * np.count_nonzero(~ONES)
     assert world.path_lengths(np.array([1.5, 0.5]), np.array([[4.5, 0.5], [11.5, 0.5]])).tolist() == [3, math.inf]
 

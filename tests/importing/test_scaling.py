@@ -7,15 +7,15 @@ from support.mesh_files import PLAN, ROADS_GRAPHML, SLOPE_TRES, png, read
 from navscope.model import InputError
 from navscope.model.importers.reading import Reading
 from navscope.model.importers.scaling import scaled
-from navscope.model.level.baker import world_of
 from navscope.model.level.level import Level
+from navscope.model.level.world import LevelWorld
 from navscope.model.project.entities import PlacedEntity
 
 
 @pytest.mark.parametrize("scale", [0.1, 1 / 3, 7])
 def test_walks_on_a_grid_scale_with_it(tmp_path, scale):
     spots = np.argwhere(~PLAN)[:, ::-1] + 0.5
-    plain, changed = (world_of(read(tmp_path, "a.png", png(~PLAN), scale=one).level) for one in (1, scale))
+    plain, changed = (LevelWorld(read(tmp_path, "a.png", png(~PLAN), scale=one).level) for one in (1, scale))
     assert changed.graph.node_count == len(spots)
     expected = plain.path_lengths(spots[0], spots) * scale
     assert changed.path_lengths(spots[0] * scale, spots * scale) == pytest.approx(expected)

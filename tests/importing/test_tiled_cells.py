@@ -10,8 +10,8 @@ from scipy import ndimage
 from support.tile_maps import assert_walls, chunk, read, squares, taken, tile_layer, tiled_map, walls, written
 
 from navscope.model.importers.tiles import merged_walls
-from navscope.model.level.baker import world_of
 from navscope.model.level.level import Obstacle
+from navscope.model.level.world import LevelWorld
 
 CELLS = np.random.default_rng(1).choice([0, 0, 1, 0x80000002, 0x70000003], (5, 7))
 SYNTAXES = pytest.mark.parametrize("name", ["map.tmx", "map.tmj"])
@@ -91,14 +91,14 @@ def test_an_isometric_tile_is_a_unit_square_and_offsets_are_on_the_screen(tmp_pa
 def test_every_free_cell_of_whole_tiles_is_a_node(tmp_path):
     level = read(written(tmp_path / "map.tmj", tiled_map(tile_layer("Walls", CELLS)))).level
     assert (level.navigation.cell, level.navigation.agent_radius) == (1, 0.4)
-    assert world_of(level).graph.node_count == np.count_nonzero(CELLS == 0)
+    assert LevelWorld(level).graph.node_count == np.count_nonzero(CELLS == 0)
 
 
 def assert_same_regions(level, free, neighbours, stride=1):
     """`free` maps cells to their centres. Two must be joined by a walk just if a chain of neighbours joins them."""
     graph = nx.Graph(neighbours)
     graph.add_nodes_from(free)
-    world, cells = world_of(level), list(free)
+    world, cells = LevelWorld(level), list(free)
     centres = np.array(list(free.values()))
     for cell in cells[::stride]:
         reached = np.isfinite(world.path_lengths(np.array(free[cell]), centres))

@@ -14,6 +14,7 @@ from navscope.editor.lessons.showing import Showing
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.declare.errors import InputError
 from navscope.model.declare.tree import replaced
+from navscope.model.level.baker import Baker
 from navscope.projects import examples
 
 PAGE = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -109,7 +110,7 @@ def test_a_mistake_is_named(tmp_path, step, changes, words):
 
 @pytest.mark.parametrize(("index", "option"), [(2, 0), (3, 2)])
 def test_the_same_option_answers_all_round_the_snipers_ring(index, option):
-    prepared, evaluate = shipped(3)[index], Evaluator()
+    prepared, evaluate = shipped(3)[index], Evaluator(Baker())
     (x, y), radius = prepared.step.until.near, prepared.step.until.within
     for angle in range(12):
         spot = x + radius * math.cos(angle * math.tau / 12), y + radius * math.sin(angle * math.tau / 12)

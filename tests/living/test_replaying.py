@@ -20,7 +20,7 @@ from support.scenarios import (
 from support.sketches import block
 
 from navscope.model.declare.tree import replaced
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.simulation.measures import history_with, in_other_mode
 
 LAST = 90
@@ -93,7 +93,7 @@ def test_continuing_after_a_change_equals_a_fresh_replay(path, value, kept):
 
 def test_a_selector_is_tried_with_everyone_still_living_by_their_own():
     project, own = brawl(), brawl().selectors["main"]
-    world, other = world_of(project.level), in_other_mode(own)
+    world, other = LevelWorld(project.level), in_other_mode(own)
     assert history_with(project, world, "me", own).to_csv() == original().histories["me"].to_csv()
     edited = replaced(
         project.changed(selectors={"main": own, "other": other}), ("entities", 0, "agent", "selector"), "other"

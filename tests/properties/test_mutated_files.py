@@ -9,7 +9,7 @@ from hypothesis import given
 from support.properties import cases, chances, damaged, mutate
 
 from navscope.model import InputError, Scene
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.neuro.table import read_inputs, with_table
 from navscope.model.neuro.training import Trainer
 from navscope.model.project import storage
@@ -36,7 +36,7 @@ def use(project, changed):
             json.dumps(Scene(project).run(name).to_json(trace=True), allow_nan=False)
     if not in_query:
         with suppress(InputError):
-            json.dumps(Playthrough(project, world_of(project.level), 0.6, None).record().to_json(), allow_nan=False)
+            json.dumps(Playthrough(project, LevelWorld(project.level), 0.6, None).record().to_json(), allow_nan=False)
 
 
 def spoil(source, file, chance):

@@ -12,7 +12,7 @@ from support.sketches import option
 
 import navscope.model
 from navscope.model import GameEntity, InputError, Runtime, Scene
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.simulation.stepper import Stepper
@@ -62,7 +62,7 @@ def test_on_a_scene_it_gives_what_the_scene_gives(tmp_path):
 @pytest.mark.parametrize("example", ["reactive", "dither"])
 def test_a_selector_chooses_as_in_the_simulation(example, tmp_path):
     project, _, runtime = exported(example, tmp_path)
-    stepper = Stepper(project, world_of(project.level), 200, 0)
+    stepper = Stepper(project, LevelWorld(project.level), 200, 0)
     state, ours, theirs = stepper.start(), [], []
     for tick in range(200):
         stepper.step(state)

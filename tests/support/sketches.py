@@ -1,8 +1,8 @@
 """Small projects written in a line or two, and running them."""
 
 from navscope.model import Scene
-from navscope.model.level.baker import world_of
 from navscope.model.level.level import Level
+from navscope.model.level.world import LevelWorld
 from navscope.model.project.project import Project
 
 # Nodes stand on whole metres from -10 to 10, so that answers can be worked by hand.
@@ -67,4 +67,4 @@ def measured(test, entities, *, seed=0, generator=SPOTS, **setting):
 
 
 def world(level):
-    return world_of(Level.parse(level))
+    return LevelWorld(Level.parse(level))

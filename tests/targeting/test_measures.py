@@ -5,7 +5,7 @@ import math
 import pytest
 from support.scenarios import READY, WORTH, cue, profile, rival, scenario, selector, sets
 
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.simulation.measures import history_with, in_other_mode, report, without_stickiness
 
 # The best is a, then b from 1 s, a from 1.5 s, and b from 5 s to the end at 6 s.
@@ -14,7 +14,7 @@ SEESAW = sets(1, "b", worth=0.7), sets(1.5, "b", worth=0.5), sets(5, "b", worth=
 
 def reported(rules, *script, variant=lambda one: one):
     project = scenario(rules, [rival("a", 0.6), rival("b")], *script)
-    world, tried = world_of(project.level), variant(project.selectors["main"])
+    world, tried = LevelWorld(project.level), variant(project.selectors["main"])
     return report(*(history_with(project, world, "me", one) for one in (tried, without_stickiness(tried))))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from navscope.model.level.baker import world_of
+from navscope.model.level.world import LevelWorld
 from navscope.model.project.project import Project
 
 LEVEL = Project.parse(
@@ -20,7 +20,7 @@ class Field:
     level = LEVEL
 
     def __init__(self):
-        self.world = world_of(LEVEL)
+        self.world = LevelWorld(LEVEL)
 
     @staticmethod
     def distance(name, context, weight, prefer="low", **more):

@@ -4,6 +4,7 @@ import pytest
 
 from navscope.model import InputError, Scene
 from navscope.model.declare.tree import replaced
+from navscope.model.level.baker import Baker
 from navscope.model.project import edits
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import run_query
@@ -85,7 +86,7 @@ def test_rulings_that_no_stickiness_meets_are_reported(field):
 def test_a_captured_moment_gives_the_same_run(field, tick, perception):
     script = [{"time": 3, "entity": "wolf", "remove": True}, {"time": 5.5, "entity": "fox", "remove": True}]
     project = duel(field, selector={"perception": perception}, script=script)
-    moment = Player()(project, tick + (tick == 7), "guard", False).moment
+    moment = Player(Baker())(project, tick + (tick == 7), "guard", False).moment
     ruling = capture(project, field.world, {"finds": True}, moment)
     ours, theirs = (
         run_query(project.scope(), "go", situation).to_json(trace=True)
@@ -111,7 +112,7 @@ def test_a_captured_situation_outlasts_edits_and_can_be_restored(field):
 
 def test_a_selector_ruling_takes_its_time_and_selector_from_the_moment(field):
     project = duel(field)
-    ruling = capture(project, field.world, {"chooses": "fox"}, Player()(project, 2, "guard", False).moment)
+    ruling = capture(project, field.world, {"chooses": "fox"}, Player(Baker())(project, 2, "guard", False).moment)
     assert (ruling.selector, ruling.time, check(project, field.world, [ruling])[0].passed) == ("aim", 1, True)
 
 
@@ -135,7 +136,7 @@ def test_an_entity_that_comes_later_stays_out_until_it_is_brought_in(field):
 
 def test_a_newcomer_is_no_candidate_and_its_events_do_not_happen(field):
     project = duel(field)
-    first = Player()(project, 2, "guard", False).moment
+    first = Player(Baker())(project, 2, "guard", False).moment
     captured = capture(project, field.world, {"chooses": first.situation.target.id}, first)
     bear = project.entity("fox").changed(id="bear", position=project.entity("guard").position, route=None)
     script = [*project.simulation.script, {"time": 0.5, "entity": "bear", "position": bear.position}]
