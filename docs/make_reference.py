@@ -61,7 +61,7 @@ def _kind(hint: Hint) -> str:
         case Name():
             return f"{hint.of} name"
         case Part():
-            return hint.of.noun if isinstance(hint.of, Family) else hint.of.__name__.lower()
+            return hint.of.noun if isinstance(hint.of, Family) else (hint.of.title or hint.of.__name__).lower()
         case Several() | Named():
             return f"{'list' if isinstance(hint, Several) else 'map'} of {_kind(hint.each)}"
     return "text"

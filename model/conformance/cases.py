@@ -11,7 +11,7 @@ import numpy as np
 from ..declare.errors import InputError
 from ..declare.files import write_atomically
 from ..declare.json_text import format_json
-from ..declare.tree import to_json
+from ..declare.tree import to_json, version_needed
 from ..level.baker import Baker
 from ..project import storage
 from ..project.project import Project
@@ -133,7 +133,12 @@ def _situation(project: Project, world: World, entities: Iterable[Entity], momen
 def _scene(project: Project) -> Json:
     """A project of its own, so that it can be opened."""
     level = to_json(project.level, with_defaults=True)
-    return {"format": Project.FORMAT, "version": 1, "level": level, "entities": _entities(project.entities)}
+    return {
+        "format": Project.FORMAT,
+        "version": version_needed(project.level),
+        "level": level,
+        "entities": _entities(project.entities),
+    }
 
 
 def _entities(entities: Iterable[Entity]) -> list[Json]:

@@ -35,22 +35,29 @@ def read_text(path: Path, code_pages: Sequence[str] = ()) -> str:
     return read_decoded(path, code_pages).text
 
 
-def read_decoded(path: Path, code_pages: Sequence[str] = ()) -> Decoded:
-    """Unicode, or one of `code_pages`. Give few: each is one more way to mistake a short file."""
+def read_decoded(path: Path, code_pages: Sequence[str] = (), expected: Sequence[str] = ()) -> Decoded:
+    """Unicode, or one of `code_pages`. Give few, or words that are `expected`: a short file is easily mistaken."""
     try:
         with path.open("rb") as file:
             check_limit(os.fstat(file.fileno()).st_size, FILE_LIMIT, "bytes")
             data = file.read(FILE_LIMIT)
     except OSError as error:
         raise InputError(f"cannot be read: {_cause(error, path)}") from None
-    match = charset_normalizer.from_bytes(
+    readings = charset_normalizer.from_bytes(
         data,
         cp_isolation=[*_UNICODE, *code_pages],
         steps=1,
         chunk_size=512 if code_pages else 24,  # a code page shows in words, and a Unicode form in the format's header
         threshold=math.inf if code_pages else 0.5,  # tables look messy; other bytes read as UTF-16 are above 0.5
         preemptive_behaviour=False,  # editors change a file's encoding and leave what it declares
-    ).best()
+    )
+
+    def doubt(reading: charset_normalizer.CharsetMatch) -> tuple[bool, int]:
+        """The library ranks by likeness to one language, but valid UTF-8 and an expected word are no accidents."""
+        is_utf_8 = reading.encoding == "utf_8" and b"\0" not in data[:2]
+        return not is_utf_8, sum(word.casefold() not in str(reading).casefold() for word in expected)
+
+    match = min(readings, key=doubt, default=None)
     if match is None:
         raise InputError("this is not UTF-8 or UTF-16 text; save the file as UTF-8")
     return Decoded(str(match).removeprefix("\ufeff"), None if match.encoding in _UNICODE else match.encoding)

@@ -19,8 +19,7 @@ _SEPARATORS = "\t;,|"  # the first wins a tie: `1,5;run` has one number either w
 _SAMPLE = 100_000  # characters that decide the separator
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 _USUAL_PAGES = ("cp1252", "cp1251", "cp1253")  # each has its own script, so even a short table shows which it is in
-_ALPHABET_PAGES = tuple(f"cp{page}" for page in (1252, 1254, 1250, 1251, 1253, 1255, 1256, 1257, 1258, 874))
-_ASIAN_PAGES = ("cp932", "gbk", "cp949", "cp950")
+_CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 950, 850)), "gbk", "mac_roman")
 _NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?")
 _GROUPED = r"[-+−]?[1-9]\d{0,2}(%s\d{3})+"
 
@@ -46,7 +45,9 @@ class Sheet:
 
     def __init__(self, path: Path, known: Sequence[str] = ()) -> None:
         """`known` are the names that it is expected to have."""
-        text, self.code_page = read_decoded(path, _code_pages("".join(known)))
+        text, self.code_page = read_decoded(
+            path, _code_pages("".join(known)), [name for name in known if not name.isascii()]
+        )
         if "\0" in text:
             raise InputError('this is not a text file; save the table as "CSV UTF-8"')
         self.separator, rows = _split(text.rstrip("\x1a"))
@@ -120,11 +121,10 @@ def _unescaped(cell: str) -> str:
 
 
 def _code_pages(names: str) -> Sequence[str]:
-    """Windows' code pages that a table with these names may have been saved in."""
+    """The code pages that a table with these names may have been saved in."""
     if names.isascii():
         return _USUAL_PAGES
-    able = [page for page in (*_ALPHABET_PAGES, *_ASIAN_PAGES) if names.encode(page, "ignore").decode(page) == names]
-    return [page for page in able if page in _ALPHABET_PAGES][:1] or able or _USUAL_PAGES
+    return [page for page in _CODE_PAGES if names.encode(page, "ignore").decode(page) == names] or _USUAL_PAGES
 
 
 def _split(text: str) -> tuple[str, list[Row]]:

@@ -99,10 +99,10 @@ def courtyard():
 
 def test_a_changed_weight_casts_no_ray_and_searches_no_path(courtyard, calls):
     def best_total(project):
-        situation = situation_of(project, LevelWorld(project.level, world))
+        situation = situation_of(project, baker.world(project.level))
         return run_query(project.scope(), "take_cover", situation).picked[0].total
 
-    world = LevelWorld(courtyard.level)
+    baker = Baker()
     before = best_total(courtyard)
     counts = Counter(name for name, _ in calls)
     assert (counts["clear_rays"], counts["flood"]) == (1, 1)

@@ -14,6 +14,8 @@ FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 WORDS = {
     "cp1252": "santé dégâts très Größe flüchten daño munición",
+    "cp850": "santé dégâts très Größe flüchten daño munición",
+    "mac_roman": "santé dégâts très Größe flüchten daño munición",
     "cp1251": "сила бежать ждать здоровье патроны врагов",
     "cp1250": "zdraví útočit čekat broń wrogów odległość",
     "cp1254": "sağlık silah düşman saldır kaç uzaklık",
@@ -80,6 +82,13 @@ def test_a_table_reads_in_unicode_and_in_the_code_page_of_its_controllers_names(
         assert with_table(twin, saved(text, page)) == twin
         if page in ("cp1251", "cp1252"):
             assert with_table(None, saved(text, page)) == twin
+
+
+def test_a_short_utf_8_table_that_mixes_scripts_and_symbols_is_never_taken_for_a_code_page(saved):
+    chance = random.Random(3)
+    for _ in range(500):
+        text = table(chance, " ".join(ANY_WORD))
+        assert read_text(saved(text, "utf-8"), ("cp1252", "cp1251", "cp1253")) == text
 
 
 def test_training_reads_a_code_page_and_says_which(navscope, saved, tmp_path):
