@@ -17,7 +17,7 @@ from .panels.window import Window
 from .session import Session
 from .settings import SCALES
 from .tasks import attempt
-from .tools.expecting import CLAIMS
+from .tools.expecting import EXPECTATION_KINDS
 from .tuning.fit_dialog import start_fit
 
 
@@ -242,10 +242,10 @@ class _Table:
                 Action(
                     "Query",
                     f"Expect: {title.lower()}",
-                    partial(window.canvas.ask_for, claim),
-                    starts_group=claim == "inside",
+                    partial(window.canvas.ask_for, kind),
+                    starts_group=kind == "inside",
                 )
-                for claim, (title, _) in CLAIMS.items()
+                for kind, (title, _) in EXPECTATION_KINDS.items()
             ),
             Action(
                 "Query",

@@ -10,7 +10,7 @@ from ..model.declare.words import counted
 from ..model.level.navgraphs import Link
 from ..model.project import clipboard, edits, groups, node_edits
 from ..model.project.edits import Edit
-from ..model.project.node_paths import is_fixture, is_in_row, is_test, row_of
+from ..model.project.node_paths import is_in_row, is_permanent, is_test, row_of
 from ..model.world.units import XY
 from ..widgets.menus import Entry
 from .session import Session
@@ -20,7 +20,7 @@ NUDGE, LONG_NUDGE = 0.1, 1.0
 
 def can_edit(session: Session) -> bool:
     path = session.selection
-    return bool(path) and not is_fixture(path)
+    return bool(path) and not is_permanent(path)
 
 
 def can_duplicate(session: Session) -> bool:

@@ -14,17 +14,17 @@ class SituationView:
         self.subject = subject
         self.playhead = 0  # where to go back to
         self._began = project
-        self._shown = project, self.staged(project)
+        self._shown = project, self.arranged(project)
 
     def title(self, project: Project) -> str:
         raise NotImplementedError
 
-    def staged(self, project: Project) -> Project:
+    def arranged(self, project: Project) -> Project:
         raise NotImplementedError
 
     def adopted(self, project: Project) -> Project:
         """The project with this situation as its own."""
-        return self.staged(project)
+        return self.arranged(project)
 
     def params(self, project: Project) -> Mapping[str, float]:
         """The parameters of its subject that it sets."""
@@ -43,7 +43,7 @@ class SituationView:
 
     def shown(self, project: Project) -> Project:
         if self._shown[0] is not project:
-            self._shown = project, self.staged(project)
+            self._shown = project, self.arranged(project)
         return self._shown[1]
 
     def holds_for(self, project: Project) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..model.arrays import Ints
 from ..model.declare.words import figure
-from ..model.neuro.training import Standing
+from ..model.neuro.training import Checkpoint
 from ..model.picture.colours import BAD, DIM, GOOD, INK, WARNING, faded, shade
 from ..model.picture.marks import SMALL, Block, Mark, line, shortened, text
 from ..model.world.units import XY
@@ -14,34 +14,34 @@ from . import theme
 from .timeline import Axis
 
 
-def epoch_axis(standings: Sequence[Standing], width: float) -> Axis:
-    return Axis(standings[0].epochs, max(standings[-1].epochs, standings[0].epochs + 1), 38, width - 40)
+def epoch_axis(checkpoints: Sequence[Checkpoint], width: float) -> Axis:
+    return Axis(checkpoints[0].epochs, max(checkpoints[-1].epochs, checkpoints[0].epochs + 1), 38, width - 40)
 
 
 def curves(
-    standings: Sequence[Standing], shown: Standing, rows: int, size: XY, hint: str = "drag to go back"
+    checkpoints: Sequence[Checkpoint], shown: Checkpoint, rows: int, size: XY, hint: str = "drag to go back"
 ) -> Iterator[Mark]:
-    axis, top, bottom = epoch_axis(standings, size[0]), 22, size[1] - 22
-    places = np.unique(np.linspace(0, len(standings) - 1, int(size[0])).astype(int))
+    axis, top, bottom = epoch_axis(checkpoints, size[0]), 22, size[1] - 22
+    places = np.unique(np.linspace(0, len(checkpoints) - 1, int(size[0])).astype(int))
     epochs, errors, correct = np.nan_to_num(
-        [(standings[k].epochs, standings[k].error, standings[k].correct) for k in places]
+        [(checkpoints[k].epochs, checkpoints[k].error, checkpoints[k].correct) for k in places]
     ).T
     yield Block((axis.left - 4, top - 4), (axis.right + 4, bottom + 4), theme.FIELD, 4)
     yield text((0, 8), f"mean error {figure(shown.error)}", WARNING)
     yield text((size[0] - 3, 8), f"{shown.correct} of {rows} right ({shown.correct / rows:.0%})", GOOD, align=1)
-    for share in (0, 0.5, 1) if len(standings) > 1 else ():
+    for share in (0, 0.5, 1) if len(checkpoints) > 1 else ():
         y = bottom - share * (bottom - top)
         yield line([(axis.left, y), (axis.right, y)], faded(DIM, 36), 1)
         yield text((axis.left - 7, y + 2), f"{share * errors.max():.2f}", DIM, align=1)
         yield text((axis.right + 7, y + 2), f"{share:.0%}", DIM)
     for shares, colour in ((correct / rows, GOOD), (errors / max(errors.max(), 1e-9), WARNING)):
         yield line(np.column_stack([axis.x(epochs), bottom - shares * (bottom - top)]), colour, 2)
-    if len(standings) == 1:
+    if len(checkpoints) == 1:
         yield text((size[0] / 2, (top + bottom) / 2), "Press Train to see the curves.", DIM, align=0.5)
     x = float(axis.x(shown.epochs))
     yield line([(x, top - 4), (x, bottom + 4)], INK)
     yield text((0, size[1] - 9), f"epoch {round(shown.epochs, 2):,g}", INK)
-    yield text((size[0] - 3, size[1] - 9), hint if len(standings) > 1 else "", DIM, align=1)
+    yield text((size[0] - 3, size[1] - 9), hint if len(checkpoints) > 1 else "", DIM, align=1)
 
 
 def confusion(actions: Sequence[str], wanted: Ints, answered: Ints, size: XY) -> Iterator[Mark]:

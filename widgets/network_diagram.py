@@ -8,7 +8,7 @@ import numpy as np
 
 from ..model.arrays import Floats
 from ..model.neuro.network import ACTIVATIONS, Network
-from ..model.neuro.training import Lesson
+from ..model.neuro.training import BackpropStep
 from ..model.picture.colours import CLEAR, DIM, GOOD, INK, PIN, VOID, Colour, faded, rgb, shade
 from ..model.picture.marks import SMALL, Block, Dot, Mark, label, line, shortened, text, text_width
 from ..model.world.units import XY
@@ -44,8 +44,8 @@ class Diagram:
     actions: Sequence[str]
     size: XY
     chosen: Cell | None = None
-    lesson: Lesson | None = None
-    phase: float = 1.0  # of the lesson: the first half forward, the second back
+    backprop: BackpropStep | None = None
+    phase: float = 1.0  # of the backprop step: the first half forward, the second back
     wanted: int | None = None
 
     def _count(self, layer: int) -> int:
@@ -66,13 +66,15 @@ class Diagram:
     @property
     def _front(self) -> float:
         """How many layers the forward pass has reached."""
-        return min(self.phase * 2.2, 1) * (len(self.values) - 1) if self.lesson else len(self.values)
+        return min(self.phase * 2.2, 1) * (len(self.values) - 1) if self.backprop else len(self.values)
 
     @property
     def _back(self) -> float:
         """The layer that the error has flowed back to."""
         return (
-            (1 - (self.phase - 0.55) / 0.45) * (len(self.values) - 1) if self.lesson and self.phase > 0.55 else math.inf
+            (1 - (self.phase - 0.55) / 0.45) * (len(self.values) - 1)
+            if self.backprop and self.phase > 0.55
+            else math.inf
         )
 
     def marks(self) -> list[Mark]:
@@ -112,7 +114,7 @@ class Diagram:
 
     def _link_numbers(self, layer: int) -> Iterator[Mark]:
         """Each number slides along its link to the first place where it covers no other."""
-        pairs, lesson, taken = self._pairs(layer), self.lesson, list[XY]()
+        pairs, backprop, taken = self._pairs(layer), self.backprop, list[XY]()
         few, changed = len(pairs) <= MOST_NUMBERED_LINKS and self.radius > 14, self._back <= layer - 1 + 1e-6
         for start, end, weight in pairs:
             if few or self.chosen == (layer, end):
@@ -121,8 +123,8 @@ class Diagram:
                 free = (one for one in spots if all(abs(one[0] - x) > 40 or abs(one[1] - y) > 13 for x, y in taken))
                 taken.append(next(free, spots[0]))
                 words = (
-                    signed(lesson.changes[layer - 1].weights.item(start, end), 3)
-                    if lesson and changed
+                    signed(backprop.changes[layer - 1].weights.item(start, end), 3)
+                    if backprop and changed
                     else number(weight)
                 )
                 yield from _backed(taken[-1], words, PIN if changed else POSITIVE if weight >= 0 else NEGATIVE)
@@ -155,17 +157,17 @@ class Diagram:
                 yield from self._action(place, (x + radius + 8, y), wins)
 
     def _bias_and_blame(self, layer: int, place: int, at: XY) -> Iterator[Mark]:
-        lesson, (x, y) = self.lesson, at
-        if lesson is not None and self._back <= layer - 1 + 1e-6:
-            words, colour = f"bias {signed(float(lesson.changes[layer - 1].biases[0, place]), 3)}", PIN
+        backprop, (x, y) = self.backprop, at
+        if backprop is not None and self._back <= layer - 1 + 1e-6:
+            words, colour = f"bias {signed(float(backprop.changes[layer - 1].biases[0, place]), 3)}", PIN
         else:
             words, colour = f"bias {number(float(self.network.layers[layer - 1].biases[0, place]))}", DIM
         yield from _backed((x, y + self.radius + 8), words, colour)
-        if lesson is not None and self._back <= layer:
+        if backprop is not None and self._back <= layer:
             yield Dot(at, self.radius + 3, CLEAR, PIN, 1.5)
             # An output has no room above it, so its error takes the place of its remark.
             beside = (x + self.radius + 44, y + 8) if layer == len(self.values) - 1 else (x, y - self.radius - 9)
-            yield from _backed(beside, f"error {signed(float(lesson.blames[layer - 1][0, place]), 3)}", PIN)
+            yield from _backed(beside, f"error {signed(float(backprop.deltas[layer - 1][0, place]), 3)}", PIN)
 
     def _action(self, place: int, at: XY, wins: bool) -> Iterator[Mark]:
         colour: Colour = shade(place)
@@ -199,15 +201,15 @@ class Diagram:
         return f"{name}: {terms} + bias {bias} = {total}, and {squash} = {value}"
 
     def worked_error(self, cell: Cell) -> str:
-        """How one cell gets its error in the lesson: how far off it is, times how steep its squashing is there."""
-        assert self.lesson is not None
-        (layer, place), blames = cell, self.lesson.blames
-        value, error = float(self.values[layer].ravel()[place]), signed(float(blames[layer - 1][0, place]), 3)
+        """How one cell gets its error in backprop: how far off it is, times how steep its squashing is there."""
+        assert self.backprop is not None
+        (layer, place), deltas = cell, self.backprop.deltas
+        value, error = float(self.values[layer].ravel()[place]), signed(float(deltas[layer - 1][0, place]), 3)
         if layer == len(self.values) - 1:
             miss = f"{number(value)} − wanted {int(place == self.wanted)}"
             steps = miss if self.network.softmax else f"({miss}) × slope {number(value * (1 - value))}"
             return f"{self.actions[place]}'s error: {steps} = {error}"
-        shares = zip(self.network.layers[layer].weights[place].tolist()[:40], blames[layer][0].tolist(), strict=False)
+        shares = zip(self.network.layers[layer].weights[place].tolist()[:40], deltas[layer][0].tolist(), strict=False)
         terms = " + ".join(f"({number(weight)}×{signed(blame, 3)})" for weight, blame in shares)
         slope = float(ACTIVATIONS[self.network.activation].slope(np.array(value)))
         return f"Hidden cell {place + 1}'s error: [{terms}] × slope {number(slope)} = {error}"

@@ -18,7 +18,7 @@ from ...model.declare.words import figure, parse_number
 from ...model.neuro.controller import Controller, NetworkController
 from ...model.neuro.sheet import known_name
 from ...model.neuro.table import read_inputs, table_warnings, with_table
-from ...model.neuro.training import Standing, Trainer
+from ...model.neuro.training import Checkpoint, Trainer
 from ...model.project import storage
 from ...model.rules.needs import requirements_of
 from ...model.rules.rules import Config, Rules
@@ -34,10 +34,10 @@ def train(table: Path, output: Path, name: str | None, options: Mapping[str, Any
     with located(source="--controller"):
         Config.parse({"controllers": {name: trainer.controller}})
     console.check_output(output, overwriting.Output(overwriting.network_named(name), table), force)
-    last = trainer.standing(trainer.start())
-    for standing in _with_progress_bar(trainer, trainer.run(last.progress)):
-        last = standing
-    trained = trainer.controller.with_network(last.progress.network)
+    last = trainer.checkpoint(trainer.start())
+    for checkpoint in _with_progress_bar(trainer, trainer.run(last.state)):
+        last = checkpoint
+    trained = trainer.controller.with_network(last.state.network)
     storage.save(_with_trained(_config_at(output), name, trained), output)
     facts = {
         "output": str(output),
@@ -126,11 +126,11 @@ def _hidden_sizes(typed: str) -> list[float]:
     return [] if sizes == [0] else sizes
 
 
-def _with_progress_bar(trainer: Trainer, standings: Iterator[Standing]) -> Iterator[Standing]:
+def _with_progress_bar(trainer: Trainer, checkpoints: Iterator[Checkpoint]) -> Iterator[Checkpoint]:
     if not sys.stderr.isatty():
-        return standings
+        return checkpoints
     terminal = rich.console.Console(stderr=True)
-    return iter(rich.progress.track(standings, "Training", trainer.most_epochs, console=terminal, transient=True))
+    return iter(rich.progress.track(checkpoints, "Training", trainer.most_epochs, console=terminal, transient=True))
 
 
 def _chosen(rules: Rules, name: str | None) -> Controller:

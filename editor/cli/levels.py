@@ -8,7 +8,7 @@ import typer
 from .options import Force, Json, Output, ProjectFile, app
 
 if TYPE_CHECKING:
-    from ...model.importers.reading import Reading
+    from ...model.importers.parsed_level import ParsedLevel
 
 _MOST_LISTED = 40
 
@@ -66,18 +66,18 @@ def import_(
         choices = stored.changed(**{key: value for key, value in given.items() if value is not None})
     except InputError as error:
         raise InputError(error.message, source=f"--{error.path[0]}") from None
-    reading = import_level(source, choices)
+    parsed = import_level(source, choices)
     with located(source=str(source)):
-        if reading.question:
-            raise InputError(f"{reading.question.words.rstrip('.')}; {_answers(reading, reading.question.about)}")
+        if parsed.question:
+            raise InputError(f"{parsed.question.words.rstrip('.')}; {_answers(parsed, parsed.question.about)}")
         project, warnings = (
-            reimported_unasked(old, reading, source, choices, keep_edits)
+            reimported_unasked(old, parsed, source, choices, keep_edits)
             if old
-            else (project_from(reading, source, choices), [])
+            else (project_from(parsed, source, choices), [])
         )
     storage.save(project, output)
-    lines = [f"{'Updated' if update else 'Wrote'} {output}: {summary(reading)}", *_account(reading)]
-    console.report({"output": str(output)} | _facts(reading), "\n  ".join(lines), as_json, warnings)
+    lines = [f"{'Updated' if update else 'Wrote'} {output}: {summary(parsed)}", *_account(parsed)]
+    console.report({"output": str(output)} | _facts(parsed), "\n  ".join(lines), as_json, warnings)
 
 
 @app.command()
@@ -102,17 +102,17 @@ def graph(project: ProjectFile, output: Output, force: Force = False, as_json: J
     console.report(facts, f"Wrote {output}: {counted(nodes, 'node')} and {counted(edges, 'edge')}", as_json)
 
 
-def _answers(reading: "Reading", about: str) -> str:
+def _answers(parsed: "ParsedLevel", about: str) -> str:
     """What may be passed, on one line."""
     from ...model.declare.words import counted
 
     if about == "heights":
-        return "pass " + _listed([f"--heights {low:.15g} {high:.15g}" for low, high in reading.bands], " or ")
+        return "pass " + _listed([f"--heights {low:.15g} {high:.15g}" for low, high in parsed.bands], " or ")
     if about == "level":
-        return "pass --level with one of " + _listed([f'"{name}"' for name in reading.levels])
-    if not reading.candidates:
+        return "pass --level with one of " + _listed([f'"{name}"' for name in parsed.levels])
+    if not parsed.candidates:
         return "pass --no-walls to import it without any"
-    candidates = [f'"{one.name}" ({counted(one.amount, one.unit)})' for one in reading.candidates]
+    candidates = [f'"{one.name}" ({counted(one.amount, one.unit)})' for one in parsed.candidates]
     return "pass --no-walls, or --walls with any of " + _listed(candidates)
 
 
@@ -121,28 +121,28 @@ def _listed(items: list[str], between: str = ", ") -> str:
     return " ".join(between.join(items[:_MOST_LISTED]).splitlines()) + (f" and {rest:,} more" if rest > 0 else "")
 
 
-def _account(reading: "Reading") -> list[str]:
+def _account(parsed: "ParsedLevel") -> list[str]:
     from ...model.declare.words import counted
 
-    lines = [f"Walls: {one.name}: {one.why} ({counted(one.amount, one.unit)})" for one in reading.walls]
-    if others := [f'"{one.name}"' for one in reading.candidates if not one.why]:
+    lines = [f"Walls: {one.name}: {one.why} ({counted(one.amount, one.unit)})" for one in parsed.walls]
+    if others := [f'"{one.name}"' for one in parsed.candidates if not one.why]:
         lines.append(f"Not taken as walls (see --walls): {_listed(others)}")
-    if reading.levels:
-        names = _listed([f'"{name}"' for name in reading.levels])
-        lines.append(f"Read {reading.level_name or 'all'} (see --level) of {names}")
-    return [*lines, *reading.notes]
+    if parsed.levels:
+        names = _listed([f'"{name}"' for name in parsed.levels])
+        lines.append(f"Read {parsed.level_name or 'all'} (see --level) of {names}")
+    return [*lines, *parsed.notes]
 
 
-def _facts(reading: "Reading") -> dict[str, Any]:
-    rows = [{"name": one.name, "cells": one.amount, "unit": one.unit, "why": one.why} for one in reading.candidates]
-    navigation = reading.level.navigation
-    counts = {"obstacles": len(reading.level.obstacles), "entities": len(reading.entities)}
+def _facts(parsed: "ParsedLevel") -> dict[str, Any]:
+    rows = [{"name": one.name, "cells": one.amount, "unit": one.unit, "why": one.why} for one in parsed.candidates]
+    navigation = parsed.level.navigation
+    counts = {"obstacles": len(parsed.level.obstacles), "entities": len(parsed.entities)}
     stored = {"vertices": "vertices", "faces": "faces", "waypoints": "nodes", "links": "links"}
     return {
         "walls": [row for row in rows if row["why"]],
         "obstacles": counts["obstacles"],
         "candidates": rows,
-        "levels": list(reading.levels),
-        "notes": list(reading.notes),
+        "levels": list(parsed.levels),
+        "notes": list(parsed.notes),
         "counts": counts | {key: len(getattr(navigation, field, ())) for key, field in stored.items()},
     }

@@ -20,7 +20,7 @@ from ...model.project import storage
 from ...model.project.expectations import spot_text
 from ...model.project.project import Project
 from ...model.scene import query_name
-from ...model.tuning.sweep_plans import NOTHING, Move, Plan, Vary, usual_range
+from ...model.tuning.sweep_plans import NOTHING, Move, SweepPlan, Vary, usual_range
 from ...model.tuning.sweeping import sweep
 from ...model.tuning.sweeps import Sweep
 from . import console
@@ -70,7 +70,7 @@ def sweep_project(
     return bool(result.found.any())
 
 
-def _plan(project: Project, asked: Asked) -> Plan:
+def _plan(project: Project, asked: Asked) -> SweepPlan:
     query = query_name(project, asked.query)
     if query not in project.queries:
         raise InputError(unknown("query", query, project.queries))
@@ -90,7 +90,7 @@ def _plan(project: Project, asked: Asked) -> Plan:
         low, high = asked.span or usual_range(project, query, entity, name)
         change = Vary(entity, name, low, high, Vary.steps if asked.steps is None else asked.steps)
     params = console.parse_params([one for one in asked.params if one not in varied])
-    return Plan(project.changed(preview=preview), query, change, params)
+    return SweepPlan(project.changed(preview=preview), query, change, params)
 
 
 def _attribute(project: Project, text: str) -> tuple[str, str]:

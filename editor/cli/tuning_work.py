@@ -83,7 +83,7 @@ def _print_fit(fit: Fit, remedies: Sequence[Remedy], output: Path) -> None:
     if rows:
         console.print_table(["", "before", "after"], rows)
     for one in fit.shortfalls:
-        print(f"Not met: {quoted(one.ruling.name)}. {one.reason}")
+        print(f"Not met: {quoted(one.expectation.name)}. {one.reason}")
     for remedy in remedies:
         print(f"{remedy.describe()}\n  {json.dumps(to_json(remedy.test), ensure_ascii=False)}")
     print(*fit.notes, f"Wrote {output}", sep="\n")

@@ -10,7 +10,7 @@ from ...model import overwriting
 from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
 from ...model.declare.words import figure
-from ...model.neuro.training import Standing, Trainer
+from ...model.neuro.training import Checkpoint, Trainer
 from ...model.picture.colours import GOOD
 from ...model.picture.films import CAPTION_ROW, WIDTH, caption_marks, simulation_film, stages_film
 from ...model.picture.gif import Film, gif_of
@@ -55,9 +55,9 @@ def save_training(session: Session, training: Training) -> None:
     training.sync()
     if training.trainer is None:
         raise InputError("there is no network with examples to train; add one with + beside Controllers")
-    if len(training.standings) < 2:
+    if len(training.checkpoints) < 2:
         raise InputError("there is no training to show yet; under Network, press Reset and then Train")
-    film = training_film(str(session.controller), training.trainer, list(training.standings))
+    film = training_film(str(session.controller), training.trainer, list(training.checkpoints))
     _save(session, "Save the training", f"{session.controller} training", film)
 
 
@@ -75,11 +75,11 @@ def _save(session: Session, title: str, name: str, film: Film) -> None:
     pick_target(session, title, f"{file_name(name) or 'film'}.gif", output_of(session, overwriting.anything).loss, use)
 
 
-def training_film(name: str, trainer: Trainer, standings: Sequence[Standing]) -> Film:
+def training_film(name: str, trainer: Trainer, checkpoints: Sequence[Checkpoint]) -> Film:
     """The network on one example, beside the curves. The first epochs get most frames, as most happens in them."""
-    controller, count = trainer.controller, min(len(standings), TRAINING_FRAMES)
-    places = np.arange(count) + (np.linspace(0, 1, count) ** 3 * (len(standings) - count)).round().astype(int)
-    row = _most_improved(trainer, standings)
+    controller, count = trainer.controller, min(len(checkpoints), TRAINING_FRAMES)
+    places = np.arange(count) + (np.linspace(0, 1, count) ** 3 * (len(checkpoints) - count)).round().astype(int)
+    row = _most_improved(trainer, checkpoints)
     inputs = ", ".join(
         f"{one} {figure(value)}" for one, value in zip(controller.input_names, trainer.inputs[row], strict=True)
     )
@@ -87,12 +87,12 @@ def training_film(name: str, trainer: Trainer, standings: Sequence[Standing]) ->
     caption = f"{name} learns  ·  with {inputs}, it should {controller.actions[wanted]}"
 
     def draw(index: int) -> Image.Image:
-        standing = standings[places[index]]
-        network, frame = standing.progress.network, Image.new("RGB", (WIDTH, _HEIGHT), theme.PANEL[:3])
+        checkpoint = checkpoints[places[index]]
+        network, frame = checkpoint.state.network, Image.new("RGB", (WIDTH, _HEIGHT), theme.PANEL[:3])
         values, answered = network.forward(trainer.inputs[[row]]), network.forward(trainer.inputs)[-1].argmax(axis=1)
         diagram = Diagram(network, values, controller.input_names, controller.actions, _size(_NETWORK), wanted=wanted)
-        charts = curves(standings, standing, trainer.rows, _size(_CURVES), hint="")
-        _draw_in(frame, (0, 0, WIDTH, CAPTION_ROW), caption_marks(caption, f"epoch {round(standing.epochs, 2):,g}"))
+        charts = curves(checkpoints, checkpoint, trainer.rows, _size(_CURVES), hint="")
+        _draw_in(frame, (0, 0, WIDTH, CAPTION_ROW), caption_marks(caption, f"epoch {round(checkpoint.epochs, 2):,g}"))
         _draw_in(frame, _NETWORK, diagram.marks())
         _draw_in(frame, _CURVES, charts)
         _draw_in(frame, _CONFUSION, confusion(controller.actions, trainer.answers, answered, _size(_CONFUSION)))
@@ -101,9 +101,9 @@ def training_film(name: str, trainer: Trainer, standings: Sequence[Standing]) ->
     return Film(count, draw, TRAINING_SECONDS)
 
 
-def _most_improved(trainer: Trainer, standings: Sequence[Standing]) -> int:
+def _most_improved(trainer: Trainer, checkpoints: Sequence[Checkpoint]) -> int:
     """The example whose right answer gains most over the run."""
-    before, after = (one.progress.network.forward(trainer.inputs)[-1] for one in (standings[0], standings[-1]))
+    before, after = (one.state.network.forward(trainer.inputs)[-1] for one in (checkpoints[0], checkpoints[-1]))
     return int(((after - before) * trainer.wanted).sum(axis=1).argmax())
 
 

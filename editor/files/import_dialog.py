@@ -11,7 +11,7 @@ import dearpygui.dearpygui as dpg
 from ...model.declare.errors import InputError
 from ...model.declare.words import amount, counted, figure, parse_number, sentence
 from ...model.importers.levels import import_level, summary
-from ...model.importers.reading import Reading
+from ...model.importers.parsed_level import ParsedLevel
 from ...model.level.baker import Baker
 from ...model.picture import colours, overlay
 from ...model.picture.entities import entity_marks
@@ -37,13 +37,13 @@ _ADVICE = {
     "heights": "Take these heights, or choose others",
 }
 
-Use = Callable[[Reading, ImportChoices], object]
+Use = Callable[[ParsedLevel, ImportChoices], object]
 
 
 @dataclass(frozen=True)
 class Look:
     choices: ImportChoices
-    reading: Reading
+    parsed: ParsedLevel
     pixels: Pixels
     marks: list[Mark]
 
@@ -51,12 +51,12 @@ class Look:
 def _look_at(job: tuple[Path, ImportChoices]) -> Look:
     from ...model.picture.painter import paint  # numba takes a while to import
 
-    reading = import_level(*job)
-    level = reading.level
+    parsed = import_level(*job)
+    level = parsed.level
     camera = replace(SCREEN.camera(*PICTURE), y_up=level.y_axis == "up").framing(level.bounds)
-    cast = entity_marks(Project.parse({"level": level, "entities": reading.entities[:300]}), camera, most_names=10)
+    cast = entity_marks(Project.parse({"level": level, "entities": parsed.entities[:300]}), camera, most_names=10)
     pixels = _TEXTURE.pixels_of(paint(Baker().world(level), camera, None, {"navgraph"}))
-    return Look(job[1], reading, pixels, [*cast.marks, *overlay.scale_marks(camera)])
+    return Look(job[1], parsed, pixels, [*cast.marks, *overlay.scale_marks(camera)])
 
 
 _TEXTURE = Texture()
@@ -93,19 +93,19 @@ class ImportDialog(Dialog):
         look = self.look
         if look is None or look.choices is not self.choices:
             return None
-        if (question := look.reading.question) is None:
+        if (question := look.parsed.question) is None:
             return look
         # The designer sees what is on show, and may agree with it.
-        if question.about == "walls" and look.reading.walls:
-            return replace(look, choices=look.choices.changed(walls=[one.name for one in look.reading.walls]))
-        if question.about == "heights" and look.reading.bands and look.choices.heights is None:
-            return replace(look, choices=look.choices.changed(heights=look.reading.bands[0]))
+        if question.about == "walls" and look.parsed.walls:
+            return replace(look, choices=look.choices.changed(walls=[one.name for one in look.parsed.walls]))
+        if question.about == "heights" and look.parsed.bands and look.choices.heights is None:
+            return replace(look, choices=look.choices.changed(heights=look.parsed.bands[0]))
         return None
 
     def _use(self, use: Use) -> None:
         if (look := self._ready()) is not None:
             self.close()
-            use(look.reading, look.choices)
+            use(look.parsed, look.choices)
 
     def key(self, key: int) -> None:
         if key == dpg.mvKey_Escape:
@@ -122,8 +122,8 @@ class ImportDialog(Dialog):
 
         return field(amount(value, "m", 7), typed, width=width, name=f"import/{name}")
 
-    def _walls(self, reading: Reading) -> Iterator[Child]:
-        taken = [one.name for one in reading.walls]
+    def _walls(self, parsed: ParsedLevel) -> Iterator[Child]:
+        taken = [one.name for one in parsed.walls]
 
         def tick(name: str, on: bool) -> None:
             self._choose(walls=[*taken, name] if on else [one for one in taken if one != name])
@@ -136,14 +136,14 @@ class ImportDialog(Dialog):
             ),
             xoffset=INNER - 118,
         )
-        for one in reading.candidates[:200]:
+        for one in parsed.candidates[:200]:
             label = f"{shortened(one.name, INNER - 140)}  ({counted(one.amount, one.unit)})"
             yield checkbox(label, bool(one.why), partial(tick, one.name), name=f"walls/{one.name}", tip=one.name)
             yield note(sentence(one.why) + ".", INNER - 30, indent=29) if one.why else None
 
-    def _heights(self, reading: Reading) -> Iterator[Child]:
-        band = self.choices.heights or reading.bands[0]
-        bands = {one: f"{figure(one[0], 6)} to {amount(one[1], 'm', 6)}" for one in [*reading.bands, band]}
+    def _heights(self, parsed: ParsedLevel) -> Iterator[Child]:
+        band = self.choices.heights or parsed.bands[0]
+        bands = {one: f"{figure(one[0], 6)} to {amount(one[1], 'm', 6)}" for one in [*parsed.bands, band]}
         yield _labelled(
             "Heights",
             combo(bands, band, lambda one: self._choose(heights=one), width=INNER - 70, name="import/heights"),
@@ -155,15 +155,15 @@ class ImportDialog(Dialog):
         )
 
     def _side(self) -> Iterator[Child]:
-        reading = self.look and self.look.reading
+        parsed = self.look and self.look.parsed
         asked = (
-            f"{reading.question.words.rstrip('.')}. {_ADVICE[reading.question.about]}"
-            if reading and reading.question
+            f"{parsed.question.words.rstrip('.')}. {_ADVICE[parsed.question.about]}"
+            if parsed and parsed.question
             else ""
         )
         colour, trouble = colours.BAD if self._error else colours.WARNING, self._error or asked
         yield note(sentence(trouble).rstrip(".") + ".", INNER, colour, name="import/trouble", show=bool(trouble))
-        if reading is None:
+        if parsed is None:
             has_choices = self.choices != ImportChoices.parse({})
             yield button(
                 "Forget the last choices",
@@ -171,16 +171,16 @@ class ImportDialog(Dialog):
                 show=has_choices,
             )
             return
-        if reading.levels:
+        if parsed.levels:
             levels: dict[str | None, str] = {None: "(choose one)" if asked and not self.choices.level else "(all)"}
-            levels |= {name: name for name in reading.levels}
+            levels |= {name: name for name in parsed.levels}
             chooser = combo(
                 levels, self.choices.level, lambda name: self._choose(level=name), width=INNER - 70, name="import/level"
             )
             yield _labelled("Level", chooser)
         scale = self._number(self.choices.scale, lambda scale: self._choose(scale=scale), 80, "scale")
         yield _labelled("Scale", scale, text("to a tile, pixel or unit", colours.DIM))
-        if reading.entities or not self.choices.entities:
+        if parsed.entities or not self.choices.entities:
             keep = checkbox(
                 "its points and objects",
                 self.choices.entities,
@@ -188,11 +188,11 @@ class ImportDialog(Dialog):
                 name="import/entities",
             )
             yield _labelled("Entities", keep)
-        if reading.bands or self.choices.heights:
-            yield self._heights(reading)
-        yield note("\n".join([f"A {summary(reading)}.", *reading.notes[:12]]), INNER, name="import/notes")
-        if reading.candidates:
-            yield self._walls(reading)
+        if parsed.bands or self.choices.heights:
+            yield self._heights(parsed)
+        yield note("\n".join([f"A {summary(parsed)}.", *parsed.notes[:12]]), INNER, name="import/notes")
+        if parsed.candidates:
+            yield self._walls(parsed)
 
     def element(self, window: XY) -> Element:
         waiting = "Reading…" if self.busy else "" if self.look else "It cannot be imported."

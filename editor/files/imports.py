@@ -8,7 +8,7 @@ from ...model.declare.words import counted
 from ...model.importers.levels import SUFFIXES, import_level, summary
 from ...model.importers.losses import Loss
 from ...model.importers.merging import Merged, project_from, reimported
-from ...model.importers.reading import Reading
+from ...model.importers.parsed_level import ParsedLevel
 from ...model.picture import backdrop
 from ...model.picture.colours import GOOD, WARNING
 from ...model.project.document import Document
@@ -30,27 +30,27 @@ def _preview(session: Session, path: Path) -> None:
     source = session.project.editor.source
     is_again = source is not None and source.is_at(path)
 
-    def as_new(reading: Reading, chosen: ImportChoices) -> None:
+    def as_new(parsed: ParsedLevel, chosen: ImportChoices) -> None:
         def start() -> None:
-            session.open(Document(project_from(reading, path, chosen), unsaved=True))
-            session.say(f"Imported a {summary(reading)}", GOOD)
+            session.open(Document(project_from(parsed, path, chosen), unsaved=True))
+            session.say(f"Imported a {summary(parsed)}", GOOD)
 
         after_saving(session, start)
 
-    uses = {"New project": as_new, "Into this project": lambda reading, chosen: _merge(session, reading, path, chosen)}
+    uses = {"New project": as_new, "Into this project": lambda parsed, chosen: _merge(session, parsed, path, chosen)}
     choices = source.choices if source and is_again else ImportChoices.parse({})
     session.dialog = ImportDialog(
         path, choices, dict(reversed(uses.items())) if is_again else uses, session.close_dialog
     )
 
 
-def _merge(session: Session, reading: Reading, path: Path, choices: ImportChoices) -> None:
+def _merge(session: Session, parsed: ParsedLevel, path: Path, choices: ImportChoices) -> None:
     def use(merged: Merged, kept: Collection[Loss]) -> None:
         session.apply("Import level", Edit(merged.project, ()))
-        words = f"Imported a {summary(reading)}." + f" Kept {counted(len(kept), 'change')} of yours." * bool(kept)
+        words = f"Imported a {summary(parsed)}." + f" Kept {counted(len(kept), 'change')} of yours." * bool(kept)
         session.say(" ".join([words, *merged.warnings]), WARNING if merged.warnings else GOOD)
 
-    merge_asking(session, path.name, lambda keeps: reimported(session.project, reading, path, choices, keeps), use)
+    merge_asking(session, path.name, lambda keeps: reimported(session.project, parsed, path, choices, keeps), use)
 
 
 def import_again(session: Session) -> None:
@@ -59,17 +59,17 @@ def import_again(session: Session) -> None:
         return
     path = Path(source.file)
 
-    def read() -> Reading | None:
+    def read() -> ParsedLevel | None:
         try:
             return import_level(path, source.choices)
         except InputError:
             return None
 
-    def use(reading: Reading | None) -> None:
-        if reading is None or reading.question is not None:
+    def use(parsed: ParsedLevel | None) -> None:
+        if parsed is None or parsed.question is not None:
             _preview(session, path)
         else:
-            _merge(session, reading, path, source.choices)
+            _merge(session, parsed, path, source.choices)
 
     session.dialog = Task(session, f"Reading {path.name}…", f"{path.name} was not imported", read, use)
 

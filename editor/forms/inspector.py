@@ -17,7 +17,7 @@ from ...model.picture.marks import shortened
 from ...model.project import edits, groups
 from ...model.project.entities import PlacedEntity, Route
 from ...model.project.expectations import Expectation
-from ...model.project.node_paths import is_fixture, is_in_row, switch_of
+from ...model.project.node_paths import is_in_row, is_permanent, switch_of
 from ...model.project.script import Cue
 from ...model.query.query import Query
 from ...model.query.situation import entities_in
@@ -49,7 +49,7 @@ class InspectorPanel:
         form, path, chosen = Form(width, owner=self._owner), self.session.selection, self.session.selected
         if len(self.session.chosen) > 1:
             title, rows = counted(len(self.session.chosen), "thing"), self._group(form, path, chosen)
-        elif is_in_row(path) or is_fixture(path):
+        elif is_in_row(path) or is_permanent(path):
             title, rows = self._nodes.title(path), self._nodes.rows(form, path)
         elif isinstance(chosen, PlacedEntity):
             title, rows = "Entity", self._entity(form, path, chosen)

@@ -12,7 +12,7 @@ from ...model.declare.tree import find, value_at
 from ...model.declare.words import rounded, sentence
 from ...model.picture.colours import BAD, DIM, WARNING
 from ...model.project import node_edits
-from ...model.project.lengths import fitted
+from ...model.project.lengths import scaled_to_level
 from ...model.project.node_paths import is_test, is_unwired, node_at, owner_of, row_of, sink_of
 from ...model.query.assess import extent
 from ...model.query.curves import PRESETS
@@ -62,7 +62,7 @@ class NodeForms:
             selector = value_at(session.project, path[:2])
             node = selector.perception
             yield form.fields(selector, path[:2], ["candidates"])
-            start = fitted(Perception.starter(), session.project.level)
+            start = scaled_to_level(Perception.starter(), session.project.level)
             yield form.heading("Perception", self._switch(path[:2], "perception", selector, start))
             yield form.fields(selector, path[:2], ["perception"])
         elif path[0] == "selectors":

@@ -11,8 +11,8 @@ from ...model.declare.spec import Hint
 from ...model.declare.tree import find
 from ...model.declare.words import figure
 from ...model.picture.colours import DIM, GOOD
+from ...model.picture.expectations import verdict_style
 from ...model.picture.marks import Block, shortened
-from ...model.picture.rulings import look_of
 from ...model.project.edits import Edit
 from ...model.project.expectations import Expectation, OnQuery
 from ...model.project.fit_limit_edits import limit_of, with_limit
@@ -27,34 +27,34 @@ from ...widgets.form import Form
 from ...widgets.rows import LABEL
 from ...widgets.view import Child
 from ..session import Session
-from ..tuning import rulings
+from ..tuning import expectations
 from ..worker import Same
 from .owner import FormOwner
 
 MOST_LISTED = 40
 
 
-def expectation_rows(session: Session, form: Form, path: JsonPath, ruling: Expectation) -> Iterator[Child]:
+def expectation_rows(session: Session, form: Form, path: JsonPath, expectation: Expectation) -> Iterator[Child]:
     index = int(path[1])
-    verdict, claim = (
+    verdict, expected = (
         session.verdict_on(index),
-        [key for key, slot in ruling.slots().items() if slot.hint and not slot.hint.late],
+        [key for key, slot in expectation.slots().items() if slot.hint and not slot.hint.late],
     )
-    yield form.fields(ruling, path, [*claim, "expect_failure"])
+    yield form.fields(expectation, path, [*expected, "expect_failure"])
     yield form.heading("Situation")
-    yield form.fields(ruling, path, ["agent", *(["target"] if isinstance(ruling, OnQuery) else []), "seed"])
+    yield form.fields(expectation, path, ["agent", *(["target"] if isinstance(expectation, OnQuery) else []), "seed"])
     yield form.labelled(
         Hint("Entities", "It keeps who was there, where they stood, and their attributes."),
-        form.switch("View", False, partial(rulings.go_to, session, index), "Show them as they were"),
+        form.switch("View", False, partial(expectations.go_to, session, index), "Show them as they were"),
         form.switch(
-            "Recapture", False, partial(rulings.recapture, session, index), "Take them as they are in the project"
+            "Recapture", False, partial(expectations.recapture, session, index), "Take them as they are in the project"
         ),
     )
     yield form.heading("Verdict")
-    yield form.remark(verdict.reason if verdict else "Checking…", look_of(verdict)[1], name="verdict")
+    yield form.remark(verdict.reason if verdict else "Checking…", verdict_style(verdict)[1], name="verdict")
     if verdict is not None and not verdict.passed and verdict.blame:
         yield form.action("Show what is in the way", partial(session.reveal, node_at(verdict.blame)))
-    yield form.remark(ruling.summary())
+    yield form.remark(expectation.summary())
     yield _cast_rows(session, form, index)
 
 
@@ -64,9 +64,9 @@ def _cast_rows(session: Session, form: Form, index: int) -> Iterator[Child]:
 
     def tick(name: str, is_there: bool) -> None:
         if is_there:
-            rulings.bring_in(session, index, [name])
+            expectations.bring_in(session, index, [name])
         else:
-            rulings.leave_out(session, index, name)
+            expectations.leave_out(session, index, name)
 
     yield form.heading("Who is there", tip="Tick an entity to bring it into this expectation")
     names = [one.id for one in project.entities]

@@ -133,9 +133,9 @@ class Trained(Goal):
     def holds(self, window: "Window") -> bool:
         training = window.neuro.training
         if self.trained == "one example":
-            return training.lesson is not None
-        standing, trainer = training.standing, training.trainer
-        return bool(standing and trainer and standing.correct == trainer.rows and not training.running)
+            return training.backprop is not None
+        checkpoint, trainer = training.checkpoint, training.trainer
+        return bool(checkpoint and trainer and checkpoint.correct == trainer.rows and not training.running)
 
     def meet(self, window: "Window") -> None:
         training = window.neuro.training

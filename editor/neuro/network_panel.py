@@ -25,8 +25,8 @@ class NetworkPanel:
         self.size: XY = (400, 300)
 
     def diagram(self, controller: NetworkController) -> Diagram | None:
-        training, lesson = self.training, self.training.lesson
-        if (network := lesson.network if lesson else training.network) is None:
+        training, backprop = self.training, self.training.backprop
+        if (network := backprop.network if backprop else training.network) is None:
             return None
         inputs, sizes = self.probe.inputs(controller), controller.sizes
         chosen = (
@@ -35,8 +35,8 @@ class NetworkPanel:
             else None
         )
         example = (
-            controller.examples[lesson.row]
-            if lesson
+            controller.examples[backprop.row]
+            if backprop
             else next((one for one in controller.examples if list(one.inputs) == inputs), None)
         )
         wanted, values = example and controller.actions.index(example.action), network.forward(np.array([inputs]))
@@ -47,8 +47,8 @@ class NetworkPanel:
             controller.actions,
             self.size,
             chosen,
-            lesson,
-            training.lesson_phase,
+            backprop,
+            training.backprop_phase,
             wanted,
         )
 
@@ -57,7 +57,7 @@ class NetworkPanel:
         if (diagram := self.diagram(controller)) is None:
             return ""
         last = len(diagram.values) - 1
-        if diagram.lesson is None or diagram.phase < 1:
+        if diagram.backprop is None or diagram.phase < 1:
             return diagram.worked_sum(diagram.chosen or (last, int(diagram.values[-1].argmax())))
         adam = " Adam sizes each change by that weight's recent history; choose the recipe “book” for the plain rule."
         return (
@@ -80,16 +80,16 @@ class NetworkPanel:
         return self._controls(controller, size[0]), row(drawing, self._charts(controller, (charts, height)))
 
     def _controls(self, controller: NetworkController, width: float) -> Child:
-        training, lesson = self.training, self.training.lesson
-        if lesson is not None:
-            doing = "values flow forward" if training.lesson_phase < 0.55 else "the error flows back"
+        training, backprop = self.training, self.training.backprop
+        if backprop is not None:
+            doing = "values flow forward" if training.backprop_phase < 0.55 else "the error flows back"
             other = "Show backward" if training.holds_forward else "Show forward"
             hold = button(
                 other,
                 lambda: setattr(training, "holds_forward", not training.holds_forward),
                 tip="Look at the other pass",
             )
-            state = hold, text(shortened(f"Row {lesson.row + 1}: {doing}", width - 580), PIN)
+            state = hold, text(shortened(f"Row {backprop.row + 1}: {doing}", width - 580), PIN)
         elif training.scrubbed is not None:
             state = button("Keep these earlier weights", training.keep_scrubbed, tip="Training also goes on from here")
         else:
@@ -105,12 +105,12 @@ class NetworkPanel:
 
     def _charts(self, controller: NetworkController, size: XY) -> Child:
         training = self.training
-        if training.standing is None or training.trainer is None:
+        if training.checkpoint is None or training.trainer is None:
             return text("Add examples to train on.", DIM)
 
         def pointed(event: Pointer) -> None:
             if event.kind in ("press", "drag"):
-                training.scrub(epoch_axis(training.standings, size[0]).time(event.at[0]))
+                training.scrub(epoch_axis(training.checkpoints, size[0]).time(event.at[0]))
 
         inputs, answers = controller.table()
         answered, matrix = (
@@ -121,7 +121,7 @@ class NetworkPanel:
         return column(
             sketch(
                 *upper,
-                list(curves(training.standings, training.standing, len(answers), upper)),
+                list(curves(training.checkpoints, training.checkpoint, len(answers), upper)),
                 pointer=pointed,
                 name="curves",
             ),

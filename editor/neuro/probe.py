@@ -26,11 +26,11 @@ class Probe:
         """The agent that is followed. Setting an input lets go of it until the playhead moves."""
         life = self.session.moment and self.session.moment.living_agent
         own = life is not None and life.behaviour is not None and life.behaviour.controller == self.session.controller
-        return life if own and self._by_hand[0] != self._occasion and self.training.lesson is None else None
+        return life if own and self._by_hand[0] != self._occasion and self.training.backprop is None else None
 
     def inputs(self, controller: Controller) -> list[float]:
-        lesson, life = self.training.lesson, self.life
-        values = lesson.values[0][0].tolist() if lesson else list(life.inputs) if life else self._by_hand[1]
+        backprop, life = self.training.backprop, self.life
+        values = backprop.values[0][0].tolist() if backprop else list(life.inputs) if life else self._by_hand[1]
         return (
             values
             if len(values) == len(controller.inputs)
@@ -38,7 +38,7 @@ class Probe:
         )
 
     def set(self, values: Sequence[float]) -> None:
-        self._by_hand, self.training.lesson = (self._occasion, list(values)), None
+        self._by_hand, self.training.backprop = (self._occasion, list(values)), None
 
     def outputs(self, controller: Controller, inputs: Floats) -> Floats:
         network = self.training.network if isinstance(controller, NetworkController) else None

@@ -53,7 +53,7 @@ class NeuroWorkspace(Workspace):
 
     @property
     def is_animated(self) -> bool:
-        return self.training.running or self.training.lesson is not None
+        return self.training.running or self.training.backprop is not None
 
     def tabs(self) -> dict[str, str]:
         shared = {
@@ -110,7 +110,7 @@ class NeuroWorkspace(Workspace):
     def side(self, width: float) -> Iterator[Child]:
         session, controller, probe = self.session, self.controller, self.probe
         who = f"{shortened(session.agent or '', 150)} at {session.time:.2f} s" if probe.life else "inputs set by hand"
-        who = f"row {self.training.lesson.row + 1}" if self.training.lesson else who
+        who = f"row {self.training.backprop.row + 1}" if self.training.backprop else who
         yield text(f"What to do: {who}" if controller else "What to do", font=theme.bold(), name="probe/title")
         if controller is None:
             yield note("Once there is a controller, try any inputs on it here.", width)
@@ -123,8 +123,8 @@ class NeuroWorkspace(Workspace):
                 probe.set([*values[:index], float(value), *values[index + 1 :]])
 
             yield form.labelled(hint, form.number(hint, values[index], change, form.room, f"probe/{source.name}"))
-        lesson = self.training.lesson
-        outputs = (lesson.values[-1] if lesson else probe.outputs(controller, np.array([values])))[0]
+        backprop = self.training.backprop
+        outputs = (backprop.values[-1] if backprop else probe.outputs(controller, np.array([values])))[0]
         best, second = np.argsort(-outputs, kind="stable")[:2].tolist()
         won, lost = (f"{controller.actions[place]} ({figure(outputs[place], 2)})" for place in (best, second))
         words = f"It chooses {won}, ahead of {lost}."

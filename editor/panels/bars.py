@@ -19,7 +19,7 @@ from ...widgets.view import Child, Element, element
 from .. import keys
 from ..forms.nodes import SEVERITY_COLOURS
 from ..session import Session
-from ..tuning import rulings
+from ..tuning import expectations
 
 if TYPE_CHECKING:
     from ..actions import Action
@@ -65,9 +65,9 @@ def status_bar(session: Session, hint: str, width: float) -> Element:
     failing = [one for one in verdicts if not one.passed]
     met = f"{len(verdicts) - len(failing)} of {counted(len(verdicts), 'expectation')} met" if verdicts else ""
 
-    def show_rulings() -> None:
+    def show_expectations() -> None:
         session.show_workspace("queries" if isinstance((failing or verdicts)[0].expectation, OnQuery) else "targets")
-        session.tab = rulings.TAB
+        session.tab = expectations.TAB
 
     room = width - text_width(tally + met, TEXT) - 16 - 18 * bool(met)
     summary = shortened(_summary(session), room / 2)
@@ -78,7 +78,9 @@ def status_bar(session: Session, hint: str, width: float) -> Element:
             horizontal_spacing=24,
         ),
         row(
-            button(met, show_rulings, theme=theme.quiet(BAD if failing else GOOD), name="expectations", show=bool(met)),
+            button(
+                met, show_expectations, theme=theme.quiet(BAD if failing else GOOD), name="expectations", show=bool(met)
+            ),
             button(tally, lambda: setattr(session, "tab", "Problems"), theme=theme.quiet(colour), name="problems"),
         ),
         xoffset=room,

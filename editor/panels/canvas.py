@@ -9,9 +9,9 @@ from ...model.declare.errors import quoted
 from ...model.declare.words import figure
 from ...model.picture import colours, scenario
 from ...model.picture.camera import Camera
-from ...model.picture.crowd import Crowd
+from ...model.picture.expectations import expectation_marks
+from ...model.picture.label_placer import LabelPlacer
 from ...model.picture.marks import TEXT, Block, Dot, Mark, label, line, text
-from ...model.picture.rulings import ruling_marks
 from ...model.query.trace import Trace
 from ...model.world.units import XY
 from ...widgets import cards, theme
@@ -29,7 +29,7 @@ from ..tools.linking import WaypointTool
 from ..tools.routing import RouteTool
 from ..tools.ruler import RulerTool
 from ..tools.selecting import PinTool, SelectTool
-from ..tuning import rulings
+from ..tuning import expectations
 from . import view_banner
 
 TOOLS = (
@@ -66,10 +66,10 @@ class CanvasPanel:
         self.tool.cancel()
         self.session.tool = tool
 
-    def ask_for(self, claim: str) -> None:
+    def ask_for(self, kind: str) -> None:
         """Let the designer draw an expectation of this kind."""
         self.use("expect")
-        cast(ExpectTool, self.tool).ask_for(claim)
+        cast(ExpectTool, self.tool).ask_for(kind)
 
     def finish(self) -> None:
         self.tool.finish()
@@ -125,7 +125,7 @@ class CanvasPanel:
             [Block((0, 0), (size.width, size.height), colours.VOID)],
             self.engine.texture.drawn(),
             picture.marks if picture else self._bare_level(),
-            list(self._rulings(camera)),
+            list(self._expectations(camera)),
             self._cast(camera),
             list(self.tool.marks(camera)),
             self._ring(),
@@ -141,16 +141,18 @@ class CanvasPanel:
         shapes = [*level.platforms, *level.obstacles][:300]
         return [line(camera.to_pixels(shape.polygon), colours.WALL, closed=True) for shape in shapes]
 
-    def _rulings(self, camera: Camera) -> Iterator[Mark]:
+    def _expectations(self, camera: Camera) -> Iterator[Mark]:
         """The selected expectation, and with their list in front, the others that are about this very situation."""
         session, picture = self.session, self.engine.picture
-        crowd = Crowd(picture.crowd.taken if picture else ())
-        for index, ruling in enumerate(session.project.expectations):
-            chosen, listed = session.selection == ("expectations", index), session.tab == rulings.TAB
+        placer = LabelPlacer(picture.placer.taken if picture else ())
+        for index, expectation in enumerate(session.project.expectations):
+            chosen, listed = session.selection == ("expectations", index), session.tab == expectations.TAB
             if chosen or (
-                listed and ruling.subject == ("queries", session.query) and rulings.is_on_show(session.shown, ruling)
+                listed
+                and expectation.subject == ("queries", session.query)
+                and expectations.is_on_show(session.shown, expectation)
             ):
-                yield from ruling_marks(ruling, session.verdict_on(index), camera, crowd, chosen)
+                yield from expectation_marks(expectation, session.verdict_on(index), camera, placer, chosen)
 
     def _cast(self, camera: Camera) -> list[Mark]:
         """The entities, with their routes and what the agent has in mind."""

@@ -14,8 +14,8 @@ from ...model.picture.colours import BAD, DIM, INK, WARNING, Colour, rgb
 from ...model.project import node_edits
 from ...model.project.edits import Edit
 from ...model.project.node_paths import (
-    is_fixture,
     is_head,
+    is_permanent,
     is_test,
     is_unwired,
     node_at,
@@ -158,7 +158,7 @@ class NodesPanel:
         session = self.session
         if node not in session.chosen:
             session.select(node)
-        if is_fixture(node):
+        if is_permanent(node):
             if entries := self.fixture_entries(node):
                 session.menu(entries)
             return

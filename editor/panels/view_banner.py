@@ -9,7 +9,7 @@ from ...widgets import theme
 from ...widgets.controls import button, row, text, toggle
 from ...widgets.view import Child
 from ..session import Session
-from ..tuning import rulings
+from ..tuning import expectations
 from ..tuning.views import ExpectationView
 
 HEIGHT = 34
@@ -23,7 +23,7 @@ def view_banner(session: Session, width: float) -> Child:
     if isinstance(view, ExpectationView) and (
         newcomers := project.expectations[view.index].newcomers(project.entities)
     ):
-        bring_in = partial(rulings.bring_in, session, view.index, newcomers)
+        bring_in = partial(expectations.bring_in, session, view.index, newcomers)
         tip = f"Make them part of this expectation, as they are in the project\n{', '.join(newcomers[:30])}"
         buttons.append(button("Bring in", bring_in, width=_BUTTON, tip=tip, name="view/bring in"))
     tip = "Make this the project's own situation, as one edit that can be undone"

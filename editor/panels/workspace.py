@@ -9,7 +9,7 @@ from ...widgets import theme
 from ...widgets.controls import button, column, row, space
 from ...widgets.view import Child
 from ..session import Session
-from ..tuning import rulings
+from ..tuning import expectations
 from .nodes import NodesPanel
 from .problems import problem_list
 
@@ -77,7 +77,7 @@ class Workspace:
             problem_list(session, inner) if tab == "Problems" else self.body(tab, inner), key=(self.title, tab)
         )
         unmet = sum(not one.passed for one in session.verdicts)
-        counts = {"Problems": len(session.problems), rulings.TAB: unmet and f"{unmet} unmet"}
+        counts = {"Problems": len(session.problems), expectations.TAB: unmet and f"{unmet} unmet"}
         labels = {one: f"{one} ({counts[one]})" if counts.get(one) else one for one in tabs}
         headers = [
             button(

@@ -8,7 +8,7 @@ from ...model.debugger.stages import RESULT, Stage
 from ...model.declare.words import amount, counted, figure
 from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT, DIM
-from ...model.picture.contact_sheet import Sheet, Tile, contact_sheet
+from ...model.picture.contact_sheet import ContactSheet, Tile, contact_sheet
 from ...model.picture.marks import line
 from ...model.query.trace import Trace
 from ...model.world.units import XY
@@ -29,10 +29,10 @@ class GalleryPanel:
         self.session = session
         self.worker = Worker("gallery", self._paint)
         self._texture = Texture()
-        self._sheet: Sheet | None = None
+        self._sheet: ContactSheet | None = None
         self._asked: Hashable = None
 
-    def _paint(self, job: tuple[Sequence[Tile], Trace | None, Camera]) -> tuple[Sheet, Pixels]:
+    def _paint(self, job: tuple[Sequence[Tile], Trace | None, Camera]) -> tuple[ContactSheet, Pixels]:
         sheet = contact_sheet(*job)
         return sheet, self._texture.pixels_of(sheet.image)
 

@@ -16,7 +16,7 @@ from ...widgets.bars import ROW_HEIGHT, Bar, BarRow, bar_table, table_height
 from ...widgets.controls import button, note, row, sketch, text
 from ...widgets.view import Child
 from ..session import Session
-from ..tuning import rulings
+from ..tuning import expectations
 
 PINNED, BEST = rgb(0x8F4A7B), rgb(0x2C6E5C)
 MOST_SUGGESTIONS = 3
@@ -63,7 +63,7 @@ def why_panel(session: Session, width: float) -> Iterator[Child]:
     yield note(pinned.advice or "It wins if you do one of these:", width, INK, name="why/advice")
     if not pinned.suggestions and pinned.point in trace.ranked.ranking[1:]:
         tip = "Makes it an expectation. Fit then changes several weights together, or suggests a test."
-        yield button("Say that it should win", lambda: rulings.beats_the_pick(session, pinned.point), tip=tip)
+        yield button("Say that it should win", lambda: expectations.beats_the_pick(session, pinned.point), tip=tip)
     for number, suggestion in enumerate(pinned.suggestions[:MOST_SUGGESTIONS]):
         apply = button(
             "Apply",

@@ -12,7 +12,7 @@ from .. import commands
 from ..panels.canvas import CanvasPanel
 from ..panels.workspace import EXPECT_TIP, NODES_TIP, Workspace
 from ..session import Session
-from ..tuning import rulings, sweep_panel
+from ..tuning import expectations, sweep_panel
 from ..tuning.expect_panel import ExpectPanel
 from .gallery import GalleryPanel
 from .nodes import QueryNodes
@@ -43,7 +43,7 @@ class QueriesWorkspace(Workspace):
             "Points": "Every point as a table",
             "Run": "Which option answered, why the others did not, and the time per stage",
             "Compare": "A frozen result beside the present one",
-            rulings.TAB: EXPECT_TIP,
+            expectations.TAB: EXPECT_TIP,
             sweep_panel.TAB: "Run the query with an entity on every spot, or a number varied, and map the outcome",
         }
 
@@ -60,7 +60,7 @@ class QueriesWorkspace(Workspace):
         session, evaluation, trace = self.session, self.session.evaluation, self.session.trace
         if tab == "Nodes":
             return self._nodes.element(size)
-        if tab == rulings.TAB:
+        if tab == expectations.TAB:
             return self._expect.element("queries", size)
         if tab == sweep_panel.TAB:
             return self.sweeps.element(size)

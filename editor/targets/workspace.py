@@ -7,8 +7,8 @@ from typing import Any
 from ...model.declare.tree import inserted
 from ...model.declare.words import amount, sentence
 from ...model.picture.colours import BAD, DIM, INK, WARNING, entity_colours
+from ...model.picture.expectations import verdict_style
 from ...model.picture.marks import SMALL, shortened
-from ...model.picture.rulings import look_of
 from ...model.project.edits import Edit
 from ...model.project.expectations import Chooses
 from ...model.project.node_paths import head_of
@@ -25,7 +25,7 @@ from .. import commands, editing
 from ..files import tables
 from ..panels.workspace import EXPECT_TIP, NODES_TIP, TabButton, Workspace
 from ..session import Session
-from ..tuning import rulings
+from ..tuning import expectations
 from ..tuning.expect_panel import ExpectPanel
 from .nodes import SelectorNodes
 from .rivals import RivalsPanel
@@ -52,7 +52,7 @@ class TargetsWorkspace(Workspace):
             "Timeline": "Utility over time\nDrag to scrub, click a switch to go there, and use the wheel to zoom.",
             "Nodes": f"Build the selector\n{NODES_TIP}",
             "Compare": "Two selectors, or the two modes, on this scenario",
-            rulings.TAB: EXPECT_TIP,
+            expectations.TAB: EXPECT_TIP,
         }
 
     def collect(self) -> bool:
@@ -118,7 +118,7 @@ class TargetsWorkspace(Workspace):
             return self._nodes.element(size)
         if tab == "Compare":
             return self._rivals.element(size)
-        if tab == rulings.TAB:
+        if tab == expectations.TAB:
             return self._expect.element("selectors", size)
         project, chosen = session.project, session.selection
         timeline = self.timeline.element(
@@ -131,9 +131,9 @@ class TargetsWorkspace(Workspace):
             entity_colours(project.entities),
             (size[0], size[1] - 38),
             [
-                (ruling.time, *look_of(session.verdict_on(index)))
-                for index, ruling in enumerate(project.expectations)
-                if isinstance(ruling, Chooses) and ruling.selector == session.selector
+                (expectation.time, *verdict_style(session.verdict_on(index)))
+                for index, expectation in enumerate(project.expectations)
+                if isinstance(expectation, Chooses) and expectation.selector == session.selector
             ],
         )
         return column(timeline, self._caption(size[0]))
@@ -252,6 +252,6 @@ class TargetsWorkspace(Workspace):
                     partial(add, subject.id, set=dict(list(subject.attributes.items())[:1]) or {"health": 0.5}),
                 ),
                 Entry(f"Remove {other.id}", partial(add, other.id, remove=True)),
-                *rulings.selector_claims(session, self._on_a_tick(time)),
+                *expectations.selector_entries(session, self._on_a_tick(time)),
             ]
         )

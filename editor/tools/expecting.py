@@ -7,10 +7,10 @@ from ...model.declare.errors import InputError
 from ...model.level import shapes
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
-from ..tuning import rulings
+from ..tuning import expectations
 from .drawing import OUTLINE, Drawing
 
-CLAIMS = {
+EXPECTATION_KINDS = {
     "inside": ("Go here", f"Where should the agent go in this situation? {OUTLINE}"),
     "outside": ("Never there", f"Where should the agent never go in this situation? {OUTLINE}"),
     "prefer": ("This beats that", "Click the better spot, then the worse one."),
@@ -18,23 +18,23 @@ CLAIMS = {
 
 
 class ExpectTool(Drawing):
-    title, key, hint = "Expect", "X", CLAIMS["inside"][1]
+    title, key, hint = "Expect", "X", EXPECTATION_KINDS["inside"][1]
     takes_corners = True
-    claim = "inside"
+    kind = "inside"
 
-    def ask_for(self, claim: str) -> None:
-        self.claim, self.hint = claim, CLAIMS[claim][1]
+    def ask_for(self, kind: str) -> None:
+        self.kind, self.hint = kind, EXPECTATION_KINDS[kind][1]
 
     def press(self, event: Pointer) -> None:
         super().press(event)
-        if self.claim == "prefer" and len(self.corners) == 2:
+        if self.kind == "prefer" and len(self.corners) == 2:
             self.finish()
 
     def dragged_rings(self, start: XY, end: XY) -> list[Floats]:
-        return [np.array([start, end])] if self.claim == "prefer" else super().dragged_rings(start, end)
+        return [np.array([start, end])] if self.kind == "prefer" else super().dragged_rings(start, end)
 
     def clicked_rings(self, corners: list[XY]) -> list[Floats]:
-        if self.claim != "prefer":
+        if self.kind != "prefer":
             return super().clicked_rings(corners)
         if len(corners) < 2:
             raise InputError("click the worse spot too")
@@ -42,6 +42,6 @@ class ExpectTool(Drawing):
 
     def use(self, rings: list[Floats]) -> None:
         corners = shapes.corners(rings[0])
-        claim = {"prefer": corners[0], "over": corners[1]} if self.claim == "prefer" else {self.claim: corners}
-        rulings.expect_of_query(self.session, **claim)
+        expected = {"prefer": corners[0], "over": corners[1]} if self.kind == "prefer" else {self.kind: corners}
+        expectations.expect_of_query(self.session, **expected)
         self.ask_for("inside")

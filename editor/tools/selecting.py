@@ -23,7 +23,7 @@ from ...widgets.inputs import Pointer
 from ...widgets.menus import Entry
 from .. import commands, editing
 from ..session import Session
-from ..tuning import rulings
+from ..tuning import expectations
 from .base import Tool
 from .handles import Grip, grips
 from .hits import REACH_PIXELS, pin_point, point_under, thing_at, things_at
@@ -147,7 +147,10 @@ class SelectTool(Tool):
         spot = tuple(session.camera.to_level(event.at).tolist())
         offers = [
             (point is not None, Entry("Why this point?", partial(pin_point, session, point))),
-            (point is not None, Entry("It should beat the pick", partial(rulings.beats_the_pick, session, point or 0))),
+            (
+                point is not None,
+                Entry("It should beat the pick", partial(expectations.beats_the_pick, session, point or 0)),
+            ),
             (path[:1] == ("entities",), Entry("Make it self", partial(commands.toggle_role, session, "agent"))),
             (path[:1] == ("entities",), Entry("Make it the target", partial(commands.toggle_role, session, "target"))),
             (groups.is_placed(path), Entry("Copy", partial(editing.copy, session))),

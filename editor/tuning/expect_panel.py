@@ -7,8 +7,8 @@ from ...model.declare.errors import JsonPath
 from ...model.declare.words import sentence
 from ...model.level.baker import Baker
 from ...model.picture.colours import DIM, INK
+from ...model.picture.expectations import verdict_style
 from ...model.picture.marks import shortened
-from ...model.picture.rulings import look_of
 from ...model.project.expectations import Expectation
 from ...model.project.project import Project
 from ...model.tuning.checking import check
@@ -18,17 +18,17 @@ from ...widgets import theme
 from ...widgets.controls import button, item, note, pane, row, text, toggle
 from ...widgets.view import Child, Element
 from ..session import Session
-from ..tools.expecting import CLAIMS
+from ..tools.expecting import EXPECTATION_KINDS
 from ..worker import Same, Worker
-from . import rulings
+from . import expectations
 from .fit_dialog import start_fit
 
 NAMES, MOST_ROWS = 200, 300
 _EMPTY = {
-    "queries": "Put the entities where you want them, then say what the query should do in that situation. Each ruling"
-    " is checked after every edit, and Fit finds weights that meet them all.",
+    "queries": "Put the entities where you want them, then say what the query should do in that situation. Each"
+    " expectation is checked after every edit, and Fit finds weights that meet them all.",
     "selectors": "Right-click the timeline to say who the target should be then, or how often it may switch. Fit finds"
-    " the least stickiness that does it, and ends dithering even with no ruling.",
+    " the least stickiness that does it, and ends dithering even with no expectation.",
 }
 
 
@@ -62,19 +62,19 @@ class ExpectPanel:
         session = self.session
         subject = (section, (session.query if section == "queries" else session.selector) or "")
         listed = sorted(enumerate(session.project.expectations), key=lambda one: one[1].subject != subject)
-        lines = [self._line(index, ruling, subject, size[0] - 14) for index, ruling in listed[:MOST_ROWS]]
+        lines = [self._line(index, expectation, subject, size[0] - 14) for index, expectation in listed[:MOST_ROWS]]
         look = theme.variant(WindowPadding=(2, 2), FramePadding=(0, 0))
         return row(self._buttons(subject)), pane(lines or note(_EMPTY[section], size[0] - 20), theme=look)
 
     def _buttons(self, subject: tuple[str, str]) -> Iterator[Element]:
         session, (section, name) = self.session, subject
         if section == "queries":
-            for claim, (title, hint) in CLAIMS.items():
-                yield button(f"+ {title}", partial(self._draw, claim), enabled=bool(name), tip=hint)
-            yield button("+ Other…", lambda: session.menu(rulings.query_claims(session)), enabled=bool(name))
+            for kind, (title, hint) in EXPECTATION_KINDS.items():
+                yield button(f"+ {title}", partial(self._draw, kind), enabled=bool(name), tip=hint)
+            yield button("+ Other…", lambda: session.menu(expectations.query_entries(session)), enabled=bool(name))
         else:
-            claims = partial(rulings.selector_claims, session, session.time)
-            yield button("+ Expect…", lambda: session.menu(claims()), enabled=session.history is not None)
+            entries = partial(expectations.selector_entries, session, session.time)
+            yield button("+ Expect…", lambda: session.menu(entries()), enabled=session.history is not None)
         tip = (
             f"Find the {'weights' if section == 'queries' else 'least stickiness'} that meet the expectations of {name}"
         )
@@ -82,17 +82,21 @@ class ExpectPanel:
         own = [one for one in session.verdicts if one.expectation.subject == subject]
         yield text(f"{sum(one.passed for one in own)} of {len(own)} met" if own else "", DIM, name="expect/tally")
 
-    def _line(self, index: int, ruling: Expectation, subject: JsonPath, width: float) -> Element:
+    def _line(self, index: int, expectation: Expectation, subject: JsonPath, width: float) -> Element:
         session, verdict = self.session, self.session.verdict_on(index)
-        (sign, colour), words = look_of(verdict), verdict.reason if verdict else sentence(ruling.describe())
-        words = f"{ruling.subject[1]}: " * (ruling.subject != subject) + "Open. " * ruling.expect_failure + words
+        (sign, colour), words = verdict_style(verdict), verdict.reason if verdict else sentence(expectation.describe())
+        words = (
+            f"{expectation.subject[1]}: " * (expectation.subject != subject)
+            + "Open. " * expectation.expect_failure
+            + words
+        )
         choice = item(
-            shortened(ruling.name, NAMES - 30),
+            shortened(expectation.name, NAMES - 30),
             session.selection == ("expectations", index),
-            partial(rulings.go_to, session, index),
+            partial(expectations.go_to, session, index),
             theme=theme.tinted(colour),
             name=f"expect/{index}",
-            tip=f"{ruling.name}\n{words}\nClick to view its situation.",
+            tip=f"{expectation.name}\n{words}\nClick to view its situation.",
         )
         lead = row(text(sign, colour, font=theme.bold(), name=f"expect/{index}/sign"), choice, xoffset=18)
         return row(

@@ -14,15 +14,15 @@ from ...model.declare.words import figure
 from ...model.picture import colours
 from ...model.picture.composition import Shot, compose
 from ...model.picture.entities import entity_marks
+from ...model.picture.expectations import expectation_marks, spots_of, verdict_style
 from ...model.picture.marks import Block, Mark, label, shortened
-from ...model.picture.rulings import look_of, ruling_marks, spots_of
 from ...model.project.expectations import OnQuery, OnSelector
 from ...model.project.fit_limit_edits import with_signs_kept
 from ...model.project.project import Project
 from ...model.query.pipeline import run_query
 from ...model.simulation.measures import history_with
 from ...model.tuning.fits import Fit
-from ...model.tuning.situations import situation_for, staged
+from ...model.tuning.situations import project_for, situation_for
 from ...model.tuning.verdicts import Verdict
 from ...model.world.units import XY
 from ...widgets import theme
@@ -35,7 +35,7 @@ from ...widgets.view import Child, Element
 from ..session import Session
 from ..tasks import Progress, Task
 from ..worker import Worker
-from .rulings import world_in
+from .expectations import world_in
 
 if TYPE_CHECKING:
     from ...model.level.world import LevelWorld
@@ -70,12 +70,14 @@ class Side(NamedTuple):
     marks: list[Mark]
 
 
-def _heatmap(project: Project, world: "LevelWorld", ruling: OnQuery, verdict: Verdict, texture: Texture) -> Side:
-    situation = situation_for(project, world, ruling)
-    result = run_query(project.scope(), ruling.query, situation, ruling.params)
-    evaluation = Evaluation(Request(staged(project, ruling), ruling.query), world, result, shown_attempt(result))
+def _heatmap(project: Project, world: "LevelWorld", expectation: OnQuery, verdict: Verdict, texture: Texture) -> Side:
+    situation = situation_for(project, world, expectation)
+    result = run_query(project.scope(), expectation.query, situation, expectation.params)
+    evaluation = Evaluation(
+        Request(project_for(project, expectation), expectation.query), world, result, shown_attempt(result)
+    )
     cast = [one.position for one in (situation.agent, situation.target) if one is not None]
-    xy = np.concatenate([evaluation.positions, spots_of(ruling), rows(cast, 2)])
+    xy = np.concatenate([evaluation.positions, spots_of(expectation), rows(cast, 2)])
     bounds = np.reshape(project.level.bounds, (2, 2))
     box = np.clip([xy.min(axis=0) - 2, xy.max(axis=0) + 2], *bounds) if len(xy) else bounds
     camera = replace(SCREEN.camera(HALF, MAP_HEIGHT), y_up=project.level.y_axis == "up").framing(
@@ -84,16 +86,16 @@ def _heatmap(project: Project, world: "LevelWorld", ruling: OnQuery, verdict: Ve
     picture = compose(Shot(evaluation, camera, overlays=frozenset()))
     marks = [
         *picture.marks,
-        *ruling_marks(ruling, verdict, camera, picture.crowd, False),
+        *expectation_marks(expectation, verdict, camera, picture.placer, False),
         *entity_marks(project, camera, situation, most_names=0).marks,
     ]
     return Side(texture.pixels_of(picture.image), marks)
 
 
-def _targets(project: Project, world: "LevelWorld", ruling: OnSelector) -> Side:
+def _targets(project: Project, world: "LevelWorld", expectation: OnSelector) -> Side:
     colour_of = colours.entity_colours(project.entities)
-    project, axis = staged(project, ruling), Axis(0, project.simulation.duration, 50, HALF - 14)
-    history = history_with(project, world, project.preview.agent or "", project.selectors[ruling.selector])
+    project, axis = project_for(project, expectation), Axis(0, project.simulation.duration, 50, HALF - 14)
+    history = history_with(project, world, project.preview.agent or "", project.selectors[expectation.selector])
     shades = [colour_of.get(name, colours.DIM) for name in history.names]
     return Side(
         None,
@@ -104,10 +106,10 @@ def _targets(project: Project, world: "LevelWorld", ruling: OnSelector) -> Side:
 def _sides(job: tuple["LevelWorld", list[tuple[Project, Verdict]]]) -> list[Side]:
     world, sides = job[0], []
     for (project, verdict), texture in zip(job[1], _TEXTURES, strict=True):
-        if isinstance(ruling := verdict.expectation, OnQuery):
-            sides.append(_heatmap(project, world, ruling, verdict, texture))
-        elif isinstance(ruling, OnSelector):
-            sides.append(_targets(project, world, ruling))
+        if isinstance(expectation := verdict.expectation, OnQuery):
+            sides.append(_heatmap(project, world, expectation, verdict, texture))
+        elif isinstance(expectation, OnSelector):
+            sides.append(_targets(project, world, expectation))
     return sides
 
 
@@ -208,8 +210,8 @@ class FitDialog(Dialog):
         yield note(f"With a new test: {self._added}.", HALF - 30, colours.ACCENT) if self._added else None
         yield [note(words, HALF - 30, colours.WARNING) for words in self.fit.notes]
 
-    def _rulings(self) -> Iterator[Child]:
-        fit, why = self.fit, {id(one.ruling): one.reason for one in self.fit.shortfalls}
+    def _expectations(self) -> Iterator[Child]:
+        fit, why = self.fit, {id(one.expectation): one.reason for one in self.fit.shortfalls}
         yield _cells(text("Expectations", font=theme.bold()), text("before", colours.DIM), text("after", colours.DIM))
         for place, (before, after) in sorted(
             enumerate(zip(fit.before, fit.after, strict=True)), key=lambda one: one[1][1].passed
@@ -218,7 +220,7 @@ class FitDialog(Dialog):
             choice = item(
                 name, place == self._place, partial(self._show, place), name=f"fit/{place}", disable_popup_close=True
             )
-            yield _cells(choice, *(text(*look_of(one), font=theme.bold()) for one in (before, after)))
+            yield _cells(choice, *(text(*verdict_style(one), font=theme.bold()) for one in (before, after)))
             if not after.passed:
                 yield note(
                     why.get(id(after.expectation), after.reason),
@@ -250,7 +252,7 @@ class FitDialog(Dialog):
             row(self._picture(0, height), self._picture(1, height)),
             row(
                 pane(self._weights(), width=HALF, height=lists, theme=look),
-                pane(self._rulings(), width=HALF, height=lists, theme=look),
+                pane(self._expectations(), width=HALF, height=lists, theme=look),
             ),
             self._remedies(),
             row(

@@ -19,7 +19,7 @@ from ...model.picture.colours import DIM, WARNING
 from ...model.picture.marks import shortened
 from ...model.picture.png import save_sweep_png
 from ...model.picture.sweep_maps import MAPS, chart_marks, chart_value, sweep_layer
-from ...model.tuning.sweep_plans import Move, Plan, Vary, usual_range
+from ...model.tuning.sweep_plans import Move, SweepPlan, Vary, usual_range
 from ...model.tuning.sweeps import Sweep
 from ...model.world.units import XY
 from ...widgets.controls import button, combo, field, note, row, sketch, text, toggle
@@ -29,7 +29,7 @@ from ..files import tables
 from ..files.picking import file_name, pick_output
 from ..session import Map, Session
 from ..worker import WAKE, Worker
-from .rulings import world_in
+from .expectations import world_in
 from .views import SampleView
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ _MEANINGS = {
 class _Run:
     """One sweep. Its thread only ever replaces `latest`."""
 
-    def __init__(self, plan: Plan, world: "LevelWorld") -> None:
+    def __init__(self, plan: SweepPlan, world: "LevelWorld") -> None:
         self.plan, self.world, self.cancelled = plan, world, threading.Event()
         self.latest: Sweep | None = None
 
@@ -98,7 +98,7 @@ class SweepPanel:
             raise InputError("a sweep needs a query, and an entity to move")
         self.cancel()
         session.leave_view()
-        self._run = _Run(Plan(session.project, session.query, change), world_in(session))
+        self._run = _Run(SweepPlan(session.project, session.query, change), world_in(session))
         self.worker.submit(self._run)
 
     def cancel(self) -> None:

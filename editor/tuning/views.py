@@ -11,8 +11,8 @@ from ...model.declare.words import figure
 from ...model.project.expectations import OnQuery, spot_text
 from ...model.project.project import Project
 from ...model.query.situation import Situation
-from ...model.tuning.situations import as_expected, restored, staged
-from ...model.tuning.sweep_plans import Plan, Vary
+from ...model.tuning.situations import as_expected, project_for, restored
+from ...model.tuning.sweep_plans import SweepPlan, Vary
 from ..situation_view import SituationView
 
 
@@ -24,9 +24,9 @@ class ExpectationView(SituationView):
     def title(self, project: Project) -> str:
         return f"the expectation {quoted(project.expectations[self.index].name)}"
 
-    def staged(self, project: Project) -> Project:
+    def arranged(self, project: Project) -> Project:
         expectation = project.expectations[self.index]
-        shown, time = restored(staged(project, expectation), expectation), getattr(expectation, "time", None) or 0
+        shown, time = restored(project_for(project, expectation), expectation), getattr(expectation, "time", None) or 0
         return replaced(shown, ("simulation", "duration"), time) if time > shown.simulation.duration else shown
 
     def adopted(self, project: Project) -> Project:
@@ -52,7 +52,7 @@ class ExpectationView(SituationView):
 
 
 class SampleView(SituationView):
-    def __init__(self, project: Project, plan: Plan, inputs: Floats) -> None:
+    def __init__(self, project: Project, plan: SweepPlan, inputs: Floats) -> None:
         self._plan, self._inputs = plan, inputs
         super().__init__(project, ("queries", plan.query))
 
@@ -61,7 +61,7 @@ class SampleView(SituationView):
             return f"a sample with {change.label} at {figure(float(self._inputs[0]), 4)}"
         return f"a sample with {change.entity} at {spot_text(self._inputs)}"
 
-    def staged(self, project: Project) -> Project:
+    def arranged(self, project: Project) -> Project:
         return replace(self._plan, project=project).project_at(self._inputs)
 
     def params(self, project: Project) -> Mapping[str, float]:

@@ -189,6 +189,7 @@ class Family(Generic[S]):
 
     def __init__(self, noun: str, key: str | None = "type", default: str | None = None) -> None:
         self.noun = noun
+        self._a_noun = f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
         self.key = key
         self.default = default
         self.stand_in: type[S] | None = None
@@ -223,7 +224,7 @@ class Family(Generic[S]):
         if isinstance(data, Spec) and data.family is self:
             return cast(S, data)
         if not isinstance(data, dict):
-            raise InputError(f"expected a {self.noun} as an object, not {quoted(data)}")
+            raise InputError(f"expected {self._a_noun} as an object, not {quoted(data)}")
         if self.key is None:
             return self._known_by_key(data).parse(data)
         kind = data.get(self.key, self.default)
@@ -243,4 +244,4 @@ class Family(Generic[S]):
         for key in data:
             if key not in valid:
                 raise InputError(unknown("key", key, self.members), (key,))
-        raise InputError(f"a {self.noun} needs one of the keys {', '.join(map(quoted, self.members))}")
+        raise InputError(f"{self._a_noun} needs one of the keys {', '.join(map(quoted, self.members))}")

@@ -17,7 +17,7 @@ from ..project.editor_state import ImportChoices
 from ..world.units import COORDINATE_LIMIT, XY
 from .graphml_xml import Attributes, Document
 from .meshes.assembly import chosen_part
-from .reading import Question, Reading
+from .parsed_level import ParsedLevel, Question
 from .scaling import reach_for, scale_advice
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _METRES_PER_DEGREE = 111_195
 
 
-def read_graphml(path: Path, choices: ImportChoices) -> Reading:
+def read_graphml(path: Path, choices: ImportChoices) -> ParsedLevel:
     document = Document(read_text(path, WESTERN))
     names = list(document.graphs)
     name = chosen_part(choices.level, names, path.stem)
@@ -51,9 +51,9 @@ def read_graphml(path: Path, choices: ImportChoices) -> Reading:
         "navigation": {"type": "waypoints", "nodes": nodes, "links": links, "reach": reach_for(nodes, links)},
     }
     if len(names) == 1:
-        return Reading(Level.parse(level), notes=notes)
+        return ParsedLevel(Level.parse(level), notes=notes)
     question = None if name else Question("level", f"the file has {len(names)} graphs")
-    return Reading(Level.parse(level), levels=names, level_name=name or names[0], notes=notes, question=question)
+    return ParsedLevel(Level.parse(level), levels=names, level_name=name or names[0], notes=notes, question=question)
 
 
 def _plan(graph: "nx.MultiDiGraph", notes: list[str]) -> tuple[Floats, str]:

@@ -18,7 +18,7 @@ from .meshes.godot import read_godot
 from .meshes.obj import read_obj
 from .meshes.polyanya import read_polyanya
 from .movingai import read_map
-from .reading import Reader, Reading
+from .parsed_level import ParsedLevel, Reader
 from .scaling import scaled
 from .tiled.map import read_tiled
 
@@ -65,7 +65,7 @@ _TELLTALES = {
 }
 
 
-def import_level(path: Path, choices: ImportChoices | None = None) -> Reading:
+def import_level(path: Path, choices: ImportChoices | None = None) -> ParsedLevel:
     choices = choices or ImportChoices.parse({})
     with located(source=str(path)):
         kind = _format_of(path)
@@ -74,21 +74,21 @@ def import_level(path: Path, choices: ImportChoices | None = None) -> Reading:
                 raise InputError(f"{kind.noun} has no {choice} to choose")
         if "level" not in kind.takes and choices.level not in (None, path.stem):
             raise InputError(f"{kind.noun} has only one level: {unknown('level', choices.level, [path.stem])}")
-        reading = scaled(kind.read(path, choices), choices.scale)
-    return reading if choices.entities else replace(reading, entities=(), keys=())
+        parsed = scaled(kind.read(path, choices), choices.scale)
+    return parsed if choices.entities else replace(parsed, entities=(), keys=())
 
 
-def summary(reading: Reading) -> str:
+def summary(parsed: ParsedLevel) -> str:
     """One line, as in "12 × 7 level with 5 obstacles and 2 entities"."""
-    (xmin, ymin, xmax, ymax), navigation = reading.level.bounds, reading.level.navigation
+    (xmin, ymin, xmax, ymax), navigation = parsed.level.bounds, parsed.level.navigation
     parts = []
     if isinstance(navigation, MeshNavigation):
         parts = [f"a mesh of {counted(len(navigation.faces), 'face')}"]
     elif isinstance(navigation, WaypointNavigation):
         parts = [counted(len(navigation.nodes), "waypoint"), counted(len(navigation.links), "link")]
-    if reading.level.obstacles or not parts:
-        parts.append(counted(len(reading.level.obstacles), "obstacle"))
-    if count := len(reading.entities):
+    if parsed.level.obstacles or not parts:
+        parts.append(counted(len(parsed.level.obstacles), "obstacle"))
+    if count := len(parsed.entities):
         parts.append(f"{count:,} {'entity' if count == 1 else 'entities'}")
     return f"{figure(xmax - xmin, 4)} × {figure(ymax - ymin, 4)} level with {' and '.join(parts)}"
 

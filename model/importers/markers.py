@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Generic, TypeVar
 
 from ..declare.errors import InputError, quoted, unknown
-from .reading import Candidate, Question
+from .parsed_level import Candidate, Question
 
 Properties = Mapping[str, object]
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from ..declare.files import FILE_LIMIT
 from ..level.level import Level
 from ..level.navgraphs import NODE_LIMIT
 from ..project.editor_state import ImportChoices
-from .reading import Candidate, Question, Reading
+from .parsed_level import Candidate, ParsedLevel, Question
 from .tiles import merged_walls
 
 MOST_COLOURS = 16
@@ -23,7 +23,7 @@ RUN_LIMIT = 100_000
 _STRAY = 0.02
 
 
-def read_mask(path: Path, choices: ImportChoices) -> Reading:
+def read_mask(path: Path, choices: ImportChoices) -> ParsedLevel:
     masks = _masks(_pixels(_contents(path)))
     question = None
     if choices.walls is not None:
@@ -48,7 +48,7 @@ def read_mask(path: Path, choices: ImportChoices) -> Reading:
         if (count := int(mask.sum())) or name in taken
     ]
     notes = [f"The picture is {width} × {height} pixels, and each is one cell."]
-    return Reading(Level.parse(level), candidates=candidates, notes=notes, question=question)
+    return ParsedLevel(Level.parse(level), candidates=candidates, notes=notes, question=question)
 
 
 def _known(name: str, masks: dict[str, Bools]) -> str:

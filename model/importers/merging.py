@@ -14,7 +14,7 @@ from ..project.project import Project
 from .losses import Keeps, Loss, differences, digest
 from .merging_entities import merged_entities, records_of
 from .merging_walls import merged_walls, wall_digest
-from .reading import Reading
+from .parsed_level import ParsedLevel
 
 _MOST_NOTES = 20
 _ADVICE = "The project as it was is beside it, as a .bak file. With --keep-edits, an update keeps your edits."
@@ -26,29 +26,29 @@ class Merged(NamedTuple):
     warnings: list[str]  # sentences on what the designer may not have meant
 
 
-def project_from(reading: Reading, path: Path, choices: ImportChoices) -> Project:
-    name = reading.level_name if choices.level else path.stem
-    project = Project.parse({"name": name, "level": reading.level, "entities": reading.entities})
-    walls = {one.id: wall_digest(one) for one in reading.level.obstacles}
-    return _with_source(project, reading, path, choices, walls, records_of(reading))
+def project_from(parsed: ParsedLevel, path: Path, choices: ImportChoices) -> Project:
+    name = parsed.level_name if choices.level else path.stem
+    project = Project.parse({"name": name, "level": parsed.level, "entities": parsed.entities})
+    walls = {one.id: wall_digest(one) for one in parsed.level.obstacles}
+    return _with_source(project, parsed, path, choices, walls, records_of(parsed))
 
 
 def reimported(
-    project: Project, reading: Reading, path: Path, choices: ImportChoices, keeps: Keeps = lambda loss: False
+    project: Project, parsed: ParsedLevel, path: Path, choices: ImportChoices, keeps: Keeps = lambda loss: False
 ) -> Merged:
     """The file's shapes and entities replace those that came from it, unless they were edited and are kept.
 
     All that was made by hand stays.
     """
-    obstacles, walls = merged_walls(project, reading.level.obstacles, keeps)
-    level = project.level.changed(obstacles=obstacles, **_settings(project, reading.level, choices, keeps))
-    merged, records, gone = merged_entities(project.changed(level=level), reading, path, keeps)
-    merged = _with_source(merged, reading, path, choices, walls, records)
-    return Merged(merged, list(_warnings(project.level, merged, reading, gone)))
+    obstacles, walls = merged_walls(project, parsed.level.obstacles, keeps)
+    level = project.level.changed(obstacles=obstacles, **_settings(project, parsed.level, choices, keeps))
+    merged, records, gone = merged_entities(project.changed(level=level), parsed, path, keeps)
+    merged = _with_source(merged, parsed, path, choices, walls, records)
+    return Merged(merged, list(_warnings(project.level, merged, parsed, gone)))
 
 
 def reimported_unasked(
-    project: Project, reading: Reading, path: Path, choices: ImportChoices, keep_edits: bool
+    project: Project, parsed: ParsedLevel, path: Path, choices: ImportChoices, keep_edits: bool
 ) -> Merged:
     """With nobody to ask, the warnings tell what became of each edit."""
     notes = []
@@ -59,7 +59,7 @@ def reimported_unasked(
         notes.append(f"{outcome} edit to {loss.thing}: {loss.change}.")
         return is_kept
 
-    merged = reimported(project, reading, path, choices, keeps)
+    merged = reimported(project, parsed, path, choices, keeps)
     more = [f"And {len(notes) - _MOST_NOTES:,} more like these."] * (len(notes) > _MOST_NOTES)
     advice = [_ADVICE] * (bool(notes) and not keep_edits)
     return Merged(merged.project, [*notes[:_MOST_NOTES], *more, *advice, *merged.warnings])
@@ -100,8 +100,8 @@ def _settings(project: Project, incoming: Level, choices: ImportChoices, keeps: 
     return settings
 
 
-def _warnings(old: Level, project: Project, reading: Reading, gone: Sequence[str]) -> Iterator[str]:
-    kept, suggested = project.level.navigation, reading.level.navigation
+def _warnings(old: Level, project: Project, parsed: ParsedLevel, gone: Sequence[str]) -> Iterator[str]:
+    kept, suggested = project.level.navigation, parsed.level.navigation
     if gone:
         yield f"No longer in the file, and removed: {_some(gone)}."
     if isinstance(old.navigation, WaypointNavigation) and kept is not old.navigation:
@@ -122,14 +122,14 @@ def _some(names: Sequence[str]) -> str:
 
 def _with_source(
     project: Project,
-    reading: Reading,
+    parsed: ParsedLevel,
     path: Path,
     choices: ImportChoices,
     walls: dict[str, str],
     entities: Sequence[Imported],
 ) -> Project:
     source = {"file": str(path.resolve()), "choices": choices, "obstacles": list(walls), "entities": entities}
-    imported = {"walls": walls, "level": _digests(reading.level), "entities": reading.entities}
+    imported = {"walls": walls, "level": _digests(parsed.level), "entities": parsed.entities}
     return replaced(project, ("editor",), project.editor.changed(source=source, imported=imported))
 
 

@@ -12,23 +12,23 @@ from ..project.editor_state import Imported, Source
 from ..project.entities import PlacedEntity
 from ..project.project import Project
 from .losses import Keeps, Loss, differences
-from .reading import Reading
+from .parsed_level import ParsedLevel
 
 
-def records_of(reading: Reading) -> list[Imported]:
+def records_of(parsed: ParsedLevel) -> list[Imported]:
     return [
         Imported.parse(
             {"entity": one.id, "read_as": one.id, "key": key, "tags": one.tags, "attributes": list(one.attributes)}
         )
-        for one, key in zip(reading.entities, reading.keys, strict=True)
+        for one, key in zip(parsed.entities, parsed.keys, strict=True)
     ]
 
 
 def merged_entities(
-    project: Project, reading: Reading, path: Path, keeps: Keeps
+    project: Project, parsed: ParsedLevel, path: Path, keeps: Keeps
 ) -> tuple[Project, list[Imported], list[str]]:
     """With the records of the file's entities, and the ids of those that it no longer has."""
-    records = records_of(reading)
+    records = records_of(parsed)
     earlier = _earlier(project.editor.source, records, path)
     present = {one.id for one in project.entities}
     source, imported = project.editor.source, project.editor.imported
@@ -40,7 +40,7 @@ def merged_entities(
     if gone := _gone(project, missing, given, keeps):
         project = edits.without_entities(project, set(gone))
     taken, added, updates = present.difference(gone), [], {}
-    for place, (new, old) in enumerate(zip(reading.entities, earlier, strict=True)):
+    for place, (new, old) in enumerate(zip(parsed.entities, earlier, strict=True)):
         name = old.entity if old else new.id
         if old is None:
             name = fresh_name(name, taken)

@@ -9,7 +9,7 @@ from ..declare.files import read_text
 from ..level.level import Level
 from ..level.navgraphs import NODE_LIMIT
 from ..project.editor_state import ImportChoices
-from .reading import Candidate, Reading
+from .parsed_level import Candidate, ParsedLevel
 from .tiles import merged_walls
 
 TERRAIN = {
@@ -24,7 +24,7 @@ TERRAIN = {
 BLOCKING = "@OTW"
 
 
-def read_map(path: Path, choices: ImportChoices) -> Reading:
+def read_map(path: Path, choices: ImportChoices) -> ParsedLevel:
     """Walls are chosen by a terrain's character, its name or both, as in "T (trees)"."""
     cells = _cells(read_text(path).splitlines())
     if choices.walls is None:
@@ -43,7 +43,7 @@ def read_map(path: Path, choices: ImportChoices) -> Reading:
         "navigation": {"type": "grid", "cell": 1, "neighbours": 8, "agent_radius": 0.4},
         "obstacles": merged_walls(np.isin(cells, list(chosen))),
     }
-    return Reading(Level.parse(level), candidates=candidates)
+    return ParsedLevel(Level.parse(level), candidates=candidates)
 
 
 def _label(character: str) -> str:

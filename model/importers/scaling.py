@@ -14,21 +14,21 @@ from ..level.navgraphs import PATH_REACH, GridNavigation, Link, MeshNavigation, 
 from ..level.shapes import corners, transformed
 from ..project.editor_state import ImportChoices
 from ..project.entities import PlacedEntity
-from .reading import Reading
+from .parsed_level import ParsedLevel
 
 
-def scaled(reading: Reading, scale: float) -> Reading:
+def scaled(parsed: ParsedLevel, scale: float) -> ParsedLevel:
     """Places and sizes in plan, and a mesh's heights. Bands stay in the file's units, as they are chosen in those."""
     if scale == 1:
-        return reading
-    level = reading.level
+        return parsed
+    level = parsed.level
     try:
         if not 1e-6 <= scale <= 1e6:
             raise InputError("the limits are 0.000001 and 1,000,000")
         shapes = {key: [transformed(one, lambda xy: xy * scale) for one in getattr(level, key)] for key in SHAPE_LISTS}
         navigation = _navigation(level.navigation, scale)
         level = level.changed(bounds=_times(level.bounds, scale), navigation=navigation, **shapes)
-        return replace(reading, level=level, entities=[_entity(one, scale) for one in reading.entities])
+        return replace(parsed, level=level, entities=[_entity(one, scale) for one in parsed.entities])
     except InputError as error:
         raise InputError(f"a scale of {scale:g} cannot be used: {error}") from None
 

@@ -65,19 +65,19 @@ class Network:
         """For each layer, how the error changes with each cell's weighted sum: its share of the blame."""
         outputs, slope = values[-1], ACTIVATIONS[self.activation].slope
         # Softmax's slope cancels against cross-entropy's; the sigmoid's does not cancel against squared error's.
-        blames: list[Floats] = [outputs - wanted if self.softmax else (outputs - wanted) * outputs * (1 - outputs)]
+        deltas: list[Floats] = [outputs - wanted if self.softmax else (outputs - wanted) * outputs * (1 - outputs)]
         for depth in range(len(self.layers) - 1, 0, -1):
-            blames.insert(0, blames[0] @ self.layers[depth].weights.mT * slope(values[depth]))
-        return blames
+            deltas.insert(0, deltas[0] @ self.layers[depth].weights.mT * slope(values[depth]))
+        return deltas
 
-    def gradients(self, values: list[Floats], blames: list[Floats]) -> list[Layer]:
+    def gradients(self, values: list[Floats], deltas: list[Floats]) -> list[Layer]:
         """How the mean error changes with each weight: the value at its start times the blame at its end."""
         rows = values[0].shape[-2]
         if rows == 1:
-            return [Layer(before.mT * blame, blame) for before, blame in zip(values, blames, strict=False)]
+            return [Layer(before.mT * blame, blame) for before, blame in zip(values, deltas, strict=False)]
         return [
             Layer(before.mT @ blame / rows, blame.mean(axis=-2, keepdims=True))
-            for before, blame in zip(values, blames, strict=False)
+            for before, blame in zip(values, deltas, strict=False)
         ]
 
     def stepped(self, directions: Sequence[Layer], rate: float) -> "Network":

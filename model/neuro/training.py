@@ -21,7 +21,7 @@ WEIGHTS_KEY, ORDER_KEY = 3, 1
 
 
 @dataclass(frozen=True)
-class Progress:
+class TrainingState:
     network: Network
     rows_seen: int = 0
     updates: int = 0
@@ -30,21 +30,21 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class BackpropStep:
     """One example's way through the network, and back."""
 
     row: int
     network: Network  # as it was before
     values: list[Floats]
-    blames: list[Floats]
+    deltas: list[Floats]
     changes: list[Layer]
 
 
 @dataclass(frozen=True)
-class Standing:
+class Checkpoint:
     """A state of training, and how well it does on the examples."""
 
-    progress: Progress
+    state: TrainingState
     epochs: float
     error: float
     correct: int
@@ -78,46 +78,44 @@ class Trainer:
     def most_epochs(self) -> int:
         return self.recipe.updates if self.recipe.whole_table else math.ceil(self.recipe.updates / self.rows)
 
-    def start(self, network: Network | None = None) -> Progress:
-        return Progress(network or first_network(self.controller, self.seeds))
+    def start(self, network: Network | None = None) -> TrainingState:
+        return TrainingState(network or first_network(self.controller, self.seeds))
 
-    def _order(self, progress: Progress) -> np.ndarray:
+    def _order(self, state: TrainingState) -> np.ndarray:
         """The rows that this epoch has still to show, shuffled by the seed and the epoch."""
-        epoch, shown = divmod(progress.rows_seen, self.rows)
+        epoch, shown = divmod(state.rows_seen, self.rows)
         return uniform(ORDER_KEY, self.seeds[..., None], epoch, np.arange(self.rows)).argsort(axis=-1)[..., shown:]
 
-    def example(self, progress: Progress) -> tuple[Progress, Lesson]:
+    def example(self, state: TrainingState) -> tuple[TrainingState, BackpropStep]:
         """Learn from the next row alone, in either recipe."""
-        row, before = int(self._order(progress)[0]), progress.network
+        row, before = int(self._order(state)[0]), state.network
         values = before.forward(self.inputs[row : row + 1])
-        blames = before.backward(values, self.wanted[row : row + 1])
-        progress = self._update(progress, before.gradients(values, blames), 1)
+        deltas = before.backward(values, self.wanted[row : row + 1])
+        state = self._update(state, before.gradients(values, deltas), 1)
         changes = [
             Layer(*(new - old for new, old in zip(*pair, strict=True)))
-            for pair in zip(progress.network.layers, before.layers, strict=True)
+            for pair in zip(state.network.layers, before.layers, strict=True)
         ]
-        return progress, Lesson(row, before, values, blames, changes)
+        return state, BackpropStep(row, before, values, deltas, changes)
 
-    def epoch(self, progress: Progress) -> Progress:
+    def epoch(self, state: TrainingState) -> TrainingState:
         with np.errstate(all="ignore"):  # overflow is found afterwards, and reported as divergence
             if self.recipe.whole_table:
-                gradients = _gradients(progress.network, self.inputs, self.wanted)
-                return self._update(progress, gradients, self.rows - progress.rows_seen % self.rows)
-            order = np.moveaxis(self._order(progress), -1, 0)[..., None]
-            network = progress.network.after_each(self.inputs[order], self.wanted[order], self.recipe.rate)
-            return Progress(network, progress.rows_seen + len(order), progress.updates + len(order))
+                gradients = _gradients(state.network, self.inputs, self.wanted)
+                return self._update(state, gradients, self.rows - state.rows_seen % self.rows)
+            order = np.moveaxis(self._order(state), -1, 0)[..., None]
+            network = state.network.after_each(self.inputs[order], self.wanted[order], self.recipe.rate)
+            return TrainingState(network, state.rows_seen + len(order), state.updates + len(order))
 
-    def _update(self, progress: Progress, gradients: list[Layer], rows: int) -> Progress:
-        recipe, network, updates = self.recipe, progress.network, progress.updates + 1
+    def _update(self, state: TrainingState, gradients: list[Layer], rows: int) -> TrainingState:
+        recipe, network, updates = self.recipe, state.network, state.updates + 1
         if not recipe.whole_table:
-            return Progress(network.stepped(gradients, recipe.rate), progress.rows_seen + rows, updates)
+            return TrainingState(network.stepped(gradients, recipe.rate), state.rows_seen + rows, updates)
         # Adam: step along the running mean of the gradient, in units of its running size.
         means, squares, directions = [], [], []
         for depth, (layer, gradient) in enumerate(zip(network.layers, gradients, strict=True)):
             gradient = Layer(gradient.weights + recipe.decay * layer.weights, gradient.biases)
-            old_mean, old_square = (
-                (progress.means[depth], progress.squares[depth]) if progress.means else ((0, 0), (0, 0))
-            )
+            old_mean, old_square = (state.means[depth], state.squares[depth]) if state.means else ((0, 0), (0, 0))
             means.append(Layer(*(_blend(ADAM_MEMORY, old, new) for old, new in zip(old_mean, gradient, strict=True))))
             squares.append(
                 Layer(*(_blend(ADAM_SQUARE_MEMORY, old, new**2) for old, new in zip(old_square, gradient, strict=True)))
@@ -125,7 +123,7 @@ class Trainer:
             directions.append(
                 Layer(*(_adam_direction(*pair, updates) for pair in zip(means[-1], squares[-1], strict=True)))
             )
-        return Progress(network.stepped(directions, recipe.rate), progress.rows_seen + rows, updates, means, squares)
+        return TrainingState(network.stepped(directions, recipe.rate), state.rows_seen + rows, updates, means, squares)
 
     def results(self, network: Network) -> tuple[Floats, np.ndarray]:
         """The mean error and the number of rows that are right."""
@@ -133,54 +131,54 @@ class Trainer:
             outputs = network.forward(self.inputs)[-1]
             return network.error(outputs, self.wanted), (outputs.argmax(axis=-1) == self.answers).sum(axis=-1)
 
-    def standing(self, progress: Progress) -> Standing:
-        error, correct = self.results(progress.network)
-        return Standing(progress, progress.rows_seen / self.rows, float(error), int(correct))
+    def checkpoint(self, state: TrainingState) -> Checkpoint:
+        error, correct = self.results(state.network)
+        return Checkpoint(state, state.rows_seen / self.rows, float(error), int(correct))
 
-    def run(self, progress: Progress, until: float | None = None) -> Iterator[Standing]:
-        """The standing after each epoch. The last says why it stopped, and always has finite weights."""
-        standing, until = self.standing(progress), self.most_epochs if until is None else until
-        while not standing.stopped:
-            progress = self.epoch(standing.progress)
-            if not is_sound(progress.network):
-                standing = replace(standing, stopped="diverged")
+    def run(self, state: TrainingState, until: float | None = None) -> Iterator[Checkpoint]:
+        """The checkpoint after each epoch. The last says why it stopped, and always has finite weights."""
+        checkpoint, until = self.checkpoint(state), self.most_epochs if until is None else until
+        while not checkpoint.stopped:
+            state = self.epoch(checkpoint.state)
+            if not has_finite_weights(state.network):
+                checkpoint = replace(checkpoint, stopped="diverged")
             else:
-                standing = self.standing(progress)
-                reached = standing.correct == self.rows and standing.error <= self.recipe.goal
-                standing = replace(
-                    standing, stopped="goal" if reached else "budget" if standing.epochs >= until else ""
+                checkpoint = self.checkpoint(state)
+                reached = checkpoint.correct == self.rows and checkpoint.error <= self.recipe.goal
+                checkpoint = replace(
+                    checkpoint, stopped="goal" if reached else "budget" if checkpoint.epochs >= until else ""
                 )
-            yield standing
+            yield checkpoint
 
-    def outcome(self, standing: Standing) -> str:
-        score = f"{standing.correct} of {self.rows} rows right, mean error {standing.error:.3g}"
-        if standing.stopped == "diverged":
-            return f"Diverged after epoch {standing.epochs:.0f}; the last finite weights are kept. Lower the rate."
-        lead = {"goal": "Reached the goal in", "budget": "Stopped after"}.get(standing.stopped, "After")
-        return f"{lead} {standing.epochs:,.0f} epochs: {score}."
+    def outcome(self, checkpoint: Checkpoint) -> str:
+        score = f"{checkpoint.correct} of {self.rows} rows right, mean error {checkpoint.error:.3g}"
+        if checkpoint.stopped == "diverged":
+            return f"Diverged after epoch {checkpoint.epochs:.0f}; the last finite weights are kept. Lower the rate."
+        lead = {"goal": "Reached the goal in", "budget": "Stopped after"}.get(checkpoint.stopped, "After")
+        return f"{lead} {checkpoint.epochs:,.0f} epochs: {score}."
 
 
-def is_sound(network: Network) -> bool:
+def has_finite_weights(network: Network) -> bool:
     """Whether every weight is finite, and small enough to be saved."""
     return all(np.abs(part).max() <= NUMBER_LIMIT for layer in network.layers for part in layer)
 
 
-def train(controller: NetworkController) -> tuple[NetworkController, Standing]:
+def train(controller: NetworkController) -> tuple[NetworkController, Checkpoint]:
     """From the seed's first weights to the end."""
     trainer = Trainer(controller)
-    last = trainer.standing(trainer.start())
-    for standing in trainer.run(last.progress):
-        last = standing
-    return controller.with_network(last.progress.network), last
+    last = trainer.checkpoint(trainer.start())
+    for checkpoint in trainer.run(last.state):
+        last = checkpoint
+    return controller.with_network(last.state.network), last
 
 
 def fitting_seeds(controller: NetworkController, seeds: int) -> Iterator[tuple[float, Bools]]:
     """Train seeds 0 to `seeds` - 1 together. Gives the share that is done, and which seeds fit every row."""
     trainer = Trainer(controller, np.arange(seeds))
-    progress, reached = trainer.start(), np.zeros(seeds, np.bool_)
+    state, reached = trainer.start(), np.zeros(seeds, np.bool_)
     for epoch in range(1, trainer.most_epochs + 1):
-        progress = trainer.epoch(progress)
-        error, correct = trainer.results(progress.network)
+        state = trainer.epoch(state)
+        error, correct = trainer.results(state.network)
         reached |= (correct == trainer.rows) & (error <= trainer.recipe.goal)  # alone, it would have stopped here
         yield (
             1.0 if reached.all() else epoch / trainer.most_epochs,

@@ -14,8 +14,8 @@ from ..query.guides import Stroke
 from ..query.trace import Trace
 from . import colours, overlay
 from .camera import Camera
-from .crowd import Crowd
 from .entities import entity_marks
+from .label_placer import LabelPlacer
 from .layers import Layer, layer_of
 from .marks import Mark, line
 from .scenario import doings
@@ -41,7 +41,7 @@ class Picture:
     shot: Shot
     layer: Layer | None
     image: Bytes
-    crowd: Crowd  # where entities and labels are
+    placer: LabelPlacer  # where entities and labels are
     marks: list[Mark]  # what is fixed to the level; entities and the legend go on top
 
     @cached_property
@@ -64,11 +64,11 @@ def compose(shot: Shot) -> Picture:
     trace, request = evaluation.trace, evaluation.request
     moment = request.moment
     now = moment.situation if moment and moment.tick else None  # at the start, the canvas shows them as placed
-    crowd = entity_marks(request.project, camera, now, moment and doings(moment)).crowd
+    placer = entity_marks(request.project, camera, now, moment and doings(moment)).placer
     marks: list[Mark] = []
     if "names" in shot.overlays:
         # Names give way to entities that stand still, but do not hop about in a simulation.
-        marks += _names(evaluation, camera, Crowd(() if moment else crowd.taken))
+        marks += _names(evaluation, camera, LabelPlacer(() if moment else placer.taken))
     if "chokepoints" in shot.overlays:
         marks += overlay.chokepoint_marks(evaluation.world.gaps, evaluation.world.graph.radius, camera)
     marks += overlay.overlay_notes(_overlay_words(shot), camera)
@@ -76,13 +76,13 @@ def compose(shot: Shot) -> Picture:
     marks += [line(camera.to_pixels(xy), colours.ACCENT) for xy in strokes[:200]]
     picks = trace.points.xy[trace.picked] if shot.layer is not None and trace is not None else layer and layer.picks
     if picks is not None:
-        marks += overlay.pick_marks(picks, evaluation.path, camera, crowd)
+        marks += overlay.pick_marks(picks, evaluation.path, camera, placer)
     if shot.stage.kind == "change" and shot.frozen is not None:
         marks += overlay.frozen_marks(shot.frozen.points.xy[shot.frozen.picked], camera)
     if evaluation.pinned is not None and shot.layer is None:
         marks += overlay.pinned_marks(evaluation.pinned, evaluation.positions[evaluation.pinned.point], camera)
     backdrop = request.project.editor.backdrop
-    return Picture(shot, layer, paint(evaluation.world, camera, layer, shot.overlays, backdrop), crowd, marks)
+    return Picture(shot, layer, paint(evaluation.world, camera, layer, shot.overlays, backdrop), placer, marks)
 
 
 def _overlay_words(shot: Shot) -> Iterator[str]:
@@ -94,11 +94,11 @@ def _overlay_words(shot: Shot) -> Iterator[str]:
         yield f"{counted(len(world.gaps), 'chokepoint')} up to {widest} wide"
 
 
-def _names(evaluation: Evaluation, camera: Camera, crowd: Crowd) -> list[Mark]:
+def _names(evaluation: Evaluation, camera: Camera, placer: LabelPlacer) -> list[Mark]:
     level, edges = evaluation.world.level, evaluation.world.geometry.obstacles.outlines
     firsts = np.searchsorted(edges.owners, np.arange(len(level.obstacles)))
     corners = edges.edges[:, :2]
     boxes = np.hstack([np.minimum.reduceat(corners, firsts), np.maximum.reduceat(corners, firsts)])
     grounds = [*level.platforms, *level.areas]
     boxes = np.vstack([boxes, *(shape.outline().bounds for shape in grounds)])
-    return list(overlay.shape_names([*level.obstacles, *grounds], boxes, camera, crowd))
+    return list(overlay.shape_names([*level.obstacles, *grounds], boxes, camera, placer))

@@ -27,14 +27,14 @@ class Tile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ContactSheet:
     tiles: Sequence[Tile]
     boxes: list[Box]
     image: Bytes
     marks: list[Mark]
 
 
-def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, whole: Camera) -> Sheet:
+def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, whole: Camera) -> ContactSheet:
     """`whole` gives the size and the look."""
     from .painter import paint  # numba takes a while to import
 
@@ -48,7 +48,7 @@ def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, whole: Camera) ->
         y_up=tiles[0].evaluation.world.level.y_axis == "up",
     )
     camera = camera.framing(_around(tiles), margin=4)
-    sheet = Sheet(tiles, [], np.zeros((dense.height, dense.width, 4), np.uint8), [])
+    sheet = ContactSheet(tiles, [], np.zeros((dense.height, dense.width, 4), np.uint8), [])
     for place, (title, evaluation, stage) in enumerate(tiles):
         left, top = place % columns * across, place // columns * down
         layer = evaluation.trace and layer_of(evaluation.trace, stage, frozen, evaluation.world.level)

@@ -10,7 +10,7 @@ from ..project.project import Project
 from ..query.situation import Situation
 from . import colours
 from .camera import Camera
-from .crowd import Crowd
+from .label_placer import LabelPlacer
 from .marks import SMALL, Dot, Mark, Patch, shortened, text_width
 
 ENTITY_RADIUS = 8
@@ -20,7 +20,7 @@ _NOSE = ((4, 6), (17, 0), (4, -6))
 
 class Cast(NamedTuple):
     marks: list[Mark]
-    crowd: Crowd
+    placer: LabelPlacer
 
 
 def entity_marks(
@@ -39,7 +39,7 @@ def entity_marks(
     }
     spots = camera.to_pixels(np.reshape([entity.position for entity in entities], (-1, 2)))
     shown = np.flatnonzero(camera.shows(spots, 40))
-    crowd = Crowd((x, y, ENTITY_RADIUS) for x, y in spots[shown[:_MOST_AVOIDED]].tolist())
+    placer = LabelPlacer((x, y, ENTITY_RADIUS) for x, y in spots[shown[:_MOST_AVOIDED]].tolist())
     shown = shown[np.argsort([entities[index].id not in in_role.values() for index in shown.tolist()], kind="stable")]
     drawn: list[list[Mark]] = []
     aheads = headings([entities[index].facing for index in shown.tolist()]) * np.sign(camera.stretch)
@@ -56,7 +56,7 @@ def entity_marks(
             name = shortened(entity.id, 140, SMALL) + remark
             way, half = -1 if v > 0.5 else 1, text_width(name) / 2
             around = [(x, y + 22 * way), (x, y - 22 * way), (x - half - 18, y), (x + half + 22, y), (x, y + 40 * way)]
-            marks += crowd.label(name, around, colour, needed=bool(remark))
+            marks += placer.label(name, around, colour, needed=bool(remark))
         drawn.append(marks)
     # Self and the target choose first, and lie on top.
-    return Cast([mark for marks in reversed(drawn) for mark in marks], crowd)
+    return Cast([mark for marks in reversed(drawn) for mark in marks], placer)

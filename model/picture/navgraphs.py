@@ -15,23 +15,23 @@ from ..level.prisms import ring_edges
 from ..level.shapes import box
 from . import colours
 from .colours import faded
-from .easel import Easel, cross, disc
+from .raster import Raster, cross, disc
 
 G = TypeVar("G", bound=Graph)
 _TINT = 80
 
 
 class GraphArt(Generic[G]):
-    def __init__(self, easel: Easel, graph: G) -> None:
-        self.easel, self.graph = easel, graph
+    def __init__(self, raster: Raster, graph: G) -> None:
+        self.raster, self.graph = raster, graph
 
     def floor(self, show_blocked: bool) -> None:
         self._backing(colours.FLOOR)
 
     def _backing(self, colour: colours.Colour) -> None:
         xmin, ymin, xmax, ymax = self.graph.geometry.level.bounds
-        self.easel.clear(colours.VOID)
-        self.easel.fill([ring_edges([box((xmin, ymin), (xmax, ymax))])], [self.easel.paint(colour)])
+        self.raster.clear(colours.VOID)
+        self.raster.fill([ring_edges([box((xmin, ymin), (xmax, ymax))])], [self.raster.paint(colour)])
 
     def links(self) -> None:
         raise NotImplementedError
@@ -43,8 +43,8 @@ class GraphArt(Generic[G]):
         raise NotImplementedError
 
 
-def art_of(easel: Easel, graph: Any) -> GraphArt[Any]:
-    return {GridGraph: GridArt, MeshGraph: MeshArt, WaypointGraph: WaypointArt}[type(graph)](easel, graph)
+def art_of(raster: Raster, graph: Any) -> GraphArt[Any]:
+    return {GridGraph: GridArt, MeshGraph: MeshArt, WaypointGraph: WaypointArt}[type(graph)](raster, graph)
 
 
 def _island_colours(islands: Ints, alpha: int) -> Floats:
@@ -55,7 +55,7 @@ def _island_colours(islands: Ints, alpha: int) -> Floats:
 class GridArt(GraphArt[GridGraph]):
     def _cells(self) -> tuple[Ints, Ints]:
         """The row of cells under each row of pixels, and likewise the columns; -1 off the grid."""
-        camera, lattice = self.easel.camera, self.graph.lattice
+        camera, lattice = self.raster.camera, self.graph.lattice
         corner, (across, down) = camera.to_level((0.5, 0.5)), 1 / camera.stretch
 
         def cells(first: float, step: float, pixels: int, origin: float, count: int) -> Ints:
@@ -69,27 +69,27 @@ class GridArt(GraphArt[GridGraph]):
 
     def floor(self, show_blocked: bool) -> None:
         kinds = [colours.VOID, colours.BLOCKED if show_blocked else colours.FLOOR, colours.FLOOR]
-        shades = np.array([*map(self.easel.themed, kinds)], np.uint8)
-        fill_cells(self.easel.image, self.graph.walkable, *self._cells(), shades.view(np.uint32).ravel())
+        shades = np.array([*map(self.raster.themed, kinds)], np.uint8)
+        fill_cells(self.raster.image, self.graph.walkable, *self._cells(), shades.view(np.uint32).ravel())
 
     def links(self) -> None:
         """Longer links appear as the view closes in, so that the mesh never turns into a smear."""
-        easel, graph, lattice = self.easel, self.graph, self.graph.lattice
-        cell_pixels = lattice.cell * easel.camera.scale
+        raster, graph, lattice = self.raster, self.graph, self.graph.lattice
+        cell_pixels = lattice.cell * raster.camera.scale
         if cell_pixels < 4.5:
             return
-        nodes = lattice.nodes_in(lattice.window_around(easel.camera.visible_corners(), 2 * lattice.cell))
+        nodes = lattice.nodes_in(lattice.window_around(raster.camera.visible_corners(), 2 * lattice.cell))
         nodes = nodes[graph.walkable.ravel()[nodes]]
         xy, links = lattice.positions(nodes), graph.links.ravel()[nodes]
         for bit in range(0, min(lattice.neighbours, 4 if cell_pixels < 16 else 8 if cell_pixels < 44 else 16), 2):
             starts = xy[links >> bit & 1 > 0]
             colour = faded(colours.NAVGRAPH, 34 if bit < 4 else 22)
-            easel.lines(np.hstack([starts, starts + lattice.steps[bit] * lattice.cell]), colour)
+            raster.lines(np.hstack([starts, starts + lattice.steps[bit] * lattice.cell]), colour)
         if cell_pixels >= 16:
-            easel.stamp(xy, faded(colours.NAVGRAPH, 110), disc(3))
+            raster.stamp(xy, faded(colours.NAVGRAPH, 110), disc(3))
 
     def islands(self) -> None:
-        (rows, columns), image = self._cells(), self.easel.image
+        (rows, columns), image = self._cells(), self.raster.image
         under = self.graph.islands.reshape(self.graph.lattice.shape)[rows[:, None], columns]
         tinted = (under >= 0) & (rows[:, None] >= 0) & (columns >= 0)
         tints = (_island_colours(np.arange(self.graph.island_count), 255) * _TINT / 255).astype(np.uint8)
@@ -101,18 +101,18 @@ class GridArt(GraphArt[GridGraph]):
 class MeshArt(GraphArt[MeshGraph]):
     def floor(self, show_blocked: bool) -> None:
         self._backing(colours.BLOCKED if show_blocked or self.graph.geometry.floor else colours.FLOOR)
-        self.easel.fill([self.graph.rim], [self.easel.paint(colours.FLOOR)])
+        self.raster.fill([self.graph.rim], [self.raster.paint(colours.FLOOR)])
 
     def links(self) -> None:
         mesh = self.graph.mesh
         inner = mesh.neighbours > np.arange(len(mesh.corners))[:, None]
-        self.easel.lines(sides_of(self.graph.triangles)[inner], faded(colours.NAVGRAPH, 44))
-        self.easel.lines(self.graph.rim, faded(colours.NAVGRAPH, 150))
+        self.raster.lines(sides_of(self.graph.triangles)[inner], faded(colours.NAVGRAPH, 44))
+        self.raster.lines(self.graph.rim, faded(colours.NAVGRAPH, 150))
 
     def islands(self) -> None:
         owners, shown = self.graph.islands[self.graph.rim_triangles], np.arange(min(self.graph.island_count, 400))
         paints = np.hstack([_island_colours(shown, _TINT), np.zeros((len(shown), 4))])
-        self.easel.fill([self.graph.rim[owners == island] for island in shown], paints)
+        self.raster.fill([self.graph.rim[owners == island] for island in shown], paints)
 
 
 class WaypointArt(GraphArt[WaypointGraph]):
@@ -120,23 +120,23 @@ class WaypointArt(GraphArt[WaypointGraph]):
     def _size(self) -> int:
         """Of a waypoint, in pixels."""
         spans = lengths(self.graph.lines[:, 2:] - self.graph.lines[:, :2])
-        return int(min(max(np.median(spans) * self.easel.camera.scale / 5, 3), 9)) if len(spans) else 9
+        return int(min(max(np.median(spans) * self.raster.camera.scale / 5, 3), 9)) if len(spans) else 9
 
     def links(self) -> None:
-        easel, graph = self.easel, self.graph
-        slow, long = graph.costs > 1 + 1e-6, lengths(graph.lines[:, 2:] - graph.lines[:, :2]) * easel.camera.scale > 12
-        easel.lines(graph.lines[graph.uncut & ~slow], faded(colours.NAVGRAPH, 60 if len(graph.lines) > 300 else 170))
-        easel.lines(graph.lines[graph.uncut & slow], colours.SLOW_AREA)
+        raster, graph = self.raster, self.graph
+        slow, long = graph.costs > 1 + 1e-6, lengths(graph.lines[:, 2:] - graph.lines[:, :2]) * raster.camera.scale > 12
+        raster.lines(graph.lines[graph.uncut & ~slow], faded(colours.NAVGRAPH, 60 if len(graph.lines) > 300 else 170))
+        raster.lines(graph.lines[graph.uncut & slow], colours.SLOW_AREA)
         starts, ends = np.hsplit(graph.lines[graph.one_way & long], 2)
-        easel.barbs(starts + 0.6 * (ends - starts), starts, colours.INK)
-        easel.stamp(graph.xy[graph.walkable], colours.NAVGRAPH, disc(self._size))
+        raster.barbs(starts + 0.6 * (ends - starts), starts, colours.INK)
+        raster.stamp(graph.xy[graph.walkable], colours.NAVGRAPH, disc(self._size))
 
     def faults(self) -> None:
-        self.easel.lines(self.graph.lines[~self.graph.uncut], colours.BAD)
-        self.easel.stamp(self.graph.xy[~self.graph.walkable], colours.BAD, cross(self._size + 2))
+        self.raster.lines(self.graph.lines[~self.graph.uncut], colours.BAD)
+        self.raster.stamp(self.graph.xy[~self.graph.walkable], colours.BAD, cross(self._size + 2))
 
     def islands(self) -> None:
         graph = self.graph
-        self.easel.stamp(
+        self.raster.stamp(
             graph.xy[graph.walkable], _island_colours(graph.islands[graph.walkable], 200), disc(2 * self._size + 2)
         )

@@ -15,7 +15,7 @@ from ..world.units import XY, Ring
 from . import colours
 from .camera import Camera
 from .colours import faded
-from .crowd import Crowd
+from .label_placer import LabelPlacer
 from .layers import Group, Layer, Look
 from .marks import SMALL, TEXT, Block, Dot, Mark, cross, label, line, shortened, text, text_width
 from .styles import shape_figure
@@ -24,7 +24,7 @@ MOST_NAMES = 60
 LEGEND_WIDTH = 150
 
 
-def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera, crowd: Crowd) -> Iterator[Mark]:
+def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
     """The name and height of the shapes that are large enough on screen. `boxes` are (xmin, ymin, xmax, ymax)."""
     centres = camera.to_pixels((boxes[:, :2] + boxes[:, 2:]) / 2)
     sizes = (boxes[:, 2:] - boxes[:, :2]) * camera.scale
@@ -41,11 +41,11 @@ def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera, crowd: C
         words = next((one for one in fitting if text_width(one) + 4 < across * camera.scale), "")
         spots = [(x, y + step) for step in (0, -20, 20, -40, 40) if abs(step) <= down * camera.scale / 2]
         if isinstance(shape, Obstacle) and shape.blocks_movement and words and down * camera.scale > SMALL - 2:
-            yield from [text(at, words, align=0.5)] if (at := crowd.take(words, spots, needed=False)) else []
+            yield from [text(at, words, align=0.5)] if (at := placer.take(words, spots, needed=False)) else []
         elif not isinstance(shape, Obstacle) and (words or figure_text):
-            yield from crowd.label(words or figure_text, spots, colours.LEDGE, needed=False)
+            yield from placer.label(words or figure_text, spots, colours.LEDGE, needed=False)
         elif figure_text and sizes[index].max() > 110:
-            yield from crowd.label(figure_text, spots, colours.INK, needed=False)
+            yield from placer.label(figure_text, spots, colours.INK, needed=False)
 
 
 def _uphill(ramp: Ramp, camera: Camera) -> Iterator[Mark]:
@@ -68,7 +68,7 @@ def _label_room(rings: tuple[Ring, ...]) -> tuple[XY, float, float]:
     return (x, y), 2 * shapely.Point(x, y).distance(chord.intersection(outline.boundary)), 2 * circle.length
 
 
-def pick_marks(picks: Floats, path: Floats | None, camera: Camera, crowd: Crowd) -> Iterator[Mark]:
+def pick_marks(picks: Floats, path: Floats | None, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
     if path is not None and len(path) > 1:
         yield line(camera.to_pixels(path), faded(colours.VOID, 170), 4.5)
         yield line(camera.to_pixels(path), colours.INK, 2)
@@ -78,7 +78,7 @@ def pick_marks(picks: Floats, path: Floats | None, camera: Camera, crowd: Crowd)
             yield Dot((x, y), 11, colours.CLEAR, colours.VOID, 5)
             yield Dot((x, y), 11, colours.CLEAR, colours.INK, 2.5)
             corners = [(x + 31 * across, y + 12 * down) for down in (-1, 1) for across in (1, -1)]
-            yield from crowd.label("pick", [*corners, (x, y - 24), (x, y + 24)], colours.INK, needed=False)
+            yield from placer.label("pick", [*corners, (x, y - 24), (x, y + 24)], colours.INK, needed=False)
         else:
             yield Dot((x, y), 9, colours.VOID, colours.INK, 2)
             yield text((x, y), str(rank), align=0.5)

@@ -16,9 +16,9 @@ from . import colours
 from .backdrop import paint_backdrop
 from .camera import Camera
 from .colours import faded
-from .easel import Easel, cross, disc
 from .layers import Layer, Look
 from .navgraphs import art_of
+from .raster import Raster, cross, disc
 from .styles import area_colour, obstacle_colour
 
 # How much lighter the ground is for each metre of height.
@@ -35,70 +35,70 @@ def paint(
     backdrop: Backdrop | None = None,
 ) -> Bytes:
     """An RGBA image, top row first."""
-    easel, geometry, level = Easel(camera), world.geometry, world.level
-    navgraph, areas = art_of(easel, world.graph), geometry.areas()
+    raster, geometry, level = Raster(camera), world.geometry, world.level
+    navgraph, areas = art_of(raster, world.graph), geometry.areas()
     navgraph.floor("navgraph" in overlays)
-    _surfaces(easel, geometry.surfaces, geometry.floor.lowest if geometry.floor else 0.0)
+    _surfaces(raster, geometry.surfaces, geometry.floor.lowest if geometry.floor else 0.0)
     if geometry.mesh_walls is not None:
-        easel.fill(geometry.mesh_walls.polygons, [easel.paint(colours.WALL)] * len(geometry.mesh_walls.polygons))
+        raster.fill(geometry.mesh_walls.polygons, [raster.paint(colours.WALL)] * len(geometry.mesh_walls.polygons))
     if backdrop is not None and not is_on_another_computer(backdrop.file):
         with contextlib.suppress(InputError):  # it is listed among the problems
-            paint_backdrop(easel.image, easel.camera, backdrop)
-    easel.fill(areas.polygons, [easel.paint(faded(area_colour(area), 95), striped=True) for area in level.areas])
+            paint_backdrop(raster.image, raster.camera, backdrop)
+    raster.fill(areas.polygons, [raster.paint(faded(area_colour(area), 95), striped=True) for area in level.areas])
     if "islands" in overlays:
         navgraph.islands()
     if "navgraph" in overlays:
         navgraph.links()
     solid = 170 if backdrop else 255
-    easel.fill(
+    raster.fill(
         geometry.edges,
-        [easel.paint(faded(obstacle_colour(one), solid), not one.blocks_movement) for one in level.obstacles],
+        [raster.paint(faded(obstacle_colour(one), solid), not one.blocks_movement) for one in level.obstacles],
     )
     if layer is not None:
-        _points(easel, layer, world.graph.spacing)
+        _points(raster, layer, world.graph.spacing)
     if "navgraph" in overlays:
         navgraph.faults()
-    easel.lines(areas.outlines.edges, faded(colours.AREA, 170))
-    easel.lines(geometry.platforms.outlines.edges, faded(colours.LEDGE, 190))
-    easel.lines(geometry.obstacles.outlines.edges, faded(colours.INK, 110))
-    return easel.image
+    raster.lines(areas.outlines.edges, faded(colours.AREA, 170))
+    raster.lines(geometry.platforms.outlines.edges, faded(colours.LEDGE, 190))
+    raster.lines(geometry.obstacles.outlines.edges, faded(colours.INK, 110))
+    return raster.image
 
 
-def _surfaces(easel: Easel, surfaces: Prisms, base: float) -> None:
+def _surfaces(raster: Raster, surfaces: Prisms, base: float) -> None:
     """Higher is lighter, or in the light theme darker. The highest is painted last, as it is the one that counts."""
     tops = np.bincount(surfaces.outlines.owners, surfaces.walls[:, 4])
     order = np.argsort(tops / [len(edges) for edges in surfaces.polygons], kind="stable")
     planes = surfaces.planes[order]
-    at_corner = heights_on(planes, easel.camera.to_level((0, 0))) - base
-    paints = np.tile(easel.paint(faded(colours.PLATFORM, 215)), (len(order), 1)).astype(np.float64)
+    at_corner = heights_on(planes, raster.camera.to_level((0, 0))) - base
+    paints = np.tile(raster.paint(faded(colours.PLATFORM, 215)), (len(order), 1)).astype(np.float64)
     paints[:, 5:] = (
-        np.column_stack([at_corner, planes[:, 3:] / easel.camera.stretch])
+        np.column_stack([at_corner, planes[:, 3:] / raster.camera.stretch])
         * _LIGHT_PER_METRE
-        * (-1 if easel.camera.light else 1)
+        * (-1 if raster.camera.light else 1)
     )
-    easel.fill([surfaces.polygons[place] for place in order], paints)
+    raster.fill([surfaces.polygons[place] for place in order], paints)
 
 
-def _points(easel: Easel, layer: Layer, least_gap: float) -> None:
-    gap = min(max(layer.spacing, least_gap) * easel.camera.scale, 240)
+def _points(raster: Raster, layer: Layer, least_gap: float) -> None:
+    gap = min(max(layer.spacing, least_gap) * raster.camera.scale, 240)
     if gap < _LEGIBLE:
-        gap = max(gap, min(_room_for_each(layer) * easel.camera.scale, _LEGIBLE))
+        gap = max(gap, min(_room_for_each(layer) * raster.camera.scale, _LEGIBLE))
     if layer.arrows is not None:
-        _arrows(easel, layer.arrows, gap)
+        _arrows(raster, layer.arrows, gap)
     for group in layer.groups:
         square = np.full((max(int(gap * 0.93), 3) if gap > 6 else int(gap) + 1,) * 2, 0.94)
         if group.colour is not None:
-            easel.stamp(group.xy, group.colour, 0.7 * square)
+            raster.stamp(group.xy, group.colour, 0.7 * square)
         elif group.values is not None and layer.range is not None:
             low, high = layer.range
             shares = (group.values - low) / (high - low) if high - low > EPSILON else np.full(len(group.xy), 0.5)
-            easel.stamp(group.xy, colours.ramp(layer.stops, shares), square)
+            raster.stamp(group.xy, colours.ramp(layer.stops, shares), square)
         elif group.look is Look.REJECTED:
-            easel.stamp(group.xy, faded(colours.REJECTED, 190 if gap > 6 else 80), cross(round(gap * 0.4)))
+            raster.stamp(group.xy, faded(colours.REJECTED, 190 if gap > 6 else 80), cross(round(gap * 0.4)))
         elif group.look is Look.PLAIN:
-            easel.stamp(group.xy, colours.GOOD, disc(min(round(gap * 0.45), 12)))
+            raster.stamp(group.xy, colours.GOOD, disc(min(round(gap * 0.45), 12)))
         else:
-            easel.stamp(group.xy, faded(colours.DIM, 150), disc(min(round(gap * 0.2), 5)))
+            raster.stamp(group.xy, faded(colours.DIM, 150), disc(min(round(gap * 0.2), 5)))
 
 
 def _room_for_each(layer: Layer) -> float:
@@ -110,8 +110,8 @@ def _room_for_each(layer: Layer) -> float:
     return float(np.nan_to_num(max(np.sqrt(width * depth / len(xy)), max(width, depth) / len(xy))))
 
 
-def _arrows(easel: Easel, arrows: Floats, gap: float) -> None:
-    easel.lines(arrows, colours.WARNING)
-    tails, heads = np.hsplit(arrows[lengths(arrows[:, :2] - arrows[:, 2:]) * easel.camera.scale > 7], 2)
-    short_of_the_dot = min(gap * 0.22, 6) / (lengths(heads - tails)[:, None] * easel.camera.scale)
-    easel.barbs(heads + (tails - heads) * short_of_the_dot, tails, colours.WARNING)
+def _arrows(raster: Raster, arrows: Floats, gap: float) -> None:
+    raster.lines(arrows, colours.WARNING)
+    tails, heads = np.hsplit(arrows[lengths(arrows[:, :2] - arrows[:, 2:]) * raster.camera.scale > 7], 2)
+    short_of_the_dot = min(gap * 0.22, 6) / (lengths(heads - tails)[:, None] * raster.camera.scale)
+    raster.barbs(heads + (tails - heads) * short_of_the_dot, tails, colours.WARNING)

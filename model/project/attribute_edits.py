@@ -27,5 +27,5 @@ def _settings(project: Project) -> Iterator[JsonPath]:
     """Each map from attributes to their values."""
     yield from (("entities", index, "attributes") for index in range(len(project.entities)))
     yield from (("simulation", "script", index, "set") for index in range(len(project.simulation.script)))
-    for index, ruling in enumerate(project.expectations):
-        yield from (("expectations", index, "attributes", entity) for entity in ruling.attributes)
+    for index, expectation in enumerate(project.expectations):
+        yield from (("expectations", index, "attributes", entity) for entity in expectation.attributes)

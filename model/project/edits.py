@@ -23,7 +23,7 @@ from .attribute_edits import with_attribute_renamed
 from .entities import PlacedEntity
 from .expectation_edits import follow_entity_rename, forget_entities
 from .expectations import Expectation
-from .lengths import fitted
+from .lengths import scaled_to_level
 from .node_paths import KEYS, owner_of, unwired_of
 from .project import Project
 from .script import Cue
@@ -123,7 +123,7 @@ def add_selector(project: Project) -> Edit:
 def with_selector(project: Project, entity: int, selector: str | None) -> Project:
     agent = project.entities[entity].agent
     if selector and agent is None:
-        agent = fitted(Behaviour.parse({"selector": selector}), project.level)
+        agent = scaled_to_level(Behaviour.parse({"selector": selector}), project.level)
     return replaced(project, ("entities", entity, "agent"), selector and agent and agent.changed(selector=selector))
 
 
@@ -226,8 +226,8 @@ def _with_param_renamed(project: Project, owner: JsonPath, old: str, new: str) -
     for path, name in list(names_used(project, "param")):
         if name == old and owner_of(path) == owner:
             project = replaced(project, path, new)
-    for index, ruling in enumerate(project.expectations):
-        if ruling.subject == owner and old in ruling.params:
+    for index, expectation in enumerate(project.expectations):
+        if expectation.subject == owner and old in expectation.params:
             project = _rekeyed(project, ("expectations", index, "params"), "parameter", old, new)
     return project
 

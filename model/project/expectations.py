@@ -1,4 +1,4 @@
-"""A designer's rulings as stored: each is a situation, and a claim about what a query or selector does in it."""
+"""A designer's expectations as stored: each is a situation, and what a query or selector should do in it."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Any
@@ -34,13 +34,14 @@ def spot_text(xy: Any) -> str:
 
 
 class Expectation(Spec):
-    """A ruling. Whatever its situation leaves out is as in the project."""
+    """Whatever an expectation's situation leaves out is as in the project."""
 
     title = "Every expectation"
 
     name: Annotated[str, Text("Name")]
     expect_failure: Annotated[
-        bool, Flag("Known to fail", "An open ruling: it does not fail a check, and Fit tries to meet it.", late=True)
+        bool,
+        Flag("Known to fail", "An open expectation: it does not fail a check, and Fit tries to meet it.", late=True),
     ] = False
     agent: Annotated[str | None, Name("Self", of="entity", unset="the project's", late=True)] = None
     seed: Annotated[int | None, Number("Seed", whole=True, fixed=True, unset="the project's", start=0, late=True)] = (
@@ -75,7 +76,7 @@ class Expectation(Spec):
         raise NotImplementedError
 
     def describe(self) -> str:
-        """The claim, in a few words."""
+        """What is expected, in a few words."""
         raise NotImplementedError
 
     def newcomers(self, entities: Sequence[Entity]) -> list[str]:
@@ -105,11 +106,11 @@ def _missing(what: str, used: list[tuple[JsonPath, str]], known: Collection[str]
     return (InputError(unknown(what, name, known), path) for path, name in used if name not in known)
 
 
-EXPECTATIONS: Family[Expectation] = Family("ruling", key=None)
+EXPECTATIONS: Family[Expectation] = Family("expectation", key=None)
 
 
 class OnQuery(Expectation):
-    """A ruling on one run of a query."""
+    """An expectation on one run of a query."""
 
     title = "Every expectation of a query"
 
@@ -206,7 +207,7 @@ class Finds(OnQuery):
 
 
 class OnSelector(Expectation):
-    """A ruling on the scenario, played from the situation with this selector for the agent."""
+    """An expectation on the scenario, played from the situation with this selector for the agent."""
 
     title = "Every expectation of a selector"
 

@@ -18,7 +18,7 @@ from ..query.tests import PointTest
 S = TypeVar("S", bound=Spec)
 
 
-def fitted(part: S, level: Level) -> S:
+def scaled_to_level(part: S, level: Level) -> S:
     """A part that was written for people, with its speeds and lengths in plan at the level's scale, but not heights."""
     navigation, paths = level.navigation, {}
     for path, hint, value in walk(part):

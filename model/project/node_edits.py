@@ -13,7 +13,7 @@ from ..query.query import Projection
 from ..query.tests import PointTest
 from .edits import Edit
 from .known_names import known_names
-from .lengths import fitted, navigation_starts
+from .lengths import navigation_starts, scaled_to_level
 from .node_paths import head_of, is_test, is_unwired, owner_of, row_of, rows_of, sink_of, switch_of, unwired_of
 from .project import Project
 
@@ -40,11 +40,11 @@ def fresh(kind: type[S], project: Project, owner: JsonPath, old: Spec | None = N
     if owner[:1] == ("selectors",) and issubclass(kind, PointTest):
         fields |= kind.selector_starts
         kept = {key: value for key, value in kept.items() if key not in kind.selector_starts}
-    return fitted(kind.starter(**fields), project.level).changed(**kept)
+    return scaled_to_level(kind.starter(**fields), project.level).changed(**kept)
 
 
 def _projection(project: Project, reach: float = Generator.usual_reach) -> Projection:
-    return fitted(Projection.parse({"max_distance": reach}), project.level)
+    return scaled_to_level(Projection.parse({"max_distance": reach}), project.level)
 
 
 def add_row(project: Project, owner: JsonPath, **fields: Any) -> Edit:

@@ -67,7 +67,7 @@ def is_in_row(node: JsonPath) -> bool:
     return bool(row_of(node)) or is_unwired(node)
 
 
-def is_fixture(node: JsonPath) -> bool:
+def is_permanent(node: JsonPath) -> bool:
     """Whether it is a node that every query or selector has: a sink, or the candidates."""
     return len(node) == 3 and node[0] in KEYS
 

@@ -14,7 +14,7 @@ from ..query.situation import entities_in
 from ..targeting.selector import Selector
 from ..world.entities import BUILT_IN_CONTEXTS, Entity, ListContext
 from .edits import Edit, add_named, with_selector
-from .lengths import fitted
+from .lengths import scaled_to_level
 from .project import Project
 
 _SECTIONS = {"query": "queries", "selector": "selectors"}
@@ -48,7 +48,7 @@ def from_template(project: Project, template: Template) -> Edit:
     """Add it at the level's scale, with the contexts that it names. A selector goes to `self` if that has none."""
     key, kind = ("query", Query) if template.section == "queries" else ("selector", Selector)
     with located(key, source=str(template.source)):
-        rules = fitted(kind.parse(template.body), project.level)
+        rules = scaled_to_level(kind.parse(template.body), project.level)
         for name in dict.fromkeys(name for _, name in names_used(rules, "context")):
             project, used = _with_context(project, name)
             rules = renamed(rules, "context", name, used)

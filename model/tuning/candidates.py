@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..declare.words import fresh_name
-from ..project.lengths import fitted
+from ..project.lengths import scaled_to_level
 from ..project.project import Project
 from ..query.query import Option
 from ..query.tests import TESTS, PointTest
@@ -27,7 +27,9 @@ def unused_tests(project: Project, option: Option) -> Iterator[PointTest]:
     taken = {test.id for test in option.tests}
     for kind, fields in _kinds(project):
         name = fresh_name(f"{kind}_{fields['context']}" if "context" in fields else kind, taken)
-        test = fitted(TESTS.members[kind].starter(id=name, filter=None, score={"weight": 0}, **fields), project.level)
+        test = scaled_to_level(
+            TESTS.members[kind].starter(id=name, filter=None, score={"weight": 0}, **fields), project.level
+        )
         if test.measuring() not in scored:
             yield test
 

@@ -14,7 +14,7 @@ from ..project.project import Project
 from ..query.pipeline import run_query
 from ..simulation.history import History
 from ..simulation.measures import history_with
-from .situations import situation_for, staged
+from .situations import project_for, situation_for
 from .verdicts import Verdict, judge_query, judge_selector
 
 if TYPE_CHECKING:
@@ -42,41 +42,45 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
 
 
 def warnings_of(project: Project, verdicts: Sequence[Verdict]) -> list[str]:
-    """What lets rulings pass without meaning what they seem to: skipped tests, and names that bear on nothing."""
+    """What lets expectations pass without meaning what they seem to: skipped tests, and names that bear on nothing."""
     warnings, attributes = [], {name for _, name in names_used(project, "attribute")}
     attributes.update(name for entity in project.entities for name in entity.attributes)
     for verdict in verdicts:
-        ruling = verdict.expectation
-        warnings += [f"{ruling.subject[1]}: {words}" for words in verdict.warnings]
-        for name in (name for given in ruling.attributes.values() for name in given if name not in attributes):
-            warnings.append(f"{quoted(ruling.name)} sets an {unknown('attribute', name, attributes)}")
+        expectation = verdict.expectation
+        warnings += [f"{expectation.subject[1]}: {words}" for words in verdict.warnings]
+        for name in (name for given in expectation.attributes.values() for name in given if name not in attributes):
+            warnings.append(f"{quoted(expectation.name)} sets an {unknown('attribute', name, attributes)}")
     return list(dict.fromkeys([*warnings, *stray_limits(project)]))
 
 
 class _Scenarios:
-    """Rulings in the same situation share one replay."""
+    """Expectations in the same situation share one replay."""
 
     def __init__(self, project: Project, world: "LevelWorld", expectations: Sequence[Expectation]) -> None:
         self._project, self._world = project, world
-        self._rulings = [one for one in expectations if isinstance(one, OnSelector)]
+        self._expectations = [one for one in expectations if isinstance(one, OnSelector)]
         self._histories: dict[str, History] = {}
 
-    def end(self, ruling: OnSelector) -> float:
-        if isinstance(ruling, Chooses):
-            return ruling.time
-        assert isinstance(ruling, OnStretch)
-        return max(self._project.simulation.duration, ruling.from_) if ruling.until is None else ruling.until
+    def end(self, expectation: OnSelector) -> float:
+        if isinstance(expectation, Chooses):
+            return expectation.time
+        assert isinstance(expectation, OnStretch)
+        return (
+            max(self._project.simulation.duration, expectation.from_)
+            if expectation.until is None
+            else expectation.until
+        )
 
-    def history(self, ruling: OnSelector) -> History:
-        if (key := self._setting(ruling)) not in self._histories:
-            project = staged(self._project, ruling)
-            raise_first(project.selector_faults(ruling.selector))
+    def history(self, expectation: OnSelector) -> History:
+        if (key := self._setting(expectation)) not in self._histories:
+            project = project_for(self._project, expectation)
+            raise_first(project.selector_faults(expectation.selector))
             if project.preview.agent is None:
                 raise InputError("this needs an agent (self), and none is chosen")
-            clock, selector = project.simulation, project.selectors[ruling.selector]
-            seconds = max(self.end(one) for one in self._rulings if self._setting(one) == key)
+            clock, selector = project.simulation, project.selectors[expectation.selector]
+            seconds = max(self.end(one) for one in self._expectations if self._setting(one) == key)
             project = project.changed(simulation=clock.changed(duration=max(seconds, clock.tick)))
-            selector = selector.changed(params=selector.params | ruling.params)
+            selector = selector.changed(params=selector.params | expectation.params)
             self._histories[key] = history_with(project, self._world, project.preview.agent or "", selector)
         return self._histories[key]
 
@@ -86,7 +90,7 @@ class _Scenarios:
 
 
 def junit_report(title: str, verdicts: Sequence[Verdict]) -> bytes:
-    """An open ruling counts as skipped, as test runners report an expected failure."""
+    """An open expectation counts as skipped, as test runners report an expected failure."""
 
     def element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
         texts = {key: NOT_IN_XML.sub("\ufffd", str(value)) for key, value in attributes.items()}
@@ -96,8 +100,8 @@ def junit_report(title: str, verdicts: Sequence[Verdict]) -> bytes:
     counts = {"tests": len(verdicts), "failures": statuses.count("failed"), "skipped": statuses.count("open")}
     suite = element(root, "testsuite", name=title, errors=0, **counts)
     for verdict in verdicts:
-        ruling = verdict.expectation
-        case = element(suite, "testcase", classname=".".join(ruling.subject), name=ruling.name)
+        expectation = verdict.expectation
+        case = element(suite, "testcase", classname=".".join(expectation.subject), name=expectation.name)
         if not verdict.passed:
             element(case, "skipped" if verdict.status == "open" else "failure", message=verdict.reason)
     ElementTree.indent(root)

@@ -1,4 +1,4 @@
-"""What a ruling asks of the weights. Measurements do not depend on weights, so one run settles it for all of them."""
+"""What an expectation asks of the weights. Measurements do not depend on weights, so one run settles it for all."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -64,7 +64,7 @@ Way = list[Lead]
 
 @dataclass(frozen=True, eq=False)
 class Demand:
-    """A ruling holds if every lead of one of its ways does. There is a way for each option that could answer."""
+    """An expectation holds if every lead of one of its ways does. There is a way for each option that could answer."""
 
     ways: list[Way]
 
@@ -96,10 +96,10 @@ class Demand:
         )
 
 
-def demand_of(project: Project, world: "LevelWorld", ruling: OnQuery, weights: Weights) -> Demand:
-    situation, query = situation_for(project, world, ruling), project.queries[ruling.query]
-    queries = project.queries | {ruling.query: query.changed(params=query.params | ruling.params)}
-    attempts = preview_query(replace(project.scope(), queries=queries), ruling.query, situation).attempts
+def demand_of(project: Project, world: "LevelWorld", expectation: OnQuery, weights: Weights) -> Demand:
+    situation, query = situation_for(project, world, expectation), project.queries[expectation.query]
+    queries = project.queries | {expectation.query: query.changed(params=query.params | expectation.params)}
+    attempts = preview_query(replace(project.scope(), queries=queries), expectation.query, situation).attempts
     ways: list[Way] = []
     passed_over: Way = []  # that no earlier option reaches its threshold
     for attempt in attempts:
@@ -107,14 +107,14 @@ def demand_of(project: Project, world: "LevelWorld", ruling: OnQuery, weights: W
             return Demand(ways)
         if (trace := attempt.trace) is None or not len(trace.ranked.ranking):
             continue
-        totals = weights.totals(attempt.index, trace, situation, ruling.params)
-        ways += [[*passed_over, *way] for way in _if_it_answers(ruling, attempt, trace, totals)]
+        totals = weights.totals(attempt.index, trace, situation, expectation.params)
+        ways += [[*passed_over, *way] for way in _if_it_answers(expectation, attempt, trace, totals)]
         if not isinstance(trace.pick, RandomAbove):
             return Demand(ways)
         passed_over.append(Lead(_threshold(trace.pick, totals), totals[trace.ranked.ranking]))
     # Losing an answer is no way to keep out of a region, or to prefer a spot.
     unanswered = not any(one.trace and len(one.trace.picked) for one in attempts)
-    if (isinstance(ruling, Finds) and not ruling.finds) or (isinstance(ruling, Outside) and unanswered):
+    if (isinstance(expectation, Finds) and not expectation.finds) or (isinstance(expectation, Outside) and unanswered):
         ways.append(passed_over)
     return Demand(ways)
 
@@ -124,18 +124,22 @@ def _threshold(pick: RandomAbove, totals: Floats) -> Floats:
     return np.append(np.zeros(totals.shape[1] - 1), pick.threshold)[None]
 
 
-def _if_it_answers(ruling: OnQuery, attempt: Attempt, trace: Trace, totals: Floats) -> Iterator[Way]:
+def _if_it_answers(expectation: OnQuery, attempt: Attempt, trace: Trace, totals: Floats) -> Iterator[Way]:
     pick, alive = trace.pick, np.flatnonzero(trace.ranked.fates == SURVIVED)
-    if isinstance(ruling, OnRegion):
-        yield from _in_the_pool(trace, totals, alive, in_region(ruling, trace.points.xy) == isinstance(ruling, Inside))
+    if isinstance(expectation, OnRegion):
+        yield from _in_the_pool(
+            trace, totals, alive, in_region(expectation, trace.points.xy) == isinstance(expectation, Inside)
+        )
         return
     answers = [Lead(totals[alive], _threshold(pick, totals))] if isinstance(pick, RandomAbove) else []
-    if isinstance(ruling, Prefers):
-        better, worse = nearest_survivor(trace, ruling.prefer), nearest_survivor(trace, ruling.over)
+    if isinstance(expectation, Prefers):
+        better, worse = nearest_survivor(trace, expectation.prefer), nearest_survivor(trace, expectation.over)
         if better != worse:
             yield [*answers, Lead(totals[[better]], totals[[worse]])]
     elif (
-        ruling.option == attempt.name if isinstance(ruling, AnsweredBy) else isinstance(ruling, Finds) and ruling.finds
+        expectation.option == attempt.name
+        if isinstance(expectation, AnsweredBy)
+        else isinstance(expectation, Finds) and expectation.finds
     ):
         yield answers
 

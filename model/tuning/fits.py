@@ -16,9 +16,9 @@ Report = Callable[[str], None]
 
 @dataclass(frozen=True, eq=False)
 class Shortfall:
-    """Why a ruling is still not met."""
+    """Why an expectation is still not met."""
 
-    ruling: Expectation
+    expectation: Expectation
     reason: str
     rivals: Sequence[Expectation] = ()  # it cannot be met together with all of these
     blame: JsonPath = ()
@@ -48,7 +48,7 @@ class Fit:
             "weights": [{"name": one.label, "before": one.before, "after": one.after} for one in self.weights],
             "expectations": [one.to_json() for one in self.after],
             "unmet": [
-                {"name": one.ruling.name, "reason": one.reason, "conflicts": [rival.name for rival in one.rivals]}
+                {"name": one.expectation.name, "reason": one.reason, "conflicts": [rival.name for rival in one.rivals]}
                 for one in self.shortfalls
             ],
             "notes": list(self.notes),
@@ -56,7 +56,7 @@ class Fit:
 
 
 def with_marks_lifted(project: Project, verdicts: Sequence[Verdict]) -> Project:
-    """A ruling that is met is no longer open."""
+    """An expectation that is met is no longer open."""
     met = {id(one.expectation) for one in verdicts if one.passed and one.expectation.expect_failure}
-    rulings = [one.changed(expect_failure=False) if id(one) in met else one for one in project.expectations]
-    return project.changed(expectations=rulings) if met else project
+    expectations = [one.changed(expect_failure=False) if id(one) in met else one for one in project.expectations]
+    return project.changed(expectations=expectations) if met else project

@@ -28,10 +28,10 @@ MOST_EXPLAINED = 8
 
 
 def fit_query(project: Project, world: "LevelWorld", name: str, report: Report = lambda _: None) -> Fit:
-    """Weights that meet as many of the query's rulings as any can. For those that are left, see `remedies_for`."""
+    """Weights that meet as many of the query's expectations as any can. For those that are left, see `remedies_for`."""
     _refuse_if_unfit(project, name)
-    rulings = [one for one in project.expectations if isinstance(one, OnQuery) and one.query == name]
-    fitter = Fitter(project, world, rulings, report)
+    expectations = [one for one in project.expectations if isinstance(one, OnQuery) and one.query == name]
+    fitter = Fitter(project, world, expectations, report)
     fit = fitter.fit(best_weights)
     notes = [*fit.notes, *map(sentence, warnings_of(project, fit.after)), *_side_effects(project, fit, world, name)]
     return replace(fit, shortfalls=list(fitter.shortfalls(fit)), notes=notes)
@@ -53,27 +53,27 @@ def _refuse_if_unfit(project: Project, name: str) -> None:
 
 
 class Fitter:
-    """For some rulings on one query."""
+    """For some expectations on one query."""
 
-    def __init__(self, project: Project, world: "LevelWorld", rulings: Sequence[OnQuery], report: Report) -> None:
-        self._project, self._world, self._rulings, self._report = project, world, rulings, report
-        self._weights = Weights(project, rulings[0].query)
+    def __init__(self, project: Project, world: "LevelWorld", expectations: Sequence[OnQuery], report: Report) -> None:
+        self._project, self._world, self._expectations, self._report = project, world, expectations, report
+        self._weights = Weights(project, expectations[0].query)
 
     @cached_property
     def problems(self) -> list[Problem]:
-        demands = [demand_of(self._project, self._world, one, self._weights) for one in self._rulings]
+        demands = [demand_of(self._project, self._world, one, self._weights) for one in self._expectations]
         return list(problems_of(demands, self._weights.free))
 
     def fit(self, settle: Callable[[Problem, Report], Answer]) -> Fit:
         self._report("Checking the expectations")
-        before = check(self._project, self._world, self._rulings)
+        before = check(self._project, self._world, self._expectations)
         for verdict in before:
             if verdict.error is not None:
                 raise verdict.error
         values, notes = np.array([one.before for one in self._weights.free]), []
         fit = Fit(self._project, self._weights.all, before, before)
         for problem in self.problems if fit.met < fit.of else ():
-            if all(before[place].passed for place in problem.rulings):
+            if all(before[place].passed for place in problem.expectations):
                 continue
             found, certain = settle(problem, self._report)
             if found is not None:
@@ -81,7 +81,7 @@ class Fitter:
                 trial[problem.columns] = found
                 weights = self._weights.set_to(trial)
                 project = applied(self._project, weights)
-                tried = Fit(project, weights, before, check(project, self._world, self._rulings))
+                tried = Fit(project, weights, before, check(project, self._world, self._expectations))
                 if tried.met > fit.met:
                     fit, values = tried, trial
             if not certain:
@@ -92,21 +92,23 @@ class Fitter:
         passed = np.array([one.passed for one in fit.after])
         for count, place in enumerate(np.flatnonzero(~passed).tolist()):
             verdict = fit.after[place]
-            problem = next((one for one in self.problems if place in one.rulings), None)
+            problem = next((one for one in self.problems if place in one.expectations), None)
             if problem is None:
                 yield Shortfall(verdict.expectation, f"{verdict.reason} {self._why_fixed(verdict)}", (), verdict.blame)
             elif count >= MOST_EXPLAINED:
                 yield Shortfall(verdict.expectation, verdict.reason, (), verdict.blame)
             else:
-                lost, kept = problem.rulings.tolist().index(place), np.flatnonzero(passed[problem.rulings])
+                lost, kept = problem.expectations.tolist().index(place), np.flatnonzero(passed[problem.expectations])
                 places, certain = conflict_of(problem, lost, kept, self._report)
-                rivals = [self._rulings[problem.rulings[one]] for one in places]
+                rivals = [self._expectations[problem.expectations[one]] for one in places]
                 reason = self._why_lost(verdict, rivals, certain)
                 while places and certain:  # giving up one rival is no use if another stands in the way too
                     kept = np.setdiff1d(kept, places)
                     places, certain = conflict_of(problem, lost, kept, self._report) if len(kept) else ([], False)
                     if places and certain:
-                        reason += f" Nor with {_names_of(self._rulings[problem.rulings[one]] for one in places)}."
+                        reason += (
+                            f" Nor with {_names_of(self._expectations[problem.expectations[one]] for one in places)}."
+                        )
                 yield Shortfall(verdict.expectation, reason, rivals, verdict.blame)
 
     def _why_fixed(self, verdict: Verdict) -> str:
@@ -123,8 +125,8 @@ class Fitter:
         return f"{none} together with {_names_of(rivals)}."
 
 
-def _names_of(rulings: Iterable[OnQuery]) -> str:
-    return " and ".join(quoted(one.name) for one in rulings)
+def _names_of(expectations: Iterable[OnQuery]) -> str:
+    return " and ".join(quoted(one.name) for one in expectations)
 
 
 def _side_effects(project: Project, fit: Fit, world: "LevelWorld", name: str) -> Iterator[str]:

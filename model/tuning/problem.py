@@ -1,4 +1,4 @@
-"""Rulings that share weights, and the space in which those weights are looked for."""
+"""Expectations that share weights, and the space in which those weights are looked for."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ REACH = 10  # how many times its scale an unbounded weight may become
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    rulings: Ints  # each demand's place among all those of the fit
+    expectations: Ints  # each demand's place among all those of the fit
     columns: Ints  # each weight's place among the free ones
     demands: list[Demand]
     start: Floats  # the designer's weights
@@ -25,7 +25,7 @@ class Problem:
     scale_free: bool  # only the weights' proportions matter, so their length is kept at `scale`
 
     def margins(self, trials: Floats) -> Floats:
-        """A row for each trial set of weights and a column for each ruling, as shares of the scale."""
+        """A row for each trial set of weights and a column for each expectation, as shares of the scale."""
         trials = np.column_stack([trials, np.ones(len(trials))])
         return np.column_stack([demand.margins(trials) for demand in self.demands]) / self.scale
 
@@ -40,28 +40,30 @@ class Problem:
         return trials * (self.scale / np.maximum(lengths(trials), EPSILON))[..., None] if self.scale_free else trials
 
     def only(self, places: Sequence[int] | Ints) -> "Problem":
-        return replace(self, rulings=self.rulings[places], demands=[self.demands[place] for place in places])
+        return replace(self, expectations=self.expectations[places], demands=[self.demands[place] for place in places])
 
 
 def problems_of(demands: Sequence[Demand], weights: Sequence[Weight]) -> Iterator[Problem]:
-    """One for each group of rulings that no weight links to another. Rulings that no weight decides are in none."""
+    """One for each group of expectations that no weight links to another. Those that no weight decides are in none."""
     from scipy.sparse.csgraph import connected_components
 
     uses = np.array([demand.moves_with(len(weights)) for demand in demands]).reshape(len(demands), len(weights))
     values, low, high = (np.array([getattr(one, key) for one in weights]) for key in ("before", "low", "high"))
     count, groups = connected_components(uses @ uses.T, directed=False)
     for group in range(count):
-        rulings = np.flatnonzero(groups == group)
-        if len(columns := np.flatnonzero(uses[rulings].any(axis=0))):
-            own = [demands[place].over(columns, values) for place in rulings.tolist()]
-            yield _problem(rulings, columns, own, values[columns], low[columns], high[columns])
+        expectations = np.flatnonzero(groups == group)
+        if len(columns := np.flatnonzero(uses[expectations].any(axis=0))):
+            own = [demands[place].over(columns, values) for place in expectations.tolist()]
+            yield _problem(expectations, columns, own, values[columns], low[columns], high[columns])
 
 
-def _problem(rulings: Ints, columns: Ints, demands: list[Demand], start: Floats, low: Floats, high: Floats) -> Problem:
+def _problem(
+    expectations: Ints, columns: Ints, demands: list[Demand], start: Floats, low: Floats, high: Floats
+) -> Problem:
     anchored = [lead for demand in demands for lead in demand.leads if lead.moves_with()[-1]]
     constants = [float(np.abs(rows[:, -1]).max()) for lead in anchored for rows in (lead.good, lead.bad)]
     ends = np.append(low, high)
     scale_free = not anchored and bool((np.isinf(ends) | (ends == 0)).all() and (low < high).all())
     scale = max([float(lengths(np.clip(start, low, high))), *constants]) or 1.0
     low, high = np.maximum(low, -REACH * scale), np.minimum(high, REACH * scale)
-    return Problem(rulings, columns, demands, start, low, high, scale, scale_free)
+    return Problem(expectations, columns, demands, start, low, high, scale, scale_free)

@@ -1,4 +1,4 @@
-"""Finding a test that a query lacks, and that would let it meet the rulings that no weights can."""
+"""Finding a test that a query lacks, and that would let it meet the expectations that no weights can."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 MOST_KNOTS, MOST_TRIED, MOST_REMEDIES = 3, 8, 3
 
-Knot = list[OnQuery]  # a ruling that is not met, and then those that it conflicts with
+Knot = list[OnQuery]  # an expectation that is not met, and then those that it conflicts with
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +39,16 @@ class Remedy:
 
 def remedies_for(fit: Fit, world: "LevelWorld", report: Report = lambda _: None) -> list[Remedy]:
     """The best first. Each unused test gets a quick try on the conflicts alone, and the promising ones get a fit."""
-    knots = [_on_queries([one.ruling, *one.rivals]) for one in fit.shortfalls if one.rivals or not one.blame]
+    knots = [_on_queries([one.expectation, *one.rivals]) for one in fit.shortfalls if one.rivals or not one.blame]
     if not (knots := [knot for knot in knots if knot][:MOST_KNOTS]):
         return []
-    rulings, remedies = _on_queries([one.expectation for one in fit.before]), []
+    expectations, remedies = _on_queries([one.expectation for one in fit.before]), []
     before = {one.path: one.before for one in fit.weights}
     for _, option, project in sorted(_promising(fit.project, world, knots, report), key=lambda one: -one[0])[
         :MOST_TRIED
     ]:
-        if (better := Fitter(project, world, rulings, report).fit(better_weights)).met > fit.met:
-            test = better.project.queries[rulings[0].query].options[option].tests[-1]
+        if (better := Fitter(project, world, expectations, report).fit(better_weights)).met > fit.met:
+            test = better.project.queries[expectations[0].query].options[option].tests[-1]
             weights = [replace(one, before=before.get(one.path, 0.0)) for one in better.weights]
             remedies.append(Remedy(option, test, replace(better, weights=weights, before=fit.before, notes=())))
         if sum(one.fit.met == fit.of for one in remedies) == MOST_REMEDIES:
@@ -56,8 +56,8 @@ def remedies_for(fit: Fit, world: "LevelWorld", report: Report = lambda _: None)
     return sorted(remedies, key=lambda one: -one.fit.met)[:MOST_REMEDIES]
 
 
-def _on_queries(rulings: Sequence[Expectation]) -> list[OnQuery]:
-    return [one for one in rulings if isinstance(one, OnQuery)]
+def _on_queries(expectations: Sequence[Expectation]) -> list[OnQuery]:
+    return [one for one in expectations if isinstance(one, OnQuery)]
 
 
 def _promising(
@@ -74,8 +74,10 @@ def _promising(
                 yield untied, index, trial
 
 
-def _options_scoring(project: Project, world: "LevelWorld", ruling: OnQuery) -> list[int]:
-    result = run_query(project.scope(), ruling.query, situation_for(project, world, ruling), ruling.params)
+def _options_scoring(project: Project, world: "LevelWorld", expectation: OnQuery) -> list[int]:
+    result = run_query(
+        project.scope(), expectation.query, situation_for(project, world, expectation), expectation.params
+    )
     ranked = [(attempt.index, trace.ranked) for attempt, trace in result.tried()]
     return [index for index, one in ranked if len(one.ranking) and one.method == "sum"]
 
@@ -85,4 +87,4 @@ def _unties(project: Project, world: "LevelWorld", knot: Knot, report: Report) -
         problems = Fitter(project, world, knot, report).problems
     except InputError:  # such as a test that is past a limit on this level
         return False
-    return sum(len(one.rulings) for one in problems) == len(knot) and all(map(can_be_met, problems))
+    return sum(len(one.expectations) for one in problems) == len(knot) and all(map(can_be_met, problems))

@@ -1,7 +1,7 @@
-"""Sampling the weights that meet a problem's rulings, to find the middle of them.
+"""Sampling the weights that meet a problem's expectations, to find the middle of them.
 
-The nearest weights that meet the rulings sit on the edge of failing one, and tell little about situations that have
-no ruling. The average of all that meet them, counting those near the designer's for more, has a margin on every side.
+The nearest weights that meet the expectations sit on the edge of failing one, and tell little about other situations.
+The average of all that meet them, counting those near the designer's for more, has a margin on every side.
 """
 
 from dataclasses import dataclass
@@ -19,12 +19,12 @@ TO_KEEP, TO_ROUND = 0.5, 0.25
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    met: Floats  # weights that meet every ruling; there may be none
+    met: Floats  # weights that meet every expectation; there may be none
     passed: Floats  # weights that were tried on the way there
 
 
 def search(problem: Problem, spread: float, known: Floats | None = None, steps: int = STEPS_AT_THE_END) -> Search:
-    """Draw from a bell of this spread around the designer's weights, cut down to those that meet the rulings.
+    """Draw from a bell of this spread around the designer's weights, cut down to those that meet the expectations.
 
     Each round keeps the walkers that fall least short, and lets copies of them wander without doing worse.
     """

@@ -1,4 +1,4 @@
-"""Choosing the weights for one problem, and finding which of its rulings conflict."""
+"""Choosing the weights for one problem, and finding which of its expectations conflict."""
 
 from collections.abc import Callable
 
@@ -9,21 +9,21 @@ from .problem import LEAST_MARGIN, Problem
 from .sampling import middle_of, search
 from .solver import Answer, Solver
 
-# However narrowly a ruling fails, weights may move by about this share of their size, to gain a margin.
+# However narrowly an expectation fails, weights may move by about this share of their size, to gain a margin.
 LEAST_SPREAD = 0.08
 MOST_RETRIED = 12
 
 
 def best_weights(problem: Problem, report: Callable[[str], None]) -> Answer:
-    """Weights that meet as many rulings as can be met, or None if none do better than the designer's."""
+    """Weights that meet as many expectations as can be met, or None if none do better than the designer's."""
     before = problem.met_by(problem.start)
     if before.all():
         return Answer(None, True)
-    worths = 1 + before / (len(before) + 1)  # of two rulings, give up the one that already fails
+    worths = 1 + before / (len(before) + 1)  # of two expectations, give up the one that already fails
     report("Looking for weights")
     found, certain = _meeting_all(problem, nearest=True)
     if found is None:
-        report("Choosing which rulings to give up")
+        report("Choosing which expectations to give up")
         found, certain = _meeting_most(problem, worths, certain)
         if (met := problem.met_by(found)) @ worths <= before @ worths:
             return Answer(None, certain)
@@ -35,7 +35,7 @@ def best_weights(problem: Problem, report: Callable[[str], None]) -> Answer:
 
 
 def better_weights(problem: Problem, report: Callable[[str], None]) -> Answer:
-    """Quicker than `best_weights`: it keeps the rulings that are met, and adds those that sampling can."""
+    """Quicker than `best_weights`: it keeps the expectations that are met, and adds those that sampling can."""
     report("Looking for weights")
     met = problem.met_by(found := _meeting_more(problem, np.clip(problem.start, problem.low, problem.high)))
     if met.sum() <= problem.met_by(problem.start).sum():
@@ -78,10 +78,10 @@ def _meeting_most(problem: Problem, worths: Floats, cannot_meet_all: bool) -> tu
 
 
 def conflict_of(problem: Problem, lost: int, kept: Ints, report: Callable[[str], None]) -> tuple[list[int], bool]:
-    """Kept rulings that together rule out the lost one, none of them needlessly, and whether that is certain."""
+    """Kept expectations that together rule out the lost one, none of them needlessly, and whether that is certain."""
     rivals: list[int] = []
     while True:
-        report("Finding the rulings that conflict")
+        report("Finding the expectations that conflict")
         weights, certain = _meeting_all(problem.only([lost, *rivals]))
         if weights is None:
             break
@@ -90,7 +90,7 @@ def conflict_of(problem: Problem, lost: int, kept: Ints, report: Callable[[str],
             return rivals, False
         rivals.append(int(kept[margins.argmin()]))
     for rival in rivals[:-1]:
-        report("Finding the rulings that conflict")
+        report("Finding the expectations that conflict")
         fewer = [one for one in rivals if one != rival]
         if (answer := _meeting_all(problem.only([lost, *fewer]))).weights is None:
             rivals, certain = fewer, answer.certain

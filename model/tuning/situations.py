@@ -26,28 +26,28 @@ _OF_SELECTORS = {kind for kind, member in EXPECTATIONS.members.items() if issubc
 def capture(
     project: Project,
     world: "LevelWorld",
-    claim: Mapping[str, Any],
+    expected: Mapping[str, Any],
     moment: Moment | None = None,
     amend: Callable[[Situation], Situation] | None = None,
 ) -> Expectation:
     """A new expectation in the present situation, which later edits to entities then leave alone.
 
-    `claim` is as in the file, such as {"inside": polygon}. The name, query or selector may be left out.
+    `expected` is as in the file, such as {"inside": polygon}. The name, query or selector may be left out.
     Parameters are not captured, since their defaults are part of what is being tuned.
     `amend` is what the view on show changes in a query's situation.
     """
     start = _placed(project.entities) | {"agent": project.preview.agent, "seed": project.preview.seed}
     if moment is not None and moment.situation.agent is not None:
         start["agent"] = moment.situation.agent.id
-    if _OF_SELECTORS & claim.keys():
-        fields = start | {"selector": claim.get("selector") or _selector_of(project, start["agent"])}
-        fields |= {"time": moment.situation.time if moment else 0} if "chooses" in claim else {}
+    if _OF_SELECTORS & expected.keys():
+        fields = start | {"selector": expected.get("selector") or _selector_of(project, start["agent"])}
+        fields |= {"time": moment.situation.time if moment else 0} if "chooses" in expected else {}
     else:
-        query = query_name(project, claim.get("query"))
+        query = query_name(project, expected.get("query"))
         now = moment.situation if moment else situation_of(project, world)
         fields = start | {"query": query} | _as_asked(project, query, amend(now) if amend else now, moment is not None)
-    expectation = EXPECTATIONS.parse({"name": "ruling"} | fields | dict(claim))
-    name = claim.get("name") or expectation.title.lower()
+    expectation = EXPECTATIONS.parse({"name": "expectation"} | fields | dict(expected))
+    name = expected.get("name") or expectation.title.lower()
     return expectation.changed(name=fresh_name(name, {one.name for one in project.expectations}))
 
 
@@ -73,7 +73,7 @@ def without_entity(project: Project, expectation: Expectation, name: str) -> Exp
 
 def _selector_of(project: Project, agent: str | None) -> str:
     if (behaviour := project.behaviour_of(project.entity(agent))) is None:
-        raise InputError("this ruling needs an agent (self) that has a selector")
+        raise InputError("this expectation needs an agent (self) that has a selector")
     return behaviour.selector
 
 
@@ -128,7 +128,7 @@ def restored(project: Project, expectation: Expectation) -> Project:
     return replaced(project, path, (agent.agent.fields() if agent.agent else {}) | {"selector": name})
 
 
-def staged(project: Project, expectation: Expectation) -> Project:
+def project_for(project: Project, expectation: Expectation) -> Project:
     """The project with the expectation's entities, roles and seed. Those who are not there have left it."""
     return _without(_arranged(project, expectation), _left_out(project, expectation))
 
@@ -161,7 +161,7 @@ def _arranged(project: Project, expectation: Expectation) -> Project:
 
 def situation_for(project: Project, world: "LevelWorld", expectation: OnQuery) -> Situation:
     """What the query is asked about."""
-    project = staged(project, expectation)
+    project = project_for(project, expectation)
     if expectation.time is None:
         return as_expected(situation_of(project, world), expectation)
     playthrough, agent = Playthrough(project, world, expectation.time), project.preview.agent
@@ -172,7 +172,7 @@ def situation_for(project: Project, world: "LevelWorld", expectation: OnQuery) -
 
 
 def as_expected(now: Situation, expectation: OnQuery) -> Situation:
-    """A situation of the staged project, with what the expectation says of it that a project cannot hold."""
+    """A situation made from `project_for`, with what the expectation says of it that a project cannot hold."""
     if expectation.time is not None:
         present = [one for one in now.entities if one.id not in expectation.absent]
         named = next((one for one in present if one.id == expectation.target), now.target)

@@ -1,4 +1,4 @@
-"""A problem as a mixed-integer program: which points win, and which rulings to give up, are the integer part."""
+"""A problem as a mixed-integer program: which points win, and which expectations to give up, are the integer part."""
 
 from typing import NamedTuple
 
@@ -35,11 +35,11 @@ class Solver:
             self._rivals[lead] = latest_first[firsts[:RIVALS_AT_FIRST]]
 
     def nearest(self) -> Answer:
-        """The least change, give or take a quarter, that meets every ruling."""
+        """The least change, give or take a quarter, that meets every expectation."""
         return self._solve(None)
 
     def most(self, worths: Floats) -> Answer:
-        """Weights for which the rulings that are met are worth the most."""
+        """Weights for which the expectations that are met are worth the most."""
         return self._solve(worths)
 
     def _solve(self, worths: Floats | None) -> Answer:

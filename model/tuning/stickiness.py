@@ -1,4 +1,4 @@
-"""Fitting a selector: the least stickiness that meets its rulings and ends dithering."""
+"""Fitting a selector: the least stickiness that meets its expectations and ends dithering."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ class _Knob:
 def fit_selector(project: Project, world: "LevelWorld", name: str, report: Report = lambda _: None) -> Fit:
     """Tries the bonus, then grace, then the least time, and takes the first that meets everything.
 
-    Unless a ruling limits switches, the agent must also never flip back. With no rulings, that is the only one.
+    Unless an expectation limits switches, the agent must also never flip back. With none, that is the only demand.
     """
     if name not in project.selectors:
         raise InputError(unknown("selector", name, project.selectors))
@@ -106,7 +106,7 @@ def _knobs(project: Project, name: str) -> Iterator[_Knob]:
 def _tries(
     project: Project, world: "LevelWorld", goals: Sequence[Expectation], knob: _Knob, report: Report
 ) -> dict[int, list[Verdict]]:
-    """Verdicts by rung: a coarse climb, and a bisection wherever a ruling starts to hold."""
+    """Verdicts by rung: a coarse climb, and a bisection wherever an expectation starts to hold."""
     tried: dict[int, list[Verdict]] = {}
 
     def passes(rung: int) -> list[bool]:

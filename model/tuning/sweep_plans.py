@@ -97,7 +97,7 @@ def usual_range(project: Project, query: str, entity: str | None, name: str) -> 
 
 
 @dataclass(frozen=True)
-class Plan:
+class SweepPlan:
     """The agent, target and seed are those of the project's preview."""
 
     project: Project

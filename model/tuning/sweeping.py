@@ -20,7 +20,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..level.baker import Baker
-from .sweep_plans import NO_OUTCOME, Plan
+from .sweep_plans import NO_OUTCOME, SweepPlan
 from .sweeps import Sweep
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ MOST_PROCESSES = 16  # each has its own copy of the world
 
 
 def sweep(
-    plan: Plan, world: "LevelWorld", cores: int | None = None, worth_processes: float = WORTH_PROCESSES
+    plan: SweepPlan, world: "LevelWorld", cores: int | None = None, worth_processes: float = WORTH_PROCESSES
 ) -> Generator[Sweep, None, None]:
     """Yields the sweep so far about ten times a second, and last the whole. Close the generator to cancel."""
     inputs, places = plan.change.samples(plan.project, world)
@@ -76,7 +76,7 @@ def _take(waiting: deque[int], size: int) -> list[int]:
 class _Helpers:
     """Processes that get work only once they are ready. What a failed one leaves is done in the calling thread."""
 
-    def __init__(self, plan: Plan, count: int) -> None:
+    def __init__(self, plan: SweepPlan, count: int) -> None:
         self._plan, self._count = plan, count
         self._pool: ProcessPoolExecutor | None = None
         self._greetings: list[Future[np.ndarray]] = []
@@ -123,7 +123,7 @@ class _Helpers:
             self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-_job: "tuple[Plan, LevelWorld]"  # in a helper process
+_job: "tuple[SweepPlan, LevelWorld]"  # in a helper process
 
 
 def _settle_in(pickled: bytes) -> None:

@@ -10,7 +10,7 @@ from ..arrays import Bools, Floats, Ints, lengths
 from ..declare.csv_text import csv_bytes, plain_cell
 from ..project.project import Project
 from ..world.units import XY
-from .sweep_plans import NOTHING, Move, Plan
+from .sweep_plans import NOTHING, Move, SweepPlan
 
 LARGEST_PILE = 1.5
 
@@ -19,7 +19,7 @@ LARGEST_PILE = 1.5
 class Sweep:
     """Arrays have an entry for each sample, and NaN where nothing was found or nothing has run yet."""
 
-    plan: Plan
+    plan: SweepPlan
     inputs: Floats  # (x, y), or the one value
     done: Bools
     outcomes: np.ndarray  # of sweep_plans.OUTCOME

@@ -1,4 +1,4 @@
-"""Whether a claim holds for a query's result or a selector's history, and why, in a designer's words."""
+"""Whether an expectation holds for a query's result or a selector's history, and why, in a designer's words."""
 
 from dataclasses import dataclass, field
 
@@ -55,17 +55,17 @@ class Verdict:
         return "passed" if self.passed else "failed" if self.is_alarming or self.error else "open"
 
     def to_json(self) -> dict[str, object]:
-        ruling = self.expectation
+        expectation = self.expectation
         return {
-            "name": ruling.name,
+            "name": expectation.name,
             "passed": self.passed,
-            "expect_failure": ruling.expect_failure,
+            "expect_failure": expectation.expect_failure,
             "reason": self.reason,
         }
 
 
-def in_region(ruling: OnRegion, xy: Floats) -> Bools:
-    return shapely.intersects_xy(ruling.shape().outline().buffer(EPSILON, join_style="mitre"), xy[:, 0], xy[:, 1])
+def in_region(expectation: OnRegion, xy: Floats) -> Bools:
+    return shapely.intersects_xy(expectation.shape().outline().buffer(EPSILON, join_style="mitre"), xy[:, 0], xy[:, 1])
 
 
 def nearest_survivor(trace: Trace, spot: XY) -> int:
@@ -73,24 +73,26 @@ def nearest_survivor(trace: Trace, spot: XY) -> int:
     return int(survivors[comparable(lengths(trace.points.xy[survivors] - spot)).argmin()])
 
 
-def judge_query(ruling: OnQuery, result: Result) -> Verdict:
-    if isinstance(ruling, OnRegion):
-        return _region(ruling, result)
-    if isinstance(ruling, Prefers):
-        return _preference(ruling, result)
+def judge_query(expectation: OnQuery, result: Result) -> Verdict:
+    if isinstance(expectation, OnRegion):
+        return _region(expectation, result)
+    if isinstance(expectation, Prefers):
+        return _preference(expectation, result)
     picks = result.picked_points().xy
     outcome = f"Option {quoted(result.option)} answers." if result.answer else _why_nothing(result)
-    if isinstance(ruling, Finds):
-        passed = ruling.finds == (result.answer is not None)
+    if isinstance(expectation, Finds):
+        passed = expectation.finds == (result.answer is not None)
     else:
-        assert isinstance(ruling, AnsweredBy)
-        passed = result.option == ruling.option
+        assert isinstance(expectation, AnsweredBy)
+        passed = result.option == expectation.option
     if passed:
-        return Verdict(ruling, True, outcome, wanted=picks)
-    wanted = [one for one in result.attempts if isinstance(ruling, AnsweredBy) and one.name == ruling.option]
+        return Verdict(expectation, True, outcome, wanted=picks)
+    wanted = [one for one in result.attempts if isinstance(expectation, AnsweredBy) and one.name == expectation.option]
     if wanted and result.answer:
         outcome = f"{outcome[:-1]}, since {_outcome(wanted[0])}."
-    return Verdict(ruling, False, outcome, unwanted=picks, blame=_path(ruling, (wanted or result.attempts)[-1]))
+    return Verdict(
+        expectation, False, outcome, unwanted=picks, blame=_path(expectation, (wanted or result.attempts)[-1])
+    )
 
 
 def _outcome(attempt: Attempt) -> str:
@@ -101,22 +103,22 @@ def _why_nothing(result: Result) -> str:
     return f"No point is found: {'; '.join(map(_outcome, result.attempts))}."
 
 
-def _path(ruling: OnQuery, attempt: Attempt, *inner: str | int) -> JsonPath:
-    return *ruling.subject, "options", attempt.index, *inner
+def _path(expectation: OnQuery, attempt: Attempt, *inner: str | int) -> JsonPath:
+    return *expectation.subject, "options", attempt.index, *inner
 
 
-def _region(ruling: OnRegion, result: Result) -> Verdict:
-    answer, inside = result.answer, isinstance(ruling, Inside)
+def _region(expectation: OnRegion, result: Result) -> Verdict:
+    answer, inside = result.answer, isinstance(expectation, Inside)
     if answer is None or (trace := answer.trace) is None:
-        removal, blame = _what_empties(ruling, result) if inside else ("", ())
-        return Verdict(ruling, not inside, f"{_why_nothing(result)} {removal}".strip(), blame=blame)
+        removal, blame = _what_empties(expectation, result) if inside else ("", ())
+        return Verdict(expectation, not inside, f"{_why_nothing(result)} {removal}".strip(), blame=blame)
     xy, ranking = trace.points.xy, trace.ranked.ranking
-    good = in_region(ruling, xy) == inside
+    good = in_region(expectation, xy) == inside
     wrong = trace.pool[~good[trace.pool]]
     side, other_side = ("in", "outside") if inside else ("outside", "in")
     if not len(wrong):
         picks = f"The pick, {spot_text(xy[trace.pool[0]])}, is" if len(trace.pool) == 1 else "Every possible pick is"
-        return Verdict(ruling, True, f"{picks} {side} the region.", wanted=xy[trace.pool])
+        return Verdict(expectation, True, f"{picks} {side} the region.", wanted=xy[trace.pool])
     if len(trace.pool) == 1:
         reason = f"The pick, {spot_text(xy[wrong[0]])}, is {other_side} the region."
     else:
@@ -124,12 +126,14 @@ def _region(ruling: OnRegion, result: Result) -> Verdict:
         reason = f"{share} {other_side} the region, such as {spot_text(xy[wrong[0]])}."
     better = ranking[good[ranking] & ~np.isin(ranking, trace.pool)][:1]
     if not good[ranking].any():
-        removal, blame = _what_empties(ruling, result) if inside else ("No point outside it survives.", ())
-        return Verdict(ruling, False, f"{reason} {removal}", unwanted=xy[wrong], blame=blame or _path(ruling, answer))
+        removal, blame = _what_empties(expectation, result) if inside else ("No point outside it survives.", ())
+        return Verdict(
+            expectation, False, f"{reason} {removal}", unwanted=xy[wrong], blame=blame or _path(expectation, answer)
+        )
     if len(better):
         rival = f"{spot_text(xy[better[0]])}, the {'next ' * bool(good[trace.pool].any())}best {side} it"
         reason += f" It {_lead(trace, int(wrong[0]), int(better[0]), rival)}."
-    return Verdict(ruling, False, reason, xy[better], xy[wrong])
+    return Verdict(expectation, False, reason, xy[better], xy[wrong])
 
 
 def _lead(trace: Trace, winner: int, loser: int, rival: str) -> str:
@@ -144,34 +148,36 @@ def _lead(trace: Trace, winner: int, loser: int, rival: str) -> str:
     return f"scores {more} against {less} for {rival}{edge}"
 
 
-def _what_empties(ruling: OnRegion, result: Result) -> tuple[str, JsonPath]:
+def _what_empties(expectation: OnRegion, result: Result) -> tuple[str, JsonPath]:
     """The stage that leaves the region without points, in the option that gets furthest."""
     found: list[tuple[int, str, JsonPath]] = []
     for attempt, trace in result.tried():
         ranked = trace.ranked
-        fates = ranked.fates[ranked.placed() & in_region(ruling, trace.points.xy)]
+        fates = ranked.fates[ranked.placed() & in_region(expectation, trace.points.xy)]
         of = f" of {quoted(attempt.name)}" if len(result.attempts) > 1 else ""
         if (fates == SURVIVED).any():
-            found.append((3, f"The points{of} in the region are below the threshold.", (*ruling.subject, "pick")))
+            found.append((3, f"The points{of} in the region are below the threshold.", (*expectation.subject, "pick")))
         elif len(fates):
             last, count = ranked.tests[fates.max()], int((fates == fates.max()).sum())
             which = "every point" if count == len(fates) else f"the last {counted(count, 'point')}"
             words = f"The filter {quoted(last.test.id)}{of} removes {which} in the region."
-            found.append((2, words, _path(ruling, attempt, "tests", last.index)))
-        elif in_region(ruling, trace.generated).any():
+            found.append((2, words, _path(expectation, attempt, "tests", last.index)))
+        elif in_region(expectation, trace.generated).any():
             words = f"Projection{of} leaves no point in the region; is it walkable?"
-            found.append((1, words, _path(ruling, attempt, "projection")))
+            found.append((1, words, _path(expectation, attempt, "projection")))
         else:
-            found.append((0, f"The generator{of} puts no point in the region.", _path(ruling, attempt, "generator")))
+            found.append(
+                (0, f"The generator{of} puts no point in the region.", _path(expectation, attempt, "generator"))
+            )
     return max(reversed(found), key=lambda one: one[0], default=(0, "", ()))[1:]
 
 
-def _preference(ruling: Prefers, result: Result) -> Verdict:
+def _preference(expectation: Prefers, result: Result) -> Verdict:
     scored = [(attempt, trace) for attempt, trace in result.tried() if len(trace.ranked.ranking)]
     if not scored:
-        return Verdict(ruling, False, _why_nothing(result), blame=_path(ruling, result.attempts[-1]))
+        return Verdict(expectation, False, _why_nothing(result), blame=_path(expectation, result.attempts[-1]))
     attempt, trace = scored[-1]
-    better, worse = nearest_survivor(trace, ruling.prefer), nearest_survivor(trace, ruling.over)
+    better, worse = nearest_survivor(trace, expectation.prefer), nearest_survivor(trace, expectation.over)
     xy, (ours, theirs) = trace.points.xy, comparable(trace.ranked.totals[[better, worse]])
     if better == worse:
         reason = f"Both spots are nearest to the same surviving point, {spot_text(xy[better])}."
@@ -181,9 +187,9 @@ def _preference(ruling: Prefers, result: Result) -> Verdict:
         reason = (
             f"The spot marked {which}, {spot_text(xy[first])}, {_lead(trace, first, second, spot_text(xy[second]))}."
         )
-    removal, stage = _what_removes(trace, ruling.prefer)
-    blame = _path(ruling, attempt, *stage) if stage and ours <= theirs else ()
-    return Verdict(ruling, bool(ours > theirs), f"{reason} {removal}".strip(), xy[[better]], xy[[worse]], blame)
+    removal, stage = _what_removes(trace, expectation.prefer)
+    blame = _path(expectation, attempt, *stage) if stage and ours <= theirs else ()
+    return Verdict(expectation, bool(ours > theirs), f"{reason} {removal}".strip(), xy[[better]], xy[[worse]], blame)
 
 
 def _what_removes(trace: Trace, spot: XY) -> tuple[str, JsonPath]:
@@ -201,24 +207,26 @@ def _what_removes(trace: Trace, spot: XY) -> tuple[str, JsonPath]:
     return f"The filter {quoted(measured.test.id)} removes the preferred spot.", ("tests", measured.index)
 
 
-def judge_selector(ruling: OnSelector, history: History, until: float) -> Verdict:
-    """`until` is the last moment that the ruling speaks of."""
+def judge_selector(expectation: OnSelector, history: History, until: float) -> Verdict:
+    """`until` is the last moment that the expectation speaks of."""
     clock = history.clock
     history = history.until(clock.tick_at_or_before(until) + 1)
-    if isinstance(ruling, Chooses):
+    if isinstance(expectation, Chooses):
         target = [*history.names, None][history.targets[history.length - 1]]
         reason = f"At {amount(until, 's')} the target is {target or 'nobody'}"
-        reason += "." if target == ruling.chooses else f", not {ruling.chooses or 'nobody'}."
+        reason += "." if target == expectation.chooses else f", not {expectation.chooses or 'nobody'}."
         for last in history.switches[-1:]:
             reason += f" The last switch was at {amount(last.time, 's')}: {last.reason}"
-        return Verdict(ruling, target == ruling.chooses, reason, time=until)
-    assert isinstance(ruling, FewSwitches | FewFlipBacks)
-    switches = [one for one in history.switches[1:] if one.time >= ruling.from_ - EPSILON]
-    if isinstance(ruling, FewSwitches):
-        count, most, verb = len(switches), ruling.max_switches, "switches"
+        return Verdict(expectation, target == expectation.chooses, reason, time=until)
+    assert isinstance(expectation, FewSwitches | FewFlipBacks)
+    switches = [one for one in history.switches[1:] if one.time >= expectation.from_ - EPSILON]
+    if isinstance(expectation, FewSwitches):
+        count, most, verb = len(switches), expectation.max_switches, "switches"
     else:
-        earlier = history.until(min(clock.tick_at_or_after(ruling.from_), history.length))
+        earlier = history.until(min(clock.tick_at_or_after(expectation.from_), history.length))
         count = report(history, history).flip_backs - report(earlier, earlier).flip_backs
-        most, verb = ruling.max_flip_backs, "flips back"
-    reason = sentence(f"the agent {verb} {counted(count, 'time')}{ruling.stretch()}; the most allowed is {most:,}.")
-    return Verdict(ruling, count <= most, reason, time=switches[most].time if count > most else None)
+        most, verb = expectation.max_flip_backs, "flips back"
+    reason = sentence(
+        f"the agent {verb} {counted(count, 'time')}{expectation.stretch()}; the most allowed is {most:,}."
+    )
+    return Verdict(expectation, count <= most, reason, time=switches[most].time if count > most else None)

@@ -1,11 +1,11 @@
-"""Fit random queries to rulings that come from hidden weights, and see how well the fit carries over.
+"""Fit random queries to expectations that come from hidden weights, and see how well the fit carries over.
 
 A query has 4 to 6 scored tests of different kinds over a 21 × 21 grid, 1 m apart, on the courtyard. Its hidden weights
 and its wrong starting weights are drawn apart, each 0.3 to 2 with either sign. A situation puts the agent and both
-enemies on random walkable spots, with random facings. A ruling says `inside` a disc around the hidden weights' pick.
+enemies on random walkable spots, with random facings. An expectation is `inside` a disc around the hidden pick.
 
-`random`: the 12 rulings are in random situations, and there is one fit.
-`corrective`: as a designer works. Each ruling is made in the first of up to 100 random situations in which the present
+`random`: the 12 expectations are in random situations, and there is one fit.
+`corrective`: as a designer works. Each is made in the first of up to 100 random situations in which the present
 weights pick more than 2 m from the hidden pick (or else where they pick furthest from it), and is followed by a fit.
 Either way, the figures are for one fit of all 12 from the wrong weights, and 100 situations that nothing has seen.
 """
@@ -28,7 +28,7 @@ from navscope.model.tuning.situations import situation_for
 from navscope.model.world.plan import PlanView
 from navscope.projects import examples
 
-RULINGS, UNSEEN, LOOKS, NEAR = 12, 100, 100, 2.0
+COUNT, UNSEEN, LOOKS, NEAR = 12, 100, 100, 2.0
 BELL = {"type": "points", "points": [[0, 0], [0.4, 1], [1, 0]]}
 KINDS = [
     ({"type": "distance", "context": "target"}, {}),
@@ -73,22 +73,22 @@ class Trial:
                 if (wanted := pick(self.hidden, fields)) is not None:
                     return fields, wanted
 
-    def ruling(self, fields, wanted):
+    def expectation(self, fields, wanted):
         return fields | {"inside": shapely.Point(wanted).buffer(self.radius, 4).exterior.coords[:-1]}
 
-    def random_rulings(self):
-        return [self.ruling(*self.situation()) for _ in range(RULINGS)]
+    def random_expectations(self):
+        return [self.expectation(*self.situation()) for _ in range(COUNT)]
 
-    def corrective_rulings(self):
-        rulings, present = [], self.wrong
-        for _ in range(RULINGS):
+    def corrective_expectations(self):
+        expectations, present = [], self.wrong
+        for _ in range(COUNT):
             misses = []
             while len(misses) < LOOKS and not (misses and misses[-1][0] > NEAR):
                 fields, wanted = self.situation()
                 misses.append((math.dist(pick(present, fields), wanted), fields, wanted))
-            rulings.append(self.ruling(*max(misses, key=lambda miss: miss[0])[1:]))
-            present = fit_query(present.changed(expectations=rulings), WORLD, "q").project
-        return rulings
+            expectations.append(self.expectation(*max(misses, key=lambda miss: miss[0])[1:]))
+            present = fit_query(present.changed(expectations=expectations), WORLD, "q").project
+        return expectations
 
     def agreement(self, project):
         return statistics.mean(math.dist(pick(project, fields), wanted) <= NEAR for fields, wanted in self.unseen)
@@ -102,7 +102,7 @@ def pick(project, fields):
 
 def measure(seed, protocol, radius):
     trial = Trial(seed, radius)
-    project = trial.wrong.changed(expectations=getattr(trial, f"{protocol}_rulings")())
+    project = trial.wrong.changed(expectations=getattr(trial, f"{protocol}_expectations")())
     wall, cpu = time.perf_counter(), time.process_time()
     fit = fit_query(project, WORLD, "q")
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
@@ -112,14 +112,14 @@ def measure(seed, protocol, radius):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("protocol", choices=["random", "corrective"])
-    parser.add_argument("--radius", type=float, default=1.0, help="of a ruling's disc, in metres")
+    parser.add_argument("--radius", type=float, default=1.0, help="of an expectation's disc, in metres")
     parser.add_argument("--queries", type=int, default=50)
     parser.add_argument("--first-seed", type=int, default=0, help="use 1000 or more while working on the fit")
     asked = parser.parse_args()
     measure(999, "random", asked.radius)  # imports and compiles
     seeds = range(asked.first_seed, asked.first_seed + asked.queries)
     met, before, after, wall, cpu = np.array([measure(seed, asked.protocol, asked.radius) for seed in seeds]).T
-    print(f"{asked.protocol}, discs of {asked.radius:g} m: all {RULINGS} met in {sum(met == RULINGS)} of {len(met)}")
+    print(f"{asked.protocol}, discs of {asked.radius:g} m: all {COUNT} met in {sum(met == COUNT)} of {len(met)}")
     print(f"within {NEAR:g} m when unseen: {before.mean():.1%} before, {after.mean():.1%} after", end=" ")
     print(f"(± {after.std(ddof=1) / len(after) ** 0.5:.1%}; median {np.median(after):.0%}, worst {after.min():.0%})")
     for name, seconds in (("wall", wall), ("CPU", cpu)):

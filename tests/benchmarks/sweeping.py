@@ -14,7 +14,7 @@ import numpy as np
 from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
 from navscope.model.project.project import Project
-from navscope.model.tuning.sweep_plans import Move, Plan
+from navscope.model.tuning.sweep_plans import Move, SweepPlan
 from navscope.model.tuning.sweeping import sweep
 from navscope.projects import examples
 
@@ -51,7 +51,7 @@ if __name__ == "__main__":
     parser.add_argument("--spacing", type=float, default=1.15)
     parser.add_argument("--move", default="player")
     asked, project = parser.parse_args(), storage.load(Project, examples()["courtyard"])
-    plan, world = Plan(project, "take_cover", Move(asked.move, asked.spacing)), LevelWorld(project.level)
+    plan, world = SweepPlan(project, "take_cover", Move(asked.move, asked.spacing)), LevelWorld(project.level)
     inputs, _ = plan.change.samples(project, world)
     plan.outcomes(world, inputs[:1])  # loads the kernels
     print(f"{len(inputs):,} positions, {os.cpu_count()} cores")

@@ -50,8 +50,8 @@ def test_renaming_everything_breaks_no_reference(name):
 def test_a_renamed_parameter_is_followed_in_its_own_query_alone():
     project = example("courtyard")
     project = edits.duplicate(project, ("queries", "take_cover")).project
-    ruling = {"name": "near", "query": "take_cover", "finds": True, "params": {"radius": 3}}
-    project = project.changed(expectations=[ruling, ruling | {"query": "take_cover_2"}])
+    expectation = {"name": "near", "query": "take_cover", "finds": True, "params": {"radius": 3}}
+    project = project.changed(expectations=[expectation, expectation | {"query": "take_cover_2"}])
     path = ("queries", "take_cover", "params", "radius")
     after = edits.rename(project, path, " reach ").project
     assert [one.params for one in after.expectations] == [{"reach": 3}, {"radius": 3}]
@@ -79,11 +79,11 @@ def test_renamed_attributes_change_no_verdict_and_rename_back(name):
     assert project == before
 
 
-def test_an_attribute_is_renamed_in_cues_and_rulings_but_never_onto_another():
+def test_an_attribute_is_renamed_in_cues_and_expectations_but_never_onto_another():
     project = example("courtyard")
     cue = {"time": 1, "entity": "guard", "set": {"health": 0.5, "fear": 1}}
-    ruling = {"name": "hurt", "query": "take_cover", "finds": True, "attributes": {"guard": {"health": 0.1}}}
-    project = replaced(project.changed(expectations=[ruling]), ("simulation", "script"), [cue])
+    expectation = {"name": "hurt", "query": "take_cover", "finds": True, "attributes": {"guard": {"health": 0.1}}}
+    project = replaced(project.changed(expectations=[expectation]), ("simulation", "script"), [cue])
     path = ("entities", project.entity_index("guard"), "attributes", "health")
     after = edits.rename(project, path, "hp").project
     assert after.simulation.script[0].set == {"hp": 0.5, "fear": 1}

@@ -18,7 +18,7 @@ from navscope.model.picture.layers import layer_of
 from navscope.model.picture.painter import paint
 from navscope.model.picture.png import render_query
 from navscope.model.project import node_edits, storage
-from navscope.model.project.lengths import fitted
+from navscope.model.project.lengths import scaled_to_level
 from navscope.model.project.project import Project
 from navscope.model.project.templates import from_template, templates_in
 from navscope.model.query.generators import GENERATORS
@@ -79,7 +79,7 @@ def test_heights_and_what_is_kept_from_the_old_node_are_not_scaled():
     )
     assert circle.radius == 7
     high = TESTS.members["elevation"].starter(id="high", score={"range": [0, 4]})
-    assert fitted(high, project.level) == high
+    assert scaled_to_level(high, project.level) == high
     assert from_template(project, TEMPLATES["nearest_threat"]).project.selectors["nearest_threat"].params == {
         "range": 240
     }

@@ -2,13 +2,13 @@
 
 import pytest
 
-RULING = {"name": "finds", "query": "approach", "finds": True}
+EXPECTATION = {"name": "finds", "query": "approach", "finds": True}
 
 
 @pytest.mark.parametrize("command", ["check", "fit -o out.json", "render -o out.png", "sweep --param radius --steps 2"])
 def test_a_skipped_test_is_reported(navscope, write, yard, command):
     name, *options = command.split()
-    yard["expectations"] = [RULING]
+    yard["expectations"] = [EXPECTATION]
     for tag, is_reported in (("enemy", False), ("enemys", True)):
         yard["contexts"]["enemies"]["tag"] = tag
         for form in ([], ["--json"]):
@@ -18,7 +18,7 @@ def test_a_skipped_test_is_reported(navscope, write, yard, command):
 
 def test_check_names_mistyped_limits_and_attributes(navscope, write, yard):
     yard["entities"][0]["attributes"] = {"health": 1}
-    yard["expectations"] = [RULING | {"attributes": {"guard": {"helth": 0, "health": 0}}}]
+    yard["expectations"] = [EXPECTATION | {"attributes": {"guard": {"helth": 0, "health": 0}}}]
     yard["fit_limits"] = [{"query": query, "test": "naer", "locked": True} for query in ("approach", "aproach")]
     warnings = navscope("check", write(yard), "--json").json["warnings"]
     assert [words.rpartition("mean ")[2] for words in warnings] == ['"health"?', '"near"?', '"approach"?']

@@ -5,7 +5,7 @@ import pytest
 from support.mesh_files import PLAN, ROADS_GRAPHML, SLOPE_TRES, png, read
 
 from navscope.model import InputError
-from navscope.model.importers.reading import Reading
+from navscope.model.importers.parsed_level import ParsedLevel
 from navscope.model.importers.scaling import scaled
 from navscope.model.level.level import Level
 from navscope.model.level.world import LevelWorld
@@ -41,7 +41,7 @@ def test_entities_and_their_routes_move():
     guard = PlacedEntity.parse(
         {"id": "guard", "position": [1, 2], "route": {"points": [[3, 4]]}, "attributes": {"hp": 5}}
     )
-    (moved,) = scaled(Reading(Level.parse({"bounds": [0, 0, 9, 9]}), [guard]), 2).entities
+    (moved,) = scaled(ParsedLevel(Level.parse({"bounds": [0, 0, 9, 9]}), [guard]), 2).entities
     assert (moved.position, moved.route.points, moved.attributes) == ((2, 4), ((6, 8),), {"hp": 5})
 
 

@@ -64,7 +64,7 @@ def test_a_goal_of_zero_is_not_taken_for_no_goal():
 def test_training_goes_on_from_the_weights_that_it_is_given():
     trained, last = train(reference_network())
     trainer = Trainer(trained)
-    assert trainer.standing(trainer.start(trained.network())).error == pytest.approx(last.error)
+    assert trainer.checkpoint(trainer.start(trained.network())).error == pytest.approx(last.error)
 
 
 @pytest.mark.parametrize("part", ["weights", "biases"])

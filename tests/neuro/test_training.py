@@ -17,10 +17,10 @@ def flat(layers, index=()):
 
 
 def after(trainer, epochs):
-    progress = trainer.start()
+    state = trainer.start()
     for _ in range(epochs):
-        progress = trainer.epoch(progress)
-    return progress
+        state = trainer.epoch(state)
+    return state
 
 
 def test_modern_is_adam_as_published():
@@ -64,29 +64,29 @@ def test_fitting_seeds_says_what_single_runs_do():
     assert 0 < fits.sum() < 6
 
 
-def test_a_lesson_has_the_numbers_to_redo_it_by_hand():
+def test_a_backprop_step_has_the_numbers_to_redo_it_by_hand():
     trainer = Trainer(BOOK)
-    progress, lesson = trainer.example(trainer.start())
-    example, (inputs, hidden, outputs) = BOOK.examples[lesson.row], lesson.values
-    first, second = lesson.network.layers
+    state, backprop = trainer.example(trainer.start())
+    example, (inputs, hidden, outputs) = BOOK.examples[backprop.row], backprop.values
+    first, second = backprop.network.layers
     assert inputs.tolist() == [list(example.inputs)]
     assert hidden == pytest.approx(1 / (1 + np.exp(-inputs @ first.weights - first.biases)))
     late = (outputs - [action == example.action for action in BOOK.actions]) * outputs * (1 - outputs)
     early = late @ second.weights.T * hidden * (1 - hidden)
-    assert flat([lesson.blames]) == pytest.approx(flat([[early, late]]))
-    assert flat(lesson.changes) == pytest.approx(-0.2 * flat([[inputs.T @ early, early, hidden.T @ late, late]]))
-    assert flat(progress.network.layers) == pytest.approx(flat(lesson.network.layers) + flat(lesson.changes))
+    assert flat([backprop.deltas]) == pytest.approx(flat([[early, late]]))
+    assert flat(backprop.changes) == pytest.approx(-0.2 * flat([[inputs.T @ early, early, hidden.T @ late, late]]))
+    assert flat(state.network.layers) == pytest.approx(flat(backprop.network.layers) + flat(backprop.changes))
 
 
 def test_an_epoch_of_book_is_each_row_once_in_a_new_order():
     trainer, rows = Trainer(BOOK), []
-    progress = trainer.start()
+    state = trainer.start()
     for _ in range(36):
-        progress, lesson = trainer.example(progress)
-        rows.append(lesson.row)
+        state, backprop = trainer.example(state)
+        rows.append(backprop.row)
     assert sorted(rows[:18]) == sorted(rows[18:]) == list(range(18))
     assert rows[:18] != rows[18:]
-    assert flat(progress.network.layers) == pytest.approx(flat(after(trainer, 2).network.layers), abs=1e-12)
+    assert flat(state.network.layers) == pytest.approx(flat(after(trainer, 2).network.layers), abs=1e-12)
 
 
 @both_recipes

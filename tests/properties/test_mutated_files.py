@@ -83,5 +83,5 @@ def test_a_table_with_damaged_bytes(file, chance):
     file.write_bytes(damaged((FIXTURES / "table.csv").read_bytes(), chance))
     with suppress(InputError):
         trainer = Trainer(with_table(None, file))
-        trained = trainer.controller.with_network(next(iter(trainer.run(trainer.start()))).progress.network)
+        trained = trainer.controller.with_network(next(iter(trainer.run(trainer.start()))).state.network)
         json.dumps(trained.decisions(read_inputs(trained, file)), allow_nan=False)

@@ -36,7 +36,7 @@ class Field:
         generator = {"type": "grid", "context": "self", "half_size": half_size, "spacing": 1}
         return {"name": name, "generator": generator, "projection": {"max_distance": 0.1}, "tests": tests} | more
 
-    def project(self, *rulings, tests=None, options=None, **query):
+    def project(self, *expectations, tests=None, options=None, **query):
         return Project.parse(
             {
                 "level": LEVEL,
@@ -47,7 +47,7 @@ class Field:
                 ],
                 "contexts": {"home": {"entities": ["door"]}},
                 "queries": {"go": {"options": options or [self.option(tests)]} | query},
-                "expectations": [{"name": f"r{index}", "query": "go"} | one for index, one in enumerate(rulings)],
+                "expectations": [{"name": f"r{index}", "query": "go"} | one for index, one in enumerate(expectations)],
                 "preview": {"agent": "guard", "target": "player", "query": "go"},
             }
         )

@@ -1,4 +1,4 @@
-"""Expectations: what each claim means, what its verdict says, and the command."""
+"""Expectations: what each kind means, what its verdict says, and the command."""
 
 from xml.etree import ElementTree
 
@@ -11,12 +11,12 @@ from navscope.model.rules.text import from_text, to_text
 from navscope.model.tuning.checking import check
 
 
-def verdict(field, ruling, **query):
-    (only,) = check(field.project(ruling, **query), field.world)
+def verdict(field, expectation, **query):
+    (only,) = check(field.project(expectation, **query), field.world)
     return only
 
 
-def test_each_claim_passes_and_fails(field):
+def test_each_kind_passes_and_fails(field):
     here, there = field.box(8.5, 4.5), field.box(0.5, 4.5)
     true = [{"inside": here}, {"outside": there}, {"prefer": [8, 4], "over": [1, 4]}, {"option": "around"}]
     false = [{"inside": there}, {"outside": here}, {"prefer": [1, 4], "over": [8, 4]}, {"finds": False}]
@@ -34,7 +34,7 @@ def test_the_edge_belongs_to_the_region(field):
     assert not verdict(field, {"outside": field.box(9.5, 4.5, 1)}).passed
 
 
-def test_a_claim_covers_every_point_that_the_pick_could_return(field):
+def test_an_expectation_covers_every_point_that_the_pick_could_return(field):
     pick = {"mode": "random_top_share", "share": 0.1}
     assert "of the 8 possible picks are outside" in verdict(field, {"inside": field.box(8.5, 4.5)}, pick=pick).reason
     assert verdict(field, {"inside": field.box(8.5, 4.5, 3)}, pick=pick).passed
@@ -62,8 +62,8 @@ def test_a_tie_is_not_a_preference(field):
 )
 def test_the_stage_that_removes_the_wanted_spot_is_named(field, spot, stage, words):
     tests = [field.distance("chase", "target", 1, filter={"max": 10})]
-    for ruling in ({"inside": field.box(*spot)}, {"prefer": spot, "over": [8.5, 4.5]}):
-        found = verdict(field, ruling, tests=tests)
+    for expectation in ({"inside": field.box(*spot)}, {"prefer": spot, "over": [8.5, 4.5]}):
+        found = verdict(field, expectation, tests=tests)
         assert (found.passed, found.blame) == (False, ("queries", "go", "options", 0, *stage))
         assert words in found.reason
 
@@ -71,7 +71,7 @@ def test_the_stage_that_removes_the_wanted_spot_is_named(field, spot, stage, wor
 def test_the_situation_overrides_the_project(field):
     weight = {"attribute": "health", "from": [0, 1], "to": [-1, 1]}
     option = field.option([field.distance("chase", "target", weight)], half_size={"param": "reach"})
-    rulings = [
+    expectations = [
         {"inside": field.box(4.5, 0.5), "positions": {"player": [4.5, -9]}},
         {"inside": field.box(0.5, 4.5), "target": "door"},
         {"inside": field.box(0.5, 0.5), "attributes": {"guard": {"health": 0}}},
@@ -79,12 +79,12 @@ def test_the_situation_overrides_the_project(field):
         {"inside": field.box(0.5, 0.5), "no_target": True},
         {"inside": field.box(0.5, 0.5), "absent": ["player"]},
     ]
-    verdicts = check(field.project(*rulings, options=[option], params={"reach": 4}), field.world)
+    verdicts = check(field.project(*expectations, options=[option], params={"reach": 4}), field.world)
     assert [one.reason for one in verdicts if not one.passed] == []
 
 
 @pytest.mark.parametrize(
-    ("ruling", "message"),
+    ("expectation", "message"),
     [
         ({"insde": []}, 'did you mean "inside"'),
         ({}, "needs one of the keys"),
@@ -94,9 +94,9 @@ def test_the_situation_overrides_the_project(field):
         ({"finds": True, "target": "door", "no_target": True}, "either"),
     ],
 )
-def test_a_malformed_ruling_is_refused(field, ruling, message):
+def test_a_malformed_expectation_is_refused(field, expectation, message):
     with pytest.raises(InputError, match=message):
-        field.project(ruling)
+        field.project(expectation)
 
 
 @pytest.mark.parametrize(
@@ -125,12 +125,12 @@ def test_expectations_follow_renames_and_forget_the_deleted(field):
     assert ('unknown entity "gate"' in about_it.reason, mentioning_it.passed) == (True, True)
 
 
-def test_the_command_fails_only_for_a_ruling_that_is_not_open(field, navscope, write):
-    rulings = [{"finds": True, "name": "<a> & \x01é"}, {"finds": False, "expect_failure": True}]
-    outcome = navscope("check", write(to_text(field.project(*rulings))), "--json")
+def test_the_command_fails_only_for_an_expectation_that_is_not_open(field, navscope, write):
+    expectations = [{"finds": True, "name": "<a> & \x01é"}, {"finds": False, "expect_failure": True}]
+    outcome = navscope("check", write(to_text(field.project(*expectations))), "--json")
     assert (outcome.status, [one["passed"] for one in outcome.json["expectations"]]) == (0, [True, False])
 
-    outcome = navscope("check", write(to_text(field.project(*rulings, {"finds": False}))), "--junit", "r.xml")
+    outcome = navscope("check", write(to_text(field.project(*expectations, {"finds": False}))), "--junit", "r.xml")
     assert (outcome.status, "1 passed, 1 failed, 1 open" in outcome.out) == (1, True)
     suite = ElementTree.parse("r.xml").getroot()[0]
     assert [suite.get(key) for key in ("tests", "failures", "skipped")] == ["3", "1", "1"]
@@ -138,6 +138,6 @@ def test_the_command_fails_only_for_a_ruling_that_is_not_open(field, navscope, w
     assert suite[0].get("name") == "<a> & \ufffdé"
 
 
-def test_the_command_validates_queries_that_no_ruling_names(field, navscope, write):
+def test_the_command_validates_queries_that_no_expectation_names(field, navscope, write):
     project = field.project(tests=[field.distance("chase", "hom", 1)])
     assert 'did you mean "home"' in navscope("check", write(to_text(project))).refusal

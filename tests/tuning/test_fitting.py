@@ -52,7 +52,7 @@ def test_the_linear_model_agrees_with_real_runs_at_random_weights(field, pick):
     first = [field.distance("chase", "target", by_health), field.distance("home", "home", {"param": "p"})]
     second = [field.distance("chase", "target", 1, "high"), field.distance("stay", "self", 1)]
     situation = {"positions": {"player": [13.3, 2.1]}, "attributes": {"guard": {"health": 0.5}}}
-    claims = [
+    cases = [
         {"inside": field.box(8.5, 4, 3.2)},
         {"outside": field.box(0.5, 4.5, 2.2)},
         {"prefer": [6, 3], "over": [3, 5], "params": {"p": -0.3}},
@@ -60,7 +60,7 @@ def test_the_linear_model_agrees_with_real_runs_at_random_weights(field, pick):
         {"finds": False},
     ]
     options = [field.option(first), field.option(second, "second")]
-    project = field.project(*(one | situation for one in claims), options=options, params={"p": 1}, pick=pick)
+    project = field.project(*(one | situation for one in cases), options=options, params={"p": 1}, pick=pick)
     weights = Weights(project, "go")
     demands = [demand_of(project, field.world, one, weights) for one in project.expectations]
     for values in np.random.default_rng(1).uniform(-1, 2, (10, len(weights.free))):
@@ -131,15 +131,15 @@ def test_a_limit_follows_its_test(field):
 def test_both_ends_of_an_attribute_and_a_test_that_is_switched_on_are_fitted(field):
     weight = {"attribute": "health", "from": [0, 1], "to": [1, -1]}
     panic = field.distance("panic", "self", -1, when={"attribute": "health", "min": 0.4, "max": 0.6})
-    rulings = [
-        {"attributes": {"guard": {"health": health}}} | claim
-        for health, claim in [
+    expectations = [
+        {"attributes": {"guard": {"health": health}}} | expected
+        for health, expected in [
             (0, {"outside": field.box(8, 4, 3)}),
             (1, {"inside": field.box(8.5, 4.5)}),
             (0.5, {"inside": field.box(4.5, 4.5)}),
         ]
     ]
-    fit = fitted(field, field.project(*rulings, tests=[field.distance("chase", "target", weight), panic]))
+    fit = fitted(field, field.project(*expectations, tests=[field.distance("chase", "target", weight), panic]))
     assert (fit.met, np.sign(after(fit)).tolist()) == (3, [-1, 1, 1])
     assert fit.project.queries["go"].options[0].tests[0].score.weight.attribute == "health"
 
@@ -170,8 +170,8 @@ def test_a_product_is_refused(field):
 
 def test_the_fewest_are_given_up_and_the_conflict_is_named(field):
     west, east = [1.5, 4.5], [7.5, 4.5]
-    rulings = [{"prefer": east, "over": west}, {"finds": True}, *[{"prefer": west, "over": east}] * 2]
-    fit = fitted(field, field.project(*rulings))
+    expectations = [{"prefer": east, "over": west}, {"finds": True}, *[{"prefer": west, "over": east}] * 2]
+    fit = fitted(field, field.project(*expectations))
     assert [one.passed for one in fit.after] == [False, True, True, True]
     assert fit.shortfalls[0].reason in [
         f'No weights meet it together with "r{a}". Nor with "r{b}".' for a, b in ((2, 3), (3, 2))
@@ -182,8 +182,8 @@ def test_the_fewest_are_given_up_and_the_conflict_is_named(field):
 @pytest.mark.parametrize("seed", range(3))
 def test_as_many_are_met_as_by_any_direction_of_two_weights(field, seed):
     spots = np.random.default_rng(seed).uniform(0.5, 5.5, (6, 2, 2)).tolist()
-    rulings = [{"prefer": first, "over": second} for first, second in spots]
-    project = field.project(*rulings, {"inside": field.box(0.5, 4.5)}, {"inside": field.box(8.5, 4.5, 2)})
+    expectations = [{"prefer": first, "over": second} for first, second in spots]
+    project = field.project(*expectations, {"inside": field.box(0.5, 4.5)}, {"inside": field.box(8.5, 4.5, 2)})
     weights, angles = Weights(project, "go"), np.linspace(0, 2 * np.pi, 5000)
     trials = np.column_stack([np.cos(angles), np.sin(angles), np.ones_like(angles)])
     met = sum(demand_of(project, field.world, one, weights).margins(trials) > 1e-6 for one in project.expectations)
@@ -196,10 +196,10 @@ def test_a_filter_in_the_way_is_named(field):
     assert 'The filter "chase" removes every point in the region. No weight changes that.' in shortfall.reason
 
 
-def test_an_unused_test_that_separates_the_rulings_is_offered(field):
+def test_an_unused_test_that_separates_the_expectations_is_offered(field):
     """The two spots mirror each other about the line to the player, so only the door tells them apart."""
-    ruling = {"prefer": [4.5, 2.5], "over": [4.5, 6.5], "positions": {"door": [4.5, 0.5]}}
-    fit = fitted(field, field.project(ruling, tests=[field.distance("chase", "target", 1)]))
+    expectation = {"prefer": [4.5, 2.5], "over": [4.5, 6.5], "positions": {"door": [4.5, 0.5]}}
+    fit = fitted(field, field.project(expectation, tests=[field.distance("chase", "target", 1)]))
     remedy = remedies_for(fit, field.world)[0]
     assert (fit.met, remedy.test.kind, remedy.test.context, remedy.test.score.weight < 0) == (
         0,
@@ -230,7 +230,7 @@ def test_what_the_solver_prints_from_c_goes_nowhere(capfd):
     assert capfd.readouterr().out == "after\n"
 
 
-def test_the_command_may_replace_its_input_and_fails_if_a_ruling_is_left(field, navscope, write):
+def test_the_command_may_replace_its_input_and_fails_if_an_expectation_is_left(field, navscope, write):
     path = write(to_text(field.project({"inside": field.box(0.5, 4.5)})))
     outcome = navscope("fit", path, "--query", "go", "-o", path, "--json")
     assert (outcome.status, outcome.json["met"], outcome.json["of"], navscope("check", path).status) == (0, 1, 1, 0)

@@ -1,4 +1,4 @@
-"""Rulings on selectors, situations taken from a scenario, and fitting stickiness."""
+"""Expectations on selectors, situations taken from a scenario, and fitting stickiness."""
 
 import pytest
 
@@ -14,7 +14,7 @@ from navscope.model.tuning.situations import capture, restored, situation_for, w
 from navscope.model.tuning.stickiness import fit_selector
 
 
-def duel(field, *rulings, test=None, selector=None, script=()):
+def duel(field, *expectations, test=None, selector=None, script=()):
     """The wolf is 4 m away. The fox is 4.5 m away, but 3.5 m at 1 s and at 3 s, and 1 m from 5 s on."""
     jumps = [(1, 8), (2, 9), (3, 8), (4, 9), (5, 5.5)]
     profile = {"name": "main", "tests": [field.distance("near", "self", 1) | (test or {})]}
@@ -34,14 +34,14 @@ def duel(field, *rulings, test=None, selector=None, script=()):
                 "duration": 6,
                 "script": [*({"time": time, "entity": "fox", "position": [x, 4.5]} for time, x in jumps), *script],
             },
-            "expectations": [{"name": f"r{index}", "selector": "aim"} | one for index, one in enumerate(rulings)],
+            "expectations": [{"name": f"r{index}", "selector": "aim"} | one for index, one in enumerate(expectations)],
             "preview": {"agent": "guard", "query": "go"},
         }
     )
 
 
-def test_claims_on_a_selector(field):
-    claims = [
+def test_expectations_on_a_selector(field):
+    cases = [
         ({"time": 0.9, "chooses": "wolf"}, True),
         ({"time": 1, "chooses": "wolf"}, False),
         ({"time": 60, "chooses": "fox"}, True),
@@ -56,8 +56,8 @@ def test_claims_on_a_selector(field):
         ({"max_flip_backs": 1, "from": 4.5}, True),
         ({"max_flip_backs": 0, "until": 1.5}, True),
     ]
-    verdicts = check(duel(field, *(claim for claim, _ in claims)), field.world)
-    assert [one.passed for one in verdicts] == [passes for _, passes in claims]
+    verdicts = check(duel(field, *(expected for expected, _ in cases)), field.world)
+    assert [one.passed for one in verdicts] == [passes for _, passes in cases]
     assert verdicts[1].reason.startswith("At 1 s the target is fox, not wolf. The last switch was at 1 s: fox scored")
     assert verdicts[6].time == 5
 
@@ -68,15 +68,15 @@ def test_the_least_bonus_that_ends_dithering_is_what_the_rival_leads_by(field):
 
 
 def test_grace_is_used_where_a_filter_drops_the_target(field):
-    rulings = {"max_switches": 0, "from": 1.5, "expect_failure": True}, {"time": 3, "chooses": "fox"}
-    project = duel(field, *rulings, test={"filter": {"max": 4.2}}, selector={"candidates": "foxes"})
+    expectations = {"max_switches": 0, "from": 1.5, "expect_failure": True}, {"time": 3, "chooses": "fox"}
+    project = duel(field, *expectations, test={"filter": {"max": 4.2}}, selector={"candidates": "foxes"})
     project = project.changed(contexts={"foxes": {"entities": ["fox"]}})
     fit = fit_selector(project, field.world, "aim")
     assert (fit.met, fit.project.selectors["aim"].profiles[0].tests[0].current.grace) == (2, 0.5)
     assert not fit.project.expectations[0].expect_failure
 
 
-def test_rulings_that_no_stickiness_meets_are_reported(field):
+def test_expectations_that_no_stickiness_meets_are_reported(field):
     fit = fit_selector(duel(field, {"max_switches": 0}, {"time": 6, "chooses": "fox"}), field.world, "aim")
     assert (fit.met, len(fit.shortfalls)) == (1, 1)
 
@@ -87,33 +87,37 @@ def test_a_captured_moment_gives_the_same_run(field, tick, perception):
     script = [{"time": 3, "entity": "wolf", "remove": True}, {"time": 5.5, "entity": "fox", "remove": True}]
     project = duel(field, selector={"perception": perception}, script=script)
     moment = Player(Baker())(project, tick + (tick == 7), "guard", False).moment
-    ruling = capture(project, field.world, {"finds": True}, moment)
+    expectation = capture(project, field.world, {"finds": True}, moment)
     ours, theirs = (
         run_query(project.scope(), "go", situation).to_json(trace=True)
-        for situation in (situation_for(project, field.world, ruling), moment.situation)
+        for situation in (situation_for(project, field.world, expectation), moment.situation)
     )
     assert ours == theirs
-    assert (ruling.time is not None) == (perception is not None and tick == 7)  # the fox is then only remembered
+    assert (expectation.time is not None) == (perception is not None and tick == 7)  # the fox is then only remembered
 
 
 def test_a_captured_situation_outlasts_edits_and_can_be_restored(field):
     project = field.project()
-    ruling = capture(project, field.world, {"inside": field.box(8.5, 4.5)})
+    expectation = capture(project, field.world, {"inside": field.box(8.5, 4.5)})
     moved = project.changed(
         entities=[one.changed(position=[1.5, 1.5], facing=90) for one in project.entities],
         preview={"agent": "door", "query": "go"},
-        expectations=[ruling],
+        expectations=[expectation],
     )
     assert check(moved, field.world)[0].passed
-    assert restored(moved, ruling) == project.changed(expectations=[ruling])
-    assert Scene(restored(moved, ruling)).run().picked[0].position[:2] == (8.5, 4.5)
-    assert capture(restored(moved, ruling), field.world, {"inside": field.box(1, 1)}).name == "goes here_2"
+    assert restored(moved, expectation) == project.changed(expectations=[expectation])
+    assert Scene(restored(moved, expectation)).run().picked[0].position[:2] == (8.5, 4.5)
+    assert capture(restored(moved, expectation), field.world, {"inside": field.box(1, 1)}).name == "goes here_2"
 
 
-def test_a_selector_ruling_takes_its_time_and_selector_from_the_moment(field):
+def test_a_selector_expectation_takes_its_time_and_selector_from_the_moment(field):
     project = duel(field)
-    ruling = capture(project, field.world, {"chooses": "fox"}, Player(Baker())(project, 2, "guard", False).moment)
-    assert (ruling.selector, ruling.time, check(project, field.world, [ruling])[0].passed) == ("aim", 1, True)
+    expectation = capture(project, field.world, {"chooses": "fox"}, Player(Baker())(project, 2, "guard", False).moment)
+    assert (expectation.selector, expectation.time, check(project, field.world, [expectation])[0].passed) == (
+        "aim",
+        1,
+        True,
+    )
 
 
 def test_an_entity_that_comes_later_stays_out_until_it_is_brought_in(field):

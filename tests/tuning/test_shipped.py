@@ -6,11 +6,11 @@ from navscope.projects import examples
 
 
 @pytest.mark.parametrize("name", examples())
-def test_its_rulings_pass_except_the_open_ones(name, navscope):
+def test_its_expectations_pass_except_the_open_ones(name, navscope):
     outcome = navscope("check", examples()[name], "--json")
-    rulings = outcome.json["expectations"]
-    assert (outcome.status, len(rulings) >= 2) == (0, True)
-    assert [one["passed"] for one in rulings] == [not one["expect_failure"] for one in rulings]
+    expectations = outcome.json["expectations"]
+    assert (outcome.status, len(expectations) >= 2) == (0, True)
+    assert [one["passed"] for one in expectations] == [not one["expect_failure"] for one in expectations]
 
 
 def test_one_fit_cures_the_exercise(navscope, tmp_path):

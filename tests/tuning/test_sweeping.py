@@ -12,7 +12,7 @@ from navscope.model import Scene
 from navscope.model.picture.sweep_maps import MAPS, sweep_layer
 from navscope.model.rules.text import to_text
 from navscope.model.tuning import sweeping
-from navscope.model.tuning.sweep_plans import Move, Plan, Vary
+from navscope.model.tuning.sweep_plans import Move, SweepPlan, Vary
 from navscope.model.tuning.sweeping import sweep
 
 
@@ -27,7 +27,7 @@ def project(field):
 
 @pytest.fixture(scope="module")
 def swept(project, field):
-    *_, last = sweep(Plan(project, "go", Move("player", 1)), field.world)
+    *_, last = sweep(SweepPlan(project, "go", Move("player", 1)), field.world)
     return last
 
 
@@ -55,7 +55,7 @@ def test_jumps_and_piles_are_what_brute_force_gives(swept):
 
 def test_it_fills_in_from_coarse_to_fine_and_can_be_cancelled(project, field, monkeypatch):
     monkeypatch.setattr(sweeping, "SHOWN_EVERY", -1)
-    running = sweep(Plan(project, "go", Move("player", 1)), field.world)
+    running = sweep(SweepPlan(project, "go", Move("player", 1)), field.world)
     early = list(itertools.takewhile(lambda one: one.done.sum() < 32, running))
     running.close()
     assert [one.progress for one in early] == sorted({one.progress for one in early})
@@ -70,10 +70,10 @@ def test_helper_processes_give_the_same_samples(project, field, swept, monkeypat
         while not helpers._greetings[0].done():
             time.sleep(0.05)
 
-    here, outcomes = [], Plan.outcomes
+    here, outcomes = [], SweepPlan.outcomes
     monkeypatch.setattr(sweeping._Helpers, "start", patient)
     monkeypatch.setattr(
-        Plan, "outcomes", lambda plan, world, inputs: here.extend(inputs) or outcomes(plan, world, inputs)
+        SweepPlan, "outcomes", lambda plan, world, inputs: here.extend(inputs) or outcomes(plan, world, inputs)
     )
     *_, last = sweep(swept.plan, field.world, cores=2, worth_processes=0)
     assert len(here) < len(last.inputs)
@@ -81,7 +81,7 @@ def test_helper_processes_give_the_same_samples(project, field, swept, monkeypat
 
 
 def test_a_number_is_varied_and_a_sample_can_be_loaded(project, field):
-    *_, last = sweep(Plan(project, "go", Vary(None, "far", 0, 10, 11)), field.world)
+    *_, last = sweep(SweepPlan(project, "go", Vary(None, "far", 0, 10, 11)), field.world)
     assert last.found.tolist() == [far >= 6 for far in range(11)]
     assert Scene(last.project_at(last.sample_near(8.2))).run().picked[0].position == tuple(last.picks[8])
 

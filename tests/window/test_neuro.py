@@ -26,15 +26,15 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
     ui.click("New network")
     training = ui.app.window.workspace.training
     ui.click("One example")
-    assert training.lesson is not None and any(change.weights.any() for change in training.lesson.changes)
+    assert training.backprop is not None and any(change.weights.any() for change in training.backprop.changes)
     ui.click("Reset")
     assert not brain(ui).layers
     ui.click("One epoch")
-    assert training.standing.epochs == 1
+    assert training.checkpoint.epochs == 1
     ui.choose("pace", "Full speed")
     ui.click("train")
     trained = ui.project
-    assert training.standing.correct == 18 and "18 of 18" in ui.session.message.words
+    assert training.checkpoint.correct == 18 and "18 of 18" in ui.session.message.words
 
     ui.menu("File", "Save an animated GIF", "Of the training run…")
     ui.fill("file/name", "learning")
@@ -42,14 +42,14 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
         assert film.n_frames > 30
 
     ui.click(ui.on("curves", 0.02))
-    assert training.standing.correct < 18 and ui.project is trained, "looking back changes nothing"
+    assert training.checkpoint.correct < 18 and ui.project is trained, "looking back changes nothing"
     ui.click(ui.on("curves", 0.995))
 
     ui.click("tab/Map")
     ui.click(on_map(ui, 1, 1, 1, 0))
     assert ui.text("probe/answer").startswith("It chooses attack"), "it attacks when nobody is there"
     ui.click("menu/Here it should/wander")
-    assert answer(brain(ui), 1, 1, 1, 0) == "wander" and training.standing.correct == 19
+    assert answer(brain(ui), 1, 1, 1, 0) == "wander" and training.checkpoint.correct == 19
     ui.key("ctrl+e")
     ui.click("Export…")
     ui.fill("file/name", "game")

@@ -27,7 +27,7 @@ def losing_spot(ui):
 
 
 @in_window
-def test_two_rulings_are_drawn_red_fitted_green_and_undone(ui, folder):
+def test_two_expectations_are_drawn_red_fitted_green_and_undone(ui, folder):
     ui.open("Courtyard")
     ui.click("tab/Expect")
     while ui.project.expectations:
@@ -62,7 +62,7 @@ def test_two_rulings_are_drawn_red_fitted_green_and_undone(ui, folder):
     assert ui.session.shown.entities[0].position == guard != ui.project.entities[0].position
     assert ui.session.pin is not None
 
-    ui.click("+ Go here")  # against the second ruling
+    ui.click("+ Go here")  # against the second expectation
     ui.drag(ui.at(pick_x - 1, pick_y - 1), ui.at(pick_x + 1, pick_y + 1))
     ui.click("Fit…")
     assert ui.project.expectations[2].positions == ui.project.expectations[0].positions, "it is made in the view"

@@ -12,13 +12,13 @@ from ...declare.words import counted
 from ...project.editor_state import ImportChoices
 from ..entities import entities_of
 from ..markers import NOTHING_MARKED, candidates, choose
-from ..reading import Question, Reading
+from ..parsed_level import ParsedLevel, Question
 from ..tiles import Polygons, leaves_room, merged, patches, tile_level
 from .contents import Pick, Sheet, offers_of, read_contents
 from .worlds import open_source, overlap
 
 
-def read_ldtk(path: Path, choices: ImportChoices) -> Reading:
+def read_ldtk(path: Path, choices: ImportChoices) -> ParsedLevel:
     source = open_source(path)
     wanted, unit = choices.level or source.opened, source.project.unit
     name = source.called(wanted) if wanted else source.names[0]
@@ -52,7 +52,7 @@ def read_ldtk(path: Path, choices: ImportChoices) -> Reading:
         notes.append("Some levels overlap, so their walls are mixed; choose one level to keep them apart.")
     walled = set(solid)
     placed = [thing.placed for thing in things if thing not in walled]
-    return Reading(
+    return ParsedLevel(
         level,
         entities_of(placed),
         candidates(offers, taken, detect),

@@ -13,7 +13,7 @@ from ...level.level import Level
 from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
 from ...world.units import COORDINATE_LIMIT
-from ..reading import Question, Reading
+from ..parsed_level import ParsedLevel, Question
 from ..scaling import scale_advice
 from .floors import Band, floor_bands, overlaps, stitched, trimmed
 from .polygons import Mesh
@@ -45,7 +45,7 @@ def mesh_reading(
     notes: Sequence[str] = (),
     in_pixels: bool = False,
     stitch: bool = False,
-) -> Reading:
+) -> ParsedLevel:
     """The mesh has z up. If its floors overlap, the reading asks for a band of heights and shows the largest."""
     check_size(mesh)
     whole, dropped = _cleaned(mesh)
@@ -76,7 +76,7 @@ def mesh_reading(
         notes.append("The mesh is flat, so its edges count as walls for sight.")
     starts, ends = whole.vertices[whole.edges.T]
     notes += scale_advice(lengths(ends - starts), choices, in_pixels=in_pixels, is_flat=is_flat)
-    return Reading(_level(kept, y_axis, is_flat), bands=bands, notes=notes, question=question)
+    return ParsedLevel(_level(kept, y_axis, is_flat), bands=bands, notes=notes, question=question)
 
 
 def band_words(band: Band) -> str:

@@ -12,7 +12,7 @@ from ...declare.errors import InputError, check_limit, quoted
 from ...declare.words import counted
 from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
-from ..reading import Reading
+from ..parsed_level import ParsedLevel
 from .assembly import chosen_part, mesh_reading
 from .floors import stitched
 from .godot_scenes import Files, NodePath, main_resource, placed
@@ -29,7 +29,7 @@ class Region(NamedTuple):
     dimensions: int
 
 
-def read_godot(path: Path, choices: ImportChoices) -> Reading:
+def read_godot(path: Path, choices: ImportChoices) -> ParsedLevel:
     files = Files()
     file = files.open(path)
     if file.sections[0].kind == "gd_scene":
@@ -42,7 +42,7 @@ def read_godot(path: Path, choices: ImportChoices) -> Reading:
     return mesh_reading(_upright(mesh, _DIMENSIONS[kind]), choices, "down", notes, in_pixels=_DIMENSIONS[kind] == 2)
 
 
-def _read_scene(files: Files, file: GodotFile, choices: ImportChoices) -> Reading:
+def _read_scene(files: Files, file: GodotFile, choices: ImportChoices) -> ParsedLevel:
     if not (nodes := files.nodes(file)):
         raise InputError("the scene has no nodes; the file may be cut off")
     regions = {
@@ -75,8 +75,8 @@ def _read_scene(files: Files, file: GodotFile, choices: ImportChoices) -> Readin
     mesh = Mesh.joined(parts)
     if len(parts) > 1:  # Godot joins regions along their edges, wherever the corners are
         mesh = stitched(mesh.welded())
-    reading = mesh_reading(mesh, choices, "down", notes, in_pixels=dimensions == 2)
-    return replace(reading, levels=list(regions), level_name=chosen) if len(regions) > 1 else reading
+    parsed = mesh_reading(mesh, choices, "down", notes, in_pixels=dimensions == 2)
+    return replace(parsed, levels=list(regions), level_name=chosen) if len(regions) > 1 else parsed
 
 
 def _upright(mesh: Mesh, dimensions: int) -> Mesh:

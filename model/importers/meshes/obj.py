@@ -13,12 +13,12 @@ from ...declare.errors import InputError, check_limit, quoted
 from ...declare.files import WESTERN, read_text
 from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
-from ..reading import Reading
+from ..parsed_level import ParsedLevel
 from .assembly import check_size, chosen_part, mesh_reading
 from .polygons import Face, Mesh
 
 
-def read_obj(path: Path, choices: ImportChoices) -> Reading:
+def read_obj(path: Path, choices: ImportChoices) -> ParsedLevel:
     mesh, parts = _parse(read_text(path, WESTERN))  # the format names no encoding
     check_size(mesh)
     is_z_up = _is_z_up(mesh)
@@ -26,10 +26,10 @@ def read_obj(path: Path, choices: ImportChoices) -> Reading:
         mesh = Mesh(mesh.vertices, [mesh.faces[face] for face in parts[name]]).compact()
     if is_z_up:
         note = "Most of the surface faces along z, so z was taken as up."
-        reading = mesh_reading(mesh, choices, "up", [note], stitch=True)
+        parsed = mesh_reading(mesh, choices, "up", [note], stitch=True)
     else:
-        reading = mesh_reading(mesh.from_y_up(), choices, "down", stitch=True)
-    return replace(reading, levels=list(parts), level_name=name) if _has_choice(parts) else reading
+        parsed = mesh_reading(mesh.from_y_up(), choices, "down", stitch=True)
+    return replace(parsed, levels=list(parts), level_name=name) if _has_choice(parts) else parsed
 
 
 def _has_choice(parts: dict[str, list[int]]) -> bool:

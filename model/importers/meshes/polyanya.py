@@ -16,7 +16,7 @@ from ...declare.words import counted
 from ...level.level import Obstacle
 from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
-from ..reading import Reading
+from ..parsed_level import ParsedLevel
 from ..tiles import merged, obstacles_of
 from .assembly import mesh_reading
 from .polygons import Face, Mesh
@@ -54,7 +54,7 @@ class _Words:
         return InputError(f"line {line}: {words}")
 
 
-def read_polyanya(path: Path, choices: ImportChoices) -> Reading:
+def read_polyanya(path: Path, choices: ImportChoices) -> ParsedLevel:
     words = _Words(read_text(path))
     if words.next().lower() != "mesh":
         raise InputError('this is not a benchmark mesh: its first word is not "mesh"')
@@ -76,10 +76,10 @@ def read_polyanya(path: Path, choices: ImportChoices) -> Reading:
     }
     notes += [f"Made thin walls of {counted(len(fences), 'edge')} that cannot be crossed."] * bool(fences)
     # The version 3 format has y up; version 2 meshes are made from grid maps, whose rows go down.
-    reading = mesh_reading(Mesh(vertices, faces), choices, "up" if version == 3 else "down", notes)
+    parsed = mesh_reading(Mesh(vertices, faces), choices, "up" if version == 3 else "down", notes)
     if not fences:
-        return reading
-    return replace(reading, level=reading.level.changed(obstacles=_thin_walls(vertices[sorted(fences), :2])))
+        return parsed
+    return replace(parsed, level=parsed.level.changed(obstacles=_thin_walls(vertices[sorted(fences), :2])))
 
 
 def _vertex(words: _Words, version: int) -> tuple[float, float, float]:

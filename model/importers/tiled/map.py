@@ -11,7 +11,7 @@ from ...project.editor_state import ImportChoices
 from ...world.units import Box
 from ..entities import Placed, entities_of
 from ..markers import NOTHING_MARKED, Evidence, Offer, candidates, choose
-from ..reading import Question, Reading
+from ..parsed_level import ParsedLevel, Question
 from ..tiles import Polygons, leaves_room, merged, polygons_in, tile_level
 from .files import Files, read_part
 from .format import Map
@@ -22,7 +22,7 @@ from .things import read_things
 from .walls import walls_of
 
 
-def read_tiled(path: Path, choices: ImportChoices) -> Reading:
+def read_tiled(path: Path, choices: ImportChoices) -> ParsedLevel:
     stored = Map.parse(read_part(path, "map"))
     space, files = space_of(stored), Files(path, stored.tilesets)
     layers = read_layers(stored)
@@ -47,7 +47,7 @@ def read_tiled(path: Path, choices: ImportChoices) -> Reading:
     )
     notes = [*walls.notes, *(_passed_over(offers) if detect else ()), *grid_notes]
     found, keys = candidates(offers, taken, detect), [one.key for one in placed]
-    return Reading(level, entities_of(placed), found, notes=notes, question=question, keys=keys)
+    return ParsedLevel(level, entities_of(placed), found, notes=notes, question=question, keys=keys)
 
 
 def _ground(stored: Map, layers: Layers, space: Space) -> shapely.MultiPolygon | None:

@@ -25,7 +25,7 @@ class Question(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedLevel:
     """With a `question`, the level is only a preview of one possible answer."""
 
     level: Level
@@ -44,4 +44,4 @@ class Reading:
 
 
 # It ignores `scale` and `entities`, which are applied to what it gives.
-Reader = Callable[[Path, ImportChoices], Reading]
+Reader = Callable[[Path, ImportChoices], ParsedLevel]

@@ -7,7 +7,7 @@ from . import colours
 from .marks import Mark, label, text_width
 
 
-class Crowd:
+class LabelPlacer:
     """The spots that are taken on screen, each one line high: its middle and half its width."""
 
     def __init__(self, taken: Iterable[tuple[float, float, float]] = ()) -> None:

@@ -10,7 +10,7 @@ from .camera import Camera
 from .colours import Colour, in_light
 
 
-class Easel:
+class Raster:
     def __init__(self, camera: Camera) -> None:
         self.camera = camera = camera.dense()
         self.image: Bytes = np.empty((camera.height, camera.width, 4), np.uint8)

@@ -27,10 +27,10 @@ def world_in(session: Session) -> "LevelWorld":
     return session.baker.world(session.project.level)
 
 
-def expect(session: Session, claim: Mapping[str, Any]) -> None:
+def expect(session: Session, expected: Mapping[str, Any]) -> None:
     """One that is made in a view is about the view's situation, which stays on show."""
     view, project = session.view, session.project
-    new = capture(session.shown, world_in(session), claim, session.moment, view and view.amend(project))
+    new = capture(session.shown, world_in(session), expected, session.moment, view and view.amend(project))
     if view is not None and view.subject == new.subject:
         new = new.changed(params=dict(view.params(project)))
     time = session.time
@@ -41,14 +41,16 @@ def expect(session: Session, claim: Mapping[str, Any]) -> None:
         session.look_at(ExpectationView(session.project, len(project.expectations)), time * is_played)
 
 
-def expect_of_query(session: Session, **claim: Any) -> None:
+def expect_of_query(session: Session, **expected: Any) -> None:
     if (query := session.query_on_canvas) is None:
         raise InputError("an expectation is about a query; make one first")
-    spots = next((claim[key] for key in ("inside", "outside", "prefer") if key in claim), None)
+    spots = next((expected[key] for key in ("inside", "outside", "prefer") if key in expected), None)
     if spots is not None:
         x, y = np.reshape(spots, (-1, 2)).mean(axis=0).round().astype(int).tolist()
-        claim["name"] = f"{'goes to' if 'inside' in claim else 'avoids' if 'outside' in claim else 'prefers'} {x}, {y}"
-    expect(session, claim | {"query": query})
+        expected["name"] = (
+            f"{'goes to' if 'inside' in expected else 'avoids' if 'outside' in expected else 'prefers'} {x}, {y}"
+        )
+    expect(session, expected | {"query": query})
 
 
 def beats_the_pick(session: Session, point: int) -> None:
@@ -59,30 +61,30 @@ def beats_the_pick(session: Session, point: int) -> None:
     expect_of_query(session, prefer=better, over=worse)
 
 
-def query_claims(session: Session) -> list[Entry]:
+def query_entries(session: Session) -> list[Entry]:
     """Those that need no drawing."""
-    query, claim = session.project.queries.get(session.query or ""), partial(expect_of_query, session)
+    query, add = session.project.queries.get(session.query or ""), partial(expect_of_query, session)
     return [
-        Entry("It finds a point", partial(claim, finds=True)),
-        Entry("It finds nothing", partial(claim, finds=False)),
+        Entry("It finds a point", partial(add, finds=True)),
+        Entry("It finds nothing", partial(add, finds=False)),
         *(
-            Entry(f"Option {one.name} answers", partial(claim, option=one.name))
+            Entry(f"Option {one.name} answers", partial(add, option=one.name))
             for one in (query.options if query else ())
         ),
     ]
 
 
-def selector_claims(session: Session, time: float) -> list[Entry]:
+def selector_entries(session: Session, time: float) -> list[Entry]:
     if (history := session.history) is None:
         return []
-    now, overall, claim = f"At {time:.2f} s the target should be", "Over the whole scenario", partial(expect, session)
+    now, overall, add = f"At {time:.2f} s the target should be", "Over the whole scenario", partial(expect, session)
     return [
         *(
-            Entry(name or "nobody", partial(claim, {"chooses": name, "time": time}), now)
+            Entry(name or "nobody", partial(add, {"chooses": name, "time": time}), now)
             for name in [*history.names[:30], None]
         ),
-        Entry("At most a few switches", partial(claim, {"max_switches": min(len(history.switches[1:]), 3)}), overall),
-        Entry("No dithering", partial(claim, {"max_flip_backs": 0}), overall),
+        Entry("At most a few switches", partial(add, {"max_switches": min(len(history.switches[1:]), 3)}), overall),
+        Entry("No dithering", partial(add, {"max_flip_backs": 0}), overall),
     ]
 
 
@@ -107,14 +109,14 @@ def leave_out(session: Session, index: int, name: str) -> None:
     session.change("Leave out of expectation", ("expectations", index), changed)
 
 
-def is_on_show(project: Project, ruling: Expectation) -> bool:
-    same_cast = len(ruling.cast(project.entities)) == len(project.entities)
+def is_on_show(project: Project, expectation: Expectation) -> bool:
+    same_cast = len(expectation.cast(project.entities)) == len(project.entities)
     return (
         same_cast
-        and ruling.agent in (None, project.preview.agent)
+        and expectation.agent in (None, project.preview.agent)
         and all(
-            tuple(ruling.positions.get(one.id, one.position)) == one.position
-            and ruling.attributes.get(one.id, {}).items() <= one.attributes.items()
+            tuple(expectation.positions.get(one.id, one.position)) == one.position
+            and expectation.attributes.get(one.id, {}).items() <= one.attributes.items()
             for one in project.entities
         )
     )
