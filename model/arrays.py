@@ -67,7 +67,7 @@ def crosses(first: np.ndarray, second: np.ndarray) -> Floats:
 
 def sums_to_root(parents: Ints, values: Floats) -> Floats:
     """For each node of a forest, the sum of the values on its way up. A root is its own parent and has the value 0."""
-    while np.any(parents != (grandparents := parents[parents])):  # each pass doubles the stretch that is summed
+    while np.any(parents != (grandparents := parents[parents])):  # Each pass doubles the stretch that is summed.
         values, parents = values + values[parents], grandparents
     return values
 
@@ -82,3 +82,11 @@ def nearest_on_segments(points: Floats, start: Floats, end: Floats) -> Floats:
 
 def segment_distances(points: Floats, start: Floats, end: Floats) -> Floats:
     return lengths(points - nearest_on_segments(points, start, end))
+
+
+def components(count: int, first: Ints, second: Ints) -> Ints:
+    """The same number, from 0 up, for those of `count` things that a chain of pairs joins."""
+    from scipy.sparse import coo_array, csgraph
+
+    pairs = coo_array((np.ones(len(first), np.bool_), (first, second)), shape=(count, count))
+    return csgraph.connected_components(pairs, directed=False)[1].astype(np.int64)

@@ -33,7 +33,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("navscope")) / digest
 
 
-class _SealedFiles(IndexDataCacheFile):
+class _ChecksummedFiles(IndexDataCacheFile):
     """Each file ends in a digest of the rest. A damaged one counts as missing, so its kernel is compiled again.
 
     numba would unpickle it and run whatever machine code is left.
@@ -42,7 +42,7 @@ class _SealedFiles(IndexDataCacheFile):
     @contextmanager
     def _open_for_write(self, filepath: str) -> Iterator[Any]:
         yield (content := BytesIO())
-        with suppress(OSError), super()._open_for_write(filepath) as file:  # a full disk only costs the next start
+        with suppress(OSError), super()._open_for_write(filepath) as file:  # A full disk only slows the next start.
             file.write(content.getvalue() + hashlib.sha256(content.getvalue()).digest())
 
     def _load_index(self) -> Any:
@@ -67,8 +67,8 @@ def kernel(function: Function) -> Function:
     previous, settings.CACHE_DIR = settings.CACHE_DIR, str(cache_folder())
     try:
         compiled.enable_caching()
-        compiled._cache._cache_file.__class__ = _SealedFiles
-    except RuntimeError:  # nowhere to write: compile on every start
+        compiled._cache._cache_file.__class__ = _ChecksummedFiles
+    except RuntimeError:  # With nowhere to write, kernels are compiled on every start.
         pass
     finally:
         settings.CACHE_DIR = previous

@@ -19,17 +19,17 @@ class Triangles(NamedTuple):
 
     xy: Floats
     corners: Ints
-    neighbours: Ints  # the triangle across each side, or -1
-    ahead: Ints  # the next vertex along the rim; -1 for one that is not on it
+    neighbours: Ints  # Each side has the triangle across it, or -1.
+    ahead: Ints  # Each vertex has the next along the rim, or -1 if it is not on the rim.
     behind: Ints
-    homes: Ints  # for a vertex on the rim, the triangle that has the side to the one ahead
+    homes: Ints  # A vertex on the rim has the triangle whose side leads to the vertex ahead.
     juts: Bools
 
 
 # A lead must be this many metres, so that rounding never drops a shortest path.
-_CLEARLY = 0.01
+_LEAST_LEAD = 0.01
 
-# The directions from a first one, turning left by less than half a turn, to a second.
+# A wedge is the directions from a first one, turning left by less than half a turn, to a second.
 Wedge = tuple[float, float, float, float]
 
 
@@ -69,7 +69,7 @@ def _is_beaten(side: Wedge, through: Wedge, walked: float, to_first: Any, to_sec
         share = (ax * y - ay * x) / (x * ey - y * ex)
         if -1e-9 <= share <= 1 + 1e-9:
             here = math.sqrt((ax + share * ex) ** 2 + (ay + share * ey) ** 2)
-            if walked + here > rest + abs(share - start) * span + _CLEARLY:
+            if walked + here > rest + abs(share - start) * span + _LEAST_LEAD:
                 return True
     return False
 
@@ -116,9 +116,8 @@ def geodesics(
                 a, b, beyond = corners[triangle, k], corners[triangle, (k + 1) % 3], neighbours[triangle, k]
                 side = xy[a, 0] - x, xy[a, 1] - y, xy[b, 0] - x, xy[b, 1] - y
                 if beyond >= 0 and (b == root or _is_open(side)):
-                    through = (
-                        wedge if b == root else _common(wedge, side)
-                    )  # round the corner itself, nothing narrows it
+                    # Round the corner itself, nothing narrows the wedge.
+                    through = wedge if b == root else _common(wedge, side)
                     if _is_open(through) and (
                         b == root or not _is_beaten(side, through, at_least, distance[a], distance[b])
                     ):

@@ -16,7 +16,7 @@ from .segments import offset_to_segment, squared_between_segments
 
 LinkBits = NDArray[np.uint16]
 Frame = tuple[float, float, float]
-Window = tuple[int, int, int, int]  # first column, first row, and one past the last of each
+Window = tuple[int, int, int, int]  # A window is its first column and row, and one past the last of each.
 
 
 @kernel
@@ -73,7 +73,7 @@ def own_nodes(walkable: Bools, frame: Frame, xy: Floats, reach: float) -> tuple[
 def _nearest_node(
     walkable: Bools, frame: Frame, blockers: Outlines, free: float, x: float, y: float, reach: float
 ) -> int:
-    """Rings of cells are searched outward until no nearer node can remain. Up to `free` nothing is in the way."""
+    """The nearest node, searched for in rings of cells outward. Up to `free`, nothing is in the way."""
     x0, y0, cell = frame
     rows, columns = walkable.shape
     home_column = int(min(max((x - x0) / cell + 0.5, 0.0), columns - 1.0))

@@ -16,16 +16,16 @@ _FAR = 1e30
 
 
 class Outlines(NamedTuple):
-    edges: Floats  # ax, ay, bx, by, with the polygon's inside on the left
-    owners: Ints  # the polygon of each edge, ascending
-    band_starts: Ints  # where each band begins in band_edges
+    edges: Floats  # A row is ax, ay, bx, by, with the polygon's inside on the left.
+    owners: Ints  # Each edge has its polygon's index, in ascending order.
+    band_starts: Ints  # Each band begins at this index of band_edges.
     band_edges: Ints
-    band_runs: Ints  # each band's first run; a run is one polygon's edges in one band
-    run_starts: Ints  # where each run begins in band_edges
-    run_spans: Floats  # the lowest and highest x of each run
+    band_runs: Ints  # Each band has its first run. A run is one polygon's edges in one band.
+    run_starts: Ints  # Each run begins at this index of band_edges.
+    run_spans: Floats  # Each run has its lowest and highest x.
     bottom: float
     bands_per_metre: float
-    cell_starts: Ints  # where each cell, a column of a band, begins in cell_runs
+    cell_starts: Ints  # Each cell, which is a column of a band, begins at this index of cell_runs.
     cell_runs: Ints
     left: float
     columns_per_metre: float
@@ -44,7 +44,7 @@ def index_outlines(edges: Floats, sides: Ints) -> Outlines:
 
 @helper
 def band_at(y: float, bottom: float, bands_per_metre: float, bands: int) -> int:
-    """Or, in the same way, the column at an x."""
+    """The band at a y or, in the same way, the column at an x."""
     return int(min(max((y - bottom) * bands_per_metre, 0.0), bands - 1.0))
 
 
@@ -86,11 +86,8 @@ def _sort_into_cells(band_runs: Ints, spans: Floats) -> tuple[Ints, Ints, float,
     """A counting sort of the runs into the cells that they touch. Where runs are long, so are cells."""
     bands, runs, left, right, summed = len(band_runs) - 1, band_runs[-1], np.inf, -np.inf, 0.0
     for run in range(runs):
-        left, right, summed = (
-            min(left, spans[run, 0]),
-            max(right, spans[run, 1]),
-            summed + spans[run, 1] - spans[run, 0],
-        )
+        left, right = min(left, spans[run, 0]), max(right, spans[run, 1])
+        summed = summed + spans[run, 1] - spans[run, 0]
     columns = 1 + int(min(2 * runs * (right - left) / summed, bands)) if runs else 1
     left, per_metre = (left, columns / (right - left)) if runs else (0.0, 0.0)
     starts, reach = np.empty(bands * columns + 1, np.int64), np.empty((runs, 2), np.int64)

@@ -9,7 +9,7 @@ from .grid import LinkBits
 
 Nodes = NDArray[np.int32]
 
-_HAIR = 1e-11  # a walk must be shorter by this much, so that rounding never decides between equal ones
+_LEAST_GAIN = 1e-11  # A walk must be shorter by this much, so that rounding never decides between equal ones.
 
 
 @kernel
@@ -29,7 +29,7 @@ def flood(
     count, weighted = len(links), len(costs) > 0
     distance, is_goal, gains = np.empty(count), np.empty(count, np.bool_), np.empty(count, np.int32)
     parent, order, heads = np.empty(count, np.int32), np.empty(count + 1, np.int32), np.empty(ring, np.int32)
-    entries = np.empty((count * min(ring, 16) + 1, 2), np.int32)  # node, next entry
+    entries = np.empty((count * min(ring, 16) + 1, 2), np.int32)  # An entry is a node and the next entry.
     for node in range(count):
         distance[node], is_goal[node] = np.inf, node == 0
     for bucket in range(ring):
@@ -49,7 +49,7 @@ def flood(
             settled += distance[index(node)] >= bucket
         for place in range(first, settled):
             node = order[index(place)]
-            here, bits, waiting = distance[index(node)] + _HAIR, 0, waiting - is_goal[index(node)]
+            here, bits, waiting = distance[index(node)] + _LEAST_GAIN, 0, waiting - is_goal[index(node)]
             for k in range(16):
                 bits |= (here + spans[k] < distance[index(node + offsets[k])]) << k
             gains[index(place - first)] = bits & links[index(node)]
@@ -60,7 +60,7 @@ def flood(
                 k, bits = index(lowest_bit(bits)), bits & (bits - 1)
                 other = index(node + offsets[k])
                 total = here + (spans[k] * (costs[index(node)] + costs[other]) / 2 if weighted else spans[k])
-                if total + _HAIR < distance[other]:
+                if total + _LEAST_GAIN < distance[other]:
                     if distance[other] >= int(total) + 1:
                         into = index(int(total) & (ring - 1))
                         entries[index(pushed), 0], entries[index(pushed), 1] = other, heads[into]

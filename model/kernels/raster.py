@@ -8,7 +8,7 @@ from .compiler import index, kernel
 
 @kernel
 def fill_polygons(image: Bytes, edges: Floats, firsts: Ints, paints: Floats) -> None:
-    """Polygon p has `edges[firsts[p] : firsts[p + 1]]` and the paint (r, g, b, a, stripes, light, by x, by y).
+    """Fill each polygon p, `edges[firsts[p] : firsts[p + 1]]`, with (r, g, b, a, stripes, light, by x, by y).
 
     Each edge adds its winding where it crosses a row; a running sum along the row is then the coverage.
     """
@@ -18,10 +18,8 @@ def fill_polygons(image: Bytes, edges: Floats, firsts: Ints, paints: Floats) -> 
         left, right, top, bottom = width, 0, height, 0
         for e in range(firsts[p], firsts[p + 1]):
             ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
-            first, last = (
-                int(min(max(min(ay, by) + 0.5, 0.0), height)),
-                int(min(max(max(ay, by) + 0.5, 0.0), height)),
-            )
+            first = int(min(max(min(ay, by) + 0.5, 0.0), height))
+            last = int(min(max(max(ay, by) + 0.5, 0.0), height))
             top, bottom = min(top, first), max(bottom, last)
             for row in range(first, last):
                 x = min(max(ax + (row + 0.5 - ay) * (bx - ax) / (by - ay), 0.0), width)
@@ -83,10 +81,8 @@ def stamp(image: Bytes, centres: Floats, colours: Floats, shape: Floats) -> None
     for n in range(len(centres)):
         if not (-size < centres[n, 0] < width + size and -size < centres[n, 1] < height + size):
             continue
-        left, top = (
-            int(centres[n, 0] + 1.5 * size + 0.5) - 2 * size,
-            int(centres[n, 1] + 1.5 * size + 0.5) - 2 * size,
-        )
+        left = int(centres[n, 0] + 1.5 * size + 0.5) - 2 * size
+        top = int(centres[n, 1] + 1.5 * size + 0.5) - 2 * size
         k = min(n, len(colours) - 1)
         for y in range(max(top, 0), min(top + size, height)):
             for x in range(max(left, 0), min(left + size, width)):

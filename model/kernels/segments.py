@@ -21,11 +21,9 @@ def squared_to_segment(x: float, y: float, ax: float, ay: float, bx: float, by: 
 def wholly_beside(px: float, py: float, qx: float, qy: float, ax: float, ay: float, bx: float, by: float) -> bool:
     """Whether p and q are both clearly on one side of the line through a and b: a quick test that rules out meeting."""
     ex, ey = bx - ax, by - ay
-    p_side, q_side, clearly = (
-        ex * (py - ay) - ey * (px - ax),
-        ex * (qy - ay) - ey * (qx - ax),
-        1e-6 * (abs(ex) + abs(ey)),
-    )
+    p_side = ex * (py - ay) - ey * (px - ax)
+    q_side = ex * (qy - ay) - ey * (qx - ax)
+    clearly = 1e-6 * (abs(ex) + abs(ey))
     return (min(p_side, q_side) > clearly) | (max(p_side, q_side) < -clearly)
 
 
@@ -33,14 +31,10 @@ def wholly_beside(px: float, py: float, qx: float, qy: float, ax: float, ay: flo
 def squared_between_segments(
     px: float, py: float, qx: float, qy: float, ax: float, ay: float, bx: float, by: float
 ) -> float:
-    a_side, b_side = (
-        (qx - px) * (ay - py) - (qy - py) * (ax - px),
-        (qx - px) * (by - py) - (qy - py) * (bx - px),
-    )
-    p_side, q_side = (
-        (bx - ax) * (py - ay) - (by - ay) * (px - ax),
-        (bx - ax) * (qy - ay) - (by - ay) * (qx - ax),
-    )
+    a_side = (qx - px) * (ay - py) - (qy - py) * (ax - px)
+    b_side = (qx - px) * (by - py) - (qy - py) * (bx - px)
+    p_side = (bx - ax) * (py - ay) - (by - ay) * (px - ax)
+    q_side = (bx - ax) * (qy - ay) - (by - ay) * (qx - ax)
     # Segments on one line have sides that are only rounding noise; the end distances judge those.
     if a_side * b_side < -1e-24 and p_side * q_side < -1e-24:
         return 0.0

@@ -18,9 +18,10 @@ from .segments import squared_to_segment
 Spot = tuple[float, float, float]
 Cells = NDArray[np.int32]
 
-_RINGS = 62  # they are the bits of an integer
-_MAYBE, _HIDDEN = 0, 1  # the columns of a chart
-_MARGIN = 1e-5  # in metres and in turns: what the chart leaves to the exact test is far wider than rounding
+_RINGS = 62  # Each ring is a bit of one integer.
+_MAYBE, _HIDDEN = 0, 1  # These are the columns of a shadow map.
+# The shadow map leaves this much, in metres and in turns, to the exact test. It is far wider than rounding.
+_MARGIN = 1e-5
 
 
 @helper
@@ -80,21 +81,21 @@ def _shadow(near: float, far: float, low: float, high: float, floor: float, ceil
 
 
 @helper
-def _chart(
-    walls: Floats, near_walls: Ints, eye: Spot, scale: float, floor: float, ceiling: float, chart: Ints, kept: Ints
+def _map_shadows(
+    walls: Floats, near_walls: Ints, eye: Spot, scale: float, floor: float, ceiling: float, shadow_map: Ints, kept: Ints
 ) -> int:
     """Mark in each wedge the rings that may be hidden and those that are. List the walls that matter, and count them.
 
     A flat solid needs only its near walls if it is taller than the eye, and only its far walls if not, where a
     falling ray is lowest. A row of `kept` is the wall, its first wedge, one past its last, and its rings.
     """
-    (ox, oy, oz), wedges, count = eye, len(chart), 0
+    (ox, oy, oz), wedges, count = eye, len(shadow_map), 0
     for wedge in range(wedges):
-        chart[wedge, _MAYBE], chart[wedge, _HIDDEN] = 0, 0
+        shadow_map[wedge, _MAYBE], shadow_map[wedge, _HIDDEN] = 0, 0
     for place in range(len(near_walls)):
         w = index(near_walls[place])
         ax, ay, bx, by = walls[w, 0] - ox, walls[w, 1] - oy, walls[w, 2] - ox, walls[w, 3] - oy
-        az, side = walls[w, 4] - oz, ax * by - ay * bx  # positive for a far wall
+        az, side = walls[w, 4] - oz, ax * by - ay * bx  # The side is positive for a far wall.
         kept[count, 0] = w
         count += (walls[w, 6] != 0) | ((side if az > EPSILON else -side) <= 1e-6)
     for row in range(count):
@@ -112,25 +113,25 @@ def _chart(
         begin, end = int((first + 1 - _MARGIN) * wedges), int((last + 1 + _MARGIN) * wedges) + 1
         inner, outer = int((first + 1 + _MARGIN) * wedges), int((last + 1 - _MARGIN) * wedges)
         for k in range(begin, end):
-            chart[index(k & (wedges - 1)), _MAYBE] |= maybe
-            chart[index(k & (wedges - 1)), _HIDDEN] |= hidden * ((inner < k) & (k < outer))
+            shadow_map[index(k & (wedges - 1)), _MAYBE] |= maybe
+            shadow_map[index(k & (wedges - 1)), _HIDDEN] |= hidden * ((inner < k) & (k < outer))
         kept[row, 1], kept[row, 2], kept[row, 3] = begin, end, maybe
     return count
 
 
 @helper
-def _doubts(cells: Cells, chart: Ints, clear: Bools, loose: Cells, starts: Cells, doubts: Cells) -> None:
-    """Read each target off the chart. List those that it leaves in doubt by wedge, with where each wedge starts."""
+def _read_shadows(cells: Cells, shadow_map: Ints, clear: Bools, loose: Cells, starts: Cells, doubts: Cells) -> None:
+    """Read each target off the shadow map. List those that it leaves in doubt by wedge, with each wedge's start."""
     count = 0
     for wedge in range(len(starts)):
         starts[wedge] = 0
     for t in range(len(cells)):
         wedge, ring = index(cells[t] >> 6), cells[t] & 63
-        clear[t], loose[index(count)] = ~chart[wedge, _HIDDEN] >> ring & 1, t
-        count += (chart[wedge, _MAYBE] & ~chart[wedge, _HIDDEN]) >> ring & 1
+        clear[t], loose[index(count)] = ~shadow_map[wedge, _HIDDEN] >> ring & 1, t
+        count += (shadow_map[wedge, _MAYBE] & ~shadow_map[wedge, _HIDDEN]) >> ring & 1
     for k in range(count):
         starts[index(cells[index(loose[k])] >> 6)] += 1
-    for wedge in range(len(chart)):
+    for wedge in range(len(shadow_map)):
         starts[wedge + 1] += starts[wedge]
     for k in range(count):
         wedge = index(cells[index(loose[k])] >> 6)
@@ -142,7 +143,7 @@ def _doubts(cells: Cells, chart: Ints, clear: Bools, loose: Cells, starts: Cells
 def clear_rays(outlines: Outlines, walls: Floats, eyes: Floats, targets: Floats) -> Bools:
     """Whether the ray from each eye to each target meets no wall. The walls are the edges of the outlines.
 
-    The plan around an eye is cut into wedges and rings, and each wall's shadow is charted on those. That settles most
+    The plan around an eye is cut into wedges and rings, and each wall's shadow is mapped on those. That settles most
     targets. Each wall then gives the exact test to the rest, in its own wedges and rings.
     """
     count = len(targets)
@@ -150,7 +151,7 @@ def clear_rays(outlines: Outlines, walls: Floats, eyes: Floats, targets: Floats)
     for t in range(count):
         xs[t], ys[t] = targets[t, 0], targets[t, 1]
     wedges = 4096 if count > 30_000 else 1024 if count > 1000 else 128
-    clear, chart = np.empty((len(eyes), count), np.bool_), np.empty((wedges, 2), np.int64)
+    clear, shadow_map = np.empty((len(eyes), count), np.bool_), np.empty((wedges, 2), np.int64)
     cells, loose, doubts = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count, np.int32)
     starts = np.empty(wedges + 1, np.int32)
     west, south, _, east, north, _ = _box(eyes)
@@ -166,12 +167,12 @@ def clear_rays(outlines: Outlines, walls: Floats, eyes: Floats, targets: Floats)
             x, y = xs[t] - ox, ys[t] - oy
             wedge, ring = np.int32(_turn(x, y) * wedges), np.int32(math.sqrt(x * x + y * y) * scale)
             cells[t] = (wedge & (wedges - 1)) << 6 | ring & 63
-        mattering = _chart(walls, near_walls, (ox, oy, oz), scale, floor - oz, ceiling - oz, chart, kept)
-        _doubts(cells, chart, seen, loose, starts, doubts)
-        for row in range(mattering):
+        kept_count = _map_shadows(walls, near_walls, (ox, oy, oz), scale, floor - oz, ceiling - oz, shadow_map, kept)
+        _read_shadows(cells, shadow_map, seen, loose, starts, doubts)
+        for row in range(kept_count):
             w, begin, end, rings = kept[row, 0], kept[row, 1], kept[row, 2], kept[row, 3]
             ax, ay, bx, by = walls[w, 0] - ox, walls[w, 1] - oy, walls[w, 2] - ox, walls[w, 3] - oy
-            while begin < end:  # more than once where the wall lies across the first wedge
+            while begin < end:  # This repeats where the wall lies across the first wedge.
                 first = begin & (wedges - 1)
                 last = min(first + end - begin, wedges)
                 for k in range(index(starts[first]), index(starts[last])):

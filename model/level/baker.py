@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Baker:
-    """An editor, a scene or a command has one, which all of its threads share, so that no level is baked twice."""
+    """Bakes levels. An editor, a scene or a command shares one among its threads, so that none is baked twice."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -20,7 +20,7 @@ class Baker:
         self._in_use: WeakValueDictionary[int, LevelWorld] = WeakValueDictionary()
 
     def world(self, level: Level) -> "LevelWorld":
-        """An edited level is baked again only where it differs from the latest."""
+        """The level's world. An edited level is baked again only where it differs from the latest."""
         if (world := self._in_use.get(id(level))) is not None:
             return world
         from .world import LevelWorld

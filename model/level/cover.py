@@ -1,4 +1,4 @@
-"""GraphPoints evenly along the sides of a level's obstacles."""
+"""Cover spots, spread evenly along the sides of a level's obstacles."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ def cover_near(geometry: Geometry, centres: Floats, wanted: CoverRequest) -> Cov
 
 
 def _along(outlines: Sequence[Floats], spacing: float) -> tuple[Floats, Floats, Ints]:
-    """GraphPoints in the middle of equal stretches of each outline, the normal at each, and which outline it is on."""
+    """Spots in the middle of equal stretches of each outline, the normal at each, and which outline it is on."""
     edges = np.concatenate(outlines)
     along = edges[:, 2:] - edges[:, :2]
     sizes = lengths(along)

@@ -17,12 +17,12 @@ from .navgraphs import MeshNavigation
 from .obstacle_table import BLOCKS_MOVEMENT, BLOCKS_SIGHT, HEIGHT, SIDES, ObstacleTable
 from .prisms import Prisms, edges_of, platform_prisms, ring_edges
 
-# A hair away on every side, and along no line that a level is likely to have.
+# These offsets are a hair away on every side, and along no line that a level is likely to have.
 _AROUND = 1e-6 * headings(np.arange(10, 360, 45))
 
 
 class Geometry:
-    """Never changes once built. What a `previous` geometry has in common with this level is reused."""
+    """A level's shapes as arrays, which never change. What a `previous` geometry has in common is reused."""
 
     def __init__(self, level: Level, previous: "Geometry | None" = None) -> None:
         self.level = level
@@ -33,7 +33,7 @@ class Geometry:
         self.floor: Floor | None = None
         if isinstance(mesh := level.navigation, MeshNavigation) and mesh.faces:
             self.floor = previous.floor if previous and previous.level.navigation is mesh else Floor(mesh)
-        # All that has a height of its own to stand on, and the height of what lies under the rest.
+        # The surfaces are all that has a height of its own to stand on. Bedrock lies under the rest.
         has_relief = self.floor is not None and not self.floor.is_at_zero
         self.surfaces = self.platforms + self.floor.prisms if self.floor and has_relief else self.platforms
         self._bedrock = min(self.floor.lowest, 0.0) if self.floor else 0.0
@@ -65,7 +65,7 @@ class Geometry:
 
     @cached_property
     def blockers(self) -> Prisms:
-        """What blocks movement."""
+        """The obstacles that block movement."""
         return self._obstacles_that(BLOCKS_MOVEMENT)
 
     @cached_property
@@ -78,14 +78,15 @@ class Geometry:
 
     @cached_property
     def solids(self) -> Prisms:
-        """What blocks sight."""
+        """Everything that blocks sight."""
         solids = self._obstacles_that(BLOCKS_SIGHT)
         if self.mesh_walls is not None:
             solids += self.mesh_walls
         if not self.surfaces.polygons:
             return solids
         solids += self.surfaces
-        if self.surfaces is self.platforms and self.platforms.walls[:, 4:6].min() < 0:  # the plain ground hides a pit
+        # The plain ground hides what is in a pit.
+        if self.surfaces is self.platforms and self.platforms.walls[:, 4:6].min() < 0:
             far = 2 * COORDINATE_LIMIT
             covered = shapely.union_all([platform.outline() for platform in self.level.platforms])
             plain = edges_of(shapely.box(-far, -far, far, far).difference(covered))
@@ -141,7 +142,7 @@ class Geometry:
         return seen if open_air.all() else seen & open_air[len(eyes) :] & open_air[: len(eyes), None]
 
     def obstacles_near(self, xy: Floats, reach: float) -> list[int]:
-        """The places in the level of all with a side within reach of any of these points, and of some others."""
+        """The indices of all obstacles with a side within reach of any of these points, and of some others."""
         outlines = self.obstacles.outlines
         sides = [edges_near(outlines, x - reach, y - reach, x + reach, y + reach) for x, y in xy.tolist()]
         return np.unique(outlines.owners[np.concatenate(sides)]).tolist() if sides else []

@@ -137,5 +137,5 @@ class Level(Spec):
             check_unique([shape.id for shape in shapes], "id", field, "id")
 
 
-# Bottom to top, as they are drawn.
+# These go from bottom to top, as they are drawn.
 SHAPE_LISTS = ("platforms", "areas", "obstacles")

@@ -22,7 +22,7 @@ WAYPOINT_LIMIT, LINK_LIMIT, FACE_LIMIT = 50_000, 400_000, 200_000
 
 
 def reach_across(spacing: float, agent_radius: float) -> float:
-    """Enough to find a node from the corner of a room, rounded up to a tenth."""
+    """A reach that finds a node from the corner of a room, rounded up to a tenth."""
     return max(PATH_REACH, math.ceil(10 * math.sqrt(2) * (spacing + agent_radius)) / 10)
 
 
@@ -61,12 +61,12 @@ class Navigation(Spec):
         """The least reach with which a projection finds a node from anywhere on open floor."""
         return 0.0
 
-    def _grain(self) -> float:
+    def _node_spacing(self) -> float:
         return 0.0
 
     def scale(self) -> float:
         """What a default length is multiplied by. Defaults are made for people, on cells of up to a metre."""
-        size = max(self._grain(), 2 * self.agent_radius)
+        size = max(self._node_spacing(), 2 * self.agent_radius)
         return size if size > 1 or (self.agent_radius > 0 and size < 0.25) else 1.0
 
 
@@ -91,13 +91,13 @@ class GridNavigation(Navigation):
     def projection_reach(self) -> float:
         return self.cell * math.sqrt(0.5)
 
-    def _grain(self) -> float:
+    def _node_spacing(self) -> float:
         return self.cell
 
     def cells_in(self, bounds: Box) -> XY:
         """Columns and rows of whole cells."""
         xmin, ymin, xmax, ymax = bounds
-        slack = 10 * EPSILON  # the largest coordinates round by more than EPSILON
+        slack = 10 * EPSILON  # The largest coordinates round by more than EPSILON.
         return (xmax - xmin + slack) // self.cell, (ymax - ymin + slack) // self.cell
 
     def check_within(self, bounds: Box) -> None:
@@ -156,7 +156,7 @@ class WaypointNavigation(Navigation):
     def projection_reach(self) -> float:
         return self.reach
 
-    def _grain(self) -> float:
+    def _node_spacing(self) -> float:
         return self.reach / 4
 
     def check(self) -> None:

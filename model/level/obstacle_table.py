@@ -11,7 +11,7 @@ from ..arrays import Floats, rows
 from .level import Obstacle
 from .prisms import ring_edges
 
-# The columns of `traits`.
+# These are the columns of `traits`.
 SIDES, HEIGHT, BLOCKS_MOVEMENT, BLOCKS_SIGHT = range(4)
 
 
@@ -22,7 +22,7 @@ class ObstacleTable:
     edges: list[Floats] = field(default_factory=list)
     joined_edges: Floats = field(default_factory=lambda: np.empty((0, 4)))
     traits: Floats = field(default_factory=lambda: np.empty((0, 4)))
-    changed: Sequence[Floats] = ()  # the edges of each obstacle that came or went in the last update
+    changed: Sequence[Floats] = ()  # These are the edges of each obstacle that came or went in the last update.
 
     def updated(self, obstacles: Sequence[Obstacle]) -> "ObstacleTable":
         """The table of these obstacles. The rows before the first change and after the last are kept."""
@@ -48,5 +48,5 @@ class ObstacleTable:
 
 
 def _shared_start(first: Sequence[Obstacle], second: Sequence[Obstacle]) -> int:
-    """How many at the start of both are the very same."""
+    """How many obstacles at the start of both lists are the very same objects."""
     return next(compress(count(), map(operator.is_not, first, second)), min(len(first), len(second)))

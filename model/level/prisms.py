@@ -14,8 +14,8 @@ from ..kernels.outlines import Outlines, highest_cover, index_outlines, nearest_
 from .level import Platform, Ramp
 from .shapes import rings_of
 
-Plane = tuple[float, float, float, float, float]  # x, y, z, slope in x, slope in y
-Joined = tuple[Floats, Ints]  # the edges of some polygons, end to end, and how many each has
+Plane = tuple[float, float, float, float, float]  # A plane is x, y, z, its slope in x and its slope in y.
+Joined = tuple[Floats, Ints]  # These are some polygons' edges, end to end, and how many each has.
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Prisms:
     names: Sequence[str]
     polygons: list[Floats]
     planes: Floats
-    joined: Joined | None = None  # if it is at hand
+    joined: Joined | None = None  # A caller that has the joined edges saves joining them again.
 
     @classmethod
     def flat(
@@ -84,7 +84,7 @@ class Barriers(NamedTuple):
     """What some points may not be moved across."""
 
     walls: Prisms
-    may_cross: Bools  # the points that are exempt
+    may_cross: Bools  # These points are exempt.
 
 
 def ring_edges(rings: Iterable[ArrayLike]) -> Floats:

@@ -42,7 +42,7 @@ def rotated(shape: S, degrees: float) -> S:
 
 
 def resized(shape: S, size: XY) -> S:
-    """Stretched about its centre to this width and depth."""
+    """The shape stretched about its centre to this width and depth."""
     pivot, factor = centre(shape), np.divide(size, extent(shape))
     return transformed(shape, lambda xy: np.round((xy - pivot) * factor + pivot, 4))
 

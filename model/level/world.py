@@ -25,7 +25,7 @@ WORTH_REMEMBERING = 100
 
 
 class LevelWorld(World):
-    """A level has one floor, so it takes no notice of a point's z.
+    """The world of a level. It has one floor, so it takes no notice of a point's z.
 
     An edited level gets a new world, which reuses what it can of the previous one.
     """
@@ -132,7 +132,7 @@ class LevelWorld(World):
         return self._memo.get(key, lambda: self._nearest(xy, reach, self._earlier.peek(key)))
 
     def _nearest(self, xy: Floats, reach: float, earlier: GraphPoints | None) -> GraphPoints:
-        """Where these points were projected before the last edit, only those near it are projected again."""
+        """Project the points. If they were projected before the last edit, only those near it are done again."""
         if earlier is None:
             return self.graph.nearest(xy, reach)
         (x, y), near, spots = xy.T, np.zeros(len(xy), np.bool_), GraphPoints(earlier.xy.copy(), earlier.places.copy())

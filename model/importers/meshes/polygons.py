@@ -8,7 +8,7 @@ from itertools import chain, compress
 import numpy as np
 import shapely
 
-from ...arrays import Bools, Floats, Ints, rows
+from ...arrays import Bools, Floats, Ints, components, rows
 from ...level.faces import Shapes, face_outlines
 
 WELD_DECIMALS = 4
@@ -18,7 +18,7 @@ Face = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Mesh:
-    vertices: Floats  # x, y, z
+    vertices: Floats  # A row is x, y, z.
     faces: Sequence[Face]
 
     @classmethod
@@ -78,23 +78,19 @@ class Mesh:
         return (band[0] <= self.middles) & (self.middles <= band[1])
 
     def island_count(self) -> int:
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
-
         # Faces and edges are the nodes of one graph.
         edges = len(self.faces) + self.edge_numbers
-        size = edges.max() + 1
-        return connected_components(coo_array((np.ones(len(edges)), (self.owners, edges)), shape=(size, size)))[0]
+        return int(components(edges.max() + 1, self.owners, edges).max()) + 1
 
     def only(self, wanted: Sequence[bool] | Bools) -> "Mesh":
         return Mesh(self.vertices, list(compress(self.faces, wanted)))
 
     def from_y_up(self) -> "Mesh":
-        """Seen from above, such a mesh has x to the right and z down the page."""
+        """The mesh with z up. Seen from above, a mesh with y up has x to the right and z down the page."""
         return Mesh(self.vertices[:, [0, 2, 1]], self.faces)
 
     def welded(self) -> "Mesh":
-        """Equal vertices made one, in the order in which they first come."""
+        """The mesh with equal vertices made one, in the order in which they first come."""
         rounded = np.round(self.vertices, WELD_DECIMALS) + 0.0
         _, first, same = np.unique(rounded, axis=0, return_index=True, return_inverse=True)
         places = first[same.ravel()].tolist()
@@ -102,7 +98,7 @@ class Mesh:
         return Mesh(rounded, [tuple(one for at, one in enumerate(face) if one != face[at - 1]) for face in faces])
 
     def compact(self) -> "Mesh":
-        """Without the vertices that no face uses."""
+        """The mesh without the vertices that no face uses."""
         used = np.zeros(len(self.vertices), bool)
         used[self.edges[:, 0]] = True
         places = (np.cumsum(used) - 1).tolist()

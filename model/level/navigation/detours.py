@@ -11,15 +11,15 @@ from .graph import Graph, GraphPoints, TreeSearch
 from .path_tree import PathTree
 
 MOST_TURNS = 24
-_BERTH = 0.01  # kept from slow ground, in metres
+_CLEARANCE = 0.01  # A detour keeps this many metres from slow ground.
 
 
 def cheapest_tree(
     graph: Graph, shortest_tree: Callable[[GraphPoints, GraphPoints], PathTree], start: GraphPoints, goals: GraphPoints
 ) -> PathTree:
-    """Its distances are costs. A walk crosses slow ground in a straight line, or goes round."""
+    """A path tree whose distances are costs. A walk crosses slow ground in a straight line, or goes round."""
     shortest = shortest_tree(start, goals)
-    direct = _costed(graph, shortest)
+    direct = _with_costs(graph, shortest)
     if np.all((direct.distances - shortest.distances)[direct.ends[direct.ends >= 0]] <= EPSILON):
         return direct
 
@@ -27,7 +27,7 @@ def cheapest_tree(
 
     turns = _turns(graph, start)
     count, targets = len(turns.xy), turns.followed_by(goals)
-    trees = [_costed(graph, shortest_tree(turns.take(np.s_[k : k + 1]), targets)) for k in range(count)]
+    trees = [_with_costs(graph, shortest_tree(turns.take(np.s_[k : k + 1]), targets)) for k in range(count)]
     legs = np.array([TreeSearch(tree).distances for tree in trees])
     # A leg is a hair dearer than it is, so that none is free and a needless turn never wins a tie.
     so_far, before = dijkstra(legs[:, :count] + 1e-7, indices=0, return_predecessors=True)
@@ -44,7 +44,7 @@ def cheapest_tree(
     )
 
 
-def _costed(graph: Graph, tree: PathTree) -> PathTree:
+def _with_costs(graph: Graph, tree: PathTree) -> PathTree:
     if not graph.geometry.slow_ground:
         return tree
     links = np.hstack([tree.xy[tree.parents], tree.xy])
@@ -55,7 +55,7 @@ def _costed(graph: Graph, tree: PathTree) -> PathTree:
 
 def _turns(graph: Graph, start: GraphPoints) -> GraphPoints:
     """The start, then the nearest corners of slow ground on its island."""
-    zones = shapely.buffer([zone for zone, _ in graph.geometry.slow_ground], _BERTH, join_style="mitre")
+    zones = shapely.buffer([zone for zone, _ in graph.geometry.slow_ground], _CLEARANCE, join_style="mitre")
     corners = np.unique(shapely.get_coordinates(zones), axis=0)
     spots = graph.nearest(corners, graph.reach, int(graph.islands[start.places[0]]))
     spots = spots.take(spots.places >= 0)

@@ -14,7 +14,7 @@ from .lattice import STEPS, Lattice
 from .path_tree import PathTree
 
 _SPANS = np.hypot(*STEPS.T)
-_FRAME = 2  # the longest step, in cells each way
+_FRAME = 2  # The longest step spans this many cells each way.
 
 
 class Patch:
@@ -35,7 +35,7 @@ class Patch:
         self.trusted = radius - 1.0 if any(self._cut_sides) else math.inf
 
     def framed(self, inside: np.ndarray) -> np.ndarray:
-        """A flat array by place, from one for the window."""
+        """An array for the window, as a flat array indexed by place in the patch."""
         left, low, right, high = self.window
         framed = np.zeros((high - low + 2 * _FRAME, self._width), inside.dtype)
         framed[_FRAME:-_FRAME, _FRAME:-_FRAME] = inside.reshape(high - low, right - left)
@@ -65,7 +65,7 @@ class Patch:
 
 @dataclass(frozen=True)
 class Flood:
-    """By place in the patch. Distances (in cells) and parents are final for those in `order`."""
+    """A search's result, by place in the patch. Distances (in cells) and parents are final for those in `order`."""
 
     patch: Patch
     goals: Ints
@@ -89,7 +89,7 @@ class Flood:
 
 
 def flood_within(lattice: Lattice, links: LinkBits, source: int, distance: float) -> Ints:
-    """The nodes within a walk, ascending."""
+    """The nodes within a walking distance of the source, in ascending order."""
     limit = (distance + EPSILON) / lattice.cell
     patch = Patch(lattice, source, int(min(limit, links.size)) + 2)
     found = _flood(patch, patch.cut(links), source, np.empty(0, np.int64), None, limit)
@@ -106,29 +106,29 @@ def flood_to(lattice: Lattice, links: LinkBits, source: int, goals: Ints, areas:
         patch = Patch(lattice, source, radius)
         own_links = patch.cut(links)
         found = _flood(patch, own_links, source, goals, areas, patch.trusted)
-        if not found.cut_short or _rest_are_shut_in(found, own_links):
+        if not found.cut_short or _rest_are_unreachable(found, own_links):
             return found
         radius *= 2
 
 
 def _farthest(lattice: Lattice, source: int, goals: Ints) -> float:
-    """In cells, to the far corner of the box around the goals."""
+    """The distance in cells to the far corner of the box around the goals."""
     (row, column), rows = divmod(source, lattice.columns), goals // lattice.columns
     columns = goals - rows * lattice.columns
     return math.hypot(max(rows.max() - row, row - rows.min()), max(columns.max() - column, column - columns.min()))
 
 
 def _flood(patch: Patch, links: LinkBits, source: int, goals: Ints, areas: Prisms | None, limit: float) -> Flood:
-    costs, dearest = np.empty(0), 1.0
+    costs, highest_cost = np.empty(0), 1.0
     if areas is not None:
         costs = np.maximum(patch.framed(areas.top(patch.lattice.positions_in(patch.window), otherwise=1.0)), 1.0)
-        dearest = costs.max()
-    ring, start = 1 << int(_SPANS[-1] * dearest + 1).bit_length(), int(patch.places(np.array([source]))[0])
+        highest_cost = costs.max()
+    ring, start = 1 << int(_SPANS[-1] * highest_cost + 1).bit_length(), int(patch.places(np.array([source]))[0])
     goals = patch.places(goals)
     return Flood(patch, goals, *flood(links, patch.offsets, _SPANS, costs, ring, start, goals, limit))
 
 
-def _rest_are_shut_in(found: Flood, links: LinkBits) -> bool:
+def _rest_are_unreachable(found: Flood, links: LinkBits) -> bool:
     """Whether every goal that was not reached is on another island, which lies wholly in the patch."""
     labels = label_islands(links > 0, links, found.patch.offsets)
     rest = found.goals[(found.cells[found.goals] >= found.patch.trusted + 1) & (found.goals > 0)]

@@ -21,7 +21,7 @@ class GraphPoints(NamedTuple):
     """Points on the navgraph."""
 
     xy: Floats
-    places: Ints  # the node or the triangle of each; -1 for a point that found none
+    places: Ints  # A place is a node or a triangle, or -1 for a point that found none.
 
     def take(self, which: np.ndarray | slice) -> "GraphPoints":
         return GraphPoints(self.xy[which], self.places[which])
@@ -62,8 +62,8 @@ class Links(NamedTuple):
 
     names: list[int] | list[str]
     positions: Floats
-    ends: Ints  # two places in `positions` for each link
-    costs: Floats  # what a metre of each counts as
+    ends: Ints  # Each link has two indices into `positions`.
+    costs: Floats  # A metre of each link counts as this much.
     directed: bool = False
 
     def measures(self, part: slice = np.s_[:]) -> Floats:
@@ -73,11 +73,11 @@ class Links(NamedTuple):
 
 
 class Graph(ABC):
-    """Never changes once built, so that another thread can draw it."""
+    """A baked navgraph. It never changes, so that another thread can draw it."""
 
-    spacing = 0.0  # no two spots are nearer than this
-    nouns = ("node", "link")  # for what `node_count` and `edge_count` count
-    changes: list[Floats] | None = None  # boxes outside which it is as the graph before it was, if that is known
+    spacing = 0.0  # No two spots are nearer than this.
+    nouns = ("node", "link")  # These name what `node_count` and `edge_count` count.
+    changes: list[Floats] | None = None  # If known, the graph differs from the previous one only in these boxes.
 
     def __init__(self, geometry: Geometry) -> None:
         self.geometry = geometry
@@ -121,7 +121,7 @@ class Graph(ABC):
 
     @abstractmethod
     def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> Search:
-        """The start, and at least one of the goals, is on the navgraph."""
+        """Search for walks. The start, and at least one of the goals, must be on the navgraph."""
 
     @abstractmethod
     def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
@@ -172,11 +172,3 @@ class Graph(ABC):
             for (a, b), span, cost, weight in zip(links.ends.tolist(), *links.measures().tolist(), strict=True)
         )
         return graph
-
-
-def joined(count: int, first: Ints, second: Ints) -> Ints:
-    """The same number, from 0 up, for those of `count` things that a chain of pairs joins."""
-    from scipy.sparse import coo_array, csgraph
-
-    pairs = coo_array((np.ones(len(first), np.bool_), (first, second)), shape=(count, count))
-    return csgraph.connected_components(pairs, directed=False)[1].astype(np.int64)

@@ -26,10 +26,10 @@ class GridGraph(Graph):
         super().__init__(geometry)
         self.lattice = Lattice.of(grid, geometry.level.bounds)
         self.spacing = grid.cell
-        self.margin = self.radius + 3 * self.lattice.cell  # how far from an outline a node or a link can notice it
+        self.margin = self.radius + 3 * self.lattice.cell  # An outline affects nodes and links up to this far away.
         whole: Window = (0, 0, self.lattice.columns, self.lattice.rows)
         windows = [whole]
-        if isinstance(previous, GridGraph) and _same_terrain(previous.geometry.level, geometry.level):
+        if isinstance(previous, GridGraph) and _terrain_of(previous.geometry.level) == _terrain_of(geometry.level):
             self._terrain_links: LinkBits = previous._terrain_links
             if geometry.level.platforms:
                 self.ledges = previous.ledges
@@ -48,7 +48,7 @@ class GridGraph(Graph):
             self._bake(window)
 
     def _changed_corners(self) -> list[Floats]:
-        """Of each outline that came or went. A small move counts as one change."""
+        """The corners of each outline that came or went. A small move counts as one change."""
         changed = [edges[:, :2] for edges in self.geometry.table.changed]
         close = len(changed) == 2 and math.dist(changed[0][0], changed[1][0]) < 10 * self.margin
         return [np.concatenate(changed)] if close else changed
@@ -77,7 +77,7 @@ class GridGraph(Graph):
         return self.walkable if island is None else (self.islands == island).reshape(self.lattice.shape)
 
     def nearest(self, xy: Floats, reach: float, island: int | None = None) -> GraphPoints:
-        """Most points are within the agent's radius of their own cell's node, so no obstacle can be in between."""
+        """Where points project to. Most are within the agent's radius of their cell's node, with nothing between."""
         nodes, spots, rest = own_nodes(self._allowed(island), self._frame, xy, float(min(reach, self.radius)))
         if len(rest):
             found, nodes[rest] = super().nearest(xy.take(rest, axis=0), reach, island)
@@ -99,7 +99,7 @@ class GridGraph(Graph):
         return flood_to(self.lattice, self.links, int(start.places[0]), goals.places, areas)
 
     def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
-        """Every n-th row and column is kept, counted from the start."""
+        """The nodes within a walk. Every n-th row and column is kept, counted from the start."""
         lattice, source = self.lattice, int(start.places[0])
         stride, nodes = max(int(spacing / lattice.cell + 0.5), 1), flood_within(lattice, self.links, source, distance)
         rows_away, columns_away = (np.array(np.divmod(nodes, lattice.columns)).T - divmod(source, lattice.columns)).T
@@ -126,9 +126,5 @@ class GridGraph(Graph):
         return Links(nodes.tolist(), self._on_ground(xy), ends, costs)
 
 
-def _same_terrain(first: Level, second: Level) -> bool:
-    return (first.bounds, first.navigation, first.platforms) == (
-        second.bounds,
-        second.navigation,
-        second.platforms,
-    )
+def _terrain_of(level: Level) -> tuple[object, ...]:
+    return level.bounds, level.navigation, level.platforms

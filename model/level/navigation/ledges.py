@@ -11,9 +11,9 @@ from ..prisms import Prisms
 from ..shapes import lines_of
 from .lattice import Lattice
 
-# The surfaces that meet at a platform's edge are looked for this many metres to each side of it,
+# The surfaces that meet at a platform's edge are looked for this many metres to each side of it.
 _PROBE = 1e-7
-# but no further than this share of a link that almost follows the edge.
+# On a link that almost follows the edge, a probe goes no further than this share of the link.
 _LONGEST_PROBE = 1e-3
 # Rounding may add this much to the height of a step.
 _SLACK = 1e-5
@@ -40,7 +40,7 @@ def _cut_at_ledge(links: LinkBits, lattice: Lattice, geometry: Geometry, start: 
     nodes = lattice.nodes_in(lattice.window_around(np.array([start, end]), reach))
     nodes = nodes[segment_distances(lattice.positions(nodes), start, end) <= reach]
     xy, steps, edge = lattice.positions(nodes), lattice.steps * lattice.cell, end - start
-    with np.errstate(divide="ignore", invalid="ignore"):  # a link along the edge does not cross it
+    with np.errstate(divide="ignore", invalid="ignore"):  # A link along the edge does not cross it.
         turn = crosses(steps, edge)
         along_link = crosses(start - xy, edge)[:, None] / turn
         along_edge = crosses((start - xy)[:, None], steps) / turn
@@ -65,7 +65,7 @@ def ledge_lines(geometry: Geometry) -> Floats:
         for end in (starts, ends)
     )
     step, stretches = geometry.level.navigation.max_step + _SLACK, []
-    for way in (1, -1):  # the jump changes evenly along a stretch, and either side may be the higher
+    for way in (1, -1):  # The jump changes evenly along a stretch, and either side may be the higher.
         a, b = way * first - step, way * last - step
         turn = starts + along * np.divide(a, a - b, out=np.zeros(len(a)), where=(a > 0) != (b > 0))[:, None]
         stretch = np.hstack([np.where(a[:, None] > 0, starts, turn), np.where(b[:, None] > 0, ends, turn)])

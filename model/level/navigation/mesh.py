@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import EPSILON, Floats, Ints, crosses, rows
+from ...arrays import EPSILON, Floats, Ints, components, crosses, rows
 from ...declare.errors import check_limit
 from ...kernels.geodesics import geodesics
 from ..faces import sides_of
@@ -14,7 +14,7 @@ from ..navgraphs import NODE_LIMIT
 from ..prisms import Barriers, Prisms
 from .chokepoints import gaps_of
 from .detours import cheapest_tree
-from .graph import Graph, GraphPoints, Links, TreeSearch, joined
+from .graph import Graph, GraphPoints, Links, TreeSearch
 from .path_tree import PathTree
 from .triangulation import rim_of, stitched, triangulate
 
@@ -23,7 +23,7 @@ _INWARD = 1e-6
 
 
 class MeshGraph(Graph):
-    """Its places are triangles."""
+    """A navgraph whose places are triangles."""
 
     nouns = ("triangle", "portal")
 
@@ -51,7 +51,7 @@ class MeshGraph(Graph):
         return np.column_stack([triangle, self.mesh.neighbours[triangle, side]])
 
     def _groups(self) -> Ints:
-        return joined(self.node_count, *self._portals.T)
+        return components(self.node_count, *self._portals.T)
 
     def _sizes(self) -> Floats:
         return crosses(self.triangles[:, 1] - self.triangles[:, 0], self.triangles[:, 2] - self.triangles[:, 0])
@@ -68,7 +68,7 @@ class MeshGraph(Graph):
         return GraphPoints(xy, places)
 
     def walk_ends(self, xy: Floats, projected: GraphPoints) -> GraphPoints:
-        """An imported floor has its ledges at its rim."""
+        """Where walks join the mesh. The rim of an imported floor counts as a ledge too."""
         ends, floor, ground = super().walk_ends(xy, projected), self.geometry.floor, self.geometry.ground
         if floor is None or floor.is_at_zero:
             return ends
@@ -99,11 +99,9 @@ class MeshGraph(Graph):
         distances, parents = geodesics(self.mesh, xy, probes, int(places[0]), firsts, limit + EPSILON)
 
         reached = np.flatnonzero(np.isfinite(distances))
-        order, place, ends = (
-            np.append(first, reached[reached != first]),
-            np.full(len(xy), -1),
-            np.full(len(goals.xy), -1),
-        )
+        order = np.append(first, reached[reached != first])
+        place = np.full(len(xy), -1)
+        ends = np.full(len(goals.xy), -1)
         place[order] = np.arange(len(order))
         ends[wanted] = place[first + 1 :]
         return PathTree(xy[order], place[parents[order]], distances[order], ends)
@@ -112,7 +110,7 @@ class MeshGraph(Graph):
         return TreeSearch(cheapest_tree(self, self.shortest, start, goals) if by_cost else self.shortest(start, goals))
 
     def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
-        """A square lattice through the start."""
+        """The spots within a walk, on a square lattice through the start."""
         centre = start.xy[0]
         low = np.ceil(np.maximum(self.mesh.xy.min(axis=0) - centre, -distance) / spacing - EPSILON)
         high = np.floor(np.minimum(self.mesh.xy.max(axis=0) - centre, distance) / spacing + EPSILON)

@@ -16,8 +16,8 @@ class PathTree:
     xy: Floats
     parents: Ints
     distances: Floats
-    ends: Ints  # the node for each point that was asked for; -1 if it cannot be reached
-    step: float = 1.0  # a longer link is too coarse a sample of the way
+    ends: Ints  # Each point that was asked for has a node, or -1 if it cannot be reached.
+    step: float = 1.0  # A longer link is too coarse a sample of the way.
 
     def path(self, point: int) -> Floats:
         nodes = [int(self.ends[point])] if self.ends[point] >= 0 else []

@@ -5,12 +5,11 @@ import math
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints, crosses
+from ...arrays import Floats, Ints, components, crosses
 from ...kernels.geodesics import Triangles
 from ..faces import Shapes, heights_on, planes_through, triangles_of
 from ..geometry import Geometry
 from ..shapes import lines_of
-from .graph import joined
 from .ledges import ledge_lines
 
 # A ledge is cut out as a strip this far to each side.
@@ -24,11 +23,11 @@ def triangulate(geometry: Geometry) -> Triangles:
     """The imported faces, or else the whole level, less all that is in an agent's way."""
     cut = in_the_way(geometry)
     if geometry.floor is None:
-        return stitched(triangles_of(_less(_tiles(geometry), cut))[0])
+        return stitched(triangles_of(_minus(_tiles(geometry), cut))[0])
     faces = geometry.floor.triangles
     outlines = np.asarray(shapely.polygons(faces[..., :2]))
     touched = shapely.intersects(cut, outlines)
-    pieces, owners = triangles_of(_less(outlines[touched], cut))
+    pieces, owners = triangles_of(_minus(outlines[touched], cut))
     pieces[..., 2] = heights_on(planes_through(faces[touched])[owners, None], pieces[..., :2])
     return stitched(np.concatenate([faces[~touched], pieces]))
 
@@ -45,7 +44,7 @@ def in_the_way(geometry: Geometry) -> shapely.Geometry:
 
 
 def _tiles(geometry: Geometry) -> Shapes:
-    """Filling a polygon takes time by the square of its corners, so the level is baked in pieces."""
+    """The level cut into tiles, since filling a polygon takes time by the square of its corners."""
     xmin, ymin, xmax, ymax = geometry.level.bounds
     wanted = len(geometry.blockers.outlines.edges) / _CORNERS_PER_TILE
     side = math.sqrt((xmax - xmin) * (ymax - ymin) / min(max(wanted, 1), 1024))
@@ -56,7 +55,7 @@ def _tiles(geometry: Geometry) -> Shapes:
     return np.ravel(shapely.box(xs[:-1], ys[:-1, None], xs[1:], ys[1:, None]))
 
 
-def _less(polygons: Shapes, cut: shapely.Geometry) -> Shapes:
+def _minus(polygons: Shapes, cut: shapely.Geometry) -> Shapes:
     parts = shapely.get_parts(cut)
     polygon, part = shapely.STRtree(parts).query(polygons)
     nearby = np.full(len(polygons), shapely.Polygon(), object)
@@ -65,7 +64,7 @@ def _less(polygons: Shapes, cut: shapely.Geometry) -> Shapes:
 
 
 def stitched(triangles: Floats) -> Triangles:
-    """Triangles join along a shared side. Two that share only a corner each get their own: nobody fits between."""
+    """Triangles joined along shared sides. Two that share only a corner stay apart, as nobody fits between."""
     keys = np.floor(triangles.reshape(-1, 3) / _WELD + _OFFSET)
     _, firsts, welded = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     welded = welded.reshape(-1, 3)
@@ -74,14 +73,15 @@ def stitched(triangles: Floats) -> Triangles:
     twins = _twins(starts, starts[following])
 
     inner, rim = np.flatnonzero(twins >= 0), np.flatnonzero(twins < 0)
-    vertices = joined(len(starts), inner, following[twins[inner]])
+    vertices = components(len(starts), inner, following[twins[inner]])
     xy = np.empty((vertices.max(initial=-1) + 1, 2))
     xy[vertices] = triangles.reshape(-1, 3)[firsts[starts], :2]
     ahead, behind, homes = (np.full(len(xy), -1) for _ in range(3))
     a, b = vertices[rim], vertices[following[rim]]
     ahead[a], behind[b], homes[a] = b, a, rim // 3
     out, back = xy[ahead] - xy, xy[behind] - xy
-    juts = (ahead >= 0) & (crosses(out, back) < 1e-9 * (out * back).sum(axis=1).clip(min=0))  # as does a crack's end
+    # The end of a crack juts too.
+    juts = (ahead >= 0) & (crosses(out, back) < 1e-9 * (out * back).sum(axis=1).clip(min=0))
     return Triangles(xy, vertices.reshape(-1, 3), (twins // 3).reshape(-1, 3), ahead, behind, homes, juts)
 
 

@@ -15,7 +15,7 @@ from ..shapes import corners, dots_of, lines_of
 from .triangulation import in_the_way
 
 USUAL_SPACING, USUAL_MOST = 2.0, 2500
-_BERTH = 0.05  # kept beyond the agent's radius, so that rounding cuts no link
+_CLEARANCE = 0.05  # Waypoints keep this far beyond the agent's radius, so that rounding cuts no link.
 
 
 def usual_spacing(level: Level) -> float:
@@ -32,7 +32,7 @@ def placed_waypoints(level: Level, spacing: float) -> WaypointNavigation:
     geometry = Geometry(level)
     ground = shapely.union_all(geometry.floor.outlines) if geometry.floor else shapely.box(*level.bounds)
     free = ground.difference(in_the_way(geometry))
-    roomy, passable = (free.buffer(-berth, join_style="mitre") for berth in (_BERTH, _BERTH / 5))
+    roomy, passable = (free.buffer(-clearance, join_style="mitre") for clearance in (_CLEARANCE, _CLEARANCE / 5))
     shapely.prepare(passable)
 
     def can_walk(xy: Floats, pairs: Ints) -> Bools:
@@ -48,7 +48,7 @@ def placed_waypoints(level: Level, spacing: float) -> WaypointNavigation:
     pairs = pairs[can_walk(xy, pairs)]
     on_lattice = pairs.max(axis=1) < len(lattice)
     pairs = np.concatenate(
-        [pairs[on_lattice], _joins(xy, len(lattice), pairs[on_lattice], pairs[~on_lattice], spacing)]
+        [pairs[on_lattice], _shortcuts(xy, len(lattice), pairs[on_lattice], pairs[~on_lattice], spacing)]
     )
 
     used = np.union1d(np.arange(len(lattice)), pairs)
@@ -71,7 +71,7 @@ def _along_outlines(region: shapely.Geometry, first: int) -> Ints:
     return np.column_stack([places[:-1], places[1:]])[(rings[:-1] == rings[1:]) & (places[:-1] != places[1:])]
 
 
-def _joins(xy: Floats, count: int, main: Ints, spare: Ints, spacing: float) -> Ints:
+def _shortcuts(xy: Floats, count: int, main: Ints, spare: Ints, spacing: float) -> Ints:
     """The spare pairs that make ways between the first `count` points which are missing, or far shorter than theirs.
 
     Each corner belongs to its nearest lattice point. A pair whose ends belong to two of them is a way between those.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import shapely
 
-from ...arrays import EPSILON, Bools, Floats, Ints, lengths
+from ...arrays import EPSILON, Bools, Floats, Ints, components, lengths
 from ..faces import Shapes
 from ..geometry import Geometry
 from ..navgraphs import WaypointNavigation, link_ends, waypoint_positions
@@ -70,12 +70,7 @@ class WaypointGraph(Graph):
         return network
 
     def _groups(self) -> Ints:
-        import networkx
-
-        groups = np.full(len(self.xy), -1)
-        for number, nodes in enumerate(networkx.weakly_connected_components(self._network)):
-            groups[list(nodes)] = number
-        return groups
+        return np.where(self.walkable, components(len(self.xy), *self.ends[self.uncut].T), -1)
 
     def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> GraphPoints:
         nodes = np.flatnonzero(self.walkable if island is None else self.islands == island)
@@ -87,7 +82,7 @@ class WaypointGraph(Graph):
         import networkx
 
         before, distances = networkx.dijkstra_predecessor_and_distance(self._network, source, limit + EPSILON, by)
-        order, place = list(distances), np.full(len(self.xy) + 1, -1)  # the spare last entry answers for node -1
+        order, place = list(distances), np.full(len(self.xy) + 1, -1)  # The spare last entry answers for node -1.
         place[order] = np.arange(len(order))
         parents = place[[source, *(before[node][0] for node in order[1:])]]
         return PathTree(self.xy[order], parents, np.fromiter(distances.values(), np.float64), place[goals])
@@ -96,7 +91,7 @@ class WaypointGraph(Graph):
         return TreeSearch(self._tree(int(start.places[0]), goals.places, "weight" if by_cost else "length"))
 
     def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
-        """Of the waypoints in one square of the spacing, the one with the shortest walk is kept."""
+        """The waypoints within a walk. In each square of the spacing, the one with the shortest walk is kept."""
         xy = self._tree(int(start.places[0]), np.empty(0, np.int64), "length", distance).xy
         xy = xy[np.unique(np.floor((xy - xy[0]) / spacing + 0.5), axis=0, return_index=True)[1]]
         return xy[np.lexsort(xy.T)], spacing
