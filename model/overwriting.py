@@ -46,7 +46,7 @@ class Existing:
 
     @cached_property
     def data(self) -> dict[str, Any]:
-        """It is empty unless the file is a JSON object."""
+        """The file's JSON object, or an empty one if it holds anything else."""
         with suppress(InputError):
             if isinstance(data := parse_json(self.text), dict):
                 return data
@@ -80,8 +80,8 @@ Kind = Callable[[Existing], str | None]
 
 class Output(NamedTuple):
     kind: Kind
-    source: Path | None = None  # the file that the work reads
-    project: Project | None = None  # the project that it works on, which may name other files
+    source: Path | None = None  # The work reads this file.
+    project: Project | None = None  # The work is on this project, which may name other files.
 
     def loss(self, path: Path) -> str | None:
         """What writing to `path` would lose, in words that follow "would replace"."""
@@ -112,12 +112,12 @@ class Output(NamedTuple):
 
 
 def anything(old: Existing) -> str | None:
-    """For output that cannot be told from a user's own file, such as a table of examples."""
+    """The kind for output that cannot be told from a user's own file, such as a table of examples."""
     return old.described()
 
 
 def picture(old: Existing) -> str | None:
-    """A heatmap or a sweep's map is plain RGB with a blank top row. A paint program adds chunks when it saves one."""
+    """The kind for heatmaps, which are plain RGB with a blank top row. A paint program's save adds chunks."""
     with suppress(OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         if old.head[37:41] == b"IDAT":
             with Image.open(old.path, formats=["PNG"]) as image:
@@ -127,7 +127,7 @@ def picture(old: Existing) -> str | None:
 
 
 def navgraph(old: Existing) -> str | None:
-    """Other programs number their keys."""
+    """The kind for GraphML. Ours has named keys, while other programs number theirs."""
     return None if re.search(rb'<graphml\b.*<key id="up" for="graph"', old.head, re.DOTALL) else old.described()
 
 
@@ -147,14 +147,14 @@ def case(old: Existing) -> str | None:
 
 
 def export(old: Existing) -> str | None:
-    """Only an export has `requires`. A config without it was trained or typed, and may be the only copy."""
+    """The kind for exports, which alone have `requires`. Any other config may be the only copy of its rules."""
     is_export = old.data.get("format") == Config.FORMAT and old.data.get("requires") is not None
     is_bare = isinstance(old.rules, Config) and not (_items(old.rules) or old.rules.contexts)
     return None if is_export or is_bare else old.described()
 
 
 def network_named(name: str) -> Kind:
-    """For training, which replaces one network in a config and keeps the rest."""
+    """The kind for training, which replaces one network in a config and keeps the rest."""
 
     def loss(old: Existing) -> str | None:
         if not isinstance(old.rules, Config):
@@ -176,7 +176,7 @@ def imported_project(old: Existing) -> str | None:
 
 
 def version_of(new: Project) -> Kind:
-    """For a fitted project. An earlier one has the same name, and no query, selector or controller of its own."""
+    """The kind for a fitted project. An earlier one has the same name, and no rules that the new one lacks."""
 
     def loss(old: Existing) -> str | None:
         if not isinstance(project := old.rules, Project):

@@ -8,10 +8,11 @@ from typing import Any
 
 from .errors import InputError, located, quoted
 from .hints import PLAIN_NUMBER
+from .words import with_article
 
 
 def plain_number(value: object) -> object:
-    """numpy's numbers and True count as floats. Anything else is left for validation to name."""
+    """The value as a float if it can be one, such as a numpy number or True. Validation refuses the rest."""
     try:
         return value if isinstance(value, str) else float(value)  # pyright: ignore[reportArgumentType]
     except (TypeError, ValueError, OverflowError):
@@ -27,7 +28,7 @@ def plain_list(items: object) -> object:
 
 
 def plain_xy(vector: object) -> object:
-    """A z is dropped."""
+    """A vector as [x, y], without any z."""
     items = plain_list(vector)
     return [*map(plain_number, items[:2])] if isinstance(items, list) else items
 
@@ -50,7 +51,7 @@ def checked_names(names: object, *path: str) -> list[str]:
 
 
 def checked_mapping(items: object, *path: str) -> Mapping[str, Any]:
-    """None stands for an empty one, and so does an empty list."""
+    """A mapping by name. None and an empty list both stand for an empty one."""
     if items is None or (isinstance(items, list | tuple) and not items):
         return {}
     if not isinstance(items, Mapping):
@@ -81,5 +82,4 @@ def checked_path(file: object, *path: str) -> Path:
 
 
 def _kind_of(value: object) -> str:
-    kind = type(value).__name__
-    return "None" if value is None else f"{'an' if kind[0] in 'aeiouAEIOU' else 'a'} {kind}"
+    return "None" if value is None else with_article(type(value).__name__)

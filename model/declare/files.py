@@ -19,16 +19,25 @@ FILE_LIMIT = 100_000_000
 
 # ASCII is listed because the library takes clean UTF-8 at once only when it has tried both.
 _UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
-WESTERN = ("cp1252", "latin_1")  # the second has a character for every byte
+WESTERN = ("cp1252", "latin_1")  # The second has a character for every byte.
 
 # Windows refuses to replace a file that a virus scanner, an indexer or a game has open, usually for a moment.
-_IN_USE = (5, 32, 33)  # access denied, sharing violation, lock violation
+_IN_USE = (5, 32, 33)  # These are access denied, sharing violation and lock violation.
 _WAITS = (0.01, 0.03, 0.1, 0.3, 0.6)
 
 
 class Decoded(NamedTuple):
     text: str
-    code_page: str | None  # None for Unicode
+    code_page: str | None  # Unicode has no code page.
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            check_limit(os.fstat(file.fileno()).st_size, FILE_LIMIT, "bytes")
+            return file.read(FILE_LIMIT)
+    except OSError as error:
+        raise InputError(f"cannot be read: {_cause(error, path)}") from None
 
 
 def read_text(path: Path, code_pages: Sequence[str] = ()) -> str:
@@ -36,24 +45,19 @@ def read_text(path: Path, code_pages: Sequence[str] = ()) -> str:
 
 
 def read_decoded(path: Path, code_pages: Sequence[str] = (), expected: Sequence[str] = ()) -> Decoded:
-    """Unicode, or one of `code_pages`. Give few, or words that are `expected`: a short file is easily mistaken."""
-    try:
-        with path.open("rb") as file:
-            check_limit(os.fstat(file.fileno()).st_size, FILE_LIMIT, "bytes")
-            data = file.read(FILE_LIMIT)
-    except OSError as error:
-        raise InputError(f"cannot be read: {_cause(error, path)}") from None
+    """A file in Unicode or one of `code_pages`. A short file is easily mistaken, so give few, or `expected` words."""
+    data = read_bytes(path)
     readings = charset_normalizer.from_bytes(
         data,
         cp_isolation=[*_UNICODE, *code_pages],
         steps=1,
-        chunk_size=512 if code_pages else 24,  # a code page shows in words, and a Unicode form in the format's header
-        threshold=math.inf if code_pages else 0.5,  # tables look messy; other bytes read as UTF-16 are above 0.5
-        preemptive_behaviour=False,  # editors change a file's encoding and leave what it declares
+        chunk_size=512 if code_pages else 24,  # A code page shows in words, and a Unicode form in the format's header.
+        threshold=math.inf if code_pages else 0.5,  # Tables look messy, but other bytes read as UTF-16 are above 0.5.
+        preemptive_behaviour=False,  # Editors change a file's encoding and leave what it declares.
     )
 
     def doubt(reading: charset_normalizer.CharsetMatch) -> tuple[bool, int]:
-        """The library ranks by likeness to one language, but valid UTF-8 and an expected word are no accidents."""
+        """A reading's rank. The library goes by language, but valid UTF-8 and an expected word are no accidents."""
         is_utf_8 = reading.encoding == "utf_8" and b"\0" not in data[:2]
         return not is_utf_8, sum(word.casefold() not in str(reading).casefold() for word in expected)
 
@@ -68,12 +72,12 @@ exists, is_file, is_folder = os.path.exists, os.path.isfile, os.path.isdir
 
 
 def is_on_another_computer(written: str) -> bool:
-    """For a path that a file names, with forward slashes. On Windows, merely looking would sign in to that host."""
+    """Whether a path, with forward slashes, is remote. On Windows, merely looking would sign in to that host."""
     return written.startswith(("//", "/??/"))
 
 
 def same_file(first: Path, second: Path) -> bool:
-    """However each is spelled: through a link or, where the system ignores them, with other capitals."""
+    """Whether two paths name one file, even through a link or, where the system ignores them, other capitals."""
     try:
         return first.samefile(second)
     except OSError:
@@ -81,7 +85,7 @@ def same_file(first: Path, second: Path) -> bool:
 
 
 def fingerprint(path: Path) -> str | None:
-    """Equal for files with the same content; None if there is no file."""
+    """A digest of the file's content, or None if there is no file."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -115,7 +119,7 @@ def _replacing(target: Path, data: bytes | Iterable[bytes], like: Path, shown: P
             file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             os.fsync(file.fileno())
-        with suppress(OSError):  # a new file has none, and some drives keep none
+        with suppress(OSError):  # A new file has no permissions to copy, and some drives keep none.
             shutil.copymode(like, spare)
         yield
         _swap(spare, target)

@@ -7,6 +7,6 @@ import platformdirs
 
 
 def state_folder() -> Path:
-    """For settings and autosaves. It may not exist yet."""
+    """The folder for settings and autosaves. It may not exist yet."""
     chosen = os.environ.get("NAVSCOPE_HOME")
     return Path(chosen).absolute() if chosen else platformdirs.user_state_path("navscope", appauthor=False)

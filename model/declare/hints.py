@@ -13,7 +13,7 @@ from .spec import Family, Hint, Spec
 
 NUMBER_LIMIT = 1e9
 
-# The stand-ins for a number that are given a value when a query runs.
+# This family holds the stand-ins for a number, which are given a value when a query runs.
 BINDINGS: Family[Spec] = Family("dynamic value", key=None)
 
 NameKind = Literal[

@@ -73,7 +73,7 @@ def format_json(value: Any) -> str:
 
 
 def _laid_out(value: Any, depth: int, used: int) -> str:
-    """On one line if it is short, otherwise an item to a line. Lists of objects always get a line each."""
+    """A value as JSON: on one line if it is short, or else an item to a line, as a list of objects always is."""
     line = json.dumps(value, ensure_ascii=False, allow_nan=False)
     if not isinstance(value, dict | list) or not value:
         return line
@@ -81,11 +81,9 @@ def _laid_out(value: Any, depth: int, used: int) -> str:
     if depth and not has_rows and 2 * depth + used + len(line) < LINE_WIDTH:
         return line
     if isinstance(value, dict):
-        leads, items, brackets = (
-            [json.dumps(key, ensure_ascii=False) + ": " for key in value],
-            value.values(),
-            "{}",
-        )
+        leads = [json.dumps(key, ensure_ascii=False) + ": " for key in value]
+        items = value.values()
+        brackets = "{}"
     else:
         leads, items, brackets = [""] * len(value), value, "[]"
     indent = "  " * depth

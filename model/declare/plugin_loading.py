@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 GROUP = "navscope.plugins"
 
-# The type of whatever a plugin adds: its own name, a dot, and the thing's. No built-in type has a dot.
+# A plugin's types are its own name, a dot, and the thing's name. No built-in type has a dot.
 DOTTED = re.compile(r"[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)+")
 
 _lock = threading.RLock()
@@ -20,13 +20,13 @@ def load_plugins() -> dict[str, str]:
     global _failures
     with _lock:
         if _failures is None:
-            _failures = {}  # set first, since a plugin's own imports may lead back here
+            _failures = {}  # This is set first, since a plugin's own imports may lead back here.
             _import_all(_failures)
         return _failures
 
 
 def if_plugin_fails(withdraw: Callable[[], object]) -> None:
-    """How to take back what the plugin being imported has just added, since half of one cannot be trusted."""
+    """Register how to take back what the plugin being imported has added, since half of one cannot be trusted."""
     _withdrawals.append(withdraw)
 
 
@@ -39,7 +39,7 @@ def _import_all(failures: dict[str, str]) -> None:
 
     try:
         entries = sorted(entry_points(group=GROUP), key=lambda entry: (entry.name, entry.value))
-    except Exception as error:  # any package's damaged metadata
+    except Exception as error:  # Any package's metadata may be damaged.
         failed("", "the list of plugins", error)
         return
     for entry in entries:

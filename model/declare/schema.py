@@ -20,7 +20,7 @@ Schema = dict[str, Any]
 
 
 def file_schema(root: type[Spec], header: Mapping[str, Schema], with_plugins: bool) -> Schema:
-    """`header` holds the keys that the file must have besides the spec's, with their schemas."""
+    """A file's schema. `header` holds the keys that it must have besides the spec's, with their schemas."""
     writer = _Writer(with_plugins)
     body = writer.record(root, header)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **body, "$defs": writer.definitions}
@@ -45,7 +45,7 @@ class _Writer:
     def _defined(self, thing: Any, name: str, define: Callable[[], Schema]) -> Schema:
         if thing not in self._names:
             self._names[thing] = name = fresh_name(name.replace(" ", "_"), self.definitions)
-            self.definitions[name] = {}  # takes the name, as the definition may lead back here
+            self.definitions[name] = {}  # This takes the name first, as the definition may lead back here.
             self.definitions[name] = define()
         return {"$ref": f"#/$defs/{self._names[thing]}"}
 
@@ -89,7 +89,7 @@ class _Writer:
         return words | shape | _without_blanks(default=default)
 
     def _hinted(self, hint: Hint) -> Schema:
-        """Empty for a hint that leaves the checking to the field's type."""
+        """The schema of a hint, which is empty if the hint leaves the checking to the field's type."""
         match hint:
             case Number(fixed=True):
                 return _number(hint)
@@ -118,7 +118,7 @@ class _Writer:
         return {}
 
     def _typed(self, annotation: Any) -> Schema:
-        """Containers are followed here, because specs may be inside. All else is pydantic's to describe."""
+        """The schema of a type. Containers are followed here, as specs may be inside; pydantic does the rest."""
         rules: list[Any] = []
         if get_origin(annotation) is Annotated:
             annotation, *notes = get_args(annotation)

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from .errors import InputError, quoted, unknown
 from .plugin_loading import DOTTED, load_plugins
+from .words import with_article
 
 _EXPECTED = {
     "tuple_type": "a list",
@@ -66,12 +67,12 @@ class Spec(BaseModel):
     model_config = ConfigDict(
         frozen=True,
         defer_build=True,
-        alias_generator=lambda name: name.removesuffix("_"),  # `from` is a Python keyword
+        alias_generator=lambda name: name.removesuffix("_"),  # A field for the key `from` cannot have that name.
     )
 
     kind: ClassVar[str] = ""
     title: ClassVar[str] = ""
-    since: ClassVar[int] = 1  # the version of the format that brought this kind
+    since: ClassVar[int] = 1  # This version of the format brought the kind.
     family: ClassVar["Family[Any] | None"] = None
     starts: ClassVar[dict[str, Any]] = {}
 
@@ -143,11 +144,11 @@ class StandIn(Spec):
 
     type: str
 
-    if not TYPE_CHECKING:  # on every other spec this belongs to the class
+    if not TYPE_CHECKING:  # On every other spec, `kind` belongs to the class.
         kind = property(lambda self: self.type)
 
     def fields(self) -> dict[str, Any]:
-        """In the order in which its plugin would save them."""
+        """The fields, in the order in which the plugin would save them."""
         early = [key for key, slot in self.slots().items() if not (slot.hint and slot.hint.late)]
         return dict.fromkeys([*early, *(self.model_extra or ())]) | super().fields()
 
@@ -189,7 +190,6 @@ class Family(Generic[S]):
 
     def __init__(self, noun: str, key: str | None = "type", default: str | None = None) -> None:
         self.noun = noun
-        self._a_noun = f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
         self.key = key
         self.default = default
         self.stand_in: type[S] | None = None
@@ -224,7 +224,7 @@ class Family(Generic[S]):
         if isinstance(data, Spec) and data.family is self:
             return cast(S, data)
         if not isinstance(data, dict):
-            raise InputError(f"expected {self._a_noun} as an object, not {quoted(data)}")
+            raise InputError(f"expected {with_article(self.noun)} as an object, not {quoted(data)}")
         if self.key is None:
             return self._known_by_key(data).parse(data)
         kind = data.get(self.key, self.default)
@@ -244,4 +244,4 @@ class Family(Generic[S]):
         for key in data:
             if key not in valid:
                 raise InputError(unknown("key", key, self.members), (key,))
-        raise InputError(f"{self._a_noun} needs one of the keys {', '.join(map(quoted, self.members))}")
+        raise InputError(f"{with_article(self.noun)} needs one of the keys {', '.join(map(quoted, self.members))}")

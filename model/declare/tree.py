@@ -131,7 +131,7 @@ def renamed(spec: S, kind: NameKind, old: str, new: str) -> S:
 
 
 def with_key_renamed(items: dict[str, T], old: str, new: str) -> dict[str, T]:
-    """The item keeps its place."""
+    """The map with one key renamed. The item keeps its place."""
     return {new if key == old else key: item for key, item in items.items()}
 
 

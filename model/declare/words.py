@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from .errors import InputError, quoted
 
@@ -39,6 +39,15 @@ def amount(value: object, unit: str = "", digits: int = 4) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiouAEIOU' else 'a'} {noun}"
+
+
+def first_few(names: Iterable[str]) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
 
 
 def fresh_name(wanted: str, taken: Container[str]) -> str:
@@ -78,5 +87,5 @@ def sentence(words: str) -> str:
 
 
 def parse_numbers(text: str) -> list[float]:
-    """A typed list of whole numbers, apart by commas, semicolons, dashes or spaces."""
+    """A typed list of whole numbers, separated by commas, semicolons, dashes or spaces."""
     return [parse_number(word) for word in re.split(r"[\s,;]+|(?<=\d)-", text) if word]

@@ -16,7 +16,7 @@ _LARGEST = 1e300
 
 
 class Placed(NamedTuple):
-    """Its id is its `name` and the `key` that the file knows it by, so that no edit to another renames it."""
+    """A thing that becomes an entity. Its id is its `name` and the file's `key`, so no other edit renames it."""
 
     name: str
     key: str
@@ -29,7 +29,7 @@ class Placed(NamedTuple):
 def entities_of(things: Sequence[Placed]) -> list[PlacedEntity]:
     ids = ["_".join(f"{thing.name} {thing.key}".split()) or "entity" for thing in things]
     entities = []
-    for name, thing in zip(numbered(ids, "_"), things, strict=True):  # keys repeat only in a damaged file
+    for name, thing in zip(numbered(ids, "_"), things, strict=True):  # Keys repeat only in a damaged file.
         with located("entities", name):
             entities.append(_entity(name, thing))
     return entities
@@ -50,7 +50,7 @@ def _entity(name: str, thing: Placed) -> PlacedEntity:
 
 
 def _number(value: object) -> float | None:
-    """Older files have only text, so text that is a plain number counts too."""
+    """A property as a number, or None. Older files have only text, so text that is a plain number counts too."""
     if isinstance(value, str):
         return float(value) if _NUMBER.fullmatch(value.strip()) else None
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _LARGEST:

@@ -36,7 +36,7 @@ class Foreign(Spec):
 
 
 def parse_bulky_json(text: str) -> Any:
-    """Without a Python call for each of a map's cells. Only a fault takes the slow way, for its message."""
+    """Parse JSON without a Python call for each of a map's cells. Only a fault takes the slow way, for its message."""
     try:
         return from_json(text, allow_inf_nan=False)
     except ValueError:
@@ -44,7 +44,7 @@ def parse_bulky_json(text: str) -> Any:
 
 
 def parse_xml(text: str) -> Element:
-    """Nothing that the document names is fetched, and it may define no entities, so it cannot grow as it is read."""
+    """Parse XML safely: nothing that it names is fetched, and it may define no entities, so it cannot grow."""
 
     def refuse_definitions(name: str, system: str | None, public: str | None, has_definitions: int) -> None:
         if has_definitions:

@@ -84,7 +84,7 @@ def _is_geographic(graph: "nx.MultiDiGraph") -> bool:
 def _position(node: str, attributes: Attributes) -> list[float]:
     if "x" in attributes and "y" in attributes:
         words = [attributes["x"], attributes["y"], attributes.get("z", "0")]
-    elif "pos" in attributes:  # as in "1,2!", "(1, 2, 3)" and "[1. 2.]"
+    elif "pos" in attributes:  # Tools write it as "1,2!", "(1, 2, 3)" or "[1. 2.]".
         words = [*re.findall(r"[^\s,;!()\[\]]+", attributes["pos"].rpartition("(")[2]), "0"][:3]
     elif "lon" in attributes and "lat" in attributes:
         words = [attributes["lon"], attributes["lat"], "0"]

@@ -90,7 +90,7 @@ class Document:
 
 def _parse(text: str) -> Element:
     root = parse_xml(text)
-    for element in root.iter():  # whatever prefix the file gives each namespace
+    for element in root.iter():  # Files give each namespace any prefix they like.
         element.tag = element.tag.rpartition(":")[2]
     if root.tag != "graphml":
         raise InputError(f"this is not GraphML: its first element is {quoted(root.tag)}")

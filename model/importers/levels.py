@@ -26,7 +26,7 @@ from .tiled.map import read_tiled
 class Format(NamedTuple):
     noun: str
     read: Reader
-    takes: tuple[str, ...]  # the choices that it can use, besides the scale
+    takes: tuple[str, ...]  # The format can use these choices, besides the scale.
 
 
 _TILED = Format("a Tiled map", read_tiled, ("walls",))
@@ -55,8 +55,8 @@ _NOT_LEVELS = {
     ".world": "a Tiled world; choose one of its maps",
 }
 
-# What gives away a file with a general suffix.
-_TELLTALES = {
+# These patterns tell the format of a file with a general suffix.
+_SIGNATURES = {
     ".xml": [(r"<(\w+:)?graphml[\s>]", ".graphml"), (r"<map[\s>]", ".tmx")],
     ".json": [
         (r'"(jsonVersion|__header__|layerInstances)"\s*:', ".ldtk"),
@@ -101,9 +101,9 @@ def _format_of(path: Path) -> Format:
         raise InputError(f"this is {_NOT_LEVELS[suffix]}")
     if suffix not in SUFFIXES:
         raise InputError(unknown("kind of level file", path.suffix, SUFFIXES))
-    # By telltale words and not by parsing, so that a damaged file still gets its own reader's message.
+    # The text is searched and not parsed, so that a damaged file still gets its own reader's message.
     text = read_text(path, WESTERN)
-    for pattern, usual_suffix in _TELLTALES[suffix]:
+    for pattern, usual_suffix in _SIGNATURES[suffix]:
         if re.search(pattern, text):
             return READERS[usual_suffix]
     if suffix == ".xml":

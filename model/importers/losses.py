@@ -12,9 +12,9 @@ MOST_DIFFERENCES = 3
 
 
 class Loss(NamedTuple):
-    thing: str  # such as 'the wall "wall_3"'
-    change: str  # how the project's differs from the file's
-    is_certain: bool = True  # otherwise it may be the file that has changed
+    thing: str  # This reads like 'the wall "wall_3"'.
+    change: str  # This says how the project's differs from the file's.
+    is_certain: bool = True  # If it is not certain, it may be the file that has changed.
 
 
 # A merge asks this about each loss, and leaves the project's own in place if the answer is true.
@@ -32,7 +32,7 @@ def digest(value: Any) -> str:
 
 
 def differences(own: Any, incoming: Any) -> str:
-    """The first few, in words."""
+    """The first few differences between two values, in words."""
     found = list(_differences(to_json(own, with_defaults=True), to_json(incoming, with_defaults=True), ()))
     more = [f"and {len(found) - MOST_DIFFERENCES:,} more"] * (len(found) > MOST_DIFFERENCES)
     return "; ".join(found[:MOST_DIFFERENCES] + more)
@@ -55,7 +55,7 @@ def _differences(own: Any, incoming: Any, path: tuple[str, ...]) -> Iterator[str
 
 
 def _parts(value: Any) -> dict[str, Any] | None:
-    """The items of a list go by their names, so that one more at its start does not make all the others differ."""
+    """A value's parts by name, so that one more item at a list's start does not make all the others differ."""
     if isinstance(value, list) and value and all(isinstance(one, dict) for one in value):
         named = {one.get("id") or one.get("name") or str(place): one for place, one in enumerate(value, 1)}
         return named if len(named) == len(value) else None

@@ -59,7 +59,7 @@ def names_walls(name: str) -> bool:
 
 
 def is_a_wall(kind: str) -> bool:
-    """Stricter, for a kind of thing: a StoneWall is one, and a WallTorch is not."""
+    """Whether a kind of thing is a wall. It is stricter than `names_walls`: a StoneWall is, a WallTorch is not."""
     return names_walls(kind) and bool(_WALL.fullmatch([word for word in _words(kind) if word not in _FORMS][-1]))
 
 
@@ -91,7 +91,7 @@ def says_open(properties: Properties) -> bool:
 
 
 def stated(switch: str) -> str:
-    """Such as: the property "solid" set to true."""
+    """A switch in words, such as: the property "solid" set to true."""
     name = switch.removesuffix("=false")
     return f"the property {quoted(name)} set to {'true' if name == switch else 'false'}"
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from ..arrays import Bools, Bytes
 from ..declare.errors import InputError, check_limit, unknown
-from ..declare.files import FILE_LIMIT
+from ..declare.files import read_bytes
 from ..level.level import Level
 from ..level.navgraphs import NODE_LIMIT
 from ..project.editor_state import ImportChoices
 from .parsed_level import Candidate, ParsedLevel, Question
-from .tiles import merged_walls
+from .tiles import walls_from_cells
 
 MOST_COLOURS = 16
 RUN_LIMIT = 100_000
@@ -24,7 +24,7 @@ _STRAY = 0.02
 
 
 def read_mask(path: Path, choices: ImportChoices) -> ParsedLevel:
-    masks = _masks(_pixels(_contents(path)))
+    masks = _masks(_pixels(read_bytes(path)))
     question = None
     if choices.walls is not None:
         taken = {_known(name, masks): "chosen as a wall" for name in choices.walls}
@@ -40,7 +40,7 @@ def read_mask(path: Path, choices: ImportChoices) -> ParsedLevel:
         "bounds": [0, 0, width, height],
         "y_axis": "down",
         "navigation": {"type": "grid", "cell": 1},
-        "obstacles": merged_walls(blocked),
+        "obstacles": walls_from_cells(blocked),
     }
     candidates = [
         Candidate(name, count, "pixel", taken.get(name, ""))
@@ -52,7 +52,7 @@ def read_mask(path: Path, choices: ImportChoices) -> ParsedLevel:
 
 
 def _known(name: str, masks: dict[str, Bools]) -> str:
-    """A shell takes # for the start of a comment, so a colour may come without it."""
+    """The mask that a name means. A shell takes # for a comment, so a colour may come without it."""
     for spelling in (name.lower(), f"#{name.lower()}"):
         if spelling in masks:
             return spelling
@@ -79,21 +79,13 @@ def _masks(rgba: Bytes) -> dict[str, Bools]:
     return masks
 
 
-def _contents(path: Path) -> bytes:
-    try:
-        check_limit(path.stat().st_size, FILE_LIMIT, "bytes")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot be read: {(error.strerror or str(error)).lower()}") from None
-
-
 def _pixels(data: bytes) -> Bytes:
     from PIL.PngImagePlugin import PngImageFile
 
     if not data.startswith(b"\x89PNG"):
         raise InputError("this is not a PNG picture" if data else "the file is empty")
     try:
-        picture = PngImageFile(BytesIO(data))  # reads only the header
+        picture = PngImageFile(BytesIO(data))  # This reads only the header, so the size is checked first.
         check_limit(picture.width * picture.height, NODE_LIMIT, "pixels")
         if not picture.mode.startswith("I"):
             return np.asarray(picture.convert("RGBA"))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..declare.errors import quoted
 from ..declare.tree import replaced
-from ..declare.words import amount
+from ..declare.words import amount, first_few
 from ..level.level import Level
 from ..level.navgraphs import GridNavigation, MeshNavigation, Navigation, WaypointNavigation
 from ..project.editor_state import ImportChoices, Imported
@@ -23,7 +23,7 @@ _SETTINGS = {"bounds": "the level's extent", "y_axis": "the level's y axis", "na
 
 class Merged(NamedTuple):
     project: Project
-    warnings: list[str]  # sentences on what the designer may not have meant
+    warnings: list[str]  # These sentences say what the designer may not have meant.
 
 
 def project_from(parsed: ParsedLevel, path: Path, choices: ImportChoices) -> Project:
@@ -50,7 +50,7 @@ def reimported(
 def reimported_unasked(
     project: Project, parsed: ParsedLevel, path: Path, choices: ImportChoices, keep_edits: bool
 ) -> Merged:
-    """With nobody to ask, the warnings tell what became of each edit."""
+    """Import again with nobody to ask. The warnings tell what became of each edit."""
     notes = []
 
     def keeps(loss: Loss) -> bool:
@@ -103,7 +103,7 @@ def _settings(project: Project, incoming: Level, choices: ImportChoices, keeps: 
 def _warnings(old: Level, project: Project, parsed: ParsedLevel, gone: Sequence[str]) -> Iterator[str]:
     kept, suggested = project.level.navigation, parsed.level.navigation
     if gone:
-        yield f"No longer in the file, and removed: {_some(gone)}."
+        yield f"No longer in the file, and removed: {first_few(map(quoted, gone))}."
     if isinstance(old.navigation, WaypointNavigation) and kept is not old.navigation:
         yield "The file's navgraph replaces the waypoints."
     if isinstance(kept, GridNavigation) and isinstance(suggested, GridNavigation) and suggested.cell < kept.cell:
@@ -113,11 +113,7 @@ def _warnings(old: Level, project: Project, parsed: ParsedLevel, gone: Sequence[
     if outside := [
         one.id for one in project.entities if not (xmin <= one.position[0] <= xmax and ymin <= one.position[1] <= ymax)
     ]:
-        yield f"Outside the level now: {_some(outside)}."
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(map(quoted, names[:5])) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+        yield f"Outside the level now: {first_few(map(quoted, outside))}."
 
 
 def _with_source(
@@ -134,8 +130,9 @@ def _with_source(
 
 
 def _navigation(old: Navigation, level: Level, keep_grid: bool) -> Navigation:
-    """A mesh or a graph in the file replaces the old one, with the designer's settings. A grid replaces only a grid
-    or an imported mesh, and only if the choices have changed.
+    """The navigation after an import. A mesh or graph replaces the old one, with the designer's settings.
+
+    A grid replaces only a grid or an imported mesh, and only if the choices have changed.
     """
     new = level.navigation
     match new:

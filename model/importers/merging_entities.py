@@ -27,15 +27,13 @@ def records_of(parsed: ParsedLevel) -> list[Imported]:
 def merged_entities(
     project: Project, parsed: ParsedLevel, path: Path, keeps: Keeps
 ) -> tuple[Project, list[Imported], list[str]]:
-    """With the records of the file's entities, and the ids of those that it no longer has."""
+    """The merged project, the records of the file's entities, and the ids of those that the file no longer has."""
     records = records_of(parsed)
     earlier = _earlier(project.editor.source, records, path)
     present = {one.id for one in project.entities}
     source, imported = project.editor.source, project.editor.imported
-    given, found = (
-        {one.id: one for one in imported.entities} if imported else {},
-        {one.entity for one in earlier if one},
-    )
+    given = {one.id: one for one in imported.entities} if imported else {}
+    found = {one.entity for one in earlier if one}
     missing = [one for one in source.entities if one.entity not in found] if source else []
     if gone := _gone(project, missing, given, keeps):
         project = edits.without_entities(project, set(gone))
@@ -45,8 +43,8 @@ def merged_entities(
         if old is None:
             name = fresh_name(name, taken)
             added.append(new if name == new.id else new.changed(id=name))
-        elif name in present:  # one that was deleted by hand stays away
-            if old.read_as == name != new.id and new.id not in taken:  # renamed in the file, and never here
+        elif name in present:  # An entity that was deleted by hand stays away.
+            if old.read_as == name != new.id and new.id not in taken:  # It was renamed in the file, and never here.
                 project, name = edits.rename(project, ("entities", project.entity_index(name)), new.id).project, new.id
             updates[name] = new, old
         taken.add(name)
@@ -70,7 +68,7 @@ def _earlier(source: Source | None, records: Sequence[Imported], path: Path) -> 
 
 
 def _updated(entity: PlacedEntity, new: PlacedEntity, old: Imported) -> PlacedEntity:
-    """It keeps its route, its mind, and the tags and attributes that did not come from the file."""
+    """The entity as the file now has it. It keeps its route, its behaviour, and its own tags and attributes."""
     own_tags = [tag for tag in entity.tags if tag not in old.tags]
     own_attributes = {name: value for name, value in entity.attributes.items() if name not in old.attributes}
     return entity.changed(
@@ -92,7 +90,7 @@ def _facts(entity: PlacedEntity) -> dict[tuple[str, str], Any]:
 
 
 def _sparing_edits(own: PlacedEntity, updated: PlacedEntity, given: PlacedEntity | None, keeps: Keeps) -> PlacedEntity:
-    """If the designer keeps their edits, the file still updates all else about the entity."""
+    """The updated entity. If the designer keeps their edits, the file still updates all else about it."""
     ours, theirs, before = _facts(own), _facts(updated), given and _facts(given)
     edited = [key for key in ours | before if ours.get(key) != before.get(key)] if before else list(ours)
     if not (lost := [key for key in edited if ours.get(key) != theirs.get(key)]):

@@ -23,7 +23,7 @@ def merged_config(project: Project, config: Config, keeps: Keeps) -> Project:
 
 
 def merged_examples(own: NetworkController | None, loaded: NetworkController, keeps: Keeps) -> NetworkController:
-    """`loaded` is the controller with the table's examples in place of its own."""
+    """The controller after a table is loaded. `loaded` has the table's examples in place of its own."""
     if own is None or not own.examples:
         return loaded
     if (own.inputs, own.actions) != (loaded.inputs, loaded.actions):

@@ -31,7 +31,7 @@ def merged_walls(project: Project, incoming: Sequence[Obstacle], keeps: Keeps) -
     unmatched = _Unmatched(incoming)
     touched = [name for name in came if name not in own or not unmatched.accounts_for(own[name], given.get(name))]
     unchanged = {name: unmatched.take_same(given.get(name)) for name in touched}
-    kept: dict[int, str] = {}  # by the place of the file's wall that it stands for
+    kept: dict[int, str] = {}  # Each name is kept by the index of the file's wall that it stands for.
     for name, place in unchanged.items():
         wall, is_known = own.get(name), name in given
         if place is None:
@@ -43,7 +43,7 @@ def merged_walls(project: Project, incoming: Sequence[Obstacle], keeps: Keeps) -
         change += "; the file has changed it too" * (is_known and unchanged[name] is None and place is not None)
         if keeps(Loss(f"the wall {quoted(name)}", change, is_certain)):
             if place is None:
-                del came[name]  # it is the designer's own from now on
+                del came[name]  # The wall is the designer's own from now on.
             else:
                 kept[place] = name
     drawn = [one for one in own.values() if one.id not in came]
@@ -64,7 +64,7 @@ def _change(own: Obstacle | None, incoming: Obstacle | None) -> str:
 
 
 def _names(incoming: Sequence[Obstacle], kept: dict[int, str], drawn: Collection[str]) -> list[str]:
-    """An incoming wall is renamed where one of the designer's has its name."""
+    """The incoming walls' names, changed where one of the designer's walls has the same."""
     reserved = {*drawn, *kept.values()}
     taken, names = reserved | {one.id for one in incoming}, []
     for place, one in enumerate(incoming):

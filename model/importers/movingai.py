@@ -10,7 +10,7 @@ from ..level.level import Level
 from ..level.navgraphs import NODE_LIMIT
 from ..project.editor_state import ImportChoices
 from .parsed_level import Candidate, ParsedLevel
-from .tiles import merged_walls
+from .tiles import walls_from_cells
 
 TERRAIN = {
     ".": "ground",
@@ -25,7 +25,7 @@ BLOCKING = "@OTW"
 
 
 def read_map(path: Path, choices: ImportChoices) -> ParsedLevel:
-    """Walls are chosen by a terrain's character, its name or both, as in "T (trees)"."""
+    """Read a map. Walls are chosen by a terrain's character, its name or both, as in "T (trees)"."""
     cells = _cells(read_text(path).splitlines())
     if choices.walls is None:
         chosen, why = BLOCKING, "the format says that it cannot be entered from the ground"
@@ -41,7 +41,7 @@ def read_map(path: Path, choices: ImportChoices) -> ParsedLevel:
         "y_axis": "down",
         # A diagonal past a wall's corner touches it, so any radius below half a cell forbids corner cutting.
         "navigation": {"type": "grid", "cell": 1, "neighbours": 8, "agent_radius": 0.4},
-        "obstacles": merged_walls(np.isin(cells, list(chosen))),
+        "obstacles": walls_from_cells(np.isin(cells, list(chosen))),
     }
     return ParsedLevel(Level.parse(level), candidates=candidates)
 

@@ -15,33 +15,33 @@ class Candidate(NamedTuple):
 
     name: str
     amount: int
-    unit: str  # "cell", "object" or "pixel"
-    why: str = ""  # it was taken; empty if it was not
+    unit: str  # The unit is "cell", "object" or "pixel".
+    why: str = ""  # This says why it was taken, and is empty if it was not.
 
 
 class Question(NamedTuple):
     about: Literal["walls", "level", "heights"]
-    words: str  # why it must be asked; whoever asks lists the answers
+    words: str  # This says why it must be asked. Whoever asks lists the answers.
 
 
 @dataclass(frozen=True)
 class ParsedLevel:
-    """With a `question`, the level is only a preview of one possible answer."""
+    """What a reader found in a file. With a `question`, the level is only a preview of one possible answer."""
 
     level: Level
     entities: Sequence[PlacedEntity] = ()
     candidates: Sequence[Candidate] = ()
-    levels: Sequence[str] = ()  # what `level` may choose, if there is a choice
-    level_name: str = ""  # the one of those that was read
-    bands: Sequence[tuple[float, float]] = ()  # heights that each hold one floor, if floors overlap
-    notes: Sequence[str] = ()  # sentences on what was counted, assumed or left out
+    levels: Sequence[str] = ()  # The choice `level` may name any of these.
+    level_name: str = ""  # This one of the `levels` was read.
+    bands: Sequence[tuple[float, float]] = ()  # If floors overlap, each of these bands of heights holds one.
+    notes: Sequence[str] = ()  # These sentences say what was counted, assumed or left out.
     question: Question | None = None
-    keys: Sequence[str] = ()  # for each entity, what the file knows it by
+    keys: Sequence[str] = ()  # The file knows each entity by its key.
 
     @property
     def walls(self) -> list[Candidate]:
         return [one for one in self.candidates if one.why]
 
 
-# It ignores `scale` and `entities`, which are applied to what it gives.
+# A reader ignores `scale` and `entities`, which are applied to what it gives.
 Reader = Callable[[Path, ImportChoices], ParsedLevel]

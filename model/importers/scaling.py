@@ -18,7 +18,7 @@ from .parsed_level import ParsedLevel
 
 
 def scaled(parsed: ParsedLevel, scale: float) -> ParsedLevel:
-    """Places and sizes in plan, and a mesh's heights. Bands stay in the file's units, as they are chosen in those."""
+    """The level and entities, scaled. Bands stay in the file's units, as they are chosen in those."""
     if scale == 1:
         return parsed
     level = parsed.level
@@ -34,7 +34,7 @@ def scaled(parsed: ParsedLevel, scale: float) -> ParsedLevel:
 
 
 def reach_for(nodes: Sequence[Waypoint], links: Sequence[Link]) -> float:
-    """Enough for a walk to start from the middle of the longest link."""
+    """A reach that lets a walk start from the middle of the longest link."""
     places = {node.id: node.position for node in nodes}
     longest = max((math.dist(places[link.from_], places[link.to]) for link in links), default=0)
     return PATH_REACH if longest <= 2 * PATH_REACH else math.floor(longest * 5 + 1) / 10

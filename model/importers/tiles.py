@@ -21,7 +21,7 @@ _DECIMALS = 6
 PRECISION = 10.0**-_DECIMALS
 
 
-def merged_walls(blocked: Bools) -> list[Obstacle]:
+def walls_from_cells(blocked: Bools) -> list[Obstacle]:
     """An obstacle for each connected patch. The cell at [row, column] is the unit square from (column, row)."""
     return obstacles_of(patches(blocked))
 
@@ -63,11 +63,11 @@ def merged(groups: Sequence[Sequence[shapely.Geometry] | Polygons]) -> Polygons:
 
 
 def straightened(polygons: Polygons) -> Polygons:
-    """Without corners on straight sides. Shapely's `simplify` recurses, and overflows the stack on a long zigzag."""
+    """The polygons without corners on straight sides. Shapely's `simplify` overflows the stack on a long zigzag."""
     if not len(polygons):
         return polygons
     _, xy, (ring_ends, polygon_ends) = shapely.to_ragged_array(shapely.remove_repeated_points(polygons))
-    firsts, lasts = ring_ends[:-1], ring_ends[1:] - 1  # each ring's last corner repeats its first
+    firsts, lasts = ring_ends[:-1], ring_ends[1:] - 1  # Each ring's last corner repeats its first.
     ahead = np.roll(xy, -1, axis=0) - xy
     behind = np.roll(ahead, 1, axis=0)
     behind[firsts] = ahead[lasts - 1]
@@ -81,7 +81,7 @@ def straightened(polygons: Polygons) -> Polygons:
 
 
 def _rounded(polygons: Polygons) -> Polygons:
-    """Rounding that keeps a polygon valid is slow, so it is used only where plain rounding fails."""
+    """The polygons rounded. Rounding that keeps one valid is slow, so it is used only where plain rounding fails."""
     rounded = shapely.transform(polygons, lambda xy: np.round(xy, _DECIMALS))
     spoilt = ~shapely.is_valid(rounded)
     mended = shapely.make_valid(polygons[spoilt], method="structure", keep_collapsed=False)
@@ -94,7 +94,7 @@ def _check_reach(xy: Floats) -> None:
 
 
 def obstacles_of(polygons: Polygons, name: str = "wall", tags: tuple[str, ...] = ()) -> list[Obstacle]:
-    """Numbered from the top left. The polygons are valid, and checking thousands again would take seconds."""
+    """Obstacles, numbered from the top left. They are not validated, as checking thousands would take seconds."""
     if not len(polygons):
         return []
     left, top = shapely.bounds(polygons)[:, :2].T

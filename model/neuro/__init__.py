@@ -1,1 +1,1 @@
-"""What to do: a winner-take-all network and its training, and a utility table to set beside it."""
+"""Controllers, which choose an action: a winner-take-all network with its training, and a utility table."""

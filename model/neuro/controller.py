@@ -85,7 +85,7 @@ class Controller(Spec):
         ]
 
     def faults(self) -> Iterator[InputError]:
-        """What keeps it from deciding."""
+        """The errors that keep the controller from deciding."""
         return iter(())
 
 
@@ -142,7 +142,7 @@ class NetworkController(Controller):
         int, Number("Seed", "Decides the first weights, and the order of the rows.", whole=True, fixed=True)
     ] = 0
     examples: tuple[Example, ...] = ()
-    layers: tuple[StoredLayer, ...] = ()  # empty until it is trained
+    layers: tuple[StoredLayer, ...] = ()  # There are no layers until the network is trained.
 
     def check(self) -> None:
         super().check()

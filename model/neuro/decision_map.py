@@ -21,9 +21,9 @@ class DecisionMap:
     down: Sequence[int]
     states: Floats
     winners: Ints
-    margins: Floats  # the winner's output minus the next
-    taught: Ints  # the action of an example for just this state, or -1
-    unknown: Bools  # no example is within one step of one input
+    margins: Floats  # A margin is the winner's output minus the runner-up's.
+    taught: Ints  # This is the action of an example for just this state, or -1.
+    unknown: Bools  # A state is unknown if no example is within one step of one input.
 
 
 def steps_of(source: Input) -> Floats:
@@ -33,7 +33,7 @@ def steps_of(source: Input) -> Floats:
     if source.whole and len(whole):
         return np.asarray(whole)
     spread = np.linspace(source.min, source.max, MOST_STEPS - 2)
-    decimals = 6 - min(math.floor(math.log10(source.max - source.min)), 0)  # a narrow range needs more
+    decimals = 6 - min(math.floor(math.log10(source.max - source.min)), 0)  # A narrow range needs more decimals.
     return np.unique(np.round(spread, 0 if source.whole else decimals))
 
 
@@ -57,7 +57,7 @@ def decision_map(
     down: Sequence[int],
     held: Sequence[float],
 ) -> DecisionMap:
-    """Inputs that are on neither side are held at their values in `held`."""
+    """The map of the inputs `across` and `down`. The other inputs keep their values in `held`."""
     columns, rows = (
         list(itertools.product(*(steps_of(controller.inputs[k]) for k in side))) for side in (across, down)
     )
@@ -78,12 +78,5 @@ def decision_map(
         taught[state] = answers[example]
     shape = states.shape[:2]
     margins = (best_two[:, 1] - best_two[:, 0]).reshape(shape)
-    return DecisionMap(
-        across,
-        down,
-        states,
-        outputs.argmax(axis=1).reshape(shape),
-        margins,
-        taught.reshape(shape),
-        unknown.reshape(shape),
-    )
+    winners = outputs.argmax(axis=1).reshape(shape)
+    return DecisionMap(across, down, states, winners, margins, taught.reshape(shape), unknown.reshape(shape))

@@ -8,7 +8,7 @@ from .controller import Controller, NetworkController, UtilityController
 
 C = TypeVar("C", bound=Controller)
 
-# Weights that were trained under other values of these mean nothing.
+# Changing one of these fields makes the trained weights meaningless.
 SHAPING = ("recipe", "hidden", "activation", "seed")
 
 
@@ -68,7 +68,7 @@ def rename_action(controller: C, index: int, name: str) -> C:
 
 
 def taught(controller: NetworkController, inputs: Sequence[float], action: str) -> NetworkController:
-    """With an example for these inputs, in place of any that it had."""
+    """The controller with an example for these inputs, in place of any that it had."""
     others = [one for one in controller.examples if one.inputs != tuple(inputs)]
     return controller.changed(examples=[*others, {"inputs": list(inputs), "action": action}])
 

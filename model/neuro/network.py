@@ -15,11 +15,11 @@ from ..arrays import Floats
 
 class Activation(NamedTuple):
     apply: Callable[[Floats], Floats]
-    slope: Callable[[Floats], Floats]  # in terms of the cell's output
+    slope: Callable[[Floats], Floats]  # The slope takes the cell's output, which the forward pass has kept.
 
 
 def sigmoid(sums: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(0.5 * sums)  # 1 / (1 + exp(-x)), without the overflow
+    return 0.5 + 0.5 * np.tanh(0.5 * sums)  # This equals 1 / (1 + exp(-x)), but cannot overflow.
 
 
 def softmax(sums: Floats) -> Floats:
@@ -35,8 +35,8 @@ ACTIVATIONS = {
 
 
 class Layer(NamedTuple):
-    weights: Floats  # (cells before, cells)
-    biases: Floats  # (1, cells)
+    weights: Floats  # The shape is (cells before, cells).
+    biases: Floats  # The shape is (1, cells).
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,12 @@ class Network:
         return values
 
     def error(self, outputs: Floats, wanted: Floats) -> Floats:
-        """The mean over the rows. `wanted` is 1 for the right action and 0 for the others."""
+        """The mean error over the rows. `wanted` is 1 for the right action and 0 for the others."""
         each = -wanted * np.log(np.maximum(outputs, 1e-300)) if self.softmax else 0.5 * (outputs - wanted) ** 2
         return each.sum(axis=-1).mean(axis=-1)
 
     def backward(self, values: list[Floats], wanted: Floats) -> list[Floats]:
-        """For each layer, how the error changes with each cell's weighted sum: its share of the blame."""
+        """Each layer's deltas: how the error changes with each cell's weighted sum."""
         outputs, slope = values[-1], ACTIVATIONS[self.activation].slope
         # Softmax's slope cancels against cross-entropy's; the sigmoid's does not cancel against squared error's.
         deltas: list[Floats] = [outputs - wanted if self.softmax else (outputs - wanted) * outputs * (1 - outputs)]
@@ -71,13 +71,13 @@ class Network:
         return deltas
 
     def gradients(self, values: list[Floats], deltas: list[Floats]) -> list[Layer]:
-        """How the mean error changes with each weight: the value at its start times the blame at its end."""
+        """How the mean error changes with each weight: the value at its start times the delta at its end."""
         rows = values[0].shape[-2]
         if rows == 1:
-            return [Layer(before.mT * blame, blame) for before, blame in zip(values, deltas, strict=False)]
+            return [Layer(before.mT * delta, delta) for before, delta in zip(values, deltas, strict=False)]
         return [
-            Layer(before.mT @ blame / rows, blame.mean(axis=-2, keepdims=True))
-            for before, blame in zip(values, deltas, strict=False)
+            Layer(before.mT @ delta / rows, delta.mean(axis=-2, keepdims=True))
+            for before, delta in zip(values, deltas, strict=False)
         ]
 
     def stepped(self, directions: Sequence[Layer], rate: float) -> "Network":
@@ -97,8 +97,8 @@ class Network:
         network = Network(layers, self.activation, self.softmax)
         for row, answer in zip(inputs, wanted, strict=True):
             values = network.forward(row)
-            for (weights, biases), before, blame in zip(layers, values, network.backward(values, answer), strict=False):
-                step = rate * blame
+            for (weights, biases), before, delta in zip(layers, values, network.backward(values, answer), strict=False):
+                step = rate * delta
                 weights -= before.mT * step
                 biases -= step
         return network

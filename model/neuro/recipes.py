@@ -8,11 +8,11 @@ class Recipe(NamedTuple):
     activation: str
     softmax: bool
     rate: float
-    goal: float  # the mean error at which it stops, once every row is right
-    updates: int  # the most
-    whole_table: bool  # each update looks at every row and uses Adam; otherwise at one row, with plain descent
-    decay: float  # L2 on the weights
-    glorot: bool  # otherwise weights and biases start uniform in ±0.5
+    goal: float  # Training stops at this mean error, once every row is right.
+    updates: int  # Training stops after this many updates in any case.
+    whole_table: bool  # An update uses every row and Adam, or else one row and plain gradient descent.
+    decay: float  # This is the L2 penalty on the weights.
+    glorot: bool  # Without Glorot's initialisation, weights and biases start uniform in ±0.5.
 
 
 RECIPES = {

@@ -10,7 +10,7 @@ _INPUTS = [
 ]
 _ACTIONS = ["attack", "run", "wander", "hide"]
 
-# Health, knife, gun and enemies as four digits, then the action.
+# Each example is health, knife, gun and enemies as four digits, and then the action.
 _ROWS = """
 2000 wander  2001 wander  2011 attack  2012 attack  2102 hide  2101 attack
 1000 wander  1001 hide    1011 attack  1012 hide    1102 hide  1101 hide
@@ -28,7 +28,7 @@ def reference_network() -> NetworkController:
 
 
 def reference_utility() -> UtilityController:
-    """Curves over the same inputs that behave in much the same way."""
+    """A utility table over the reference network's inputs, which behaves in much the same way."""
     someone = {"range": [0, 1]}
     scores = [
         ("attack", "health", {"weight": 0.9}),

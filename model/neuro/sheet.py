@@ -15,17 +15,17 @@ from ..declare.files import read_decoded
 from ..declare.hints import PLAIN_NUMBER
 from ..declare.words import parse_number
 
-_SEPARATORS = "\t;,|"  # the first wins a tie: `1,5;run` has one number either way
-_SAMPLE = 100_000  # characters that decide the separator
+_SEPARATORS = "\t;,|"  # The first wins a tie, since `1,5;run` has one number either way.
+_SAMPLE = 100_000  # This many characters decide the separator.
 _TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_USUAL_PAGES = ("cp1252", "cp1251", "cp1253")  # each has its own script, so even a short table shows which it is in
+_USUAL_PAGES = ("cp1252", "cp1251", "cp1253")  # Each has its own script, so even a short table shows which it is in.
 _CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 950, 850)), "gbk", "mac_roman")
 _NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?")
 _GROUPED = r"[-+−]?[1-9]\d{0,2}(%s\d{3})+"
 
 
 class Row(NamedTuple):
-    number: int  # as a spreadsheet counts
+    number: int  # Rows are numbered from 1, as in a spreadsheet.
     cells: list[str]
 
     def cell(self, column: int) -> str:
@@ -44,7 +44,7 @@ class Sheet:
     """The header, and the rows below it that are not blank. Errors name the row and the column."""
 
     def __init__(self, path: Path, known: Sequence[str] = ()) -> None:
-        """`known` are the names that it is expected to have."""
+        """`known` are the names that the table is expected to have, which help to tell its encoding."""
         text, self.code_page = read_decoded(
             path, _code_pages("".join(known)), [name for name in known if not name.isascii()]
         )
@@ -81,7 +81,7 @@ class Sheet:
         return [[self._number(row, column, marks) for column in columns] for row in self.rows]
 
     def _decimal_marks(self, columns: Sequence[int]) -> set[str]:
-        """Those of the numbers that can be read in only one way. They settle what 1,234 and 1.234 are."""
+        """The decimal marks of the numbers that can be read in only one way. They settle what 1,234 and 1.234 are."""
         cells = {row.cell(column) for row in self.rows for column in columns}
         plain = (cell for cell in cells if is_number_like(cell) and not re.fullmatch(_GROUPED % "[.,]", cell))
         marks = {found[-1] for cell in plain if (found := re.findall("[.,]", cell))}
@@ -171,6 +171,6 @@ def _value(cell: str, marks: set[str]) -> float:
             if marks == {group}:
                 return parse_number(cell + "0")
             raise InputError(f"{quoted(cell)} could be {cell.replace(group, '')} or {cell}0; write one of those")
-    if re.search(r"\d\s+(?!\d{3}(?!\d))\d", cell):  # a space may only set off thousands
+    if re.search(r"\d\s+(?!\d{3}(?!\d))\d", cell):  # A space may only set off thousands.
         raise InputError(f"expected one number, not {quoted(cell)}")
     return parse_number(cell)

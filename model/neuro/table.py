@@ -14,7 +14,7 @@ _NOTES = ("note", "comment", "remark")
 
 
 def with_table(controller: NetworkController | None, path: Path) -> NetworkController:
-    """With the file's examples. The weights are kept if it has the same inputs, and no new action."""
+    """The controller with the file's examples. It keeps its weights if the inputs are the same and no action is new."""
     old_inputs = {one.name: one for one in controller.inputs} if controller else {}
     old_actions = controller.actions if controller else ()
     with located(source=str(path)):
@@ -51,7 +51,7 @@ def read_inputs(controller: Controller, path: Path) -> Floats:
     with located(source=str(path)):
         sheet = Sheet(path, _names_of(controller))
         named = [(name, one) for one in sheet.columns if (name := known_name(sheet.header.cell(one), names))]
-        if sum(folded(name) == LABEL for name, _ in named) > 1:  # an input has the label's name
+        if sum(folded(name) == LABEL for name, _ in named) > 1:  # An input has the same name as the label column.
             named = [(name, one) for name, one in named if one != _label_last(sheet)[-1]]
         columns = _once_each(sheet, named, names)
         for name in names:
@@ -62,7 +62,7 @@ def read_inputs(controller: Controller, path: Path) -> Floats:
 
 
 def table_warnings(controller: Controller | None, path: Path) -> list[str]:
-    """A file does not say which code page it is in, so the designer is told which was taken."""
+    """A warning that names the code page that was guessed, since a file does not say which it is in."""
     with located(source=str(path)):
         page = Sheet(path, _names_of(controller)).code_page
     return (
@@ -90,7 +90,7 @@ def _label_last(sheet: Sheet) -> list[int]:
 
 
 def _is_notes(sheet: Sheet, column: int) -> bool:
-    """Any other column of words is refused, since it may be an input whose values were spelled out."""
+    """Whether a column holds notes. Any other column of words is refused, as it may be an input spelled out."""
     title = folded(sheet.header.cell(column)).removesuffix("s")
     return title in _NOTES and not any(is_number_like(row.cell(column)) for row in sheet.rows)
 

@@ -25,16 +25,16 @@ class TrainingState:
     network: Network
     rows_seen: int = 0
     updates: int = 0
-    means: Sequence[Layer] = ()  # Adam's running means of the gradients, and of their squares
+    means: Sequence[Layer] = ()  # Adam keeps running means of the gradients, and of their squares.
     squares: Sequence[Layer] = ()
 
 
 @dataclass(frozen=True)
 class BackpropStep:
-    """One example's way through the network, and back."""
+    """One example's pass forward through the network and back, with the numbers that the diagram shows."""
 
     row: int
-    network: Network  # as it was before
+    network: Network  # This is the network before the step.
     values: list[Floats]
     deltas: list[Floats]
     changes: list[Layer]
@@ -48,7 +48,7 @@ class Checkpoint:
     epochs: float
     error: float
     correct: int
-    stopped: str = ""  # "goal", "budget" or "diverged"
+    stopped: str = ""  # The last checkpoint says "goal", "budget" or "diverged".
 
 
 def first_network(controller: NetworkController, seeds: ArrayLike | None = None) -> Network:
@@ -99,7 +99,7 @@ class Trainer:
         return state, BackpropStep(row, before, values, deltas, changes)
 
     def epoch(self, state: TrainingState) -> TrainingState:
-        with np.errstate(all="ignore"):  # overflow is found afterwards, and reported as divergence
+        with np.errstate(all="ignore"):  # Overflow is found afterwards, and reported as divergence.
             if self.recipe.whole_table:
                 gradients = _gradients(state.network, self.inputs, self.wanted)
                 return self._update(state, gradients, self.rows - state.rows_seen % self.rows)
@@ -111,7 +111,7 @@ class Trainer:
         recipe, network, updates = self.recipe, state.network, state.updates + 1
         if not recipe.whole_table:
             return TrainingState(network.stepped(gradients, recipe.rate), state.rows_seen + rows, updates)
-        # Adam: step along the running mean of the gradient, in units of its running size.
+        # Adam steps along the running mean of the gradient, in units of its running size.
         means, squares, directions = [], [], []
         for depth, (layer, gradient) in enumerate(zip(network.layers, gradients, strict=True)):
             gradient = Layer(gradient.weights + recipe.decay * layer.weights, gradient.biases)
@@ -164,7 +164,7 @@ def has_finite_weights(network: Network) -> bool:
 
 
 def train(controller: NetworkController) -> tuple[NetworkController, Checkpoint]:
-    """From the seed's first weights to the end."""
+    """Train from the seed's first weights until the goal or the budget is reached."""
     trainer = Trainer(controller)
     last = trainer.checkpoint(trainer.start())
     for checkpoint in trainer.run(last.state):
@@ -179,7 +179,8 @@ def fitting_seeds(controller: NetworkController, seeds: int) -> Iterator[tuple[f
     for epoch in range(1, trainer.most_epochs + 1):
         state = trainer.epoch(state)
         error, correct = trainer.results(state.network)
-        reached |= (correct == trainer.rows) & (error <= trainer.recipe.goal)  # alone, it would have stopped here
+        # Trained alone, such a seed would stop here.
+        reached |= (correct == trainer.rows) & (error <= trainer.recipe.goal)
         yield (
             1.0 if reached.all() else epoch / trainer.most_epochs,
             reached | ((correct == trainer.rows) & np.isfinite(error)),
@@ -198,5 +199,5 @@ def _blend(memory: float, old: Floats | float, new: Floats) -> Floats:
 
 
 def _adam_direction(mean: Floats, square: Floats, updates: int) -> Floats:
-    """Both running means start at 0, which the divisions make up for."""
+    """Adam's step. Both running means start at 0, which the divisions make up for."""
     return mean / (1 - ADAM_MEMORY**updates) / (np.sqrt(square / (1 - ADAM_SQUARE_MEMORY**updates)) + 1e-8)

@@ -19,7 +19,7 @@ _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "TGA")
 
 
 def picture_in(path: Path) -> Image.Image:
-    """It is read again when the file changes."""
+    """The picture in a file. It is cached until the file changes."""
     with located(source=str(path)):
         try:
             return _read(path, path.stat().st_mtime_ns)
@@ -43,7 +43,7 @@ def _read(path: Path, modified: int) -> Image.Image:
 
 
 def paint_backdrop(image: Bytes, camera: Camera, backdrop: Backdrop) -> None:
-    """Upright on screen, whichever way y runs."""
+    """Blend the backdrop into the image, upright on screen whichever way y runs."""
     picture = picture_in(Path(backdrop.file))
     size = np.multiply(picture.size, backdrop.width / picture.width)
     corner = camera.to_pixels(np.array([backdrop.corner, backdrop.corner + size])).min(axis=0)

@@ -11,14 +11,14 @@ from ..world.units import XY, Box
 
 @dataclass(frozen=True)
 class Camera:
-    x: float = 0.0  # the level position at the middle of the picture
+    x: float = 0.0  # This level position is at the middle of the picture.
     y: float = 0.0
-    scale: float = 10.0  # pixels per metre
+    scale: float = 10.0  # The scale is in pixels per metre.
     width: int = 100
     height: int = 100
     y_up: bool = True
-    density: float = 1.0  # the screen's pixels to each of these
-    light: bool = False  # the theme
+    density: float = 1.0  # A high-density screen has this many pixels to each of the camera's.
+    light: bool = False  # The picture is for the light theme.
 
     def dense(self) -> "Camera":
         """The same view in the screen's own pixels."""
@@ -47,12 +47,12 @@ class Camera:
         return replace(self, x=x, y=y)
 
     def zoomed(self, factor: float, anchor: XY) -> "Camera":
-        """Zoomed so that what is under the anchor pixel stays there."""
+        """The camera zoomed so that what is under the anchor pixel stays there."""
         zoomed = replace(self, scale=min(max(self.scale * factor, 1e-5), 2000.0))
         return zoomed.panned(tuple(anchor - zoomed.to_pixels(self.to_level(anchor))))
 
     def framing(self, box: Box, margin: float = 12, aside: float = 0) -> "Camera":
-        """Showing all of a box, and leaving `aside` more pixels free at the left."""
+        """The camera moved to show all of a box, with `aside` more pixels free at the left."""
         xmin, ymin, xmax, ymax = box
         across = max(self.width - 2 * margin - aside, 1) / max(xmax - xmin, 1e-3)
         upward = max(self.height - 2 * margin, 1) / max(ymax - ymin, 1e-3)

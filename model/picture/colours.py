@@ -43,12 +43,12 @@ BAD = rgb(0xFF7B72)
 REJECTED = rgb(0xC9706B)
 PIN = rgb(0xFF8FD8)
 
-# Based on the Okabe-Ito set, which stays distinct with every common kind of colour blindness.
+# These are based on the Okabe-Ito set, which stays distinct with every common kind of colour blindness.
 _DISTINCT = [rgb(code) for code in (0x56B4E9, 0xE69F00, 0xD98BB5, 0x2FBF91, 0xF0E442, 0xE8702A, 0x6D8DFF, 0xC9CED8)]
 
 _SHADES = [rgb(code) for code in (0x7F9AD0, 0xC79A6B, 0x6FB897, 0xAE8CCB, 0xB5AD6A, 0xC47F8F)]
 
-# Evenly spaced samples of viridis (van der Walt and Smith, CC0), without its darkest tenth.
+# These are evenly spaced samples of viridis (van der Walt and Smith, CC0), without its darkest tenth.
 HEAT = [0x482475, 0x414487, 0x355F8D, 0x2A788E, 0x21918C, 0x22A884, 0x44BF70, 0x7AD151, 0xBDDF26, 0xFDE725]
 CHANGE = [0x4DA3FF, 0x3E6EA8, 0x565C68, 0xB07F36, 0xFFAE34]
 
@@ -57,7 +57,7 @@ class Exact(tuple[int, int, int, int]):
     """A colour that stands for a value, and so is the same in both themes."""
 
 
-# How bright a colour is in the dark theme, and in the light one.
+# The first row is a colour's brightness in the dark theme, and the second its brightness in the light one.
 _BRIGHTNESS = ((0, 20, 31, 50, 75, 105, 125, 160, 232, 255), (255, 254, 240, 219, 192, 160, 128, 96, 28, 12))
 _IN_LIGHT = {
     VOID[:3]: (247, 248, 250),
@@ -70,12 +70,12 @@ _IN_LIGHT = {
 
 @functools.lru_cache(4096, typed=True)
 def in_light(colour: Colour) -> Colour:
-    """Colours are written for the dark theme. The light one keeps their hue and turns their brightness round."""
+    """A dark theme's colour as the light theme shows it: with the same hue, and its brightness turned round."""
     if isinstance(colour, Exact):
         return colour
     channels = np.array(colour[:3], np.float64)
     was = float(channels @ (0.299, 0.587, 0.114))
-    wanted = max(np.interp(was, *_BRIGHTNESS), min(np.ptp(channels), 98))  # a vivid colour must not turn black
+    wanted = max(np.interp(was, *_BRIGHTNESS), min(np.ptp(channels), 98))  # A vivid colour must not turn black.
     turned = np.clip(wanted + (channels - was) * (0.8 if wanted > was else 1), 0, 255)
     red, green, blue = _IN_LIGHT.get(colour[:3]) or turned.round().astype(int).tolist()
     return red, green, blue, colour[3]

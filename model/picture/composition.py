@@ -18,7 +18,7 @@ from .entities import entity_marks
 from .label_placer import LabelPlacer
 from .layers import Layer, layer_of
 from .marks import Mark, line
-from .scenario import doings
+from .scenario import action_labels
 
 OVERLAYS = {"navgraph": "Navgraph", "names": "Names and heights", "islands": "Islands", "chokepoints": "Chokepoints"}
 USUAL_OVERLAYS = frozenset({"navgraph", "names"})
@@ -33,7 +33,7 @@ class Shot:
     stage: Stage = RESULT
     frozen: Trace | None = None
     overlays: frozenset[str] = USUAL_OVERLAYS
-    layer: Layer | None = None  # in place of the stage's
+    layer: Layer | None = None  # If given, this is drawn in place of the stage's layer.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +41,12 @@ class Picture:
     shot: Shot
     layer: Layer | None
     image: Bytes
-    placer: LabelPlacer  # where entities and labels are
-    marks: list[Mark]  # what is fixed to the level; entities and the legend go on top
+    placer: LabelPlacer  # It knows where the entities and labels are, so that later labels avoid them.
+    marks: list[Mark]  # These marks are fixed to the level. Entities and the legend go on top.
 
     @cached_property
     def legend(self) -> list[Mark]:
-        """With the scale, in the bottom corners."""
+        """The marks of the legend and the scale bar, in the bottom corners."""
         camera = self.shot.camera
         return [
             *(overlay.legend_marks(self.layer, (8, camera.height - 8)) if self.layer else ()),
@@ -55,7 +55,7 @@ class Picture:
 
 
 def compose(shot: Shot) -> Picture:
-    from .painter import paint  # numba takes a while to import
+    from .painter import paint  # The painter imports numba, which is slow.
 
     evaluation, camera = shot.evaluation, shot.camera
     layer = shot.layer or (
@@ -63,8 +63,8 @@ def compose(shot: Shot) -> Picture:
     )
     trace, request = evaluation.trace, evaluation.request
     moment = request.moment
-    now = moment.situation if moment and moment.tick else None  # at the start, the canvas shows them as placed
-    placer = entity_marks(request.project, camera, now, moment and doings(moment)).placer
+    now = moment.situation if moment and moment.tick else None  # At the start, the canvas shows the entities as placed.
+    placer = entity_marks(request.project, camera, now, moment and action_labels(moment)).placer
     marks: list[Mark] = []
     if "names" in shot.overlays:
         # Names give way to entities that stand still, but do not hop about in a simulation.

@@ -35,8 +35,8 @@ class ContactSheet:
 
 
 def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, whole: Camera) -> ContactSheet:
-    """`whole` gives the size and the look."""
-    from .painter import paint  # numba takes a while to import
+    """The tiles painted side by side. The camera `whole` gives the sheet's size and theme."""
+    from .painter import paint  # The painter imports numba, which is slow.
 
     width, height, dense = whole.width, whole.height, whole.dense()
     columns = max(range(1, len(tiles) + 1), key=lambda n: min(width / n, height / -(-len(tiles) // n) - CAPTION))

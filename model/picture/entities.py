@@ -18,7 +18,7 @@ _MOST_AVOIDED = 60
 _NOSE = ((4, 6), (17, 0), (4, -6))
 
 
-class Cast(NamedTuple):
+class EntityMarks(NamedTuple):
     marks: list[Mark]
     placer: LabelPlacer
 
@@ -30,7 +30,7 @@ def entity_marks(
     remarks: Mapping[str, str] | None = None,
     most_names: int = 25,
     colour_of: Mapping[str, colours.Colour] | None = None,
-) -> Cast:
+) -> EntityMarks:
     """The entities as they start, or as they are `now` in a simulation."""
     entities, colour_of = (now or project).entities, colour_of or colours.entity_colours(project.entities)
     in_role = {
@@ -59,4 +59,4 @@ def entity_marks(
             marks += placer.label(name, around, colour, needed=bool(remark))
         drawn.append(marks)
     # Self and the target choose first, and lie on top.
-    return Cast([mark for marks in reversed(drawn) for mark in marks], placer)
+    return EntityMarks([mark for marks in reversed(drawn) for mark in marks], placer)

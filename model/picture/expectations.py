@@ -15,7 +15,7 @@ from .marks import Dot, Mark, cross, line
 
 
 def verdict_style(verdict: Verdict | None) -> tuple[str, Colour]:
-    """A sign as well as a colour."""
+    """A sign and a colour for a verdict, so that colour is not the only cue."""
     return ("…", colours.DIM) if verdict is None else ("✓", colours.GOOD) if verdict.passed else ("×", colours.BAD)
 
 

@@ -64,7 +64,7 @@ def simulation_film(
         shown = moment.living_agent.query if by_action and moment.living_agent else query
         shown = shown if shown in project.queries else None
         shot = Shot(evaluate(Request(project, shown, moment=moment)), camera, overlays=overlays)
-        caption = "  ·  ".join(filter(None, [project.name, _doing(moment, shown)]))
+        caption = "  ·  ".join(filter(None, [project.name, _agent_caption(moment, shown)]))
         return _frame(shot, caption, f"{clock.time_of(moment.tick):.1f} s")
 
     return Film(len(ticks), draw, min(stride * clock.tick, LONGEST_FRAME))
@@ -77,7 +77,7 @@ def _moment_at(player: Player, project: Project, tick: int, agent: str | None) -
     return played.moment
 
 
-def _doing(moment: Moment, query: str | None) -> str:
+def _agent_caption(moment: Moment, query: str | None) -> str:
     agent, target = moment.situation.agent, moment.situation.target
     if agent is None:
         return ""
@@ -85,7 +85,7 @@ def _doing(moment: Moment, query: str | None) -> str:
 
 
 def _camera(level: Level) -> Camera:
-    """The whole level, with room for the legend beside it and the caption above."""
+    """A camera on the whole level, with room for the legend beside it and the caption above."""
     xmin, ymin, xmax, ymax = level.bounds
     natural = (WIDTH - overlay.LEGEND_WIDTH) * (ymax - ymin) / (xmax - xmin)
     height = int(min(max(natural, 220), MOST_HEIGHT - CAPTION_ROW))

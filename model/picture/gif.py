@@ -13,7 +13,7 @@ from . import colours
 
 MOST_FRAMES, LAST_SECONDS = 240, 3.0
 _SAMPLED_FRAMES, _HEAT_SHADES = 8, 48
-_MOST_COLOURS = 255  # the last index stands for a pixel that has not changed
+_MOST_COLOURS = 255  # The last index stands for a pixel that has not changed.
 
 
 class Film(NamedTuple):
@@ -21,7 +21,7 @@ class Film(NamedTuple):
 
     length: int
     draw: Callable[[int], Image.Image]
-    seconds: float  # for each frame but the last
+    seconds: float  # Each frame but the last is shown for this long.
 
 
 def gif_of(film: Film, report: Callable[[str], None] = lambda _: None) -> bytes:
@@ -63,7 +63,7 @@ def _channels(codes: np.ndarray) -> Bytes:
 
 
 class _Palette:
-    """One for the whole film, so that nothing flickers, and with no dithering, so that text stays sharp."""
+    """One palette for the whole film, so that nothing flickers. It does not dither, so that text stays sharp."""
 
     def __init__(self, samples: Sequence[Bytes]) -> None:
         codes, counts = np.unique(np.concatenate([_codes(one).ravel() for one in samples]), return_counts=True)
@@ -79,12 +79,12 @@ class _Palette:
                 chosen.append(found[:, np.argmax(errors * weights)])
             errors = np.minimum(errors, np.square(found - chosen[place].astype(np.float32)[:, None]).sum(axis=0))
         self._colours = np.unique(np.array(chosen, np.uint8), axis=0)
-        self._places = np.zeros(1 << 24, np.uint8)  # one more than the nearest's place, once a colour has been met
+        self._places = np.zeros(1 << 24, np.uint8)  # A colour that was met has its nearest's index plus one.
         self.data = self._colours.tobytes()
 
     def indexed(self, pixels: Bytes) -> Image.Image:
-        """Pillow's own matching drops each channel's last two bits, which shows between dark greys."""
-        from scipy.spatial import KDTree  # slow to import
+        """The pixels in this palette. Pillow's own matching drops two bits a channel, which shows in dark greys."""
+        from scipy.spatial import KDTree  # SciPy is slow to import.
 
         codes = _codes(pixels)
         new = np.unique(codes[self._places[codes] == 0])

@@ -8,7 +8,7 @@ from .marks import Mark, label, text_width
 
 
 class LabelPlacer:
-    """The spots that are taken on screen, each one line high: its middle and half its width."""
+    """Remembers the spots that are taken on screen, each one line high, as its middle and half its width."""
 
     def __init__(self, taken: Iterable[tuple[float, float, float]] = ()) -> None:
         self.taken = list(taken)

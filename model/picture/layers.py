@@ -16,10 +16,10 @@ from .colours import CHANGE, HEAT, Colour
 
 
 class Look(enum.Enum):
-    FAINT = enum.auto()  # a small dot: out of the running for some other reason
-    REJECTED = enum.auto()  # a cross
-    PLAIN = enum.auto()  # a round dot: in the running, not scored
-    HEAT = enum.auto()  # a square in the colour of its value
+    FAINT = enum.auto()  # A small dot marks a point that is out for some other reason.
+    REJECTED = enum.auto()  # A cross marks a point that this stage rejects.
+    PLAIN = enum.auto()  # A round dot marks a point that is still in, but not scored.
+    HEAT = enum.auto()  # A square has the colour of the point's value.
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Group:
     words: str
     xy: Floats
     values: Floats | None = None
-    colour: Colour | None = None  # in place of the look's own, or of the colours of values
+    colour: Colour | None = None  # If given, this replaces the look's colour and the colours of values.
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,12 @@ class Layer:
     groups: list[Group]
     range: tuple[float, float] | None = None
     stops: list[int] = field(default_factory=lambda: HEAT)
-    arrows: Floats | None = None  # from x, y to x, y
+    arrows: Floats | None = None  # A row is (from x, from y, to x, to y).
     picks: Floats | None = None
 
 
 def mark_size(trace: Trace, level: Level | None = None) -> float:
-    """In metres. Marks fill the gaps between points, but a few far apart do not become slabs."""
+    """The size of a point's mark in metres. Marks fill the gaps, but a few far apart do not become slabs."""
     spacing, largest = float(trace.points.spacing), 1.5 * (level.navigation.scale() if level else 1.0)
     if spacing <= largest or not len(trace.generated):
         return min(spacing, largest)

@@ -49,7 +49,7 @@ class Dot(NamedTuple):
 
 
 class Text(NamedTuple):
-    at: XY  # the top left corner
+    at: XY  # This is the top left corner.
     text: str
     colour: Colour
     size: int

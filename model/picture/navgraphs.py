@@ -21,7 +21,7 @@ G = TypeVar("G", bound=Graph)
 _TINT = 80
 
 
-class GraphArt(Generic[G]):
+class GraphPainter(Generic[G]):
     def __init__(self, raster: Raster, graph: G) -> None:
         self.raster, self.graph = raster, graph
 
@@ -37,22 +37,22 @@ class GraphArt(Generic[G]):
         raise NotImplementedError
 
     def faults(self) -> None:
-        """What goes over the obstacles."""
+        """Paint the parts of the graph that obstacles cut off, on top of those obstacles."""
 
     def islands(self) -> None:
         raise NotImplementedError
 
 
-def art_of(raster: Raster, graph: Any) -> GraphArt[Any]:
-    return {GridGraph: GridArt, MeshGraph: MeshArt, WaypointGraph: WaypointArt}[type(graph)](raster, graph)
+def painter_for(raster: Raster, graph: Any) -> GraphPainter[Any]:
+    return {GridGraph: GridPainter, MeshGraph: MeshPainter, WaypointGraph: WaypointPainter}[type(graph)](raster, graph)
 
 
 def _island_colours(islands: Ints, alpha: int) -> Floats:
     palette = np.array([faded(colours.distinct(index), alpha) for index in range(8)], np.float64)
-    return palette[np.where(islands == 0, 0, 1 + (islands - 1) % 7)]  # only the largest has the first colour
+    return palette[np.where(islands == 0, 0, 1 + (islands - 1) % 7)]  # Only the largest has the first colour.
 
 
-class GridArt(GraphArt[GridGraph]):
+class GridPainter(GraphPainter[GridGraph]):
     def _cells(self) -> tuple[Ints, Ints]:
         """The row of cells under each row of pixels, and likewise the columns; -1 off the grid."""
         camera, lattice = self.raster.camera, self.graph.lattice
@@ -73,7 +73,7 @@ class GridArt(GraphArt[GridGraph]):
         fill_cells(self.raster.image, self.graph.walkable, *self._cells(), shades.view(np.uint32).ravel())
 
     def links(self) -> None:
-        """Longer links appear as the view closes in, so that the mesh never turns into a smear."""
+        """Paint the links. Longer ones appear as the view closes in, so that the grid never turns into a smear."""
         raster, graph, lattice = self.raster, self.graph, self.graph.lattice
         cell_pixels = lattice.cell * raster.camera.scale
         if cell_pixels < 4.5:
@@ -98,7 +98,7 @@ class GridArt(GraphArt[GridGraph]):
         ]
 
 
-class MeshArt(GraphArt[MeshGraph]):
+class MeshPainter(GraphPainter[MeshGraph]):
     def floor(self, show_blocked: bool) -> None:
         self._backing(colours.BLOCKED if show_blocked or self.graph.geometry.floor else colours.FLOOR)
         self.raster.fill([self.graph.rim], [self.raster.paint(colours.FLOOR)])
@@ -115,10 +115,10 @@ class MeshArt(GraphArt[MeshGraph]):
         self.raster.fill([self.graph.rim[owners == island] for island in shown], paints)
 
 
-class WaypointArt(GraphArt[WaypointGraph]):
+class WaypointPainter(GraphPainter[WaypointGraph]):
     @property
     def _size(self) -> int:
-        """Of a waypoint, in pixels."""
+        """The size of a waypoint, in pixels."""
         spans = lengths(self.graph.lines[:, 2:] - self.graph.lines[:, :2])
         return int(min(max(np.median(spans) * self.raster.camera.scale / 5, 3), 9)) if len(spans) else 9
 
@@ -128,7 +128,7 @@ class WaypointArt(GraphArt[WaypointGraph]):
         raster.lines(graph.lines[graph.uncut & ~slow], faded(colours.NAVGRAPH, 60 if len(graph.lines) > 300 else 170))
         raster.lines(graph.lines[graph.uncut & slow], colours.SLOW_AREA)
         starts, ends = np.hsplit(graph.lines[graph.one_way & long], 2)
-        raster.barbs(starts + 0.6 * (ends - starts), starts, colours.INK)
+        raster.arrowheads(starts + 0.6 * (ends - starts), starts, colours.INK)
         raster.stamp(graph.xy[graph.walkable], colours.NAVGRAPH, disc(self._size))
 
     def faults(self) -> None:

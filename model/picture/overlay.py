@@ -30,7 +30,7 @@ def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera, placer: 
     sizes = (boxes[:, 2:] - boxes[:, :2]) * camera.scale
     candidates = np.flatnonzero(camera.shows(centres) & (sizes.max(axis=1) > 26))
     largest = candidates[np.argsort(-sizes[candidates].prod(axis=1))][:MOST_NAMES]
-    for index in largest[::-1].tolist():  # the smallest choose first, as the larger have room to give way
+    for index in largest[::-1].tolist():  # The smallest choose first, as the larger have room to give way.
         shape, figure_text = shapes[index], shape_figure(shapes[index])
         if sum(map(len, shape.rings)) > 64:
             continue
@@ -131,7 +131,7 @@ def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera) -> Iterator[Mark]:
 
 
 def legend_marks(layer: Layer, corner: XY) -> Iterator[Mark]:
-    """A card whose bottom left corner is given."""
+    """The legend, as a card with its bottom left at `corner`."""
     groups = [group for group in reversed(layer.groups) if len(group.xy)]
     heat = layer.range if any(group.values is not None for group in groups) else None
     left, width, y = corner[0] + 10, LEGEND_WIDTH - 20, corner[1] - 32 - 18 * len(groups) - (32 if heat else 0)
@@ -162,13 +162,8 @@ def _key(group: Group, at: XY, layer: Layer) -> list[Mark]:
     if look is Look.REJECTED:
         return cross(at, 3.5, colours.REJECTED)
     if look is Look.HEAT:
-        return [
-            Block(
-                (at[0] - 4, at[1] - 4),
-                (at[0] + 5, at[1] + 5),
-                group.colour or colours.Exact(colours.rgb(layer.stops[-3])),
-            )
-        ]
+        colour = group.colour or colours.Exact(colours.rgb(layer.stops[-3]))
+        return [Block((at[0] - 4, at[1] - 4), (at[0] + 5, at[1] + 5), colour)]
     return [Dot(at, 4, colours.GOOD) if look is Look.PLAIN else Dot(at, 2, colours.DIM)]
 
 

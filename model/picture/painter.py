@@ -17,11 +17,11 @@ from .backdrop import paint_backdrop
 from .camera import Camera
 from .colours import faded
 from .layers import Layer, Look
-from .navgraphs import art_of
+from .navgraphs import painter_for
 from .raster import Raster, cross, disc
 from .styles import area_colour, obstacle_colour
 
-# How much lighter the ground is for each metre of height.
+# The ground gets this much lighter for each metre of height.
 _LIGHT_PER_METRE = 9.0
 # However far out the view is, a point gets this many pixels if there is room.
 _LEGIBLE = 9.0
@@ -36,13 +36,13 @@ def paint(
 ) -> Bytes:
     """An RGBA image, top row first."""
     raster, geometry, level = Raster(camera), world.geometry, world.level
-    navgraph, areas = art_of(raster, world.graph), geometry.areas()
+    navgraph, areas = painter_for(raster, world.graph), geometry.areas()
     navgraph.floor("navgraph" in overlays)
     _surfaces(raster, geometry.surfaces, geometry.floor.lowest if geometry.floor else 0.0)
     if geometry.mesh_walls is not None:
         raster.fill(geometry.mesh_walls.polygons, [raster.paint(colours.WALL)] * len(geometry.mesh_walls.polygons))
     if backdrop is not None and not is_on_another_computer(backdrop.file):
-        with contextlib.suppress(InputError):  # it is listed among the problems
+        with contextlib.suppress(InputError):  # A missing backdrop is listed among the problems.
             paint_backdrop(raster.image, raster.camera, backdrop)
     raster.fill(areas.polygons, [raster.paint(faded(area_colour(area), 95), striped=True) for area in level.areas])
     if "islands" in overlays:
@@ -65,7 +65,7 @@ def paint(
 
 
 def _surfaces(raster: Raster, surfaces: Prisms, base: float) -> None:
-    """Higher is lighter, or in the light theme darker. The highest is painted last, as it is the one that counts."""
+    """Paint raised ground, lighter as it rises (darker in the light theme). The highest goes on top."""
     tops = np.bincount(surfaces.outlines.owners, surfaces.walls[:, 4])
     order = np.argsort(tops / [len(edges) for edges in surfaces.polygons], kind="stable")
     planes = surfaces.planes[order]
@@ -114,4 +114,4 @@ def _arrows(raster: Raster, arrows: Floats, gap: float) -> None:
     raster.lines(arrows, colours.WARNING)
     tails, heads = np.hsplit(arrows[lengths(arrows[:, :2] - arrows[:, 2:]) * raster.camera.scale > 7], 2)
     short_of_the_dot = min(gap * 0.22, 6) / (lengths(heads - tails)[:, None] * raster.camera.scale)
-    raster.barbs(heads + (tails - heads) * short_of_the_dot, tails, colours.WARNING)
+    raster.arrowheads(heads + (tails - heads) * short_of_the_dot, tails, colours.WARNING)

@@ -8,7 +8,7 @@ from .marks import Block, Dot, Line, Mark, Patch, Text, font
 
 
 def draw_marks(image: Image.Image, marks: Iterable[Mark]) -> None:
-    """Pillow does not smooth edges, so the marks are drawn large and then shrunk."""
+    """Draw the marks into the image. Pillow does not smooth edges, so they are drawn large and then shrunk."""
     zoom = 3 if image.width <= 2500 else 1
     large = image.convert("RGB").resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
     draw = ImageDraw.Draw(large, "RGBA")

@@ -59,14 +59,14 @@ def check_png_name(path: Path) -> None:
 
 
 def save_png(shot: Shot, path: Path, width: int = 1400) -> None:
-    """The shot's stage over the whole level, with the legend beside it and a caption."""
+    """Save the shot's stage over the whole level, with the legend beside it and a caption."""
     request, shown = shot.evaluation.request, shot.evaluation.shown
     outcome = f"option {quoted(shown.name)} {shown.status.value}" if shown else "nothing was run"
     _write(_sheet(shot, f"{request.query or request.project.name}: {outcome}", width), path)
 
 
 def save_sweep_png(sweep: Sweep, world: "LevelWorld", show: str, path: Path, width: int = 1400) -> None:
-    """One of a sweep's maps. A varied number also gets a chart."""
+    """Save one of a sweep's maps. A varied number also gets a chart."""
     plan, change = sweep.plan, sweep.plan.change
     shot = Shot(Evaluation(Request(plan.project, plan.query), world), Camera(), layer=sweep_layer(sweep, show))
     if isinstance(change, Move):
@@ -89,14 +89,8 @@ def _sheet(shot: Shot, caption: str, width: int) -> Image.Image:
     camera = Camera(width=inner, height=height, y_up=project.level.y_axis == "up").framing(project.level.bounds)
     picture = compose(replace(shot, camera=camera))
     level = Image.fromarray(picture.image)
-    draw_marks(
-        level,
-        [
-            *picture.marks,
-            *entity_marks(project, camera, moment and moment.situation).marks,
-            *overlay.scale_marks(camera),
-        ],
-    )
+    entities = entity_marks(project, camera, moment and moment.situation).marks
+    draw_marks(level, [*picture.marks, *entities, *overlay.scale_marks(camera)])
 
     sheet = Image.new("RGBA", (width, height + _CAPTION_ROW), colours.VOID)
     sheet.paste(level, (_LEGEND_COLUMN, _CAPTION_ROW))

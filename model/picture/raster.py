@@ -30,14 +30,14 @@ class Raster:
     def lines(self, segments: Floats, colour: Colour) -> None:
         draw_lines(self.image, self._pixels(segments), np.array(self.themed(colour), np.float64))
 
-    def barbs(self, tips: Floats, tails: Floats, colour: Colour) -> None:
-        """Arrowheads that point away from the tails."""
+    def arrowheads(self, tips: Floats, tails: Floats, colour: Colour) -> None:
+        """Draw arrowheads that point away from the tails."""
         back = (tails - tips) / (lengths(tails - tips)[:, None] * self.camera.scale)
         for way in (1, -1):
             self.lines(np.hstack([tips, tips + 5 * back + way * 3 * back[:, ::-1] * (1, -1)]), colour)
 
     def fill(self, polygons: list[Floats], paints: list[tuple[float, ...]] | Floats) -> None:
-        """Each polygon is its edges. A paint is (r, g, b, a, stripes, light, light by x, light by y)."""
+        """Fill polygons, given as edges. A paint is (r, g, b, a, stripes, light, light by x, light by y)."""
         firsts, edges = np.cumsum([0, *map(len, polygons)]), np.concatenate([np.empty((0, 4)), *polygons])
         fill_polygons(self.image, self._pixels(edges), firsts, rows(paints, 8))
 

@@ -53,7 +53,7 @@ def _senses(perception: Perception, agent: Entity, camera: Camera) -> Iterator[M
     centre, width = np.array(agent.position), perception.field_of_view
     here = camera.to_pixels(centre).tolist()
     rim = camera.to_pixels(arc(centre, perception.sight_range, agent.facing, width)).tolist()
-    for part in (rim[:25], rim[24:]) if width > 180 else (rim,):  # a patch must be convex
+    for part in (rim[:25], rim[24:]) if width > 180 else (rim,):  # A patch must be convex.
         yield Patch([here, *part], faded(colours.ACCENT, 22))
     yield line(rim if width >= 360 else [here, *rim, here], faded(colours.ACCENT, 190))
     if perception.keeping_range > perception.sight_range:
@@ -79,7 +79,7 @@ def action_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera
             yield line(camera.to_pixels([entity.position, target.position]), colours.BAD, 3)
 
 
-def doings(moment: Moment) -> dict[str, str]:
+def action_labels(moment: Moment) -> dict[str, str]:
     """What to say after each living agent's name: its action and its health."""
     alive = (entity for name in moment.state.walkers if (entity := moment.state.entities.get(name)))
     return {
@@ -97,7 +97,7 @@ def cast_marks(
     entities: Sequence[Entity] | None = None,
     colour_of: Mapping[str, Colour] | None = None,
 ) -> Iterator[Mark]:
-    """Everyone as they start or at a moment. `entities` stand in for the moment's own, which may be an edit behind."""
+    """Marks for all entities, at the start or at a moment. `entities` replace the moment's, which may be stale."""
     colour_of = colour_of or colours.entity_colours(project.entities)
     if routes:
         yield from route_marks(project.entities, colour_of, camera)
@@ -107,4 +107,4 @@ def cast_marks(
     for draw in (selector_marks, action_marks):
         yield from draw(moment, colour_of, camera)
     now = moment.situation if entities is None else replace(moment.situation, entities=entities)
-    yield from entity_marks(project, camera, now, doings(moment), colour_of=colour_of).marks
+    yield from entity_marks(project, camera, now, action_labels(moment), colour_of=colour_of).marks

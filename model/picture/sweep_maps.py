@@ -9,7 +9,7 @@ from ..declare.errors import InputError, unknown
 from ..declare.words import figure
 from ..query.assess import extent
 from ..tuning.sweep_plans import Move, Vary
-from ..tuning.sweeps import LARGEST_PILE, Sweep
+from ..tuning.sweeps import LARGEST_SQUARE, Sweep
 from ..world.units import XY
 from . import colours
 from .layers import Group, Layer, Look
@@ -33,22 +33,23 @@ def check_map(show: str) -> None:
 
 
 def sweep_layer(sweep: Sweep, show: str) -> Layer:
-    """A varied number has no place in the level, so its layer is always where the picks go, coloured by the number."""
+    """The layer of one of the MAPS. For a varied number it is always the picks, coloured by that number."""
     check_map(show)
     change = sweep.plan.change
     if isinstance(change, Vary):
         picks = Group(Look.HEAT, "picks", sweep.picks[sweep.found, :2], sweep.inputs[sweep.found, 0])
         return Layer(f"Pick by {change.name}", 1.0, [picks], (change.low, change.high))
     if show == "picks":
-        xy, counts = sweep.piles(size := min(change.spacing, LARGEST_PILE))
+        xy, counts = sweep.piles(size := min(change.spacing, LARGEST_SQUARE))
         heat = counts.astype(np.float64)
         return Layer(MAPS[show], size, [Group(Look.HEAT, "squares", xy, heat)], extent(heat))
-    return _where_it_stood(sweep, change, show)
+    return _by_position(sweep, change, show)
 
 
-def _where_it_stood(sweep: Sweep, change: Move, show: str) -> Layer:
-    corner, near = np.array(sweep.plan.project.level.bounds[:2]), sweep.stand_ins
-    xy = corner + ((sweep.inputs - corner) // change.spacing + 0.5) * change.spacing  # the middles of their squares
+def _by_position(sweep: Sweep, change: Move, show: str) -> Layer:
+    corner, near = np.array(sweep.plan.project.level.bounds[:2]), sweep.nearest_done
+    # Samples are drawn at their squares' middles.
+    xy = corner + ((sweep.inputs - corner) // change.spacing + 0.5) * change.spacing
     found, nothing = sweep.found[near], sweep.nothing[near]
     if show == "nothing":
         groups = [Group(Look.FAINT, "find a point", xy[found]), _flat("find nothing", xy[nothing], colours.BAD)]
@@ -104,7 +105,7 @@ def chart_marks(sweep: Sweep, show: str, low: XY, high: XY) -> Iterator[Mark]:
     yield text(((left + right) / 2, bottom + 32), shortened(change.label, right - left), align=0.5)
 
     key, run = left + 170.0, np.flatnonzero(sweep.done)
-    run = run[:: len(run) // 600 + 1]  # more would not show
+    run = run[:: len(run) // 600 + 1]  # More samples would not show.
     for index, name in enumerate(sweep.option_names):
         if (answers := sweep.options[run] == index).any():
             colour = colours.distinct(index)

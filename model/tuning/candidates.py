@@ -10,7 +10,7 @@ from ..query.query import Option
 from ..query.tests import TESTS, PointTest
 from ..world.entities import BUILT_IN_CONTEXTS, QueryContext
 
-# The plainer first, since of two that do as well the earlier is offered.
+# The plainer tests come first, since of two that do equally well the earlier is offered.
 _RELATIVE = ("distance", "visible", "path_length", "elevation", "facing", "directness", "low_cover", "path_exposure")
 _MORE_FIELDS: dict[str, list[dict[str, Any]]] = {
     "visible": [{"item_height": 0.9}, {}],
@@ -18,11 +18,11 @@ _MORE_FIELDS: dict[str, list[dict[str, Any]]] = {
     "path_exposure": [{"unreachable": "keep"}],
 }
 _NEVER_OF_SELF = ("directness", "low_cover", "path_exposure")
-MOST_NAMES = 6  # of contexts, area tags or attributes
+MOST_NAMES = 6  # Only this many contexts, area tags or attributes are tried, to keep the search short.
 
 
 def unused_tests(project: Project, option: Option) -> Iterator[PointTest]:
-    """Each scores with weight 0, and measures what no scored test of the option does."""
+    """Tests that measure what no scored test of the option does, each with a weight of 0."""
     scored = {test.measuring() for test in option.tests if test.score and test.enabled and not test.when}
     taken = {test.id for test in option.tests}
     for kind, fields in _kinds(project):

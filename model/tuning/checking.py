@@ -42,7 +42,7 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
 
 
 def warnings_of(project: Project, verdicts: Sequence[Verdict]) -> list[str]:
-    """What lets expectations pass without meaning what they seem to: skipped tests, and names that bear on nothing."""
+    """Warnings about what lets expectations pass by accident: skipped tests, and names that bear on nothing."""
     warnings, attributes = [], {name for _, name in names_used(project, "attribute")}
     attributes.update(name for entity in project.entities for name in entity.attributes)
     for verdict in verdicts:
@@ -54,7 +54,7 @@ def warnings_of(project: Project, verdicts: Sequence[Verdict]) -> list[str]:
 
 
 class _Scenarios:
-    """Expectations in the same situation share one replay."""
+    """Plays the scenario for expectations on selectors. Those in the same situation share one playthrough."""
 
     def __init__(self, project: Project, world: "LevelWorld", expectations: Sequence[Expectation]) -> None:
         self._project, self._world = project, world
@@ -90,7 +90,7 @@ class _Scenarios:
 
 
 def junit_report(title: str, verdicts: Sequence[Verdict]) -> bytes:
-    """An open expectation counts as skipped, as test runners report an expected failure."""
+    """The verdicts as JUnit XML. An open expectation is skipped, as test runners report an expected failure."""
 
     def element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
         texts = {key: NOT_IN_XML.sub("\ufffd", str(value)) for key, value in attributes.items()}

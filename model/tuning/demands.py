@@ -19,11 +19,11 @@ from .weights import Weights
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
 
-_BEYOND = 1e30  # further than any total; unlike infinity, it can be subtracted from itself
+_BEYOND = 1e30  # This is beyond any total and, unlike infinity, can be subtracted from itself.
 
 
 @dataclass(frozen=True, eq=False)
-class Lead:
+class Constraint:
     """`count` good points must beat every bad one. A point is a row whose product with (*weights, 1) is its total.
 
     With `factors`, each multiple of the best good total must. With `spacing`, points near a pick do not count.
@@ -34,10 +34,10 @@ class Lead:
     count: int = 1
     factors: tuple[float, ...] = (1.0,)
     spacing: float = 0.0
-    xy: Floats | None = None  # of the good points and then the bad, if there is a spacing
+    xy: Floats | None = None  # A spacing needs the positions of the good points, and then of the bad.
 
     def margins(self, trials: Floats) -> Floats:
-        """By how much, for each row of (*weights, 1)."""
+        """By how much the constraint holds, for each row of (*weights, 1)."""
         good, bad = trials @ self.good.T, trials @ self.bad.T
         if self.xy is not None:
             return self._spaced(np.hstack([good, bad]), self.xy)
@@ -54,37 +54,42 @@ class Lead:
         return least
 
     def moves_with(self) -> Bools:
-        """The columns that bear on it. What adds the same to every total changes no order."""
+        """Which columns bear on the constraint. What adds the same to every total changes no order."""
         rows = np.vstack([self.good, self.bad])
         return (np.ptp(rows, axis=0) if self.factors == (1.0,) else np.abs(rows).max(axis=0)) > EPSILON
 
 
-Way = list[Lead]
+Alternative = list[Constraint]
 
 
 @dataclass(frozen=True, eq=False)
 class Demand:
-    """An expectation holds if every lead of one of its ways does. There is a way for each option that could answer."""
+    """An expectation holds if all constraints of one alternative do. Each option that could answer gives one."""
 
-    ways: list[Way]
+    alternatives: list[Alternative]
 
     @property
-    def leads(self) -> list[Lead]:
-        return [lead for way in self.ways for lead in way]
+    def constraints(self) -> list[Constraint]:
+        return [constraint for alternative in self.alternatives for constraint in alternative]
 
     def margins(self, trials: Floats) -> Floats:
         best = np.full(len(trials), -_BEYOND)
-        for way in self.ways:
-            best = np.maximum(best, np.min([lead.margins(trials) for lead in way], axis=0) if way else _BEYOND)
+        for alternative in self.alternatives:
+            best = np.maximum(
+                best,
+                np.min([constraint.margins(trials) for constraint in alternative], axis=0) if alternative else _BEYOND,
+            )
         return best
 
     def moves_with(self, width: int) -> Bools:
-        """The weights that can decide it."""
-        leads = self.leads if all(self.ways) else []
-        return np.any([np.zeros(width + 1, np.bool_), *(lead.moves_with() for lead in leads)], axis=0)[:-1]
+        """Which weights can decide whether the demand is met."""
+        constraints = self.constraints if all(self.alternatives) else []
+        return np.any(
+            [np.zeros(width + 1, np.bool_), *(constraint.moves_with() for constraint in constraints)], axis=0
+        )[:-1]
 
     def over(self, columns: Ints, values: Floats) -> "Demand":
-        """In terms of some of the weights, the others being fixed at their values."""
+        """The demand in terms of some of the weights, with the others fixed at their values."""
         fixed = np.append(values, 1.0)
         fixed[columns] = 0
 
@@ -92,7 +97,10 @@ class Demand:
             return np.column_stack([rows[:, columns], rows @ fixed])
 
         return Demand(
-            [[replace(one, good=narrowed(one.good), bad=narrowed(one.bad)) for one in way] for way in self.ways]
+            [
+                [replace(one, good=narrowed(one.good), bad=narrowed(one.bad)) for one in alternative]
+                for alternative in self.alternatives
+            ]
         )
 
 
@@ -100,42 +108,44 @@ def demand_of(project: Project, world: "LevelWorld", expectation: OnQuery, weigh
     situation, query = situation_for(project, world, expectation), project.queries[expectation.query]
     queries = project.queries | {expectation.query: query.changed(params=query.params | expectation.params)}
     attempts = preview_query(replace(project.scope(), queries=queries), expectation.query, situation).attempts
-    ways: list[Way] = []
-    passed_over: Way = []  # that no earlier option reaches its threshold
+    alternatives: list[Alternative] = []
+    passed_over: Alternative = []  # An option answers only if no earlier one reaches its threshold.
     for attempt in attempts:
         if attempt.error is not None:
-            return Demand(ways)
+            return Demand(alternatives)
         if (trace := attempt.trace) is None or not len(trace.ranked.ranking):
             continue
         totals = weights.totals(attempt.index, trace, situation, expectation.params)
-        ways += [[*passed_over, *way] for way in _if_it_answers(expectation, attempt, trace, totals)]
+        alternatives += [
+            [*passed_over, *alternative] for alternative in _if_it_answers(expectation, attempt, trace, totals)
+        ]
         if not isinstance(trace.pick, RandomAbove):
-            return Demand(ways)
-        passed_over.append(Lead(_threshold(trace.pick, totals), totals[trace.ranked.ranking]))
+            return Demand(alternatives)
+        passed_over.append(Constraint(_threshold(trace.pick, totals), totals[trace.ranked.ranking]))
     # Losing an answer is no way to keep out of a region, or to prefer a spot.
     unanswered = not any(one.trace and len(one.trace.picked) for one in attempts)
     if (isinstance(expectation, Finds) and not expectation.finds) or (isinstance(expectation, Outside) and unanswered):
-        ways.append(passed_over)
-    return Demand(ways)
+        alternatives.append(passed_over)
+    return Demand(alternatives)
 
 
 def _threshold(pick: RandomAbove, totals: Floats) -> Floats:
-    """As a point with that total."""
+    """The pick's threshold, as the row of a point that always has that total."""
     return np.append(np.zeros(totals.shape[1] - 1), pick.threshold)[None]
 
 
-def _if_it_answers(expectation: OnQuery, attempt: Attempt, trace: Trace, totals: Floats) -> Iterator[Way]:
+def _if_it_answers(expectation: OnQuery, attempt: Attempt, trace: Trace, totals: Floats) -> Iterator[Alternative]:
     pick, alive = trace.pick, np.flatnonzero(trace.ranked.fates == SURVIVED)
     if isinstance(expectation, OnRegion):
         yield from _in_the_pool(
             trace, totals, alive, in_region(expectation, trace.points.xy) == isinstance(expectation, Inside)
         )
         return
-    answers = [Lead(totals[alive], _threshold(pick, totals))] if isinstance(pick, RandomAbove) else []
+    answers = [Constraint(totals[alive], _threshold(pick, totals))] if isinstance(pick, RandomAbove) else []
     if isinstance(expectation, Prefers):
         better, worse = nearest_survivor(trace, expectation.prefer), nearest_survivor(trace, expectation.over)
         if better != worse:
-            yield [*answers, Lead(totals[[better]], totals[[worse]])]
+            yield [*answers, Constraint(totals[[better]], totals[[worse]])]
     elif (
         expectation.option == attempt.name
         if isinstance(expectation, AnsweredBy)
@@ -144,23 +154,23 @@ def _if_it_answers(expectation: OnQuery, attempt: Attempt, trace: Trace, totals:
         yield answers
 
 
-def _in_the_pool(trace: Trace, totals: Floats, alive: Ints, wanted: Bools) -> Iterator[Way]:
+def _in_the_pool(trace: Trace, totals: Floats, alive: Ints, wanted: Bools) -> Iterator[Alternative]:
     pick, spacing = trace.pick, getattr(trace.pick, "min_spacing", 0)
     by_total = isinstance(pick, RandomAbove | RandomNearBest)
     count = pick.count if isinstance(pick, Top) and spacing else len(trace.pool)
-    if count == 1 and not by_total:  # of points that always tie, only the first can win
+    if count == 1 and not by_total:  # Of points that always tie, only the first can win.
         alive = alive[np.sort(np.unique(totals[alive].round(12), axis=0, return_index=True)[1])]
     good, bad = alive[wanted[alive]], alive[~wanted[alive]]
     if not len(good):
         return
     if isinstance(pick, RandomAbove):
         bar = _threshold(pick, totals)
-        yield [Lead(totals[good], bar), *([Lead(bar, totals[bad])] if len(bad) else [])]
+        yield [Constraint(totals[good], bar), *([Constraint(bar, totals[bad])] if len(bad) else [])]
     elif not len(bad):
         yield []
-    elif isinstance(pick, RandomNearBest):  # best - within × |best| is the lesser of these two multiples
-        yield [Lead(totals[good], totals[bad], factors=(1 - pick.within, 1 + pick.within))]
+    elif isinstance(pick, RandomNearBest):  # The bar, best - within × |best|, is the lesser of two multiples of best.
+        yield [Constraint(totals[good], totals[bad], factors=(1 - pick.within, 1 + pick.within))]
     elif spacing and count > 1:
-        yield [Lead(totals[good], totals[bad], count, spacing=spacing, xy=trace.points.xy[np.append(good, bad)])]
+        yield [Constraint(totals[good], totals[bad], count, spacing=spacing, xy=trace.points.xy[np.append(good, bad)])]
     elif len(good) >= count:
-        yield [Lead(totals[good], totals[bad], count)]
+        yield [Constraint(totals[good], totals[bad], count)]

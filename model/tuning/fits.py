@@ -10,7 +10,7 @@ from ..project.project import Project
 from .verdicts import Verdict
 from .weights import Weight
 
-# Told what a fit is doing, every so often. It may raise an exception to cancel the fit.
+# A fit calls this every so often to say what it is doing. It may raise an exception to cancel the fit.
 Report = Callable[[str], None]
 
 
@@ -20,16 +20,16 @@ class Shortfall:
 
     expectation: Expectation
     reason: str
-    rivals: Sequence[Expectation] = ()  # it cannot be met together with all of these
+    rivals: Sequence[Expectation] = ()  # The expectation cannot be met together with all of these.
     blame: JsonPath = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    project: Project  # the one that was given, if nothing changes
+    project: Project  # This is the very project that was given, if no weight changes.
     weights: Sequence[Weight]
     before: Sequence[Verdict]
-    after: Sequence[Verdict]  # from really running the checks; in the same order
+    after: Sequence[Verdict]  # These come from really running the checks, in the same order as `before`.
     shortfalls: Sequence[Shortfall] = ()
     notes: Sequence[str] = ()
 
@@ -55,8 +55,8 @@ class Fit:
         }
 
 
-def with_marks_lifted(project: Project, verdicts: Sequence[Verdict]) -> Project:
-    """An expectation that is met is no longer open."""
+def with_met_ones_closed(project: Project, verdicts: Sequence[Verdict]) -> Project:
+    """The project with `expect_failure` cleared on each expectation that is now met."""
     met = {id(one.expectation) for one in verdicts if one.passed and one.expectation.expect_failure}
     expectations = [one.changed(expect_failure=False) if id(one) in met else one for one in project.expectations]
     return project.changed(expectations=expectations) if met else project

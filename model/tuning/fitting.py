@@ -14,7 +14,7 @@ from ..project.expectations import OnQuery
 from ..project.project import Project
 from .checking import check, warnings_of
 from .demands import demand_of
-from .fits import Fit, Report, Shortfall, with_marks_lifted
+from .fits import Fit, Report, Shortfall, with_met_ones_closed
 from .problem import Problem, problems_of
 from .settling import best_weights, conflict_of
 from .solver import Answer
@@ -53,7 +53,7 @@ def _refuse_if_unfit(project: Project, name: str) -> None:
 
 
 class Fitter:
-    """For some expectations on one query."""
+    """Fits one query's weights to some of its expectations."""
 
     def __init__(self, project: Project, world: "LevelWorld", expectations: Sequence[OnQuery], report: Report) -> None:
         self._project, self._world, self._expectations, self._report = project, world, expectations, report
@@ -67,9 +67,7 @@ class Fitter:
     def fit(self, settle: Callable[[Problem, Report], Answer]) -> Fit:
         self._report("Checking the expectations")
         before = check(self._project, self._world, self._expectations)
-        for verdict in before:
-            if verdict.error is not None:
-                raise verdict.error
+        raise_first(one.error for one in before if one.error)
         values, notes = np.array([one.before for one in self._weights.free]), []
         fit = Fit(self._project, self._weights.all, before, before)
         for problem in self.problems if fit.met < fit.of else ():
@@ -86,7 +84,7 @@ class Fitter:
                     fit, values = tried, trial
             if not certain:
                 notes = ["The search was cut short, so weights that meet more may exist."]
-        return replace(fit, project=with_marks_lifted(fit.project, fit.after), notes=notes * (fit.met < fit.of))
+        return replace(fit, project=with_met_ones_closed(fit.project, fit.after), notes=notes * (fit.met < fit.of))
 
     def shortfalls(self, fit: Fit) -> Iterator[Shortfall]:
         passed = np.array([one.passed for one in fit.after])
@@ -102,7 +100,7 @@ class Fitter:
                 places, certain = conflict_of(problem, lost, kept, self._report)
                 rivals = [self._expectations[problem.expectations[one]] for one in places]
                 reason = self._why_lost(verdict, rivals, certain)
-                while places and certain:  # giving up one rival is no use if another stands in the way too
+                while places and certain:  # Giving up one rival is no use if another stands in the way too.
                     kept = np.setdiff1d(kept, places)
                     places, certain = conflict_of(problem, lost, kept, self._report) if len(kept) else ([], False)
                     if places and certain:
@@ -130,7 +128,7 @@ def _names_of(expectations: Iterable[OnQuery]) -> str:
 
 
 def _side_effects(project: Project, fit: Fit, world: "LevelWorld", name: str) -> Iterator[str]:
-    """Other queries may build on this one, and living agents go by it."""
+    """A note for each other expectation that the fit breaks, since queries and agents may build on this query."""
     others = [one for one in project.expectations if one.subject != ("queries", name)]
     users = {path[0] for path, used in names_used(project, "query") if used == name}
     if fit.project.queries != project.queries and users - {"preview", "expectations", "fit_limits"}:

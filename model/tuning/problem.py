@@ -9,20 +9,20 @@ from ..arrays import EPSILON, Bools, Floats, Ints, lengths
 from .demands import Demand
 from .weights import Weight
 
-LEAST_MARGIN = 1e-8  # as a share of the problem's scale; less may be a tie
-REACH = 10  # how many times its scale an unbounded weight may become
+LEAST_MARGIN = 1e-8  # This is a share of the problem's scale. A smaller margin may be a tie.
+REACH = 10  # An unbounded weight may grow to this many times the problem's scale.
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    expectations: Ints  # each demand's place among all those of the fit
-    columns: Ints  # each weight's place among the free ones
+    expectations: Ints  # These are the demands' indices among all those of the fit.
+    columns: Ints  # These are the weights' indices among the free ones.
     demands: list[Demand]
-    start: Floats  # the designer's weights
+    start: Floats  # The search starts from the designer's weights.
     low: Floats
     high: Floats
     scale: float
-    scale_free: bool  # only the weights' proportions matter, so their length is kept at `scale`
+    scale_free: bool  # If only the weights' proportions matter, their length is kept at `scale`.
 
     def margins(self, trials: Floats) -> Floats:
         """A row for each trial set of weights and a column for each expectation, as shares of the scale."""
@@ -36,7 +36,7 @@ class Problem:
         return np.asarray(((trials >= self.low) & (trials <= self.high)).all(axis=-1))
 
     def sized(self, trials: Floats) -> Floats:
-        """Where only proportions matter, shrinking every weight must not pass for a small change."""
+        """The trials at length `scale` if only proportions matter, so that shrinking them all is no small change."""
         return trials * (self.scale / np.maximum(lengths(trials), EPSILON))[..., None] if self.scale_free else trials
 
     def only(self, places: Sequence[int] | Ints) -> "Problem":
@@ -44,7 +44,7 @@ class Problem:
 
 
 def problems_of(demands: Sequence[Demand], weights: Sequence[Weight]) -> Iterator[Problem]:
-    """One for each group of expectations that no weight links to another. Those that no weight decides are in none."""
+    """A problem for each group of expectations that share weights. Those that no weight decides are in none."""
     from scipy.sparse.csgraph import connected_components
 
     uses = np.array([demand.moves_with(len(weights)) for demand in demands]).reshape(len(demands), len(weights))
@@ -60,8 +60,10 @@ def problems_of(demands: Sequence[Demand], weights: Sequence[Weight]) -> Iterato
 def _problem(
     expectations: Ints, columns: Ints, demands: list[Demand], start: Floats, low: Floats, high: Floats
 ) -> Problem:
-    anchored = [lead for demand in demands for lead in demand.leads if lead.moves_with()[-1]]
-    constants = [float(np.abs(rows[:, -1]).max()) for lead in anchored for rows in (lead.good, lead.bad)]
+    anchored = [constraint for demand in demands for constraint in demand.constraints if constraint.moves_with()[-1]]
+    constants = [
+        float(np.abs(rows[:, -1]).max()) for constraint in anchored for rows in (constraint.good, constraint.bad)
+    ]
     ends = np.append(low, high)
     scale_free = not anchored and bool((np.isinf(ends) | (ends == 0)).all() and (low < high).all())
     scale = max([float(lengths(np.clip(start, low, high))), *constants]) or 1.0

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 
-# Nodes bound the work the same way on every machine; the time is for a program that is slow at each.
+# The node limit bounds the work alike on every machine. The time limit is for a program whose nodes are slow.
 NODE_LIMIT, SECONDS_LIMIT = 3000, 4.0
 
 _INFEASIBLE = 2
@@ -22,14 +22,14 @@ _one_at_a_time = threading.Lock()
 
 class Solution(NamedTuple):
     values: Floats | None
-    finished: bool  # it is the best, or there is none
+    finished: bool  # The solver proved that the values are the best, or that there are none.
 
 
 class Program:
     def __init__(self) -> None:
-        self._variables: list[Floats] = []  # low, high, whether whole, cost
-        self._entries: list[Floats] = []  # row, column, coefficient
-        self._limits: list[Floats] = []  # low, high
+        self._variables: list[Floats] = []  # The columns are low, high, whether it is whole, and cost.
+        self._entries: list[Floats] = []  # Each entry is a row, a column and a coefficient.
+        self._limits: list[Floats] = []  # The columns are low and high.
         self._columns = self._rows = 0
 
     def variables(
@@ -72,7 +72,7 @@ class Program:
 def _silenced() -> Iterator[None]:
     """Some versions of HiGHS print debugging lines from C whatever they are told, which would spoil `--json`."""
     with _one_at_a_time, contextlib.ExitStack() as undo:
-        with contextlib.suppress(OSError):  # a windowed program may have no standard output
+        with contextlib.suppress(OSError):  # A windowed program may have no standard output.
             library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
             kept = os.dup(1)
             undo.callback(os.close, kept)

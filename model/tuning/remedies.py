@@ -19,16 +19,16 @@ from .situations import situation_for
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
 
-MOST_KNOTS, MOST_TRIED, MOST_REMEDIES = 3, 8, 3
+MOST_CONFLICTS, MOST_TRIED, MOST_REMEDIES = 3, 8, 3
 
-Knot = list[OnQuery]  # an expectation that is not met, and then those that it conflicts with
+Conflict = list[OnQuery]  # The first expectation is not met, and it conflicts with the rest.
 
 
 @dataclass(frozen=True, eq=False)
 class Remedy:
     option: int
-    test: PointTest  # with its fitted weight
-    fit: Fit  # from the designer's project to one that has the test, and all the weights fitted again
+    test: PointTest  # The test has its fitted weight.
+    fit: Fit  # This leads from the designer's project to one that has the test, with all the weights fitted again.
 
     def describe(self) -> str:
         return f"Scoring “{self.test.quantity()}” as well would meet {self.fit.met} of {self.fit.of}."
@@ -38,13 +38,13 @@ class Remedy:
 
 
 def remedies_for(fit: Fit, world: "LevelWorld", report: Report = lambda _: None) -> list[Remedy]:
-    """The best first. Each unused test gets a quick try on the conflicts alone, and the promising ones get a fit."""
-    knots = [_on_queries([one.expectation, *one.rivals]) for one in fit.shortfalls if one.rivals or not one.blame]
-    if not (knots := [knot for knot in knots if knot][:MOST_KNOTS]):
+    """Remedies, best first. Each unused test gets a quick try on the conflicts, and the promising ones get a fit."""
+    conflicts = [_on_queries([one.expectation, *one.rivals]) for one in fit.shortfalls if one.rivals or not one.blame]
+    if not (conflicts := [conflict for conflict in conflicts if conflict][:MOST_CONFLICTS]):
         return []
     expectations, remedies = _on_queries([one.expectation for one in fit.before]), []
     before = {one.path: one.before for one in fit.weights}
-    for _, option, project in sorted(_promising(fit.project, world, knots, report), key=lambda one: -one[0])[
+    for _, option, project in sorted(_promising(fit.project, world, conflicts, report), key=lambda one: -one[0])[
         :MOST_TRIED
     ]:
         if (better := Fitter(project, world, expectations, report).fit(better_weights)).met > fit.met:
@@ -61,17 +61,17 @@ def _on_queries(expectations: Sequence[Expectation]) -> list[OnQuery]:
 
 
 def _promising(
-    project: Project, world: "LevelWorld", knots: Sequence[Knot], report: Report
+    project: Project, world: "LevelWorld", conflicts: Sequence[Conflict], report: Report
 ) -> Iterator[tuple[int, int, Project]]:
-    """How many knots a test unties, the option that gets it, and the project with it."""
-    name = knots[0][0].query
-    for index in sorted({index for knot in knots for index in _options_scoring(project, world, knot[0])}):
+    """For each test that helps: how many conflicts it resolves, the option that gets it, and the project with it."""
+    name = conflicts[0][0].query
+    for index in sorted({index for conflict in conflicts for index in _options_scoring(project, world, conflict[0])}):
         option = project.queries[name].options[index]
         for test in unused_tests(project, option):
             report(f"Trying {test.quantity()}")
             trial = inserted(project, ("queries", name, "options", index, "tests", len(option.tests)), test)
-            if untied := sum(_unties(trial, world, knot, report) for knot in knots):
-                yield untied, index, trial
+            if resolved := sum(_resolves(trial, world, conflict, report) for conflict in conflicts):
+                yield resolved, index, trial
 
 
 def _options_scoring(project: Project, world: "LevelWorld", expectation: OnQuery) -> list[int]:
@@ -82,9 +82,9 @@ def _options_scoring(project: Project, world: "LevelWorld", expectation: OnQuery
     return [index for index, one in ranked if len(one.ranking) and one.method == "sum"]
 
 
-def _unties(project: Project, world: "LevelWorld", knot: Knot, report: Report) -> bool:
+def _resolves(project: Project, world: "LevelWorld", conflict: Conflict, report: Report) -> bool:
     try:
-        problems = Fitter(project, world, knot, report).problems
-    except InputError:  # such as a test that is past a limit on this level
+        problems = Fitter(project, world, conflict, report).problems
+    except InputError:  # The test may be past a limit on this level, for example.
         return False
-    return sum(len(one.expectations) for one in problems) == len(knot) and all(map(can_be_met, problems))
+    return sum(len(one.expectations) for one in problems) == len(conflict) and all(map(can_be_met, problems))

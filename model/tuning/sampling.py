@@ -19,12 +19,12 @@ TO_KEEP, TO_ROUND = 0.5, 0.25
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    met: Floats  # weights that meet every expectation; there may be none
-    passed: Floats  # weights that were tried on the way there
+    met: Floats  # These weights meet every expectation. There may be none.
+    passed: Floats  # These weights were tried on the way.
 
 
 def search(problem: Problem, spread: float, known: Floats | None = None, steps: int = STEPS_AT_THE_END) -> Search:
-    """Draw from a bell of this spread around the designer's weights, cut down to those that meet the expectations.
+    """Sample a normal distribution around the designer's weights, cut down to those that meet the expectations.
 
     Each round keeps the walkers that fall least short, and lets copies of them wander without doing worse.
     """
@@ -47,15 +47,15 @@ def search(problem: Problem, spread: float, known: Floats | None = None, steps: 
 class _Walkers:
     def __init__(self, problem: Problem, spread: float, known: Floats | None) -> None:
         self._problem, self._spread, self._stride = problem, spread, 0.5
-        self._chance = np.random.default_rng(0)  # the same project always gets the same fit
-        drawn = problem.start + spread * self._chance.standard_normal((WALKERS, len(problem.start)))
+        self._random = np.random.default_rng(0)  # The seed is fixed, so that the same project always gets the same fit.
+        drawn = problem.start + spread * self._random.standard_normal((WALKERS, len(problem.start)))
         self.at = problem.sized(np.clip(drawn, problem.low, problem.high))
         if known is not None:
             self.at[0] = known
         self.shortfalls = self._shortfalls(self.at)
 
     def _shortfalls(self, trials: Floats) -> Floats:
-        """Relative to the size of the weights, or weights near zero would seem close to meeting anything."""
+        """How far each trial fails, relative to its size. Otherwise weights near zero would nearly meet anything."""
         size = np.maximum(lengths(trials) / self._problem.scale, 1e-3)
         return np.clip(2 * LEAST_MARGIN - self._problem.margins(trials), 0, 3).sum(axis=1) / np.minimum(size, 1)
 
@@ -66,13 +66,13 @@ class _Walkers:
         return worst
 
     def step(self, worst: float) -> Floats:
-        """Steps follow the gaps between walkers, and so take the shape of however thin a space they are in."""
-        chance, problem = self._chance, self._problem
-        gaps = self.at[chance.permutation(WALKERS)] - self.at[chance.permutation(WALKERS)]
-        jitter = self._spread * 10 ** chance.uniform(-5, -1, (WALKERS, 1)) * chance.standard_normal(self.at.shape)
+        """Move each walker once. Steps follow the gaps between walkers, and so suit even a very thin space."""
+        random, problem = self._random, self._problem
+        gaps = self.at[random.permutation(WALKERS)] - self.at[random.permutation(WALKERS)]
+        jitter = self._spread * 10 ** random.uniform(-5, -1, (WALKERS, 1)) * random.standard_normal(self.at.shape)
         trials = problem.sized(self.at + self._stride * gaps + jitter)
         further = (lengths(trials - problem.start) ** 2 - lengths(self.at - problem.start) ** 2) / self._spread**2
-        taken = problem.allows(trials) & (chance.exponential(2, WALKERS) > further)
+        taken = problem.allows(trials) & (random.exponential(2, WALKERS) > further)
         shortfalls = np.full(WALKERS, np.inf)
         shortfalls[taken] = self._shortfalls(trials[taken])
         taken &= shortfalls <= worst
@@ -99,7 +99,7 @@ def middle_of(problem: Problem, met: Floats) -> Floats:
 
 
 def _tidied(problem: Problem, weights: Floats, spread: Floats, enough: float) -> Floats:
-    """Settle one weight at a time. Those still open move with it as they do in the samples."""
+    """Round one weight at a time, or put it back. The others move with it as they do in the samples."""
     unsettled = list(range(len(weights)))
 
     def settle(column: int, value: float, within: float) -> bool:
@@ -115,10 +115,10 @@ def _tidied(problem: Problem, weights: Floats, spread: Floats, enough: float) ->
         unsettled.remove(column)
         return True
 
-    def oddness(column: int) -> float:
+    def change_in_deviations(column: int) -> float:
         return abs(weights[column] - problem.start[column]) / max(float(spread[column, column]), 1e-24) ** 0.5
 
-    while any(settle(column, problem.start[column], TO_KEEP) for column in sorted(unsettled, key=oddness)):
+    while any(settle(column, problem.start[column], TO_KEEP) for column in sorted(unsettled, key=change_in_deviations)):
         pass
     coarsest = -int(np.floor(np.log10(problem.scale)))
     for column in sorted(unsettled, key=lambda column: -abs(weights[column])):

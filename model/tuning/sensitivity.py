@@ -30,7 +30,7 @@ def weight_spans(trace: Trace) -> dict[int, tuple[float, float]]:
             slopes = slopes * total_of(others, "product", len(slopes))
         gains = slopes - slopes[best]
         gains[np.abs(gains) < EPSILON] = 0
-        rates = gains / leads  # a rival catches up when the weight has moved by the inverse of this
+        rates = gains / leads  # A rival catches up when the weight has moved by the inverse of its rate.
         down, up = float(np.fmin.reduce(rates)), float(np.fmax.reduce(rates))
         if isinstance(trace.pick, RandomAbove):
             rate = float(-slopes[best] / max(ranked.totals[best] - trace.pick.threshold, EPSILON**2))

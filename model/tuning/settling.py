@@ -19,13 +19,13 @@ def best_weights(problem: Problem, report: Callable[[str], None]) -> Answer:
     before = problem.met_by(problem.start)
     if before.all():
         return Answer(None, True)
-    worths = 1 + before / (len(before) + 1)  # of two expectations, give up the one that already fails
+    priorities = 1 + before / (len(before) + 1)  # Of two expectations, the one that already fails is given up first.
     report("Looking for weights")
     found, certain = _meeting_all(problem, nearest=True)
     if found is None:
         report("Choosing which expectations to give up")
-        found, certain = _meeting_most(problem, worths, certain)
-        if (met := problem.met_by(found)) @ worths <= before @ worths:
+        found, certain = _meeting_most(problem, priorities, certain)
+        if (met := problem.met_by(found)) @ priorities <= before @ priorities:
             return Answer(None, certain)
         problem = problem.only(np.flatnonzero(met))
         nearer = _meeting_all(problem, nearest=True, known=found).weights
@@ -58,21 +58,21 @@ def _with_a_margin(problem: Problem, found: Floats) -> Floats:
 
 
 def _meeting_all(problem: Problem, nearest: bool = False, known: Floats | None = None) -> Answer:
-    """Sampling is quick to show which points matter; only the solver can show that there are no such weights."""
-    scouted = search(problem, problem.scale, known, steps=6 if nearest else 0)
-    if len(scouted.met) and not nearest:
-        return Answer(scouted.met[0], True)
-    scouts = np.vstack([problem.start, scouted.met if len(scouted.met) else scouted.passed[::4]])
-    solved, certain = Solver(problem, scouts, every_winner=not len(scouted.met)).nearest()
-    found = scouted.met if solved is None or not problem.met_by(solved).all() else np.vstack([solved, scouted.met])
+    """Weights that meet every expectation. Sampling is quick, but only the solver can prove that there are none."""
+    sampled = search(problem, problem.scale, known, steps=6 if nearest else 0)
+    if len(sampled.met) and not nearest:
+        return Answer(sampled.met[0], True)
+    samples = np.vstack([problem.start, sampled.met if len(sampled.met) else sampled.passed[::4]])
+    solved, certain = Solver(problem, samples, every_winner=not len(sampled.met)).nearest()
+    found = sampled.met if solved is None or not problem.met_by(solved).all() else np.vstack([solved, sampled.met])
     return Answer(found[lengths(found - problem.start).argmin()], True) if len(found) else Answer(None, certain)
 
 
-def _meeting_most(problem: Problem, worths: Floats, cannot_meet_all: bool) -> tuple[Floats, bool]:
-    scouts = np.vstack([np.clip(problem.start, problem.low, problem.high), search(problem, problem.scale).passed])
-    solved, certain = Solver(problem, scouts[::4], every_winner=True).most(worths)
-    trials = scouts if solved is None else np.vstack([solved, scouts])
-    best = trials[((problem.margins(trials) > LEAST_MARGIN) @ worths).argmax()]
+def _meeting_most(problem: Problem, priorities: Floats, cannot_meet_all: bool) -> tuple[Floats, bool]:
+    samples = np.vstack([np.clip(problem.start, problem.low, problem.high), search(problem, problem.scale).passed])
+    solved, certain = Solver(problem, samples[::4], every_winner=True).most(priorities)
+    trials = samples if solved is None else np.vstack([solved, samples])
+    best = trials[((problem.margins(trials) > LEAST_MARGIN) @ priorities).argmax()]
     best = best if certain else _meeting_more(problem, best)
     return best, certain or (cannot_meet_all and (~problem.met_by(best)).sum() == 1)
 
@@ -98,5 +98,5 @@ def conflict_of(problem: Problem, lost: int, kept: Ints, report: Callable[[str],
 
 
 def can_be_met(problem: Problem) -> bool:
-    """A quick look, which may miss weights that are hard to find."""
+    """Whether quick sampling finds weights that meet every expectation. It may miss those that are hard to find."""
     return len(search(problem, problem.scale, steps=0).met) > 0

@@ -52,7 +52,7 @@ def capture(
 
 
 def with_entities(project: Project, expectation: Expectation, names: Collection[str]) -> Expectation:
-    """They join it as they are in the project, unless it still knows where they stood."""
+    """The expectation with these entities, placed as in the project unless it still knows where they stood."""
     placed = _placed([one for one in project.entities if one.id in names])
     fields = {field: placed[field] | getattr(expectation, field) for field in BY_ENTITY}
     if expectation.present is not None:
@@ -99,7 +99,8 @@ def _as_asked(project: Project, query: str, now: Situation, is_played: bool) -> 
 
 def _rests_on_memory(project: Project, query: str, now: Situation) -> bool:
     """Whether the query could see something that positions and attributes cannot express."""
-    if now.target is not None and now.target not in now.entities:  # it is where it was last sensed
+    # The target is only remembered, where it was last sensed.
+    if now.target is not None and now.target not in now.entities:
         return True
     nested = [context.query for context in project.contexts.values() if isinstance(context, QueryContext)]
     options = [
@@ -134,7 +135,7 @@ def project_for(project: Project, expectation: Expectation) -> Project:
 
 
 def _left_out(project: Project, expectation: Expectation) -> list[str]:
-    """Who is missing from the start. With a time, those who are `absent` play their part until then."""
+    """The entities that are missing from the start. With a time, `absent` ones play their part until then."""
     absent = expectation.absent if isinstance(expectation, OnQuery) and expectation.time is None else ()
     return [*(name for name in absent if project.entity(name)), *expectation.newcomers(project.entities)]
 
@@ -160,7 +161,7 @@ def _arranged(project: Project, expectation: Expectation) -> Project:
 
 
 def situation_for(project: Project, world: "LevelWorld", expectation: OnQuery) -> Situation:
-    """What the query is asked about."""
+    """The situation in which the expectation's query is run."""
     project = project_for(project, expectation)
     if expectation.time is None:
         return as_expected(situation_of(project, world), expectation)

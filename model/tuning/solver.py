@@ -5,48 +5,50 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .demands import Lead
+from .demands import Constraint
 from .problem import Problem
 from .programs import Program
 
-MARGIN = 2e-5  # as a share of the problem's scale; less would be lost in the solver's tolerances
+MARGIN = 2e-5  # This is a share of the problem's scale. A smaller margin would be lost in the solver's tolerances.
 MOST_PASSES = 12
 RIVALS_AT_FIRST, RIVALS_PER_PASS = 12, 6
 
 
 class Answer(NamedTuple):
     weights: Floats | None
-    certain: bool  # that no weights do better
+    certain: bool  # It is proved that no weights do better.
 
 
 class Solver:
-    """Few points can ever win, so it starts with those that win for the `scouts`, and adds rivals as they do harm."""
+    """Few points can ever win, so the solver starts with those that win for the `samples`, and adds rivals later."""
 
-    def __init__(self, problem: Problem, scouts: Floats, every_winner: bool) -> None:
+    def __init__(self, problem: Problem, samples: Floats, every_winner: bool) -> None:
         self._problem, self._every_winner = problem, every_winner
-        self._winners: dict[Lead, Ints] = {}
-        self._rivals: dict[Lead, Ints] = {}
-        trials = np.column_stack([scouts, np.ones(len(scouts))])
-        for lead in (lead for demand in problem.demands for lead in demand.leads):
-            winners = np.unique(np.argpartition(trials @ -lead.good.T, _needed(lead) - 1)[:, : _needed(lead)])
-            self._winners[lead] = np.arange(len(lead.good)) if every_winner else winners
-            latest_first = (trials @ lead.bad.T).argmax(axis=1)[::-1]
+        self._winners: dict[Constraint, Ints] = {}
+        self._rivals: dict[Constraint, Ints] = {}
+        trials = np.column_stack([samples, np.ones(len(samples))])
+        for constraint in (constraint for demand in problem.demands for constraint in demand.constraints):
+            winners = np.unique(
+                np.argpartition(trials @ -constraint.good.T, _needed(constraint) - 1)[:, : _needed(constraint)]
+            )
+            self._winners[constraint] = np.arange(len(constraint.good)) if every_winner else winners
+            latest_first = (trials @ constraint.bad.T).argmax(axis=1)[::-1]
             firsts = np.sort(np.unique(latest_first, return_index=True)[1])
-            self._rivals[lead] = latest_first[firsts[:RIVALS_AT_FIRST]]
+            self._rivals[constraint] = latest_first[firsts[:RIVALS_AT_FIRST]]
 
     def nearest(self) -> Answer:
         """The least change, give or take a quarter, that meets every expectation."""
         return self._solve(None)
 
-    def most(self, worths: Floats) -> Answer:
+    def most(self, priorities: Floats) -> Answer:
         """Weights for which the expectations that are met are worth the most."""
-        return self._solve(worths)
+        return self._solve(priorities)
 
-    def _solve(self, worths: Floats | None) -> Answer:
+    def _solve(self, priorities: Floats | None) -> Answer:
         problem, weights = self._problem, None
         for _ in range(MOST_PASSES):
-            program, columns, kept = self._program(worths)
-            values, finished = program.solve(gap=0.25 if worths is None else 1e-4)
+            program, columns, kept = self._program(priorities)
+            values, finished = program.solve(gap=0.25 if priorities is None else 1e-4)
             if values is None:
                 return Answer(None, finished and self._every_winner)
             weights = np.clip(problem.sized(values[columns] * problem.scale), problem.low, problem.high)
@@ -58,56 +60,56 @@ class Solver:
     def _add_rivals(self, broken: Bools, weights: Floats) -> bool:
         added = False
         for place in np.flatnonzero(broken):
-            for lead in self._problem.demands[place].leads:
-                best = np.argsort(lead.bad @ -np.append(weights, 1))[:RIVALS_PER_PASS]
-                added |= best[0] not in self._rivals[lead]
-                self._rivals[lead] = np.union1d(self._rivals[lead], best)
+            for constraint in self._problem.demands[place].constraints:
+                best = np.argsort(constraint.bad @ -np.append(weights, 1))[:RIVALS_PER_PASS]
+                added |= best[0] not in self._rivals[constraint]
+                self._rivals[constraint] = np.union1d(self._rivals[constraint], best)
         return added
 
-    def _program(self, worths: Floats | None) -> tuple[Program, Ints, Ints]:
-        """Weights and totals are shares of the problem's scale."""
+    def _program(self, priorities: Floats | None) -> tuple[Program, Ints, Ints]:
+        """The program, with its variables for weights and kept expectations. Totals are shares of the scale."""
         problem, program = self._problem, Program()
         space = _Space(program, problem)
-        if worths is None:
+        if priorities is None:
             start = problem.start / (np.abs(problem.start).sum() or 1.0 if problem.scale_free else problem.scale)
             changes = program.variables(len(start), 0, np.inf, cost=1)
-            for way in (1, -1):
-                program.require((1, changes[:, None]), (way, space.weights[:, None]), low=way * start)
-        costs = 0 if worths is None else -worths
-        kept = program.variables(len(problem.demands), worths is None, 1, whole=True, cost=costs)
+            for sign in (1, -1):
+                program.require((1, changes[:, None]), (sign, space.weights[:, None]), low=sign * start)
+        costs = 0 if priorities is None else -priorities
+        kept = program.variables(len(problem.demands), priorities is None, 1, whole=True, cost=costs)
         for demand, is_kept in zip(problem.demands, kept, strict=True):
-            taken = program.variables(len(demand.ways), whole=True)
+            taken = program.variables(len(demand.alternatives), whole=True)
             program.require((1, taken), (-1, is_kept), low=0, high=0)
-            for way, is_taken in zip(demand.ways, taken, strict=True):
-                for lead in way:
-                    self._add_lead(program, space, lead, is_taken)
+            for alternative, is_taken in zip(demand.alternatives, taken, strict=True):
+                for constraint in alternative:
+                    self._add_constraint(program, space, constraint, is_taken)
         return program, space.weights, kept
 
-    def _add_lead(self, program: Program, space: "_Space", lead: Lead, applies: Ints) -> None:
-        """A bar lies between the chosen good points and every bad one."""
+    def _add_constraint(self, program: Program, space: "_Space", constraint: Constraint, applies: Ints) -> None:
+        """Require a bar between the chosen good points and every bad one."""
         unit = np.append(np.ones(len(space.weights)), 1 / self._problem.scale)
-        good, bad = lead.good[self._winners[lead]] * unit, lead.bad[self._rivals[lead]] * unit
-        if lead.factors == (1.0,):  # only differences matter, and small numbers keep the program tight
+        good, bad = constraint.good[self._winners[constraint]] * unit, constraint.bad[self._rivals[constraint]] * unit
+        if constraint.factors == (1.0,):  # Only differences matter, and small numbers keep the program tight.
             good, bad = good - good.mean(axis=0), bad - good.mean(axis=0)
         top, bottom = good.max(axis=0), good.min(axis=0)
         height = float(space.most(good).max())
         bar, chosen = program.variables(1, -height, height), program.variables(len(good), whole=True)
-        program.require((1, chosen), (-_needed(lead), applies), low=0, high=0)
+        program.require((1, chosen), (-_needed(constraint), applies), low=0, high=0)
         program.require((top[:-1], space.above), (-bottom[:-1], space.below), (-1, bar), low=-top[-1])
         slack = space.most(np.maximum(top - good, good - bottom))
         totals = (good[:, :-1], space.weights)
         program.require(totals, (-1, bar), (-slack[:, None], chosen[:, None]), low=-good[:, -1] - slack)
-        if min(lead.factors) < 0:  # a lower bar would then help, so it has to be the best total itself
+        if min(constraint.factors) < 0:  # A lower bar would then help, so the bar has to be the best total itself.
             program.require(totals, (-1, bar), high=-good[:, -1])
-        for factor in lead.factors:
+        for factor in constraint.factors:
             slack = abs(factor) * height + space.most(bad) + MARGIN
             terms = (factor, bar), (-bad[:, :-1], space.weights), (-slack[:, None], applies)
             program.require(*terms, low=bad[:, -1] + MARGIN - slack)
 
 
-def _needed(lead: Lead) -> int:
-    """Of spaced picks only the first is a linear matter. Sampling sees to the others."""
-    return 1 if lead.spacing else lead.count
+def _needed(constraint: Constraint) -> int:
+    """How many good points must win. Of spaced picks only the first is linear; sampling sees to the others."""
+    return 1 if constraint.spacing else constraint.count
 
 
 class _Space:

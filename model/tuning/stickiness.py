@@ -5,32 +5,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ..declare.errors import InputError, JsonPath, quoted, unknown
+from ..declare.errors import InputError, JsonPath, quoted, raise_first, unknown
 from ..declare.tree import find, replaced
 from ..project.expectations import EXPECTATIONS, Expectation, OnStretch
 from ..project.project import Project
 from .checking import check
-from .fits import Fit, Report, Shortfall, with_marks_lifted
+from .fits import Fit, Report, Shortfall, with_met_ones_closed
 from .verdicts import Verdict
 from .weights import Weight
 
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
 
-# Every number with two significant digits over three decades, as shares of the largest; every STRIDE-th is tried first.
-_LADDER = [0.0, *(digits / 10**shift for shift in (4, 3, 2) for digits in range(10, 100)), 1.0]
-STRIDE = 54
+# These are all numbers of two significant digits over three decades, as shares of the largest.
+_STEPS = [0.0, *(digits / 10**shift for shift in (4, 3, 2) for digits in range(10, 100)), 1.0]
+STRIDE = 54  # The coarse climb tries every 54th step.
 
 
 @dataclass(frozen=True)
-class _Knob:
+class _Setting:
     """One kind of stickiness, set alike wherever the selector has it."""
 
     places: Sequence[Weight]
-    most: float  # a power of ten
+    most: float  # This is a power of ten, so that the values tried stay round.
 
-    def at(self, rung: int) -> list[Weight]:
-        return [replace(one, after=round(_LADDER[rung] * self.most, 12)) for one in self.places]
+    def at(self, step: int) -> list[Weight]:
+        return [replace(one, after=round(_STEPS[step] * self.most, 12)) for one in self.places]
 
 
 def fit_selector(project: Project, world: "LevelWorld", name: str, report: Report = lambda _: None) -> Fit:
@@ -44,20 +44,18 @@ def fit_selector(project: Project, world: "LevelWorld", name: str, report: Repor
     goals = stored if any(isinstance(one, OnStretch) for one in stored) else [*stored, _no_dithering(project, name)]
     counted = len(stored) or 1
     before = check(project, world, goals)
-    for verdict in before:
-        if verdict.error is not None:
-            raise verdict.error
+    raise_first(one.error for one in before if one.error)
 
     def merit(verdicts: Sequence[Verdict]) -> tuple[int, int]:
         return sum(one.passed for one in verdicts[:counted]), sum(one.passed for one in verdicts)
 
     best: tuple[Sequence[Weight], Sequence[Verdict]] = ((), before)
-    for knob in _knobs(project, name):
-        tried = _tries(project, world, goals, knob, report)
-        rung = max(sorted(tried), key=lambda rung: merit(tried[rung]))
-        all_met = merit(tried[rung])[1] == len(goals)
-        if all_met or merit(tried[rung]) > merit(best[1]):
-            best = knob.at(rung), tried[rung]
+    for setting in _settings(project, name):
+        tried = _verdicts_by_step(project, world, goals, setting, report)
+        step = max(sorted(tried), key=lambda step: merit(tried[step]))
+        all_met = merit(tried[step])[1] == len(goals)
+        if all_met or merit(tried[step]) > merit(best[1]):
+            best = setting.at(step), tried[step]
         if merit(best[1])[1] == len(goals):
             break
     weights, after = best
@@ -67,7 +65,7 @@ def fit_selector(project: Project, world: "LevelWorld", name: str, report: Repor
         if not one.passed
     ]
     notes = [f"It still dithers: {one.reason}" for one in after[counted:] if not one.passed]
-    fitted = with_marks_lifted(_set(project, weights), after)
+    fitted = with_met_ones_closed(_set(project, weights), after)
     return Fit(fitted, weights, before[:counted], after[:counted], shortfalls, notes=notes)
 
 
@@ -79,12 +77,12 @@ def _no_dithering(project: Project, name: str) -> Expectation:
     return EXPECTATIONS.parse({"name": "no dithering", "selector": name, "agent": agent, "max_flip_backs": 0})
 
 
-def _knobs(project: Project, name: str) -> Iterator[_Knob]:
+def _settings(project: Project, name: str) -> Iterator[_Setting]:
     bonus, grace, least_time, size = [], [], [], 0.0
     profiles = project.selectors[name].profiles
 
     def place(path: JsonPath, label: str) -> list[Weight]:
-        """None for a number that is bound to an attribute or a parameter."""
+        """The number at a path as a list of one, or an empty list if it is bound to an attribute or a parameter."""
         value = find(project, path) or 0.0
         return [Weight(path, label, value, value, low=0)] if isinstance(value, float) else []
 
@@ -100,22 +98,26 @@ def _knobs(project: Project, name: str) -> Iterator[_Knob]:
         weights = [test.score.weight for test in profile.tests if test.score]
         size = max(size, sum(abs(weight) if isinstance(weight, float) else 1 for weight in weights))
     decade = next((10.0**power for power in range(-6, 9) if 10.0**power >= size), 1e9)
-    yield from (knob for knob in (_Knob(bonus, decade), _Knob(grace, 10), _Knob(least_time, 10)) if knob.places)
+    yield from (
+        setting
+        for setting in (_Setting(bonus, decade), _Setting(grace, 10), _Setting(least_time, 10))
+        if setting.places
+    )
 
 
-def _tries(
-    project: Project, world: "LevelWorld", goals: Sequence[Expectation], knob: _Knob, report: Report
+def _verdicts_by_step(
+    project: Project, world: "LevelWorld", goals: Sequence[Expectation], setting: _Setting, report: Report
 ) -> dict[int, list[Verdict]]:
-    """Verdicts by rung: a coarse climb, and a bisection wherever an expectation starts to hold."""
+    """The verdicts at each step tried: a coarse climb, and a bisection wherever an expectation starts to hold."""
     tried: dict[int, list[Verdict]] = {}
 
-    def passes(rung: int) -> list[bool]:
-        if rung not in tried:
-            report(f"Trying a {knob.places[0].label} of {knob.at(rung)[0].after:g}")
-            tried[rung] = check(_set(project, knob.at(rung)), world, goals)
-        return [one.passed for one in tried[rung]]
+    def passes(step: int) -> list[bool]:
+        if step not in tried:
+            report(f"Trying a {setting.places[0].label} of {setting.at(step)[0].after:g}")
+            tried[step] = check(_set(project, setting.at(step)), world, goals)
+        return [one.passed for one in tried[step]]
 
-    for start, end in itertools.pairwise([*range(0, len(_LADDER) - STRIDE, STRIDE), len(_LADDER) - 1]):
+    for start, end in itertools.pairwise([*range(0, len(_STEPS) - STRIDE, STRIDE), len(_STEPS) - 1]):
         if all(passes(start)):
             break
         for goal in range(len(goals)):
@@ -123,7 +125,7 @@ def _tries(
             while high - low > 1 and passes(high)[goal] and not passes(low)[goal]:
                 middle = (low + high) // 2
                 low, high = (low, middle) if passes(middle)[goal] else (middle, high)
-        if any(all(passes(rung)) for rung in list(tried)):
+        if any(all(passes(step)) for step in list(tried)):
             break
     return tried
 
@@ -131,6 +133,6 @@ def _tries(
 def _set(project: Project, weights: Sequence[Weight]) -> Project:
     for one in weights:
         if one.after != one.before:
-            owner = find(project, one.path[:-1])  # a test may have no `current` yet
+            owner = find(project, one.path[:-1])  # A test may have no `current` yet.
             project = replaced(project, one.path[:-1], (owner.fields() if owner else {}) | {one.path[-1]: one.after})
     return project

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 SAMPLE_LIMIT = 1_000_000
 NOTHING = -1
 
-# A sample's outcome. `best` is the best point's, which a random pick need not return.
+# A sample's outcome has the best point as well as the pick, since a random pick need not return the best.
 OUTCOME = np.dtype([("option", "i8"), ("total", "f8"), ("pick", "f8", 3), ("best_total", "f8"), ("best", "f8", 2)])
 NO_OUTCOME = np.array((NOTHING, np.nan, np.nan, np.nan, np.nan), OUTCOME)
 
@@ -98,7 +98,7 @@ def usual_range(project: Project, query: str, entity: str | None, name: str) -> 
 
 @dataclass(frozen=True)
 class SweepPlan:
-    """The agent, target and seed are those of the project's preview."""
+    """A query, and what varies between its runs. The agent, target and seed are those of the project's preview."""
 
     project: Project
     query: str
@@ -109,7 +109,7 @@ class SweepPlan:
         if self.query not in self.project.queries:
             raise InputError(unknown("query", self.query, self.project.queries))
         if isinstance(change := self.change, Vary):
-            usual_range(self.project, self.query, change.entity, change.name)  # refuses an unknown name
+            usual_range(self.project, self.query, change.entity, change.name)  # This call refuses an unknown name.
             if change.entity is None and change.name in self.params:
                 raise InputError(f"the parameter {quoted(change.name)} cannot be both varied and set")
 

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from ..level.world import LevelWorld
 
 SHOWN_EVERY, BATCH_SECONDS = 0.1, 0.05
-WORTH_PROCESSES = 3.0  # seconds of work left
-MOST_PROCESSES = 16  # each has its own copy of the world
+WORTH_PROCESSES = 3.0  # Other processes are started only if this many seconds of work are left.
+MOST_PROCESSES = 16  # Each process needs memory for its own copy of the world.
 
 
 def sweep(
@@ -39,18 +39,19 @@ def sweep(
     waiting, done = deque(_coarse_to_fine(places).tolist()), np.zeros(len(inputs), np.bool_)
     outcomes, shown, quickest = np.full(len(inputs), NO_OUTCOME), time.perf_counter(), np.inf
     size, batches = 1, 0
-    with closing(_Helpers(plan, min(cores or _cores(), MOST_PROCESSES) - 1)) as helpers:
-        while waiting or helpers.busy:
-            helpers.hand_out(waiting, inputs, size)
+    with closing(_WorkerPool(plan, min(cores or _cores(), MOST_PROCESSES) - 1)) as workers:
+        while waiting or workers.busy:
+            workers.hand_out(waiting, inputs, size)
             if batch := _take(waiting, size):
                 started = time.perf_counter()
                 outcomes[batch], done[batch] = plan.outcomes(world, inputs[batch]), True
                 each = (time.perf_counter() - started) / len(batch)
                 batches, quickest = batches + 1, min(quickest, each)
                 size = max(min(int(BATCH_SECONDS / each), 2 * size), 1)
-                if batches > 3 and quickest * len(waiting) >= worth_processes:  # the first may have waited for kernels
-                    helpers.start()
-            for batch, found in helpers.collect(waiting, 0 if waiting else SHOWN_EVERY):
+                # The first batches do not count, as they may have waited for kernels to load.
+                if batches > 3 and quickest * len(waiting) >= worth_processes:
+                    workers.start()
+            for batch, found in workers.collect(waiting, 0 if waiting else SHOWN_EVERY):
                 outcomes[batch], done[batch] = found, True
             if time.perf_counter() - shown > SHOWN_EVERY and not done.all():
                 yield Sweep(plan, inputs, done.copy(), outcomes.copy())
@@ -64,7 +65,7 @@ def _cores() -> int:
 
 
 def _coarse_to_fine(places: Ints) -> Ints:
-    """Every 2^k-th place comes before those between, and places of one coarseness are spread out."""
+    """The order in which to run the samples: every 2^k-th comes before those between, and equals are spread out."""
     bits = np.bitwise_or.reduce(places, axis=1) | 1 << 30
     return np.lexsort((np.arange(len(places)) * 0.6180339887 % 1, -(bits & -bits)))
 
@@ -73,13 +74,13 @@ def _take(waiting: deque[int], size: int) -> list[int]:
     return [waiting.popleft() for _ in range(min(size, len(waiting)))]
 
 
-class _Helpers:
+class _WorkerPool:
     """Processes that get work only once they are ready. What a failed one leaves is done in the calling thread."""
 
     def __init__(self, plan: SweepPlan, count: int) -> None:
         self._plan, self._count = plan, count
         self._pool: ProcessPoolExecutor | None = None
-        self._greetings: list[Future[np.ndarray]] = []
+        self._ready_checks: list[Future[np.ndarray]] = []
         self._running: dict[Future[np.ndarray], list[int]] = {}
 
     @property
@@ -90,14 +91,14 @@ class _Helpers:
         if self._pool is None and self._count > 0:
             try:
                 context = multiprocessing.get_context("spawn")
-                # As bytes, or starting each process would wait for it to import what the plan is made of.
-                self._pool = ProcessPoolExecutor(self._count, context, _settle_in, (pickle.dumps(self._plan),))
-                self._greetings = [self._pool.submit(_outcomes, np.empty((0, 2))) for _ in range(self._count)]
+                # The plan goes as bytes, or starting each process would wait for it to import the plan's classes.
+                self._pool = ProcessPoolExecutor(self._count, context, _start_worker, (pickle.dumps(self._plan),))
+                self._ready_checks = [self._pool.submit(_outcomes, np.empty((0, 2))) for _ in range(self._count)]
             except (OSError, NotImplementedError, BrokenProcessPool):
                 self._count = 0
 
     def hand_out(self, waiting: deque[int], inputs: Floats, size: int) -> None:
-        if self._pool is None or not any(one.done() for one in self._greetings):
+        if self._pool is None or not any(one.done() for one in self._ready_checks):
             return
         while len(self._running) < 3 * self._count and len(waiting) > size:
             batch = _take(waiting, size)
@@ -113,7 +114,7 @@ class _Helpers:
             batch = self._running.pop(future)
             if future.exception() is None:
                 found.append((batch, future.result()))
-            else:  # a fault in the query will come up again here, with its path
+            else:  # A fault in the query will come up again in this thread, with its path.
                 waiting.extendleft(batch)
                 self._count = 0
         return found
@@ -123,18 +124,18 @@ class _Helpers:
             self._pool.shutdown(wait=False, cancel_futures=True)
 
 
-_job: "tuple[SweepPlan, LevelWorld]"  # in a helper process
+_job: "tuple[SweepPlan, LevelWorld]"  # Only a worker process sets this.
 
 
-def _settle_in(pickled: bytes) -> None:
+def _start_worker(pickled: bytes) -> None:
     global _job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to handle
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl+C.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     plan = pickle.loads(pickled)
     _job = plan, Baker().world(plan.project.level)
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
     if (parent := multiprocessing.parent_process()) is not None:
         parent.join()
         os._exit(1)

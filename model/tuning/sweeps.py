@@ -12,17 +12,17 @@ from ..project.project import Project
 from ..world.units import XY
 from .sweep_plans import NOTHING, Move, SweepPlan
 
-LARGEST_PILE = 1.5
+LARGEST_SQUARE = 1.5
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Arrays have an entry for each sample, and NaN where nothing was found or nothing has run yet."""
+    """The results so far. Arrays have an entry for each sample, with NaN where nothing was found or has run yet."""
 
     plan: SweepPlan
-    inputs: Floats  # (x, y), or the one value
+    inputs: Floats  # A row is (x, y), or the one varied value.
     done: Bools
-    outcomes: np.ndarray  # of sweep_plans.OUTCOME
+    outcomes: np.ndarray  # Its dtype is `sweep_plans.OUTCOME`.
 
     @property
     def progress(self) -> float:
@@ -34,7 +34,7 @@ class Sweep:
 
     @property
     def options(self) -> Ints:
-        """The place of the option that answered, or NOTHING."""
+        """For each sample, the index of the option that answered, or NOTHING."""
         return self.outcomes["option"]
 
     @property
@@ -51,11 +51,11 @@ class Sweep:
 
     @property
     def picks(self) -> Floats:
-        """(x, y, z) of the first pick."""
+        """For each sample, (x, y, z) of the first pick."""
         return self.outcomes["pick"]
 
     @cached_property
-    def stand_ins(self) -> Ints:
+    def nearest_done(self) -> Ints:
         """The nearest sample that has run, which is shown in a sample's place until it has."""
         from scipy.spatial import KDTree
 
@@ -79,8 +79,8 @@ class Sweep:
         return jumps
 
     def piles(self, spacing: float) -> tuple[Floats, Ints]:
-        """The middles of the squares that have picks, and how many each has. They are at most LARGEST_PILE wide."""
-        corner, size = np.array(self.plan.project.level.bounds[:2]), min(spacing, LARGEST_PILE)
+        """The middles of the squares that have picks, and how many each has. They are at most LARGEST_SQUARE wide."""
+        corner, size = np.array(self.plan.project.level.bounds[:2]), min(spacing, LARGEST_SQUARE)
         squares, counts = np.unique((self.picks[self.found, :2] - corner) // size, axis=0, return_counts=True)
         return corner + (squares + 0.5) * size, counts
 

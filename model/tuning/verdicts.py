@@ -39,12 +39,12 @@ class Verdict:
     expectation: Expectation
     passed: bool
     reason: str
-    wanted: Floats = field(default_factory=_nowhere)  # spots that win as they should, or that should have won
-    unwanted: Floats = field(default_factory=_nowhere)  # spots that should lose
-    blame: JsonPath = ()  # the filter, projection, generator or option that is in the way, if it is not the weights
-    time: float | None = None  # the moment of the scenario to look at
-    error: InputError | None = None  # it could not be checked at all
-    warnings: tuple[str, ...] = ()  # of its query's run
+    wanted: Floats = field(default_factory=_nowhere)  # These spots win as they should, or should have won.
+    unwanted: Floats = field(default_factory=_nowhere)  # These spots should lose.
+    blame: JsonPath = ()  # This is the filter, projection, generator or option that is in the way, if any.
+    time: float | None = None  # The designer should look at this moment of the scenario.
+    error: InputError | None = None  # This is set if the expectation could not be checked at all.
+    warnings: tuple[str, ...] = ()  # These come from the query's run.
 
     @property
     def is_alarming(self) -> bool:
@@ -55,13 +55,8 @@ class Verdict:
         return "passed" if self.passed else "failed" if self.is_alarming or self.error else "open"
 
     def to_json(self) -> dict[str, object]:
-        expectation = self.expectation
-        return {
-            "name": expectation.name,
-            "passed": self.passed,
-            "expect_failure": expectation.expect_failure,
-            "reason": self.reason,
-        }
+        name, expect_failure = self.expectation.name, self.expectation.expect_failure
+        return {"name": name, "passed": self.passed, "expect_failure": expect_failure, "reason": self.reason}
 
 
 def in_region(expectation: OnRegion, xy: Floats) -> Bools:
@@ -208,7 +203,7 @@ def _what_removes(trace: Trace, spot: XY) -> tuple[str, JsonPath]:
 
 
 def judge_selector(expectation: OnSelector, history: History, until: float) -> Verdict:
-    """`until` is the last moment that the expectation speaks of."""
+    """The verdict on a selector's history. `until` is the last moment that the expectation speaks of."""
     clock = history.clock
     history = history.until(clock.tick_at_or_before(until) + 1)
     if isinstance(expectation, Chooses):

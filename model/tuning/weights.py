@@ -22,13 +22,13 @@ from ..query.trace import Trace
 class Weight:
     """A stored number: a weight, one end of a weight that follows an attribute, or a parameter that is a weight."""
 
-    path: JsonPath  # from the root of the project
+    path: JsonPath  # The path starts at the root of the project.
     label: str
     before: float
     after: float
     low: float = -math.inf
     high: float = math.inf
-    held: str = ""  # why Fit leaves it alone
+    held: str = ""  # This says why Fit leaves the weight alone, if it does.
 
 
 class Weights:

@@ -65,13 +65,13 @@ def test_it_fills_in_from_coarse_to_fine_and_can_be_cancelled(project, field, mo
 
 
 def test_helper_processes_give_the_same_samples(project, field, swept, monkeypatch):
-    def patient(helpers, start=sweeping._Helpers.start):
+    def patient(helpers, start=sweeping._WorkerPool.start):
         start(helpers)
         while not helpers._greetings[0].done():
             time.sleep(0.05)
 
     here, outcomes = [], SweepPlan.outcomes
-    monkeypatch.setattr(sweeping._Helpers, "start", patient)
+    monkeypatch.setattr(sweeping._WorkerPool, "start", patient)
     monkeypatch.setattr(
         SweepPlan, "outcomes", lambda plan, world, inputs: here.extend(inputs) or outcomes(plan, world, inputs)
     )

@@ -14,19 +14,19 @@ from ...level.navgraphs import NODE_LIMIT
 from ..entities import ENTITY_LIMIT, Placed
 from ..markers import Evidence, Offer, distinct, is_a_wall, names_walls, says_open, stated, switches
 from .format import EntityDefinition, EntityInstance, LayerDefinition, LayerInstance
-from .worlds import Room, Source
+from .worlds import PlacedLevel, Source
 
-# In all layers of the levels that are read together.
+# This counts all layers of the levels that are read together.
 CELL_LIMIT = 8 * NODE_LIMIT
 
-# Values that a layer of collisions often has, and that can be walked.
+# A layer of collisions often has these values, which can be walked.
 _WALKED = re.compile(r"ladder|floor|stair|door|path|bridge|walk|spawn|trigger|empty|one_?way", re.IGNORECASE)
 
 
-class Sheet(NamedTuple):
+class LayerCells(NamedTuple):
     """One level's part of a layer of cells."""
 
-    room: Room
+    room: PlacedLevel
     layer: LayerInstance
     cells: Ints
 
@@ -34,10 +34,10 @@ class Sheet(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Thing:
     placed: Placed
-    box: Floats  # in the level
+    box: Floats  # The box is in the level's units.
 
 
-class Pick(NamedTuple):
+class WallSource(NamedTuple):
     """One value of a layer, all its values (0), or entities."""
 
     layer: str = ""
@@ -45,24 +45,26 @@ class Pick(NamedTuple):
     things: Sequence[Thing] = ()
 
 
-def read_contents(source: Source, rooms: Sequence[Room]) -> tuple[list[Sheet], list[Thing]]:
+def read_contents(source: Source, rooms: Sequence[PlacedLevel]) -> tuple[list[LayerCells], list[Thing]]:
     definitions = {one.identifier: one for one in source.project.defs.entities}
-    sheets, things, cells = [], [], 0
+    cell_layers, things, cells = [], [], 0
     for room in rooms:
         for layer in source.layers(room):
             if layer.type != "Entities":
                 cells += layer.rows * layer.columns
                 check_limit(cells, CELL_LIMIT, "cells in all layers")
-                sheets.append(Sheet(room, layer, layer.cells()))
+                cell_layers.append(LayerCells(room, layer, layer.cells()))
             check_limit(len(things) + len(layer.entities), ENTITY_LIMIT, "entities")
             for one in layer.entities:
                 definition = definitions.get(one.identifier) or EntityDefinition.parse({"identifier": one.identifier})
                 things.append(_thing(one, definition, room, layer, source.project.unit))
-    return sheets, things
+    return cell_layers, things
 
 
-def _thing(one: EntityInstance, definition: EntityDefinition, room: Room, layer: LayerInstance, unit: int) -> Thing:
-    """`px` is where its pivot is; it stands at the centre of its box."""
+def _thing(
+    one: EntityInstance, definition: EntityDefinition, room: PlacedLevel, layer: LayerInstance, unit: int
+) -> Thing:
+    """An LDtk entity, standing at the centre of its box. Its `px` is where its pivot is."""
     size = np.array([one.width or definition.width, one.height or definition.height])
     pivot = one.pivot or (definition.pivot_x, definition.pivot_y)
     corner = np.add(one.px, (room.x + layer.offset_x, room.y + layer.offset_y)) - size * pivot
@@ -76,12 +78,14 @@ def _thing(one: EntityInstance, definition: EntityDefinition, room: Room, layer:
     return Thing(placed, np.concatenate([corner, corner + size]) / unit)
 
 
-def offers_of(layers: Sequence[LayerDefinition], sheets: list[Sheet], things: list[Thing]) -> list[Offer[Pick]]:
-    """They follow the project's definitions, so that a level with no walls raises no question."""
+def offers_of(
+    layers: Sequence[LayerDefinition], cell_layers: list[LayerCells], things: list[Thing]
+) -> list[Offer[WallSource]]:
+    """All that could be walls. Offers follow the definitions, so that a level with no walls raises no question."""
     counts = defaultdict[str, Counter[int]](Counter)
-    for sheet in sheets:
-        values, amounts = np.unique(sheet.cells[sheet.cells > 0], return_counts=True)
-        counts[sheet.layer.identifier].update(dict(zip(values.tolist(), amounts.tolist(), strict=True)))
+    for part in cell_layers:
+        values, amounts = np.unique(part.cells[part.cells > 0], return_counts=True)
+        counts[part.layer.identifier].update(dict(zip(values.tolist(), amounts.tolist(), strict=True)))
     is_lone = sum(len(layer.values) for layer in layers if layer.type == "IntGrid") == 1
     offers = []
     for layer in layers:
@@ -92,14 +96,14 @@ def offers_of(layers: Sequence[LayerDefinition], sheets: list[Sheet], things: li
             # An auto-layer only dresses an IntGrid, so its name is no evidence.
             is_hint = layer.type == "Tiles" and names_walls(name) and found.total()
             evidence, why = Evidence.HINTED if is_hint else Evidence.NONE, "the layer is named like walls"
-            offers.append(Offer(name, name, found.total(), "cell", Pick(name), evidence, why))
+            offers.append(Offer(name, name, found.total(), "cell", WallSource(name), evidence, why))
     return distinct([*offers, *_entities(things)])
 
 
-def _int_grid(layer: LayerDefinition, found: Counter[int], is_lone: bool) -> Iterator[Offer[Pick]]:
+def _int_grid(layer: LayerDefinition, found: Counter[int], is_lone: bool) -> Iterator[Offer[WallSource]]:
     name, groups = layer.identifier, {group.uid: group.identifier or "" for group in layer.groups}
     named = [names_walls(one.identifier or "") or names_walls(groups.get(one.group or 0, "")) for one in layer.values]
-    yield Offer(name, name, found.total(), "cell", Pick(name))
+    yield Offer(name, name, found.total(), "cell", WallSource(name))
     for place, one in enumerate(layer.values):
         value, word = one.value or place + 1, one.identifier or ""
         evidence, why = Evidence.NONE, ""
@@ -110,19 +114,20 @@ def _int_grid(layer: LayerDefinition, found: Counter[int], is_lone: bool) -> Ite
         elif is_lone and not word:
             evidence, why = Evidence.ASSUMED, "by assumption, as it is the only IntGrid value and has no name"
         yield Offer(
-            f"{name}:{word or value}", word or str(value), found[value], "cell", Pick(name, value), evidence, why
+            f"{name}:{word or value}", word or str(value), found[value], "cell", WallSource(name, value), evidence, why
         )
 
 
-def _entities(things: list[Thing]) -> Iterator[Offer[Pick]]:
+def _entities(things: list[Thing]) -> Iterator[Offer[WallSource]]:
     groups = defaultdict[tuple[str, str, Evidence, str], list[Thing]](list)
     for thing in things:
         kind, properties = thing.placed.name, thing.placed.properties
         if says_open(properties):
             continue
-        evidence = Evidence.ASSUMED if is_a_wall(kind) else Evidence.NONE  # beside real walls, it is one that moves
+        # Beside real walls, such an entity is a wall that moves.
+        evidence = Evidence.ASSUMED if is_a_wall(kind) else Evidence.NONE
         groups["entity:", kind, evidence, "the entity is named like walls"].append(thing)
         for switch in [switch for switch, usual in switches(properties).items() if usual]:
             groups["entity-property:", switch, Evidence.EXTRA, f"they have {stated(switch)}"].append(thing)
     for (prefix, word, evidence, why), members in groups.items():
-        yield Offer(prefix + word, word, len(members), "object", Pick(things=members), evidence, why)
+        yield Offer(prefix + word, word, len(members), "object", WallSource(things=members), evidence, why)

@@ -12,7 +12,7 @@ from ..foreign import Count, Foreign, Pixels, Size, Whole
 
 
 class IntGridValue(Foreign):
-    value: Whole | None = None  # before LDtk 0.8 it went by its place
+    value: Whole | None = None  # Before LDtk 0.8, a value went by its place in the list.
     identifier: str | None = None
     group: Annotated[int | None, Field(alias="groupUid")] = None
 
@@ -52,7 +52,7 @@ class FieldInstance(Foreign):
 
 
 class EntityInstance(Foreign):
-    """What older versions leave out is in its definition."""
+    """An entity in a level. What older versions leave out here is in its definition."""
 
     identifier: Annotated[str, Field(alias="__identifier")]
     iid: str = ""
@@ -73,7 +73,7 @@ class LayerInstance(Foreign):
     offset_x: Annotated[Pixels, Field(alias="__pxTotalOffsetX")] = 0
     offset_y: Annotated[Pixels, Field(alias="__pxTotalOffsetY")] = 0
     csv: Annotated[list[Count] | None, Field(alias="intGridCsv")] = None
-    sparse: list[dict[str, Count]] = Field(default_factory=list, alias="intGrid")  # before LDtk 0.8
+    sparse: list[dict[str, Count]] = Field(default_factory=list, alias="intGrid")  # Only LDtk before 0.8 writes this.
     tiles: list[Any] = Field(default_factory=list, alias="gridTiles")
     auto_tiles: list[Any] = Field(default_factory=list, alias="autoLayerTiles")
     entities: list[EntityInstance] = Field(default_factory=list, alias="entityInstances")
@@ -111,7 +111,8 @@ class LevelInstance(Foreign):
     width: Annotated[Size, Field(alias="pxWid")]
     height: Annotated[Size, Field(alias="pxHei")]
     file: Annotated[str | None, Field(alias="externalRelPath")] = None
-    layers: Annotated[list[Any] | None, Field(alias="layerInstances")] = None  # checked only if the level is read
+    # Layers are checked only if the level is read.
+    layers: Annotated[list[Any] | None, Field(alias="layerInstances")] = None
 
 
 class World(Foreign):
@@ -121,7 +122,7 @@ class World(Foreign):
 
 
 class LdtkProject(World):
-    """It is a world itself, unless it lists some."""
+    """A project, which is a world itself unless it lists some."""
 
     unit: Annotated[Size, Field(alias="defaultGridSize")] = 16
     defs: Definitions

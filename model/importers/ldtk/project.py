@@ -14,7 +14,7 @@ from ..entities import entities_of
 from ..markers import NOTHING_MARKED, candidates, choose
 from ..parsed_level import ParsedLevel, Question
 from ..tiles import Polygons, leaves_room, merged, patches, tile_level
-from .contents import Pick, Sheet, offers_of, read_contents
+from .contents import LayerCells, WallSource, offers_of, read_contents
 from .worlds import open_source, overlap
 
 
@@ -23,12 +23,12 @@ def read_ldtk(path: Path, choices: ImportChoices) -> ParsedLevel:
     wanted, unit = choices.level or source.opened, source.project.unit
     name = source.called(wanted) if wanted else source.names[0]
     rooms = source.rooms(name)
-    sheets, things = read_contents(source, rooms)
-    offers = offers_of(source.project.defs.layers, sheets, things)
+    cell_layers, things = read_contents(source, rooms)
+    offers = offers_of(source.project.defs.layers, cell_layers, things)
     detect = choices.walls is None
     taken = choose(offers, choices.walls)
 
-    cells, grid, count = _blocked([offer.content for offer in taken], sheets, unit)
+    cells, grid, count = _blocked([offer.content for offer in taken], cell_layers, unit)
     solid = list(dict.fromkeys(thing for offer in taken for thing in offer.content.things))
     walls = merged([*cells, [shapely.box(*thing.box) for thing in solid]])
     ground = shapely.MultiPolygon(list(merged([[shapely.box(*np.divide(room.box, unit)) for room in rooms]])))
@@ -64,13 +64,15 @@ def read_ldtk(path: Path, choices: ImportChoices) -> ParsedLevel:
     )
 
 
-def _blocked(picks: Sequence[Pick], sheets: Sequence[Sheet], unit: int) -> tuple[list[Polygons], int, int]:
+def _blocked(
+    picks: Sequence[WallSource], cell_layers: Sequence[LayerCells], unit: int
+) -> tuple[list[Polygons], int, int]:
     """The picked cells as patches, the finest of their grids in pixels, and how many they are."""
     values = defaultdict[str, list[int]](list)
     for pick in picks:
         values[pick.layer].append(pick.value)
     masks = {}
-    for room, layer, cells in sheets:
+    for room, layer, cells in cell_layers:
         if picked := values.get(layer.identifier):
             key = room.box, (layer.offset_x, layer.offset_y), layer.grid, cells.shape
             masks[key] = masks.get(key, False) | (cells > 0 if 0 in picked else np.isin(cells, picked))

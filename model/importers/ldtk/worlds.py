@@ -17,7 +17,7 @@ from ..markers import numbered
 from .format import LayerInstance, LdtkProject, LevelInstance, World
 
 
-class Room(NamedTuple):
+class PlacedLevel(NamedTuple):
     """A level at its place in the world, in pixels."""
 
     level: LevelInstance
@@ -36,9 +36,9 @@ class Source:
 
     path: Path
     project: LdtkProject
-    worlds: dict[str, list[Room]]
-    levels: dict[str, Room]
-    opened: str | None = None  # the level whose own file was given
+    worlds: dict[str, list[PlacedLevel]]
+    levels: dict[str, PlacedLevel]
+    opened: str | None = None  # This level's own file was the one given.
 
     @property
     def names(self) -> list[str]:
@@ -52,10 +52,10 @@ class Source:
                 return name
         raise InputError(unknown("level", wanted, self.names))
 
-    def rooms(self, name: str) -> list[Room]:
+    def rooms(self, name: str) -> list[PlacedLevel]:
         return self.worlds.get(name) or [self.levels[name]]
 
-    def layers(self, room: Room) -> list[LayerInstance]:
+    def layers(self, room: PlacedLevel) -> list[LayerInstance]:
         level = room.level
         if level.layers is None and level.file:
             path = linked_file(self.path, level.file, "level file")
@@ -83,7 +83,7 @@ def open_source(path: Path) -> Source:
 
 
 def _around_level(path: Path) -> Source:
-    """LDtk keeps the levels of `game.ldtk` in the folder `game` beside it."""
+    """The project of a level's own file. LDtk keeps the levels of `game.ldtk` in the folder `game` beside it."""
     own = path.resolve()
     folder = own.parent
     for project in (folder.parent / f"{folder.name}{suffix}" for suffix in (".ldtk", ".json")):
@@ -126,18 +126,18 @@ def _is_linear(world: World) -> bool:
     return world.layout in ("LinearHorizontal", "LinearVertical")
 
 
-def _laid_out(world: World, place: JsonPath) -> list[Room]:
-    """A linear layout stores no positions, so its levels are set side by side."""
+def _laid_out(world: World, place: JsonPath) -> list[PlacedLevel]:
+    """The world's levels at their positions. A linear layout stores none, so its levels are set side by side."""
     levels = world.levels
     spots = [(level.x, level.y) for level in levels]
     if world.layout == "LinearHorizontal":
         spots = [(x, 0) for x in accumulate((level.width for level in levels[:-1]), initial=0)]
     elif world.layout == "LinearVertical":
         spots = [(0, y) for y in accumulate((level.height for level in levels[:-1]), initial=0)]
-    return [Room(level, *spots[index], (*place, "levels", index)) for index, level in enumerate(levels)]
+    return [PlacedLevel(level, *spots[index], (*place, "levels", index)) for index, level in enumerate(levels)]
 
 
-def _floors(name: str, rooms: list[Room]) -> Iterator[tuple[str, list[Room]]]:
+def _floors(name: str, rooms: list[PlacedLevel]) -> Iterator[tuple[str, list[PlacedLevel]]]:
     """The world whole or, if levels lie above one another, a depth at a time."""
     depths = sorted({room.level.depth for room in rooms})
     if len(depths) == 1 or not overlap(rooms):
@@ -146,6 +146,6 @@ def _floors(name: str, rooms: list[Room]) -> Iterator[tuple[str, list[Room]]]:
         yield from ((f"{name}@{depth}", [room for room in rooms if room.level.depth == depth]) for depth in depths)
 
 
-def overlap(rooms: Sequence[Room]) -> bool:
+def overlap(rooms: Sequence[PlacedLevel]) -> bool:
     boxes = shapely.box(*np.array([room.box for room in rooms], float).T)
     return bool(shapely.area(boxes).sum() > shapely.union_all(boxes).area + 0.5)

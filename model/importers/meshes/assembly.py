@@ -38,7 +38,7 @@ def chosen_part(wanted: str | None, names: Sequence[str], whole: str) -> str:
     return ""
 
 
-def mesh_reading(
+def level_from_mesh(
     mesh: Mesh,
     choices: ImportChoices,
     y_axis: str,
@@ -46,7 +46,7 @@ def mesh_reading(
     in_pixels: bool = False,
     stitch: bool = False,
 ) -> ParsedLevel:
-    """The mesh has z up. If its floors overlap, the reading asks for a band of heights and shows the largest."""
+    """A level from a mesh with z up. If floors overlap, it asks for a band of heights and shows the largest."""
     check_size(mesh)
     whole, dropped = _cleaned(mesh)
     notes = [_counts(whole, len(mesh.vertices)), *notes, *dropped]
@@ -84,7 +84,7 @@ def band_words(band: Band) -> str:
 
 
 def _cleaned(mesh: Mesh) -> tuple[Mesh, list[str]]:
-    """Welded, and with only the faces that can be walked on. The notes say what was left out."""
+    """The mesh welded, with only the faces that can be walked on, and notes on what was left out."""
     mesh = mesh.welded()
     faults: dict[str, int] = {}
 

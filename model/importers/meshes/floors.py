@@ -24,7 +24,7 @@ def overlaps(mesh: Mesh) -> tuple[Ints, Ints]:
     """The pairs of faces that overlap in plan: those on different floors, and those on the same."""
     outlines, found, count = mesh.outlines, [], 0
     tree = shapely.STRtree(outlines)
-    for start in range(0, len(outlines), 50):  # in batches, as a pile of faces has pairs without end
+    for start in range(0, len(outlines), 50):  # A pile of faces has very many pairs, so batches stop early.
         near = tree.query(outlines[start : start + 50]).T + np.array([start, 0])
         found.append(near[near[:, 0] < near[:, 1]])
         count += len(found[-1])
@@ -77,7 +77,7 @@ def _short(least: float, below: float) -> float:
 
 
 def trimmed(mesh: Mesh) -> Mesh:
-    """Where faces of one floor overlap, the later one gives way, and what is left of it is joined on."""
+    """The mesh without overlaps. Of two faces on one floor, the later gives way, and its rest is joined on."""
     earlier = defaultdict(list)
     for first, second in overlaps(mesh)[1].tolist():
         earlier[second].append(first)
@@ -90,7 +90,7 @@ def trimmed(mesh: Mesh) -> Mesh:
 
 
 def stitched(mesh: Mesh) -> Mesh:
-    """A corner that lies on another face's open edge is added to that edge, so that the two faces join."""
+    """The mesh with each corner that lies on another face's open edge added to that edge, so that they join."""
     open_edges = np.flatnonzero(np.bincount(mesh.edge_numbers)[mesh.edge_numbers] == 1)
     corners = np.unique(mesh.edges[open_edges])
     tree = shapely.STRtree(np.asarray(shapely.points(mesh.vertices[corners])))

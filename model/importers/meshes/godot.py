@@ -13,7 +13,7 @@ from ...declare.words import counted
 from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
 from ..parsed_level import ParsedLevel
-from .assembly import chosen_part, mesh_reading
+from .assembly import chosen_part, level_from_mesh
 from .floors import stitched
 from .godot_scenes import Files, NodePath, main_resource, placed
 from .godot_text import GodotFile, Section, Value
@@ -39,7 +39,7 @@ def read_godot(path: Path, choices: ImportChoices) -> ParsedLevel:
     notes: list[str] = []
     if (mesh := _mesh(kind, resource, "The resource", notes)) is None:
         raise InputError(f"the {kind} is empty; bake it in Godot and save it first")
-    return mesh_reading(_upright(mesh, _DIMENSIONS[kind]), choices, "down", notes, in_pixels=_DIMENSIONS[kind] == 2)
+    return level_from_mesh(_upright(mesh, _DIMENSIONS[kind]), choices, "down", notes, in_pixels=_DIMENSIONS[kind] == 2)
 
 
 def _read_scene(files: Files, file: GodotFile, choices: ImportChoices) -> ParsedLevel:
@@ -73,9 +73,9 @@ def _read_scene(files: Files, file: GodotFile, choices: ImportChoices) -> Parsed
     if not parts:
         raise InputError("no enabled navigation region has any polygons; bake them in Godot and save first")
     mesh = Mesh.joined(parts)
-    if len(parts) > 1:  # Godot joins regions along their edges, wherever the corners are
+    if len(parts) > 1:  # Godot joins regions along their edges, wherever the corners are.
         mesh = stitched(mesh.welded())
-    parsed = mesh_reading(mesh, choices, "down", notes, in_pixels=dimensions == 2)
+    parsed = level_from_mesh(mesh, choices, "down", notes, in_pixels=dimensions == 2)
     return replace(parsed, levels=list(regions), level_name=chosen) if len(regions) > 1 else parsed
 
 
@@ -84,7 +84,7 @@ def _upright(mesh: Mesh, dimensions: int) -> Mesh:
 
 
 def _mesh(kind: str, resource: Section, name: str, notes: list[str]) -> Mesh | None:
-    """In the resource's own coordinates; None, with a note, if it is empty."""
+    """A resource's mesh in its own coordinates, or None with a note if it is empty."""
     if kind not in _DIMENSIONS:
         raise InputError(f"expected a NavigationPolygon or a NavigationMesh, not a {quoted(kind)}")
     stored, size = resource.properties, _DIMENSIONS[kind]
@@ -110,7 +110,7 @@ def _points(numbers: Floats, size: int, value: Value) -> Floats:
 
 
 def _from_outlines(value: Value) -> Mesh:
-    """An outline inside another is a hole in it."""
+    """A mesh that fills the outlines. An outline inside another is a hole in it."""
     rings = [_points(numbers, 2, value)[:, :2] for numbers in value.arrays()]
     shapes = [shapely.Polygon(ring) for ring in rings if len(ring) >= 3]
     ground = shapely.Polygon()

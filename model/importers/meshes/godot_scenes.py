@@ -89,7 +89,7 @@ def main_resource(file: GodotFile) -> tuple[str, Section]:
 
 
 def placed(mesh: Mesh, nodes: dict[NodePath, Node], path: NodePath, dimensions: int) -> Mesh:
-    """Moved by a node's transform and by those of the nodes above it."""
+    """The mesh moved by a node's transform and by those of the nodes above it."""
     for depth in range(len(path), -1, -1):
         node = nodes.get(path[:depth], Node("", {}))
         if node.type in _PLACELESS or node.type.endswith("3D" if dimensions == 2 else "2D"):
@@ -117,6 +117,6 @@ def _transform_2d(node: Node) -> tuple[Floats, Floats]:
 
 
 def _transform_3d(node: Node) -> tuple[Floats, Floats]:
-    """Stored as the three rows of the basis, then the origin."""
+    """A node's basis and origin. Godot stores the three rows of the basis, and then the origin."""
     numbers = _numbers(node, "transform", [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0])
     return numbers[:9].reshape(3, 3), numbers[9:]

@@ -29,7 +29,7 @@ class Value(NamedTuple):
         return InputError(f"line {self.line}: {words}", source=str(self.file.path))
 
     def numbers(self, count: int | None = None) -> Floats:
-        """Those of a plain number, or of one such as Vector2(1, 2)."""
+        """The numbers in a plain number, or in a value such as Vector2(1, 2)."""
         numbers = self._numbers(self.text.rpartition("(")[2].rstrip(") "))
         if count not in (None, len(numbers)):
             raise self.fault(f"expected {count} numbers, not {quoted(self.text)}")
@@ -40,7 +40,7 @@ class Value(NamedTuple):
         return [self._numbers(inside) for inside in re.findall(r"Array\s*\(([^()\[\]]*+)\)", self.text)]
 
     def reference(self) -> tuple[str, str] | None:
-        """Its kind, Sub or Ext, and its id."""
+        """The kind (Sub or Ext) and id of the resource that the value refers to, if it refers to one."""
         found = _REFERENCE.fullmatch(self.text)
         return (found[1], found[2]) if found else None
 
@@ -84,7 +84,7 @@ class GodotFile:
         return self._resources[key]
 
     def find(self, address: str) -> Path | None:
-        """res:// is the folder of project.godot. Without that, any folder above will do, or the file's own."""
+        """The file at an address. res:// is project.godot's folder, or else any folder above, or the file's own."""
         steps = [step for step in re.split(r"[/\\:]", address.removeprefix("res://")) if step]
         folders = list(self.path.resolve().parents)
         roots = [folder for folder in folders if os.path.isfile(folder / "project.godot")][:1]  # noqa: PTH113
@@ -124,7 +124,7 @@ def _after_gap(text: str, at: int) -> int:
 
 
 def _value_end(text: str, start: int, line: int) -> int:
-    """A value ends with its line, unless a bracket or a string is open."""
+    """Where a value ends: with its line, unless a bracket or a string is open."""
     depth = 0
     for piece in _PIECE.finditer(text, start):
         if piece[0] == '"':

@@ -14,31 +14,31 @@ from ...declare.files import WESTERN, read_text
 from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
 from ..parsed_level import ParsedLevel
-from .assembly import check_size, chosen_part, mesh_reading
+from .assembly import check_size, chosen_part, level_from_mesh
 from .polygons import Face, Mesh
 
 
 def read_obj(path: Path, choices: ImportChoices) -> ParsedLevel:
-    mesh, parts = _parse(read_text(path, WESTERN))  # the format names no encoding
+    mesh, parts = _parse(read_text(path, WESTERN))  # The format names no encoding.
     check_size(mesh)
     is_z_up = _is_z_up(mesh)
     if name := chosen_part(choices.level, list(parts), path.stem):
         mesh = Mesh(mesh.vertices, [mesh.faces[face] for face in parts[name]]).compact()
     if is_z_up:
         note = "Most of the surface faces along z, so z was taken as up."
-        parsed = mesh_reading(mesh, choices, "up", [note], stitch=True)
+        parsed = level_from_mesh(mesh, choices, "up", [note], stitch=True)
     else:
-        parsed = mesh_reading(mesh.from_y_up(), choices, "down", stitch=True)
+        parsed = level_from_mesh(mesh.from_y_up(), choices, "down", stitch=True)
     return replace(parsed, levels=list(parts), level_name=name) if _has_choice(parts) else parsed
 
 
 def _has_choice(parts: dict[str, list[int]]) -> bool:
-    """An object and its only group are one part by two names."""
+    """Whether there are different parts. An object and its only group are one part by two names."""
     return len(set(map(tuple, parts.values()))) > 1
 
 
 def _is_z_up(mesh: Mesh) -> bool:
-    """The format does not say which way is up, and y is usual."""
+    """Whether most of the surface faces along z. The format does not say which way is up, and y is usual."""
     x, y, z = np.abs(mesh.normals()).sum(axis=0)
     return z > 2 * max(x, y)
 
@@ -49,7 +49,7 @@ def _parse(text: str) -> tuple[Mesh, dict[str, list[int]]]:
     faces: list[Face] = []
     parts: dict[str, list[int]] = defaultdict(list)
     names: dict[str, list[str]] = {"o": [], "g": []}
-    furthest = (-1, 0)  # a face may come before its vertices
+    furthest = (-1, 0)  # A face may come before its vertices.
     for line, keyword, words in _statements(text):
         if keyword == "v":
             vertices.append(_vertex(words, line))
@@ -84,7 +84,7 @@ def _statements(text: str) -> Iterator[tuple[int, str, list[str]]]:
 
 
 def _vertex(words: list[str], line: int) -> list[float]:
-    """A weight or a colour may follow the three coordinates."""
+    """A vertex's three coordinates. A weight or a colour may follow them."""
     try:
         xyz = [float(word) for word in words[:3]]
     except ValueError:

@@ -18,7 +18,7 @@ from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
 from ..parsed_level import ParsedLevel
 from ..tiles import merged, obstacles_of
-from .assembly import mesh_reading
+from .assembly import level_from_mesh
 from .polygons import Face, Mesh
 
 N = TypeVar("N", int, float)
@@ -76,7 +76,7 @@ def read_polyanya(path: Path, choices: ImportChoices) -> ParsedLevel:
     }
     notes += [f"Made thin walls of {counted(len(fences), 'edge')} that cannot be crossed."] * bool(fences)
     # The version 3 format has y up; version 2 meshes are made from grid maps, whose rows go down.
-    parsed = mesh_reading(Mesh(vertices, faces), choices, "up" if version == 3 else "down", notes)
+    parsed = level_from_mesh(Mesh(vertices, faces), choices, "up" if version == 3 else "down", notes)
     if not fences:
         return parsed
     return replace(parsed, level=parsed.level.changed(obstacles=_thin_walls(vertices[sorted(fences), :2])))
@@ -91,7 +91,7 @@ def _vertex(words: _Words, version: int) -> tuple[float, float, float]:
 
 
 def _face(words: _Words, version: int, vertex_count: int, face_count: int) -> tuple[bool, Face, list[int]]:
-    """Whether it can be walked on, its corners from 0, and its neighbours as written."""
+    """Whether a face can be walked on, its corners from 0, and its neighbours as written."""
     first = 1 if version == 3 else 0
     is_open = version < 3 or words.number(int, "a face's traversable flag (0 or 1)", 0, 1) == 1
     size = words.number(int, "a face's number of corners", 3)

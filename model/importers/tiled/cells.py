@@ -2,6 +2,7 @@
 
 import base64
 import zlib
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -41,14 +42,12 @@ def decode(chunk: Chunk, encoding: str, compression: str) -> Gids:
 
 
 def _from_numbers(numbers: list[Any]) -> Gids:
-    try:
+    with suppress(ValueError, TypeError, OverflowError):
         gids = np.fromiter(map(int, numbers), np.int64, len(numbers))
-    except (ValueError, TypeError, OverflowError):
-        raise InputError("a cell is not a whole number of 32 bits") from None
-    # Some exporters write a flipped tile as a negative number.
-    if len(gids) and not -(2**31) <= gids.min() <= gids.max() < 2**32:
-        raise InputError("a cell is not a whole number of 32 bits")
-    return gids.astype(np.uint32)
+        # Some exporters write a flipped tile as a negative number.
+        if not len(gids) or -(2**31) <= gids.min() <= gids.max() < 2**32:
+            return gids.astype(np.uint32)
+    raise InputError("a cell is not a whole number of 32 bits")
 
 
 def _from_base64(text: str) -> bytes:
@@ -59,7 +58,7 @@ def _from_base64(text: str) -> bytes:
 
 
 def _unpacked(packed: bytes, compression: str, most: int) -> bytes:
-    """No more than `most` bytes, whatever the data claims."""
+    """The data decompressed, but no more than `most` bytes of it, whatever size it declares."""
     if compression not in _COMPRESSIONS:
         raise InputError(unknown("compression", compression, _COMPRESSIONS))
     damaged = InputError(f"its {compression} data is damaged or cut off")
@@ -70,7 +69,7 @@ def _unpacked(packed: bytes, compression: str, most: int) -> bytes:
             return zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True).read(most)
         except zstandard.ZstdError:
             raise damaged from None
-    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # with either header
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # This accepts a zlib or a gzip header.
     try:
         raw = unpacker.decompress(packed, most)
     except zlib.error:

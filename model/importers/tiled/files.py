@@ -11,8 +11,8 @@ from ..foreign import linked_file, parse_bulky_json, parse_xml
 from .format import SHAPE_KEYS, TILE_BITS, MapObject, Template, Tile, Tileset
 from .tmx import as_json
 
-# For older JSON, which does not say what it is.
-_TELLING_KEYS = {"layers": "map", "object": "template", "tilewidth": "tileset", "maps": "world"}
+# Older JSON does not say what it is, so these keys tell.
+_SIGNATURE_KEYS = {"layers": "map", "object": "template", "tilewidth": "tileset", "maps": "world"}
 
 
 def read_part(path: Path, wanted: str) -> dict[str, Any]:
@@ -22,10 +22,10 @@ def read_part(path: Path, wanted: str) -> dict[str, Any]:
     data = as_json(parse_xml(text)) if text.lstrip().startswith("<") else parse_bulky_json(text)
     kind = None
     if isinstance(data, dict):
-        kind = data.get("type") or next((kind for key, kind in _TELLING_KEYS.items() if key in data), None)
+        kind = data.get("type") or next((kind for key, kind in _SIGNATURE_KEYS.items() if key in data), None)
     if kind == wanted:
         return data
-    if kind in _TELLING_KEYS.values():
+    if kind in _SIGNATURE_KEYS.values():
         advice = "; choose a map that uses it" if wanted == "map" else ""
         raise InputError(f"this is a Tiled {kind}, not a {wanted}{advice}")
     raise InputError(f"this is not a Tiled {wanted}" + (f", but a {quoted(kind)}" if kind else ""))
@@ -42,7 +42,7 @@ class Palette:
             self.tiles[number] = self.tiles.get(number, self.plain).model_copy(update={"properties": properties})
 
 
-class Stamp(NamedTuple):
+class UsedTile(NamedTuple):
     """A tile as a cell or an object uses it."""
 
     tileset: Tileset
@@ -51,7 +51,7 @@ class Stamp(NamedTuple):
 
     @property
     def shapes(self) -> Sequence[MapObject]:
-        """Its collision shapes. Points among them mark places, such as where a weapon is held."""
+        """The tile's collision shapes. Points are left out, as they mark places, such as where a weapon is held."""
         return [one for one in self.tile.objectgroup.objects if not one.is_spot] if self.tile.objectgroup else ()
 
 
@@ -61,13 +61,13 @@ class Tilesets:
     def __init__(self, palettes: dict[int, Palette]) -> None:
         self._palettes, self._firsts = palettes, sorted(palettes)
 
-    def stamp(self, gid: int) -> Stamp | None:
+    def stamp(self, gid: int) -> UsedTile | None:
         number = gid & TILE_BITS
         if not number or not (place := bisect_right(self._firsts, number)):
             return None
         first = self._firsts[place - 1]
         palette = self._palettes[first]
-        return Stamp(palette.tileset, palette.tiles.get(number - first, palette.plain), gid & ~TILE_BITS)
+        return UsedTile(palette.tileset, palette.tiles.get(number - first, palette.plain), gid & ~TILE_BITS)
 
 
 class Files:
@@ -76,10 +76,10 @@ class Files:
     def __init__(self, path: Path, tilesets: Sequence[Tileset]) -> None:
         self._path = path
         self._palettes: dict[Path, Palette] = {}
-        self._templates: dict[str, tuple[MapObject, Stamp | None]] = {}
+        self._templates: dict[str, tuple[MapObject, UsedTile | None]] = {}
         self.tilesets = self._tilesets(tilesets, path)
 
-    def resolved(self, stored: MapObject) -> tuple[MapObject, Stamp | None]:
+    def resolved(self, stored: MapObject) -> tuple[MapObject, UsedTile | None]:
         """The object with what it takes from its template and from its tile, and that tile."""
         whole, stamp = stored, self.tilesets.stamp(stored.gid)
         if stored.template:
@@ -97,7 +97,7 @@ class Files:
             kind, properties = kind or stamp.tile.type or stamp.tile.class_, stamp.tile.properties | properties
         return whole.model_copy(update={"type": kind, "properties": properties}), stamp
 
-    def _template(self, link: str) -> tuple[MapObject, Stamp | None]:
+    def _template(self, link: str) -> tuple[MapObject, UsedTile | None]:
         if link not in self._templates:
             path = linked_file(self._path, link, "template")
             with located(source=str(path)):
@@ -110,7 +110,7 @@ class Files:
         return Tilesets({tileset.firstgid: self._palette(tileset, referrer) for tileset in listed})
 
     def _palette(self, tileset: Tileset, referrer: Path) -> Palette:
-        if not tileset.source or tileset.source.startswith((":/", "qrc:")):  # those are built into Tiled
+        if not tileset.source or tileset.source.startswith((":/", "qrc:")):  # The ":/" ones are built into Tiled.
             return Palette(tileset)
         path = linked_file(referrer, tileset.source, "tileset")
         if (key := path.resolve()) not in self._palettes:

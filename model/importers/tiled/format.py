@@ -7,13 +7,13 @@ from pydantic import BeforeValidator, Field
 from ...declare.errors import InputError, quoted
 from ..foreign import Count, Foreign, Pixels, Size, Whole
 
-# The top four bits of a gid. On a hexagonal map the third turns by 60 degrees, and the fourth by 120.
+# These are the top four bits of a gid. On a hexagonal map the third turns by 60 degrees, and the fourth by 120.
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
 TILE_BITS = TURN_120 - 1
 
 
 def _flat_properties(stored: Any) -> dict[str, Any]:
-    """By name, with the members of a class as `name.member`. Before Tiled 1.2 they were an object, not a list."""
+    """Properties by name, with a class's members as `name.member`. Before Tiled 1.2 they were not a list."""
     if isinstance(stored, list):
         if not all(isinstance(one, dict) and isinstance(one.get("name"), str) for one in stored):
             raise InputError("every property needs a name")
@@ -36,14 +36,15 @@ def _pairs(stored: Any) -> Any:
     return [(point.get("x"), point.get("y")) if isinstance(point, dict) else point for point in stored]
 
 
+Properties = Annotated[dict[str, Any], BeforeValidator(_flat_properties)]
 Points = Annotated[list[tuple[Pixels, Pixels]] | None, BeforeValidator(_pairs)]
 
 
 class Described(Foreign):
     name: str = ""
     type: str = ""
-    class_: str = ""  # Tiled 1.9 wrote this in place of the type of an object or a tile
-    properties: Annotated[dict[str, Any], BeforeValidator(_flat_properties)] = Field(default_factory=dict)
+    class_: str = ""  # Tiled 1.9 wrote this in place of the type of an object or a tile.
+    properties: Properties = Field(default_factory=dict)
 
 
 class MapObject(Described):
@@ -64,7 +65,7 @@ class MapObject(Described):
 
     @property
     def is_spot(self) -> bool:
-        """Before Tiled had points, an object of no size stood for one."""
+        """Whether the object is a point. Before Tiled had points, an object of no size stood for one."""
         is_drawn = self.polygon is not None or self.polyline is not None
         return self.point or not (self.gid or self.width or self.height or is_drawn)
 
@@ -99,7 +100,7 @@ class Tile(Described):
     id: Count = 0
     imagewidth: Count = 0
     imageheight: Count = 0
-    width: Count = 0  # of the part of the image that it shows
+    width: Count = 0  # A tile may show only a part of its image.
     height: Count = 0
     objectgroup: Layer | None = None
 
@@ -116,7 +117,7 @@ class Grid(Foreign):
 
 
 def _listed_tiles(stored: Any) -> Any:
-    """Before Tiled 1.2, tiles were an object by id."""
+    """The tiles as a list. Before Tiled 1.2, they were an object by id."""
     if not isinstance(stored, dict):
         return stored
     return [tile | {"id": key} if isinstance(tile, dict) else tile for key, tile in stored.items()]
@@ -138,9 +139,7 @@ class Tileset(Foreign):
     tilerendersize: str = "tile"
     fillmode: str = "stretch"
     tiles: Annotated[list[Tile], BeforeValidator(_listed_tiles)] = Field(default_factory=list)
-    tileproperties: dict[int, Annotated[dict[str, Any], BeforeValidator(_flat_properties)]] = Field(
-        default_factory=dict
-    )  # before Tiled 1.2
+    tileproperties: dict[int, Properties] = Field(default_factory=dict)  # Only Tiled before 1.2 writes these.
 
 
 class Template(Foreign):

@@ -15,7 +15,7 @@ from .cells import Gids, decode
 from .format import TILE_BITS, Chunk, Layer, Map
 
 SIDE_LIMIT = 20_000
-CELL_LIMIT = 16 * NODE_LIMIT  # in all tile layers together
+CELL_LIMIT = 16 * NODE_LIMIT  # This counts all tile layers together.
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Nested:
 
     @cached_property
     def offset(self) -> XY:
-        """In pixels on the screen."""
+        """The offset of the layer and its groups together, in pixels on the screen."""
         return sum(layer.offsetx for layer in self.line), sum(layer.offsety for layer in self.line)
 
 
@@ -57,8 +57,8 @@ class TileLayer(Nested):
 
 @dataclass(frozen=True)
 class Layers:
-    first: tuple[int, int]  # the column and row of gids[0, 0]
-    shape: tuple[int, int]  # rows and columns
+    first: tuple[int, int]  # This is the column and row of gids[0, 0].
+    shape: tuple[int, int]  # The shape is (rows, columns).
     tiles: list[TileLayer]
     objects: list[Nested]
 

@@ -66,7 +66,7 @@ def _ground(stored: Map, layers: Layers, space: Space) -> shapely.MultiPolygon |
 
 
 def _bounds(ground: shapely.MultiPolygon | None, walls: Polygons, placed: Sequence[Placed], space: Space) -> Box:
-    """Out to whole tiles, so that the navigation grid lines up with them."""
+    """The level's bounds, out to whole tiles, so that the navigation grid lines up with them."""
     if ground is not None and not space.is_square:
         return tuple(np.round(ground.bounds, 6).tolist())
     spots = [shapely.get_coordinates(walls)]

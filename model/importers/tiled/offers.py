@@ -35,7 +35,7 @@ def cells_with(gids: Sequence[int], layer: TileLayer) -> Bools | None:
 
 
 def _layers(layers: Layers, solid: list[Thing]) -> Iterator[Offer[Source]]:
-    """An empty layer is offered too, so that a choice outlasts its contents, but it is evidence of nothing."""
+    """An offer for each layer. An empty one is offered too, so that a choice outlasts its contents."""
     names = Counter(layer.name.casefold() for layer in [*layers.tiles, *layers.objects])
     held = defaultdict[Nested, list[Thing]](list)
     for thing in solid:
@@ -52,7 +52,7 @@ def _layers(layers: Layers, solid: list[Thing]) -> Iterator[Offer[Source]]:
 
 
 def _layer_evidence(layer: Nested) -> tuple[Evidence, str]:
-    """The layer's own word counts before that of the groups that hold it."""
+    """Whether a layer is walls, and why. Its own word counts before that of the groups that hold it."""
     line = [(one, "the layer" if one is layer.stored else f"its group {quoted(one.name)}") for one in layer.line[::-1]]
     for one, who in line:
         if switch := marker(one.properties):
@@ -97,7 +97,7 @@ def _tiles(layers: Layers, tilesets: Tilesets) -> Iterator[Offer[Source]]:
 
 
 def _objects(solid: list[Thing]) -> Iterator[Offer[Source]]:
-    """One solid crate says nothing of how the walls are marked, so an object's property displaces no layer."""
+    """Offers of objects. One solid crate says nothing of the walls, so an object's property displaces no layer."""
     groups = defaultdict[tuple[str, str, Evidence, str], list[Thing]](list)
     for thing in solid:
         name, kind = thing.stored.name, thing.stored.type
@@ -107,7 +107,7 @@ def _objects(solid: list[Thing]) -> Iterator[Offer[Source]]:
         if kind:
             evidence = Evidence.NAMED if is_a_wall(kind) else Evidence.NONE
             groups["object-class:", kind, evidence, "their class is named like walls"].append(thing)
-        elif not name and thing.stamp and thing.stamp.shapes:  # with a name or a class, it is a coin or a guard
+        elif not name and thing.stamp and thing.stamp.shapes:  # With a name or a class, it is a coin or a guard.
             groups["", "scenery-shapes", Evidence.EXTRA, "they are nameless tiles with collision shapes"].append(thing)
     for (prefix, word, evidence, why), things in groups.items():
         yield Offer(prefix + word, word, len(things), "object", Source(things=things), evidence, why)

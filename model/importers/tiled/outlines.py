@@ -8,11 +8,11 @@ import shapely
 
 from ...arrays import Floats, headings, rows
 from ...world.units import XY
-from .files import Stamp
+from .files import UsedTile
 from .format import FLIP_DIAGONAL, FLIP_X, FLIP_Y, TURN_120, MapObject
 from .spaces import SWAP, Space, applied, isometric, shift, stretch, turn
 
-LINE_WIDTH = 0.1  # of a polyline as a wall, in tiles
+LINE_WIDTH = 0.1  # A polyline becomes a wall this many tiles wide.
 ROUND_CORNERS = 24
 # The crossings of a tangled outline, and so the time to repair it, grow with the square of this.
 REPAIR_LIMIT = 1000
@@ -39,7 +39,7 @@ class Outline(NamedTuple):
 
 
 @dataclass
-class Mender:
+class Repairer:
     """Makes valid solids of outlines, and remembers which ones needed more than that."""
 
     repaired: list[str] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Mender:
 
 
 def drawn(one: MapObject, to_screen: Floats) -> Outline:
-    """On the screen. An object turns there about its own position, after any isometric projection."""
+    """An object's outline on the screen. It turns there about its own position, after any isometric projection."""
     return Outline(_own_corners(one), one.polyline is not None).through(_pose(one, to_screen) @ to_screen)
 
 
@@ -95,19 +95,19 @@ def _own_corners(one: MapObject) -> Floats:
     return _SQUARE * size
 
 
-def cell_shapes(stamp: Stamp, space: Space) -> list[Outline]:
+def cell_shapes(stamp: UsedTile, space: Space) -> list[Outline]:
     """The tile's collision shapes on the screen, from the bottom left of a cell."""
     size = space.tile if stamp.tileset.tilerendersize == "grid" else _image_size(stamp, space)
     return _shapes(stamp, space, size)
 
 
-def object_shapes(one: MapObject, stamp: Stamp, space: Space) -> list[Outline]:
+def object_shapes(one: MapObject, stamp: UsedTile, space: Space) -> list[Outline]:
     """The collision shapes of a tile object, on the screen."""
     size, matrix = _frame(one, stamp, space)
     return [shape.through(matrix) for shape in _shapes(stamp, space, size)]
 
 
-def footprint(one: MapObject, stamp: Stamp, space: Space) -> Outline:
+def footprint(one: MapObject, stamp: UsedTile, space: Space) -> Outline:
     """The ground that a tile object covers: its image or, seen at a slant, the diamond at its foot."""
     (width, height), matrix = _frame(one, stamp, space)
     offset = stamp.tileset.tileoffset
@@ -118,7 +118,7 @@ def footprint(one: MapObject, stamp: Stamp, space: Space) -> Outline:
     return Outline(np.array([[0.5, 0], [1, 0.5], [0.5, 1], [0, 0.5]]) * (width, -depth)).through(matrix)
 
 
-def _frame(one: MapObject, stamp: Stamp, space: Space) -> tuple[XY, Floats]:
+def _frame(one: MapObject, stamp: UsedTile, space: Space) -> tuple[XY, Floats]:
     """A tile object's size, and the way from the bottom left of its image to the screen."""
     natural = _image_size(stamp, space)
     width, height = one.width or natural[0], one.height or natural[1]
@@ -128,7 +128,7 @@ def _frame(one: MapObject, stamp: Stamp, space: Space) -> tuple[XY, Floats]:
     return (width, height), _pose(one, space.from_objects) @ shift(-right * width, up * height)
 
 
-def _image_size(stamp: Stamp, space: Space) -> XY:
+def _image_size(stamp: UsedTile, space: Space) -> XY:
     tile, tileset = stamp.tile, stamp.tileset
     return (
         tile.width or tile.imagewidth or tileset.tilewidth or space.tile[0],
@@ -136,12 +136,12 @@ def _image_size(stamp: Stamp, space: Space) -> XY:
     )
 
 
-def _scale(stamp: Stamp, space: Space, size: XY) -> Floats:
+def _scale(stamp: UsedTile, space: Space, size: XY) -> Floats:
     scale = np.divide(size, _image_size(stamp, space))
     return np.full(2, scale.min()) if stamp.tileset.fillmode == "preserve-aspect-fit" else scale
 
 
-def _shapes(stamp: Stamp, space: Space, size: XY) -> list[Outline]:
+def _shapes(stamp: UsedTile, space: Space, size: XY) -> list[Outline]:
     """The collision shapes of an image drawn at this size, with its bottom left at the origin."""
     (width, height), scale, flags = _image_size(stamp, space), _scale(stamp, space, size), stamp.flags
     flips = stretch(-1 if flags & FLIP_X else 1, -1 if flags & FLIP_Y else 1)

@@ -27,7 +27,7 @@ def stretch(x: float, y: float) -> Floats:
 
 
 def turn(degrees: float) -> Floats:
-    """Clockwise on the screen."""
+    """A rotation that is clockwise on the screen."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
@@ -45,9 +45,9 @@ class Space:
     """An orthogonal map: a tile is a unit square."""
 
     is_square, is_slanted, is_hexagonal = True, False, False
-    corridor = 1.0  # the width that the navigation grid must resolve
+    corridor = 1.0  # The navigation grid must resolve this width.
     cell_area = 1.0
-    alignment = "bottomleft"  # of tile objects, unless their tileset says
+    alignment = "bottomleft"  # Tile objects align so, unless their tileset says otherwise.
 
     def __init__(self, stored: Map) -> None:
         self.tile = stored.tilewidth, stored.tileheight
@@ -116,7 +116,7 @@ class Staggered(Space):
         return top_left[:, self._order] + np.array([0.0, height])
 
     def outlines(self, blocked: Bools, first: tuple[int, int], offset: XY = (0, 0)) -> Polygons:
-        """Cells adjoin as the bricks of a wall do, so bricks are merged and their corners then moved."""
+        """The cells' patches. Cells adjoin as bricks do, so bricks are merged and their corners then moved."""
         left, top = first[self._order]
         bricks = np.pad(np.repeat(blocked.T if self._order.step < 0 else blocked, 2, axis=1), ((0, 0), (0, 1)))
         shifted = (np.arange(len(bricks)) + top + self._even) % 2 == 1
@@ -128,7 +128,7 @@ class Staggered(Space):
             return np.column_stack([halves * self._half, row * self._pitch + ~is_tip * self._tip])[:, self._order]
 
         shapes = shapely.transform(shapely.segmentize(patches(bricks), 1), to_screen)
-        if not self._side:  # diamonds that meet at a corner pinch their patch
+        if not self._side:  # Diamonds that meet at a corner pinch their patch.
             shapes = polygons_in(shapely.make_valid(shapes, method="structure", keep_collapsed=False))
         matrix = self.to_level @ shift(*offset)
         return shapely.transform(straightened(shapes), lambda xy: applied(matrix, xy))

@@ -9,7 +9,7 @@ from ...arrays import Floats, headings
 from ...declare.errors import check_limit, quoted
 from ..entities import ENTITY_LIMIT, Placed
 from ..markers import says_open
-from .files import Files, Stamp
+from .files import Files, UsedTile
 from .format import MapObject
 from .layers import Nested
 from .outlines import Outline, drawn, footprint, object_shapes
@@ -21,7 +21,7 @@ class Thing:
     """An object, complete with what its template and its tile give it."""
 
     stored: MapObject
-    stamp: Stamp | None
+    stamp: UsedTile | None
     layer: Nested
     space: Space
 
@@ -43,14 +43,14 @@ class Thing:
         return on_screen.through(self._to_level)
 
     def as_wall(self) -> list[Outline]:
-        """A tile object blocks by its collision shapes, if it has any."""
+        """The outlines that block. A tile object blocks by its collision shapes, if it has any."""
         if self.stamp and self.stamp.shapes:
             return [shape.through(self._to_level) for shape in object_shapes(self.stored, self.stamp, self.space)]
         return [self.outline()]
 
     def as_entity(self) -> Placed:
         one, facing = self.stored, 0.0
-        if one.rotation:  # it turns the object's x axis on the screen
+        if one.rotation:  # A rotation turns the object's x axis on the screen.
             ahead = self.space.from_objects[:2, 0]
             x, y = self.space.to_level[:2, :2] @ headings(one.rotation + np.degrees(math.atan2(ahead[1], ahead[0])))
             facing = math.degrees(math.atan2(y, x))

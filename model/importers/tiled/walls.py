@@ -9,20 +9,20 @@ import shapely
 
 from ...arrays import Bools, Floats
 from ...declare.errors import check_limit
-from ...declare.words import counted, figure
+from ...declare.words import counted, figure, first_few
 from ...world.units import XY
 from ..tiles import PRECISION, Polygons, merged, polygons_in
 from .files import Tilesets
 from .layers import Layers
 from .offers import Source, cells_with
-from .outlines import Mender, cell_shapes
+from .outlines import Repairer, cell_shapes
 from .spaces import Space, applied
 from .things import Thing
 
-# Of all collision shapes that do not simply fill their cell.
+# This counts all collision shapes that do not simply fill their cell.
 CORNER_LIMIT = 1_000_000
 
-Blocked = defaultdict[XY, Bools]  # by the offset of the layers
+Blocked = defaultdict[XY, Bools]  # Layers with the same offset share a mask.
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ def walls_of(sources: Sequence[Source], layers: Layers, tilesets: Tilesets, spac
         if (cells := cells_with(gids, layer)) is not None:
             blocked[layer.offset] |= cells
 
-    mender = Mender()
-    shaped = _Shaped([gid for source in sources for gid in source.shaped], tilesets, space, mender)
+    repairer = Repairer()
+    shaped = _Shaped([gid for source in sources for gid in source.shaped], tilesets, space, repairer)
     shapes = shaped.place(layers, blocked)
     things = list(dict.fromkeys(thing for source in sources for thing in source.things))
     check_limit(sum(len(thing.stamp.shapes) for thing in things if thing.stamp), CORNER_LIMIT // 4, "collision shapes")
-    objects = merged([mender.solids(thing.as_wall(), thing.label) for thing in things])
+    objects = merged([repairer.solids(thing.as_wall(), thing.label) for thing in things])
 
     patches = [space.outlines(cells, layers.first, offset) for offset, cells in blocked.items()]
     is_exact = space.is_square and list(blocked) == [(0, 0)]
@@ -64,23 +64,18 @@ def walls_of(sources: Sequence[Source], layers: Layers, tilesets: Tilesets, spac
     if len(objects):
         area = figure(cells_in(objects), 4)
         notes.append(f"Wall objects cover as much as {area} {'cell' if area == '1' else 'cells'}.")
-    if mender.repaired:
-        notes.append(f"Repaired outlines that cross themselves: {_some(mender.repaired)}.")
-    if mender.skipped:
-        notes.append(f"Left out shapes that have no area or are too tangled: {_some(mender.skipped)}.")
+    if repairer.repaired:
+        notes.append(f"Repaired outlines that cross themselves: {first_few(repairer.repaired)}.")
+    if repairer.skipped:
+        notes.append(f"Left out shapes that have no area or are too tangled: {first_few(repairer.skipped)}.")
     return Walls(polygons, set(things), notes)
-
-
-def _some(names: list[str]) -> str:
-    names = list(dict.fromkeys(names))
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
 
 
 class _Shaped:
     """The collision shapes of tiles, worked out once for each gid and then copied to its cells."""
 
-    def __init__(self, gids: Sequence[int], tilesets: Tilesets, space: Space, mender: Mender) -> None:
-        self.count = self.filled = 0  # cells that they serve for, and those of them that they fill
+    def __init__(self, gids: Sequence[int], tilesets: Tilesets, space: Space, repairer: Repairer) -> None:
+        self.count = self.filled = 0  # These count the cells that have shapes, and those that a shape fills.
         self._space = space
         self._solids: dict[int, Polygons] = {}
         self._filling: list[int] = []
@@ -89,7 +84,7 @@ class _Shaped:
         for gid in gids:
             if stamp := tilesets.stamp(gid):
                 outlines = [shape.through(space.to_level) for shape in cell_shapes(stamp, space)]
-                solids = polygons_in(mender.solids(outlines, f"tile {stamp.tile.id}"))
+                solids = polygons_in(repairer.solids(outlines, f"tile {stamp.tile.id}"))
                 if len(solids) == 1 and shapely.symmetric_difference(solids[0], cell).area < PRECISION:
                     self._filling.append(gid)
                 elif len(solids):
