@@ -67,7 +67,7 @@ def test_it_fills_in_from_coarse_to_fine_and_can_be_cancelled(project, field, mo
 def test_helper_processes_give_the_same_samples(project, field, swept, monkeypatch):
     def patient(helpers, start=sweeping._WorkerPool.start):
         start(helpers)
-        while not helpers._greetings[0].done():
+        while not helpers._ready_checks[0].done():
             time.sleep(0.05)
 
     here, outcomes = [], SweepPlan.outcomes
