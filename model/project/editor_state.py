@@ -9,8 +9,8 @@ from ..declare.files import is_on_another_computer, same_file
 from ..declare.hints import PLAIN_NUMBER, File, Flag, Name, Named, Number, Numbers, Part, Several, Text
 from ..declare.spec import Spec
 from ..query.tests import TESTS, PointTest
-from ..world.entities import Entity
 from ..world.units import METRES, XY
+from .entities import PlacedEntity
 
 
 class ImportChoices(Spec):
@@ -69,7 +69,9 @@ class AsImported(Spec):
     level: Annotated[dict[str, str], Named("Level", "A digest of each setting.", each=Text("Digest"), since=2)] = Field(
         default_factory=dict
     )
-    entities: Annotated[tuple[Entity, ...], Several("Entities", each=Part("Entity", of=Entity), since=2)] = ()
+    entities: Annotated[
+        tuple[PlacedEntity, ...], Several("Entities", each=Part("Entity", of=PlacedEntity), since=2)
+    ] = ()
 
 
 class Backdrop(Spec):
