@@ -107,7 +107,7 @@ def _gather(value: Any, path: JsonPath, hint: Hint | None, found: list[Found]) -
 
 
 def live_values(spec: Spec) -> Iterator[Found]:
-    """As `walk`, without the parts that are muted."""
+    """Every declared value inside a spec, except in the parts that are muted."""
     muted: JsonPath | None = None
     for path, hint, value in walk(spec):
         if muted is None or path[: len(muted)] != muted:

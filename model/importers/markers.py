@@ -26,7 +26,7 @@ NOTHING_MARKED = Question("walls", "nothing in it is marked or named as walls")
 
 
 class Evidence(IntEnum):
-    """Only the strongest kind that a file has is followed. `EXTRA` goes with any other, and displaces none."""
+    """How surely something is a wall. Only a file's strongest kind is followed, along with any `EXTRA`."""
 
     NONE = 0
     EXTRA = 1

@@ -41,7 +41,7 @@ class Layer(NamedTuple):
 
 @dataclass(frozen=True)
 class Network:
-    """With `softmax` outputs the error is cross-entropy; with sigmoid outputs it is half the squared error."""
+    """Layers of cells. The error is cross-entropy for `softmax` outputs, and half the squared error for sigmoids."""
 
     layers: Sequence[Layer]
     activation: str

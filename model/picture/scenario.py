@@ -64,7 +64,7 @@ def _senses(perception: Perception, agent: Entity, camera: Camera) -> Iterator[M
 
 
 def action_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
-    """For every living agent: where it is going, and its latest strike."""
+    """Marks for where each living agent is going, and for its latest strike."""
     state = moment.state
     for name, walker in state.walkers.items():
         if (entity := state.entities.get(name)) is None or state.agents[name].action is None:

@@ -70,7 +70,7 @@ class Mesh:
         return np.round(self.centres[:, 2], WELD_DECIMALS)
 
     def normals(self) -> Floats:
-        """For each face a vector as long as its area."""
+        """For each face, a normal as long as its area."""
         starts, ends = self.vertices[self.edges.T] - self.centres[self.owners]
         return self._summed(np.cross(starts, ends)) / 2
 

@@ -30,7 +30,7 @@ class Outline(NamedTuple):
         return Outline(applied(matrix, self.corners), self.is_line)
 
     def middle(self) -> XY:
-        """Where an entity for it stands: at the start of a line, else at the centre."""
+        """Where an entity for this outline stands: at the start of a line, else at the centre."""
         if self.is_line:
             return tuple(self.corners[0])
         if len(self.corners) > 3 and (polygon := shapely.Polygon(self.corners)).area > 0 and polygon.is_valid:

@@ -33,7 +33,7 @@ def turn(degrees: float) -> Floats:
 
 
 def isometric(width: float, height: float) -> Floats:
-    """From an isometric object's coordinates, in which a tile is `height` long both ways, to the screen."""
+    """The matrix from isometric object coordinates, in which a tile is `height` long both ways, to the screen."""
     return np.array([[width / height / 2, -width / height / 2, 0], [0.5, 0.5, 0], [0, 0, 1]])
 
 
