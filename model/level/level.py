@@ -46,8 +46,7 @@ class Obstacle(Shape):
 
     holes: tuple[Ring, ...] = ()
     height: Annotated[
-        float,
-        Number("Height", "Above the lowest ground at its corners.", unit="m", least=0, slider=(0, 8), fixed=True),
+        float, Number("Height", "Above the lowest ground at its corners.", unit="m", least=0, slider=(0, 8), fixed=True)
     ] = 3.0
     blocks_movement: Annotated[bool, Flag("Blocks walking", "Off for smoke or a bush.")] = True
     blocks_sight: Annotated[bool, Flag("Blocks sight", "Off for water or glass.")] = True
@@ -92,15 +91,7 @@ class Area(Shape):
 
     cost: Annotated[
         float,
-        Number(
-            "Walking cost",
-            "What a metre here counts as.",
-            unit="×",
-            least=1,
-            most=100,
-            slider=(1, 10),
-            fixed=True,
-        ),
+        Number("Walking cost", "What a metre here counts as.", unit="×", least=1, most=100, slider=(1, 10), fixed=True),
     ] = 1.0
     tags: Annotated[tuple[str, ...], tag_list("area tag", "Tests find areas by tag.")] = ()
 
@@ -112,12 +103,7 @@ class Level(Spec):
 
     bounds: Annotated[
         tuple[float, float, float, float],
-        Numbers(
-            "Bounds",
-            "Where the navgraph ends; not walls.",
-            parts=("xmin", "ymin", "xmax", "ymax"),
-            each=METRES,
-        ),
+        Numbers("Bounds", "Where the navgraph ends; not walls.", parts=("xmin", "ymin", "xmax", "ymax"), each=METRES),
     ]
     y_axis: Annotated[str, Choice("Y axis", "Changes only the view.", words={"up": "up", "down": "down"})] = "up"
     navigation: Annotated[Navigation, Part("Navigation", of=NAVIGATIONS, always_saved=True)] = Field(

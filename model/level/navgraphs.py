@@ -78,8 +78,7 @@ class GridNavigation(Navigation):
     """A node at the centre of every whole cell that an agent fits on."""
 
     cell: Annotated[
-        float,
-        Number("Cell size", "The distance between nodes.", unit="m", above=0, slider=(0.25, 2), fixed=True),
+        float, Number("Cell size", "The distance between nodes.", unit="m", above=0, slider=(0.25, 2), fixed=True)
     ] = 0.5
     neighbours: Annotated[
         int, Choice("Neighbours", "More directions give straighter paths.", words={4: "4", 8: "8", 16: "16"})
@@ -123,8 +122,7 @@ class Link(Spec):
     to: Annotated[str, Text("To")]
     one_way: Annotated[bool, Flag("One way", "It can be walked only from `from` to `to`.")] = False
     cost: Annotated[
-        float,
-        Number("Walking cost", "What a metre of it counts as.", unit="×", least=0, slider=(1, 10), fixed=True),
+        float, Number("Walking cost", "What a metre of it counts as.", unit="×", least=0, slider=(1, 10), fixed=True)
     ] = 1.0
 
     def check(self) -> None:
