@@ -109,7 +109,7 @@ def rounded(values, digits):
 
 
 # What the words of a step say that the learner now sees, by lesson and step.
-CLAIMS = {
+OUTCOMES = {
     (1, 1): lambda ui: len(ui.session.trace.generated) == 289,
     (1, 2): lambda ui: ui.session.trace.ranked.placed().sum() == 273,
     (1, 3): lambda ui: len(ui.session.trace.ranked.ranking) == 142,
@@ -144,10 +144,12 @@ CLAIMS = {
     (5, 4): lambda ui: (12, "archer") in targets(ui),
     (5, 5): lambda ui: [one.tests_evaluated for one in reports(ui)] == [54, 2886],
     (5, 6): lambda ui: reports(ui)[0].tests_evaluated < 2886 / 10,
-    (6, 1): lambda ui: training(ui).standing.correct == 4,
-    (6, 2): lambda ui: training(ui).lesson.row == 15 and rounded(training(ui).lesson.values[2], 2)[1:3] == [0.48, 0.64],
-    (6, 3): lambda ui: [one < 0 for one in rounded(training(ui).lesson.blames[1], 3)] == [False, True, False, False],
-    (6, 4): lambda ui: rounded(training(ui).lesson.changes[1].weights[2], 3)[1] == 0.02,
+    (6, 1): lambda ui: training(ui).checkpoint.correct == 4,
+    (6, 2): lambda ui: (
+        training(ui).backprop.row == 15 and rounded(training(ui).backprop.values[2], 2)[1:3] == [0.48, 0.64]
+    ),
+    (6, 3): lambda ui: [one < 0 for one in rounded(training(ui).backprop.deltas[1], 3)] == [False, True, False, False],
+    (6, 4): lambda ui: rounded(training(ui).backprop.changes[1].weights[2], 3)[1] == 0.02,
     (6, 6): lambda ui: life(ui) == ((1, 1, 1, 0), "firing_position", None),
     (6, 7): lambda ui: first_row(ui).count("attack") == 1 and life(ui)[1] == "stroll",
     (7, 1): lambda ui: ui.session.history.action_changes()[1] == {"time": 1.2, "action": "hide"},
@@ -186,7 +188,7 @@ def test_every_lesson_is_played_to_its_end(ui, folder):
             assert ui.text("lesson/progress") == f"{number} of {len(lesson.steps)}"
             assert ui.text("lesson/words") == step.say
             do_the_step(ui)
-            assert CLAIMS.get((place, number), bool)(ui), step.then
+            assert OUTCOMES.get((place, number), bool)(ui), step.then
             ui.click("lesson/next")
         assert not ui.has("lesson/words")
     every_kind_of_goal_meets_itself(ui)
