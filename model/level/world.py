@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, rows
 from ..world.contract import NO_SPOT, Cover, CoverRequest, Landing, Landmark, Paths, World
+from ..world.path_tree import PathTree
 from .cover import cover_near
 from .geometry import Geometry
 from .level import Level
@@ -17,7 +18,6 @@ from .navgraphs import GridNavigation, WaypointNavigation
 from .navigation.graph import Graph, GraphPoints, Search, TreeSearch
 from .navigation.grid import GridGraph
 from .navigation.mesh import MeshGraph
-from .navigation.path_tree import PathTree
 from .navigation.waypoints import WaypointGraph
 
 # Fewer rays than this are quicker to cast again than to look up.
@@ -77,8 +77,7 @@ class LevelWorld(World):
         return self._search(start, points, by_cost=True).distances
 
     def paths(self, start: Floats, points: Floats) -> Paths:
-        tree = self.path_tree(start, points).in_steps()
-        return Paths(self.on_ground(tree.xy), tree.parents, tree.distances - tree.distances[tree.parents], tree.ends)
+        return self.path_tree(start, points).to_paths(self)
 
     def reachable(self, start: Floats, distance: float, spacing: float) -> tuple[Floats, float]:
         source = self._ends(start[:2])

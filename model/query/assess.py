@@ -9,11 +9,12 @@ import numpy as np
 
 from ..arrays import Floats, Ints, spread
 from ..declare.errors import InputError, located, quoted
+from ..steps import Steps, finish
 from ..world.entities import QueryContext
 from .dynamic import bound, why_off
 from .points import Points
 from .scoring import total_of
-from .situation import Situation, Steps, finish
+from .situation import Situation
 from .stage_cache import builds_on_a_query
 from .tests import PointTest
 from .trace import SURVIVED, Measured, Ranked

@@ -10,6 +10,7 @@ from ..arrays import EPSILON, Floats, Ints
 from ..declare.errors import InputError, located, quoted, raise_first, unknown
 from ..declare.hints import PLAIN_NUMBER
 from ..declare.words import counted, figure
+from ..steps import Steps, finish
 from ..world.contract import NO_SPOT, Landing
 from .assess import measuring, rank
 from .dynamic import bound, why_off
@@ -18,7 +19,7 @@ from .picking import Best
 from .points import Points
 from .query import Option, Projection, Query
 from .scope import Scope
-from .situation import Situation, Steps, finish
+from .situation import Situation
 from .stage_cache import Placed, builds_on_a_query
 from .trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Attempt, Result, Status, Trace
 
@@ -148,8 +149,9 @@ class _Run:
             return generator, placed
         with located("generator"):
             if situation.slicer:
-                yield from situation.slicer.prepare(generator, situation)
-            generated = generator.generate(situation)
+                generated = yield from situation.slicer.generate(generator, situation)
+            else:
+                generated = generator.generate(situation)
         clock.lap("generate")
         yield
         with located("projection"):

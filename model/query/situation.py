@@ -1,6 +1,6 @@
 """Everything that a query is asked about: the world, who is in it, and who is asking."""
 
-from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, rows
 from ..declare.errors import InputError, unknown
 from ..declare.spec import Spec
+from ..steps import Steps
 from ..world.contract import World
 from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext, TagContext
 from .points import Points
@@ -18,15 +19,6 @@ from .stage_cache import StageCache
 T = TypeVar("T")
 
 Cache = Callable[[Hashable, Callable[[], Any]], Any]
-Steps = Generator[None, None, T]  # work that yields wherever it may be paused, and returns its answer
-
-
-def finish(steps: Steps[T]) -> T:
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return end.value
 
 
 class Slicer(Protocol):
@@ -34,6 +26,10 @@ class Slicer(Protocol):
 
     def prepare(self, part: Spec, situation: "Situation") -> Steps[None]:
         """Run the queries that a generator or a test builds on."""
+        ...
+
+    def generate(self, generator: Any, situation: "Situation") -> Steps[Points]:
+        """What `Generator.generate` gives."""
         ...
 
     def values(self, test: Any, situation: "Situation", points: Points) -> Steps[Floats]:
@@ -91,10 +87,16 @@ class Situation:
 
     def narrowed(self, context: str, member: int) -> "Situation":
         """The situation with only one member left in a context."""
-        narrow = replace(self)
-        narrow._picks.update(self._picks)
-        narrow._members.update(self._members | {context: self.members(context).take(np.array([member]))})
+        narrow = self.asking(self.world)
+        narrow._members[context] = self.members(context).take(np.array([member]))
         return narrow
+
+    def asking(self, world: World) -> "Situation":
+        """The situation, with all that it has found so far, in a world that gives the same answers."""
+        other = replace(self, world=world)
+        other._picks.update(self._picks)
+        other._members.update(self._members)
+        return other
 
     def standing(self, entities: Sequence[Entity]) -> Points:
         return Points.of(entities, self.world.on_ground(rows([entity.position for entity in entities], 2)))

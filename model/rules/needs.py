@@ -6,9 +6,10 @@ from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.hints import Name, NameKind
 from ..declare.spec import Spec
 from ..declare.tree import live_values
+from ..query.generators.sources import Merge
 from ..query.node import Node
 from ..query.tests.memory import Threat
-from ..world.contract import World
+from ..world.contract import QUESTIONS, Question, World
 from ..world.entities import BUILT_IN_CONTEXTS, QueryContext
 from ..world.events import DAMAGED, TARGET_LOST
 from .rules import Requirements, Rules
@@ -54,13 +55,19 @@ def live_nodes(rules: Rules) -> Iterator[tuple[JsonPath, Node]]:
             yield from (((section, name, *path), one) for path, _, one in live_values(item) if isinstance(one, Node))
 
 
-def unanswered(rules: Rules, world: World) -> Iterator[InputError]:
-    """A refusal for each node that asks what the world cannot answer."""
-    because = "needs the shapes and navgraph of a navscope level, so it cannot run on a game's own world"
+def questions_asked(rules: Rules) -> Iterator[tuple[JsonPath, Node, Question]]:
+    """Each optional question of the world, with the node that asks it. A merge leaves them to its generators."""
     for path, node in live_nodes(rules):
-        if not all(map(world.answers, node.questions())):
-            what = f"the {node.family.noun} {quoted(node.kind)}" if node.family else 'a projection with "same_island"'
-            yield InputError(f"{what} {because}", path)
+        asked = () if isinstance(node, Merge) else (QUESTIONS[name] for name in node.questions())
+        yield from ((path, node, question) for question in asked if not question.basic)
+
+
+def unanswered(rules: Rules, world: World) -> Iterator[InputError]:
+    """A refusal for each node that asks what the world can neither answer nor estimate."""
+    for path, node, question in questions_asked(rules):
+        if not world.answers(question.name):
+            what = f"the {node.family.noun} {quoted(node.kind)}" if node.family else "this"
+            yield InputError(f"{what} needs {question.words}, and the world has no method {question.name}()", path)
 
 
 def _names(users: Iterable[Spec], kind: NameKind) -> set[str]:

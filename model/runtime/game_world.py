@@ -1,103 +1,120 @@
-"""A game's own world as the runtime's, with checks of what it answers."""
+"""A game's own world as the runtime's."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..declare.arguments import plain_number
+from ..arrays import EPSILON, Bools, Floats, lengths, sums_to_root
+from ..declare.arguments import plain_list, plain_number
 from ..declare.errors import InputError, quoted
-from ..world.contract import NO_SPOT, PATH_REACH, QUESTIONS, Landing, World
+from ..world.contract import PATH_REACH, QUESTIONS, Cover, CoverRequest, Landing, Landmark, Paths, World
+from ..world.partial import PartialWorld
+from ..world.path_tree import PathTree
 from ..world.plan import PlanWorld
+from . import answers
+
+
+def world_of_game(game: PlanWorld) -> PartialWorld:
+    """The game answers the questions that it has methods for, and the others are estimated."""
+    supplied = [name for name in QUESTIONS if callable(getattr(game, name, None))]
+    if missing := [name for name, question in QUESTIONS.items() if question.basic and name not in supplied]:
+        kind = type(game).__name__
+        raise InputError(f"expected a Scene or a world, but this {kind} has no method {', '.join(missing)}")
+    return PartialWorld(GameWorld(game), supplied)
 
 
 class GameWorld(World):
     """The game gets copies in plan, is never asked about nothing, and may answer in lists."""
 
-    def __init__(self, world: PlanWorld) -> None:
-        basic = [question.name for question in QUESTIONS.values() if question.basic]
-        if missing := [name for name in basic if not callable(getattr(world, name, None))]:
-            kind = type(world).__name__
-            raise InputError(f"expected a Scene or a world, but this {kind} has no method {', '.join(missing)}")
-        self._world = world
+    def __init__(self, game: Any) -> None:
+        self._game = game
 
     @property
     def reach(self) -> float:
-        reach = plain_number(getattr(self._world, "reach", PATH_REACH))
+        reach = plain_number(getattr(self._game, "reach", PATH_REACH))
         if not isinstance(reach, float) or not reach >= 0:
             raise InputError(f"the world's reach must be a number of 0 or more; it is {quoted(reach)}")
         return reach
 
     def ground(self, points: Floats) -> Floats:
-        xy = points[:, :2]
-        answer = self._world.ground(xy.copy()) if len(xy) else ()
-        heights = _numbers(answer, (len(xy),), "ground", "a height for each point")
-        _require(np.isfinite(heights), heights, "ground", "finite heights")
+        answer = self._game.ground(_plan(points)) if len(points) else ()
+        heights = answers.numbers(answer, (len(points),), "ground", "a height for each point")
+        answers.require(np.isfinite(heights), heights, "ground", "finite heights")
         return heights
 
     def sees(self, eyes: Floats, targets: Floats) -> Bools:
         shape = len(eyes), len(targets)
-        answer = self._world.sees(eyes.copy(), targets.copy()) if all(shape) else np.zeros(shape)
-        seen = _numbers(answer, shape, "sees", "a row for each eye and a column for each target")
-        _require((seen == 0) | (seen == 1), seen, "sees", "True or False")
-        return seen == 1
+        answer = self._game.sees(eyes.copy(), targets.copy()) if all(shape) else np.zeros(shape)
+        return answers.truths(answer, shape, "sees", "a row for each eye and a column for each target")
 
     def project(self, points: Floats, max_distance: float) -> Landing:
-        if not len(xy := points[:, :2]):
-            return Landing(points, np.empty(0, np.int64))
-        answer = self._world.project(xy.copy(), max_distance)
-        if not isinstance(answer, tuple | list) or len(answer) != 2:
-            raise _wrong("project", "a pair: the positions, and a number for each spot", _described(answer))
-        landed = _numbers(answer[0], (len(xy), 2), "project", "first an (x, y) for each point")
-        spots = _spot_numbers(answer[1], len(xy))
-        landed[spots == NO_SPOT] = xy[spots == NO_SPOT]
-        _require(np.isfinite(landed), landed, "project", "a finite position for each spot that it found")
-        return Landing(self.on_ground(landed), spots)
+        return self._landing("project", points, max_distance)
+
+    def project_on_island(self, points: Floats, max_distance: float, home: Floats) -> Landing:
+        return self._landing("project_on_island", points, max_distance, _plan(home))
 
     def path_lengths(self, start: Floats, points: Floats) -> Floats:
-        xy = points[:, :2]
-        answer = self._world.path_lengths(start[:2].copy(), xy.copy()) if len(xy) else ()
-        lengths = _numbers(answer, (len(xy),), "path_lengths", "a length for each point")
-        _require(lengths >= 0, lengths, "path_lengths", "lengths of 0 or more, and math.inf where there is no path")
-        return lengths
+        answer = self._game.path_lengths(_plan(start), _plan(points)) if len(points) else ()
+        return answers.lengths(answer, len(points), "path_lengths")
+
+    def path_costs(self, start: Floats, points: Floats) -> Floats:
+        answer = self._game.path_costs(_plan(start), _plan(points)) if len(points) else ()
+        return answers.lengths(answer, len(points), "path_costs")
+
+    def paths(self, start: Floats, points: Floats) -> Paths:
+        answer = plain_list(self._game.paths(_plan(start), _plan(points)) if len(points) else ())
+        if not isinstance(answer, list) or len(answer) != len(points):
+            found = f"{len(answer)} for {len(points)} points" if isinstance(answer, list) else quoted(answer)
+            raise answers.wrong("paths", "a list with a path, or None, for each point", found)
+        ways = [answers.positions(() if way is None else way, "paths", "the corners of each path") for way in answer]
+        return _tree_of(start, ways).to_paths(self)
+
+    def reachable(self, start: Floats, distance: float, spacing: float) -> tuple[Floats, float]:
+        answer = self._game.reachable(_plan(start), distance, spacing)
+        return self.on_ground(answers.positions(answer, "reachable", "an (x, y) for each spot")), spacing
+
+    def clearance(self, points: Floats, max_distance: float) -> Floats:
+        answer = self._game.clearance(_plan(points), max_distance) if len(points) else ()
+        return np.minimum(answers.lengths(answer, len(points), "clearance", "where no wall is near"), max_distance)
+
+    def cover(self, centres: Floats, wanted: CoverRequest) -> Cover:
+        answer = self._game.cover(_plan(centres), *wanted) if len(centres) else ((), ())
+        first, second = answers.pair(answer, "cover", "the spots, and the way from the obstacle to each")
+        xy = answers.positions(first, "cover", "first an (x, y) for each spot")
+        normals = answers.positions(second, "cover", "second an (x, y) direction for each spot", len(xy) or -1)
+        answers.require(lengths(normals) > EPSILON, lengths(normals), "cover", "directions that have a length")
+        obstacle = Landmark("", (wanted.tag,) if wanted.tag else ())
+        return Cover(self.on_ground(xy), normals / lengths(normals)[:, None], np.zeros(len(xy), np.int64), (obstacle,))
+
+    def tagged_obstacles(self, tag: str) -> tuple[Floats, Sequence[Landmark]]:
+        xy = answers.positions(self._game.tagged_obstacles(tag), "tagged_obstacles", "an (x, y) for each obstacle")
+        return self.on_ground(xy), [Landmark("", (tag,))] * len(xy)
+
+    def in_area(self, points: Floats, tag: str) -> Bools:
+        answer = self._game.in_area(_plan(points), tag) if len(points) else ()
+        return answers.truths(answer, (len(points),), "in_area", "True or False for each point")
+
+    def chokepoints(self) -> Floats:
+        return self.on_ground(answers.positions(self._game.chokepoints(), "chokepoints", "an (x, y) for each"))
+
+    def _landing(self, method: str, points: Floats, *more: Any) -> Landing:
+        if not len(points):
+            return Landing(points, np.empty(0, np.int64))
+        xy, spots = answers.landing(getattr(self._game, method)(_plan(points), *more), points[:, :2], method)
+        return Landing(self.on_ground(xy), spots)
 
 
-def _numbers(answer: Any, shape: tuple[int, ...], method: str, wanted: str) -> Floats:
-    try:
-        numbers = np.array(answer, np.float64, order="C")
-    except (TypeError, ValueError, OverflowError):
-        raise _wrong(method, wanted, f"a {type(answer).__name__} that is ragged or holds more than numbers") from None
-    if numbers.shape != shape:
-        found = f"shape {numbers.shape}" if numbers.ndim else _described(answer)
-        raise _wrong(method, f"{wanted}, in shape {shape}", found)
-    return numbers
+def _plan(positions: Floats) -> Floats:
+    return positions[..., :2].copy()
 
 
-def _spot_numbers(answer: Any, count: int) -> Ints:
-    """All 64 bits are kept, so a number from 2^63 up comes out negative."""
-    rough = _numbers(answer, (count,), "project", "second a spot's number for each point")
-    wanted = "whole numbers from 0 to 2^64 for spots, or -1 for none"
-    _require((rough >= NO_SPOT) & (rough <= 2.0**64) & (rough == np.floor(rough)), rough, "project", wanted)
-    if rough.max() < 2**53:
-        return rough.astype(np.int64)
-    if isinstance(answer, np.ndarray) and answer.dtype.kind in "iu":
-        return answer.astype(np.int64)
-    if any(isinstance(spot, float | np.floating) and spot >= 2**53 for spot in answer):
-        raise _wrong("project", "integers, not floats, for spots above 2^53", f"{rough.max():g}")
-    exact = np.array([*map(int, answer)], object)
-    _require(exact < 2**64, rough, "project", wanted)
-    return (exact % 2**64).astype(np.uint64).astype(np.int64)
-
-
-def _require(good: Bools, numbers: Floats, method: str, wanted: str) -> None:
-    if not good.all():
-        bad = numbers[~good][0]
-        raise _wrong(method, wanted, "None or NaN" if np.isnan(bad) else f"{bad:g}")
-
-
-def _described(answer: Any) -> str:
-    return "None" if answer is None else f"one {type(answer).__name__}"
-
-
-def _wrong(method: str, wanted: str, found: str) -> InputError:
-    return InputError(f"the world's {method}() must return {wanted}; it returned {found}")
+def _tree_of(start: Floats, ways: list[Floats]) -> PathTree:
+    """Each way hangs from node 0 by a link that counts for nothing, since it has its own first corner."""
+    counts = np.array([len(way) for way in ways], np.int64)
+    xy, ends = np.vstack([start[:2], *ways]), np.where(counts > 0, np.cumsum(counts), -1)
+    parents, firsts = np.arange(-1, len(xy) - 1).clip(min=0), (ends - counts + 1)[counts > 0]
+    parents[firsts] = 0
+    links = lengths(xy - xy[parents])
+    links[firsts] = 0
+    return PathTree(xy, parents, sums_to_root(parents, links), ends)

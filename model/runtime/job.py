@@ -1,7 +1,7 @@
 """A query that is spread over frames."""
 
-from ..query.situation import Steps
 from ..query.trace import Result
+from ..steps import Steps
 
 
 class Job:

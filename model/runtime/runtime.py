@@ -22,14 +22,15 @@ from ..declare.arguments import (
 from ..declare.errors import InputError, located, quoted, unknown
 from ..neuro.controller import Input
 from ..query.pipeline import picks_in, start_query
-from ..query.situation import Hit, Situation, Steps, finish
+from ..query.situation import Hit, Situation
 from ..query.trace import Result
+from ..steps import Steps, finish
 from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext
 from ..world.plan import PlanWorld
 from .agents import Agents
 from .frame import Frame
 from .game_entity import GameEntity, captured
-from .game_world import GameWorld
+from .game_world import world_of_game
 from .host import Host
 from .job import Job
 from .live_config import LiveConfig
@@ -44,7 +45,7 @@ class Runtime:
 
     def __init__(self, config: str | os.PathLike[str], world: PlanWorld | Host) -> None:
         path = checked_path(config, "config")
-        self._world = world if isinstance(world, Host) else GameWorld(world)
+        self._world = world if isinstance(world, Host) else world_of_game(world)
         self._live = LiveConfig(path, None if isinstance(self._world, Host) else self._world)
         self._entities: dict[str, Entity] | None = None
         self._time, self._frames = 0.0, 0

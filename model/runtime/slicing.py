@@ -12,15 +12,20 @@ from cachetools import LRUCache
 from ..arrays import Floats
 from ..declare.spec import Spec
 from ..declare.tree import names_used
+from ..query.generators import Generator
+from ..query.node import Node
 from ..query.pipeline import start_query
 from ..query.points import Points
 from ..query.scope import Scope
-from ..query.situation import Situation, Steps
+from ..query.situation import Situation
 from ..query.tests import PointTest
 from ..query.tests.sight import SightTest
 from ..query.tests.space import Directness, Distance
 from ..query.tests.walking import WalkTest
+from ..steps import Steps
 from ..world.entities import QueryContext
+from ..world.partial import PartialWorld
+from .pausing import with_pauses
 
 PIECE_SECONDS = 0.0005
 
@@ -72,7 +77,16 @@ class TimedSlicer:
     def _picks(self, query: str, situation: Situation) -> Steps[Points]:
         return (yield from start_query(self._scope, query, situation)).picked_points()
 
+    def generate(self, generator: Generator, situation: Situation) -> Steps[Points]:
+        yield from self.prepare(generator, situation)
+        if world := _estimating(generator, situation):
+            return (yield from with_pauses(generator.generate, situation, world, self.pieces))
+        return generator.generate(situation)
+
     def values(self, test: PointTest, situation: Situation, points: Points) -> Steps[Floats]:
+        if world := _estimating(test, situation):
+            # An estimate shares its work among the points, so its own steps are cut instead of the points.
+            return (yield from with_pauses(lambda paused: test.values(paused, points), situation, world, self.pieces))
         combinations = test.combinations(situation, points)
         if combinations == 1 or not isinstance(test, SightTest | WalkTest) or len(test.contexts()) > 1:
             return (yield from self._row(test, situation, points))
@@ -99,3 +113,9 @@ class TimedSlicer:
             start = end
             yield
         return done
+
+
+def _estimating(node: Node, situation: Situation) -> PartialWorld | None:
+    """The world, if it estimates any of what the node asks."""
+    world = situation.world
+    return world if isinstance(world, PartialWorld) and not world.estimated.isdisjoint(node.questions()) else None

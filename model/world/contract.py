@@ -152,7 +152,7 @@ class World:
         _refuse("chokepoints")
 
     def answers(self, name: str) -> bool:
-        return getattr(self, name).__func__ is not getattr(World, name)
+        return getattr(type(self), name) is not getattr(World, name)
 
     def walk_ends(self, points: Floats) -> Landing:
         """Where a walk to or from each point joins the navgraph."""
@@ -168,4 +168,4 @@ class World:
 
 
 def _refuse(name: str) -> NoReturn:
-    raise InputError(f"this needs {QUESTIONS[name].words} from a navscope level")
+    raise InputError(f"this needs {QUESTIONS[name].words}, and the world has no method {name}()")

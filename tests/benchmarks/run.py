@@ -30,6 +30,7 @@ BENCHMARKS = {
 # These take minutes or need a display, so they run only when named. A list is a script here and its arguments.
 ON_REQUEST = {
     "growth": "growth.main",
+    "estimates": "estimates.main",
     "hour": "scenarios.hour",
     "training": "training.main",
     "fitting": ["fitting.py", "corrective"],

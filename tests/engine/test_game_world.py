@@ -11,7 +11,7 @@ from navscope.model.query.scope import Scope
 from navscope.model.query.situation import Situation
 from navscope.model.query.tests import TESTS
 from navscope.model.rules.rules import Config
-from navscope.model.runtime.game_world import GameWorld
+from navscope.model.runtime.game_world import world_of_game
 from navscope.model.world.entities import Entity
 
 GRID = {"type": "grid", "context": "self", "half_size": 3, "spacing": 1}
@@ -49,7 +49,7 @@ def run(only):
     queries = Config.parse({"queries": {"main": {"options": [only]}}}).queries
     me = Entity.parse(entity("me", 1, 0, "cover", attributes={"health": 1}))
     foe = Entity.parse(entity("foe", 9, 0))
-    situation = Situation(GameWorld(Hillside()), [me, foe], {}, me, foe, 0, picks_of=None)
+    situation = Situation(world_of_game(Hillside()), [me, foe], {}, me, foe, 0, picks_of=None)
     return run_query(Scope(queries, {}, ()), "main", situation)
 
 

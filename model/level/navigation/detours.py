@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 
 from ...arrays import EPSILON, lengths
+from ...world.path_tree import PathTree
 from .graph import Graph, GraphPoints, TreeSearch
-from .path_tree import PathTree
 
 MOST_TURNS = 24
 _CLEARANCE = 0.01  # A detour keeps this many metres from slow ground.

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from ...arrays import EPSILON, Floats, Ints
 from ...kernels.grid import LinkBits, Window, label_islands
 from ...kernels.paths import Nodes, flood
+from ...world.path_tree import PathTree
 from ..prisms import Prisms
 from .lattice import STEPS, Lattice
-from .path_tree import PathTree
 
 _SPANS = np.hypot(*STEPS.T)
 _FRAME = 2  # The longest step spans this many cells each way.

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 
 from ...arrays import Floats, Ints, lengths
+from ...world.path_tree import PathTree
 from ..geometry import Geometry
 from ..prisms import Barriers, Prisms
 from .ledges import ledge_barriers
-from .path_tree import PathTree
 
 if TYPE_CHECKING:
     import networkx

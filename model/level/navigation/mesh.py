@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import EPSILON, Floats, Ints, components, crosses, rows
 from ...declare.errors import check_limit
 from ...kernels.geodesics import geodesics
+from ...world.path_tree import PathTree
 from ..faces import sides_of
 from ..geometry import Geometry
 from ..navgraphs import NODE_LIMIT
@@ -15,7 +16,6 @@ from ..prisms import Barriers, Prisms
 from .chokepoints import gaps_of
 from .detours import cheapest_tree
 from .graph import Graph, GraphPoints, Links, TreeSearch
-from .path_tree import PathTree
 from .triangulation import rim_of, stitched, triangulate
 
 # A spot on a triangle's side looks out from this share of the way to its middle.

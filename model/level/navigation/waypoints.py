@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from ...arrays import EPSILON, Bools, Floats, Ints, components, lengths
+from ...world.path_tree import PathTree
 from ..faces import Shapes
 from ..geometry import Geometry
 from ..navgraphs import WaypointNavigation, link_ends, waypoint_positions
@@ -16,7 +17,6 @@ from ..prisms import Barriers, Prisms
 from ..shapes import dots_of, lines_of
 from .chokepoints import crossed_by, gaps_in
 from .graph import Graph, GraphPoints, Links, TreeSearch
-from .path_tree import PathTree
 
 if TYPE_CHECKING:
     import networkx

@@ -103,6 +103,9 @@ class Merge(Generator):
         Several("Generators", each=Part("Generator", of=GENERATORS), start=({"type": "current"},)),
     ]
 
+    def questions(self) -> tuple[str, ...]:
+        return tuple(name for generator in self.generators for name in generator.questions())
+
     def generate(self, situation: Situation) -> Points:
         batches = []
         for index, generator in enumerate(self.generators):

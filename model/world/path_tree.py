@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, lengths, places_in_runs, sums_to_root
+from ..arrays import Floats, Ints, lengths, places_in_runs, sums_to_root
+from .contract import Paths, World
 
 _MOST_STEPS = 300_000
 
@@ -28,6 +29,10 @@ class PathTree:
     def sums(self, per_link: Floats) -> Floats:
         """For each node, the sum over its path of a value on the link to each node's parent (0 at the start)."""
         return sums_to_root(self.parents, per_link)
+
+    def to_paths(self, world: World) -> Paths:
+        tree = self.in_steps()
+        return Paths(world.on_ground(tree.xy), tree.parents, tree.distances - tree.distances[tree.parents], tree.ends)
 
     def in_steps(self) -> "PathTree":
         """The same walks, with more nodes along the links that are longer than `step`."""
