@@ -26,7 +26,7 @@ from navscope.model.query.scoring import Filter, Score
 from navscope.model.query.tests import TESTS, PointTest
 from navscope.model.query.tests.base import Current
 from navscope.model.query.tests.direction import DIRECTIONS
-from navscope.model.rules.behaviour import Behaviour
+from navscope.model.rules.behaviour import Agent, Behaviour
 from navscope.model.targeting.selector import MODES, Perception, Profile, Selector
 from navscope.model.world.entities import CONTEXTS
 
@@ -39,10 +39,11 @@ SECTIONS: dict[str, Iterable[type[Spec]]] = {
     "Queries": [Query, Option, Projection, *BINDINGS.members.values(), *CONDITIONS.members.values()],
     "Selectors": [Selector, Perception, Profile, Current, *MODES.members.values()],
     "Controllers": [*CONTROLLERS.members.values(), Input, Consideration],
+    "Behaviours": [Behaviour],
     "Expectations": [Expectation, OnQuery, OnSelector, *EXPECTATIONS.members.values(), FitLimit],
     "Levels": [Level, Obstacle, Platform, Ramp, Area],
     "Navigation": [*NAVIGATIONS.members.values(), Waypoint, Link],
-    "Entities": [PlacedEntity, *CONTEXTS.members.values(), Route, Behaviour, Simulation, Cue],
+    "Entities": [PlacedEntity, *CONTEXTS.members.values(), Route, Agent, Simulation, Cue],
 }
 
 

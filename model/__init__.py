@@ -4,8 +4,8 @@ from .declare.errors import InputError
 from .query.trace import PickedPoint, Result
 from .runtime.game_entity import GameEntity
 from .runtime.job import Job
-from .runtime.runtime import Runtime
+from .runtime.runtime import Intent, Runtime
 from .scene import Scene
 from .world.plan import PlanWorld as World
 
-__all__ = ["GameEntity", "InputError", "Job", "PickedPoint", "Result", "Runtime", "Scene", "World"]
+__all__ = ["GameEntity", "InputError", "Intent", "Job", "PickedPoint", "Result", "Runtime", "Scene", "World"]

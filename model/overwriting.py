@@ -22,11 +22,10 @@ from .importers.merging import edited_since_import
 from .neuro.controller import NetworkController
 from .picture.colours import VOID
 from .project.project import Project
-from .rules.rules import Config, Rules
+from .rules.rules import SECTIONS, Config, Rules
 from .rules.text import from_data
 
 _HEAD_BYTES = 16_384
-_NOUNS = {"queries": "query", "selectors": "selector", "controllers": "controller"}
 _MOST_NAMED = 3
 
 
@@ -191,7 +190,7 @@ def version_of(new: Project) -> Kind:
 
 
 def _items(rules: Rules) -> list[str]:
-    return [f"the {noun} {quoted(name)}" for section, noun in _NOUNS.items() for name in getattr(rules, section)]
+    return [f"the {noun} {quoted(name)}" for section, noun in SECTIONS.items() for name in getattr(rules, section)]
 
 
 def _drawn(project: Rules) -> list[str]:

@@ -135,7 +135,7 @@ def situation_of(
         return situation
     with located("entities", project.entity_index(situation.the_agent().id), "agent", "selector"):
         index_of(rules.selector, list(project.selectors), "selector")
-    raise_first(project.selector_faults(rules.selector))
+    raise_first(project.faults_of("selectors", rules.selector))
     selecting = SelectorState(project.selectors[rules.selector].changed(mode={"type": "continuous"}))
     with located("selectors", rules.selector):
         selecting.update(situation, ())

@@ -88,7 +88,7 @@ def print_result(result: Result, with_trace: bool) -> None:
     warn(result.warnings)
 
 
-def print_switches(histories: Collection[History]) -> None:
+def print_switches(histories: Collection[History], moves: bool) -> None:
     if not histories:
         print("No entity has a selector, so nobody chooses a target.")
     for history in histories:
@@ -101,6 +101,11 @@ def print_switches(histories: Collection[History]) -> None:
             print(f"{history.agent}: changes of action")
             for change in changes:
                 print(f"{change['time']:9.2f} s  {change['action']}")
+        if moves and history.moves:
+            print(f"{history.agent}: changes of destination")
+            for one in history.moves:
+                place = "nowhere" if one.new is None else f"{one.new[0]:.2f}, {one.new[1]:.2f}"
+                print(f"{one.time:9.2f} s  {place:<16}  {one.reason}")
 
 
 def print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

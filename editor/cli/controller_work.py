@@ -15,7 +15,7 @@ from ...model.declare.errors import InputError, located, quoted, raise_first, un
 from ...model.declare.files import is_file
 from ...model.declare.hints import PLAIN_NUMBER
 from ...model.declare.words import figure, parse_number
-from ...model.neuro.controller import Controller, NetworkController
+from ...model.neuro.controller import SENSED_BY, Controller, NetworkController
 from ...model.neuro.sheet import known_name
 from ...model.neuro.table import read_inputs, table_warnings, with_table
 from ...model.neuro.training import Checkpoint, Trainer
@@ -101,7 +101,7 @@ def _with_trained(config: Config, name: str, trained: NetworkController) -> Conf
     """A table does not say how an agent senses each input, so that stays as it was."""
     old = config.controllers.get(name)
     sensing = (
-        {one.name: {"sense": one.sense, "attribute": one.attribute, "scale": one.scale} for one in old.inputs}
+        {one.name: {key: one.fields()[key] for key in ("sense", "scale", *SENSED_BY)} for one in old.inputs}
         if old
         else {}
     )

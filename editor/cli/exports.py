@@ -17,10 +17,11 @@ def export(
     query: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A query to export.")] = None,
     selector: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A selector to export.")] = None,
     controller: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A controller to export.")] = None,
+    behaviour: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A behaviour to export.")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Write the config that a game loads: every query, selector and controller, or those that are named."""
+    """Write the config that a game loads: everything, or what is named and all that it builds on."""
     from ...model import overwriting
     from ...model.declare.errors import located
     from ...model.declare.tree import to_json
@@ -30,7 +31,8 @@ def export(
 
     with located(source=str(project)):
         loaded = storage.load(Project, project)
-        config = storage.config_of(loaded, query or None, selector or None, controller or None)
+        named = {"queries": query, "selectors": selector, "controllers": controller, "behaviours": behaviour}
+        config = storage.config_of(loaded, **{section: names for section, names in named.items() if names})
     console.check_output(output, overwriting.Output(overwriting.export, project, loaded), force)
     storage.save(config, output)
     requires = to_json(config.requires)
@@ -39,10 +41,11 @@ def export(
         "queries": list(config.queries),
         "selectors": list(config.selectors),
         "controllers": list(config.controllers),
+        **({"behaviours": list(config.behaviours)} if config.behaviours else {}),
         "contexts": list(config.contexts),
         "requires": requires,
     }
-    names = ", ".join([*config.queries, *config.selectors, *config.controllers])
+    names = ", ".join([*config.queries, *config.selectors, *config.controllers, *config.behaviours])
     needs = [f"Needs {key.replace('_', ' ')}: {', '.join(needed)}" for key, needed in requires.items()]
     console.report(facts, "\n".join([f"Wrote {output}: {names or 'no queries'}", *needs]), as_json)
 

@@ -70,6 +70,7 @@ def simulate(
         float | None, typer.Option(metavar="S", help="How long; by default the project's length.")
     ] = None,
     seed: Seed = None,
+    moves: Annotated[bool, typer.Option("--moves", help="Also list each change of destination, and why.")] = False,
     as_json: Json = False,
 ) -> None:
     """Play the scenario and print every agent's switches of target and changes of action."""
@@ -87,6 +88,6 @@ def simulate(
         loaded = storage.load(Project, project)
         playthrough = Playthrough(loaded, Baker().world(loaded.level), seconds, seed).record()
     if as_json:
-        console.print_json(playthrough.to_json())
+        console.print_json(playthrough.to_json(moves))
     else:
-        console.print_switches(playthrough.histories.values())
+        console.print_switches(playthrough.histories.values(), moves)

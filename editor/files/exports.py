@@ -15,7 +15,7 @@ from ...model.picture.marks import shortened
 from ...model.project import storage
 from ...model.project.node_paths import node_at
 from ...model.project.project import Project
-from ...model.rules.rules import Config, Requirements
+from ...model.rules.rules import SECTIONS, Config, Requirements
 from ...model.rules.text import to_text
 from ...model.world.units import XY
 from ...widgets import theme
@@ -25,7 +25,6 @@ from ...widgets.view import Child, Element, element
 from ..session import Session
 from .picking import output_of, pick_output, stem_of
 
-SECTIONS = ("queries", "selectors", "controllers")
 WIDTH, SIDE = 900, 270
 MOST_LINES = 3000
 
@@ -34,7 +33,7 @@ def chosen_config(project: Project) -> Config:
     export = project.editor.export
     return storage.config_of(
         project,
-        *([name for name in getattr(project, section) if name not in export.left_out(section)] for section in SECTIONS),
+        **{one: [name for name in getattr(project, one) if name not in export.left_out(one)] for one in SECTIONS},
     )
 
 

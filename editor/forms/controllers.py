@@ -9,7 +9,7 @@ from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Choice, Hint
 from ...model.declare.words import parse_numbers
 from ...model.neuro import edits as neuro
-from ...model.neuro.controller import Consideration, Controller, NetworkController
+from ...model.neuro.controller import SENSED_BY, SENSES, Consideration, Controller, NetworkController
 from ...model.neuro.recipes import RECIPES
 from ...model.project import edits
 from ...model.project.edits import Edit
@@ -86,7 +86,9 @@ class ControllerForms:
                 remover("Remove input", neuro.remove_input, index),
             )
             keys = [
-                key for key in source.slots() if key != "name" and (key != "attribute" or source.sense == "attribute")
+                key
+                for key in source.slots()
+                if key != "name" and (key in SENSES[source.sense].keys or key not in SENSED_BY)
             ]
             yield form.nested().fields(source, (*path, "inputs", index), keys if is_open else ())
         yield form.heading(
@@ -134,7 +136,8 @@ class ControllerForms:
             actions = project.controllers[name].actions if name else ()
             queries = {action: agent.queries.get(action, action) for action in actions}
             kept = {action: query for action, query in queries.items() if query in project.queries}
-            session.change("Change controller", path, agent.changed(controller=name, queries=kept))
+            changed = edits.with_own_behaviour(project, int(path[1]), agent.changed(controller=name, queries=kept))
+            session.apply("Change controller", edits.Edit(changed, session.selection))
 
         def go_by(action: str, query: str | None) -> None:
             queries = {key: value for key, value in (agent.queries | {action: query}).items() if value is not None}

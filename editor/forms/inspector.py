@@ -20,9 +20,8 @@ from ...model.project.expectations import Expectation
 from ...model.project.node_paths import is_in_row, is_permanent, switch_of
 from ...model.project.script import Cue
 from ...model.query.query import Query
-from ...model.query.situation import entities_in
 from ...model.targeting.selector import Selector
-from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext
+from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext, entities_in
 from ...widgets import theme
 from ...widgets.controls import button, column, combo, row, text, toggle
 from ...widgets.form import Form
@@ -174,18 +173,19 @@ class InspectorPanel:
         return form.remark(f"Now {entity.id} is {state}. The fields set how it starts.", ACCENT, show=True)
 
     def _behaviour(self, form: Form, path: JsonPath, entity: PlacedEntity) -> Iterator[Child]:
+        behaviour = self.session.project.behaviour_of(entity)
         session, route = self.session, entity.route
         selectors: dict[str | None, str] = {None: "(none)"} | {name: name for name in session.project.selectors}
         chooser = combo(
             selectors,
-            entity.agent and entity.agent.selector,
+            behaviour and behaviour.selector,
             lambda name: commands.use_selector(session, name, entity.id),
             width=int(form.room),
             name="selector",
         )
         yield form.heading("In play")
         yield form.labelled(Hint("Selector", "How it chooses its target."), chooser)
-        yield entity.agent and self._controllers.life(form, (*path, "agent"), entity.agent)
+        yield behaviour and self._controllers.life(form, (*path, "agent"), behaviour)
         yield form.labelled(
             Hint("Route", Route.summary()),
             form.switch(

@@ -16,8 +16,7 @@ from ...model.project import groups
 from ...model.project.edits import Edit
 from ...model.project.entities import PlacedEntity
 from ...model.project.project import Project
-from ...model.query.situation import entities_in
-from ...model.world.entities import Context
+from ...model.world.entities import Context, entities_in
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from ...widgets.menus import Entry

@@ -23,6 +23,7 @@ from ..scene import situation_of
 from ..targeting.selector_state import SelectorState
 from ..world.contract import World
 from ..world.entities import Entity
+from ..world.partial import PartialWorld
 from .answers import AnswerTables
 
 if TYPE_CHECKING:
@@ -34,12 +35,16 @@ HEAD = {"format": "navscope-case", "version": 1}
 
 
 def query_case(name: str, project: Project, world: "LevelWorld", request: Json) -> Json:
+    """With `four_methods` in the request, the world is asked only its basic questions, and the rest are estimated."""
     request = {"agent": None, "target": None, "seed": 0, "params": {}, "time": 0, "hits": []} | request
     config, tables = storage.config_of(project, queries=[request["query"]]), AnswerTables(world)
-    situation = _situation(project, tables, project.entities, request)
+    situation = _situation(
+        project, PartialWorld(tables) if "four_methods" in request else tables, project.entities, request
+    )
     result = run_query(project.scope(), request["query"], situation, request["params"])
     setting = {"config": to_data(config), "scene": _scene(project), "world": tables.to_json()}
-    return _case(name, "query", request, result.to_json(trace=True)) | setting
+    version = 2 if "four_methods" in request else setting["config"]["version"]
+    return _case(name, "query", request, result.to_json(trace=True)) | setting | {"version": version}
 
 
 def selector_case(name: str, project: Project, world: "LevelWorld", request: Json) -> Json:
@@ -127,6 +132,7 @@ def _situation(project: Project, world: World, entities: Iterable[Entity], momen
         picks_in(project.scope()),
         time=moment["time"],
         hits=[Hit(**hit) for hit in moment["hits"]],
+        destinations={name: tuple(spot) for name, spot in moment.get("destinations", {}).items()},
     )
 
 

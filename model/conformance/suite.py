@@ -22,7 +22,7 @@ from ..query.tests import TESTS, PointTest
 from ..query.tests.base import Current
 from ..targeting.selector import MODES, Perception, Profile
 from .cases import Json, controller_case, query_case, random_case, selector_case
-from .yard import BY_HAND, EVERYWHERE, HITS, NEAR, YARD, option
+from .yard import BY_HAND, EVERYWHERE, HITS, LATER_CONTEXTS, NEAR, SINCE_VERSION_2, YARD, option
 
 # In place of a new part's own values: fewer points, and contexts with several members.
 MODEST = {"half_size": 3, "spacing": 1.5, "cells": (4, 3, 2), "rings": 3, "distance": 4, "angle_step": 40, "count": 7}
@@ -46,6 +46,9 @@ def suite() -> Iterator[Json]:
             name, yard.changed(controllers={"main": controller}), {"controller": "main", "sensed": sensed}
         )
     yield random_case("random numbers", KEYS)
+    for name, query, request in SINCE_VERSION_2:
+        project = yard.changed(contexts=yard.contexts | LATER_CONTEXTS, queries=yard.queries | {"main": query})
+        yield query_case(name, project, world, {"query": "main", "agent": "guard", "target": "player"} | request)
 
 
 def query_cases() -> Iterator[tuple[str, Json, Json]]:

@@ -165,3 +165,35 @@ BY_HAND: list[tuple[str, Json, Json]] = [
     ("a wide pool", {"options": [option(NEAR)], "pick": {"mode": "random_near_best", "within": 0.6}}, {"seed": 0}),
     ("no target", {"options": [option(NEAR, WALK)]}, {"target": None}),
 ]
+
+LATER_CONTEXTS = {
+    "allies": {"tag": "friend", "without_self": True},
+    "escort": {"entities": ["guard", "raider"], "without_self": True},
+    "heading": {"destinations": "everyone"},
+}
+_BY_THE_CRATE = {"type": "grid", "context": "self", "half_size": 1.4, "spacing": 1.3}
+_BY_THE_TERRACE = _BY_THE_CRATE | {"context": "target"}
+_ROOM = {"id": "room", "type": "clearance", "max_distance": 2.5, "score": {}}
+_ESTIMATED = {
+    "reachable": option(NEAR, generator={"type": "reachable", "context": "corners", "distance": 3, "spacing": 0.9}),
+    "same_island": option(NEAR, projection={"same_island": True}),
+    "path_cost": option(WALK | {"type": "path_cost"}),
+    "path_exposure": option({"id": "seen", "type": "path_exposure", "context": "enemies", "score": {}}),
+    "clearance": option(_ROOM, generator={"type": "merge", "generators": [_BY_THE_CRATE, _BY_THE_TERRACE]}),
+    "cover": option(
+        NEAR, generator={"type": "cover", "context": "self", "radius": 4.5, "spacing": 1, "away_from": "target"}
+    ),
+}
+SINCE_VERSION_2: list[tuple[str, Json, Json]] = [
+    *((f"estimate {name}", {"options": [one]}, {"four_methods": True}) for name, one in _ESTIMATED.items()),
+    (
+        "context without_self",
+        {"options": [option(NEAR | {"context": "allies"}, NEAR | {"id": "listed", "context": "escort"})]},
+        {},
+    ),
+    (
+        "context destinations",
+        {"options": [option(HIDDEN | {"context": "heading", "combine": "sum", "filter": None, "score": {}})]},
+        {"destinations": {"medic": [14.25, 2.25, 0], "raider": [20.25, 16.25, 2]}},
+    ),
+]

@@ -44,11 +44,7 @@ def find_problems(
     project: Project, name: str | None, result: Result | None, situation: Situation, world: "LevelWorld"
 ) -> list[Problem]:
     """The errors of every query, and all that is suspect in the one that was run."""
-    scope = project.scope()
-    errors = [fault for query in project.queries for fault in scope.faults(query)]
-    errors += [fault for selector in project.selectors for fault in project.selector_faults(selector)]
-    errors += [fault for controller in project.controllers for fault in project.controller_faults(controller)]
-    errors += project.scenario_faults()
+    errors = [*project.rule_faults(), *project.scenario_faults()]
     errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
     problems += _off_the_navgraph(project, situation, world)

@@ -21,6 +21,7 @@ NameKind = Literal[
     "query",
     "selector",
     "controller",
+    "behaviour",
     "entity",
     "param",
     "event",

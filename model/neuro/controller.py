@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..declare.hints import PLAIN_NUMBER, Choice, Flag, Name, Number, Part, Seve
 from ..declare.spec import Family, Spec
 from ..declare.tree import once_per_spec, walk
 from ..query.dynamic import Binding
+from ..query.scope import Scope
 from ..query.scoring import Score
 from .network import ACTIVATIONS, Layer, Network
 from .recipes import RECIPES, Recipe
@@ -20,6 +21,27 @@ WEIGHT_LIMIT = 20_000
 EXAMPLE_LIMIT = 50_000
 
 _NUMBERS = Several("", each=PLAIN_NUMBER)
+
+
+class Sense(NamedTuple):
+    words: str
+    keys: tuple[str, ...] = ()  # These fields of an input say what is sensed.
+    needs_selector: bool = False
+    since: int = 1
+
+
+SENSES = {
+    "attribute": Sense("an attribute", ("attribute",)),
+    "enemies": Sense("how many it perceives", needs_selector=True),
+    "target_distance": Sense("distance to its target", needs_selector=True),
+    "count": Sense("how many of a context are near", ("context", "within"), since=2),
+    "target_in_sight": Sense("whether it sees its target", needs_selector=True, since=2),
+    "target_attribute": Sense("an attribute of its target", ("attribute",), needs_selector=True, since=2),
+    "time_since_hit": Sense("seconds since it was hit", since=2),
+    "query_finds": Sense("whether a query finds a point", ("query",), since=2),
+    "query_total": Sense("a query's best total", ("query",), since=2),
+}
+SENSED_BY = {key for sense in SENSES.values() for key in sense.keys}
 
 
 class Input(Spec):
@@ -35,19 +57,37 @@ class Input(Spec):
         str,
         Choice(
             "Reads",
-            words={
-                "attribute": "an attribute",
-                "enemies": "how many it perceives",
-                "target_distance": "distance to its target",
-            },
+            words={name: sense.words for name, sense in SENSES.items()},
+            added={name: sense.since for name, sense in SENSES.items()},
         ),
     ] = "attribute"
     attribute: Annotated[str | None, Name("Attribute", of="attribute", unset="the input's name")] = None
+    context: Annotated[
+        str | None, Name("Counts", "The agent never counts itself.", of="context", start="target", since=2)
+    ] = None
+    within: Annotated[
+        float | None,
+        Number("Within", unit="m", least=0, slider=(1, 40), fixed=True, unset="any distance", start=10, since=2),
+    ] = None
+    query: Annotated[str | None, Name("Query", "It is asked at each recheck.", of="query", since=2)] = None
     scale: Annotated[float, Number("Scale", "0.02 turns a health of 0 to 100 into 0 to 2.", unit="×", fixed=True)] = 1.0
 
     def check(self) -> None:
         if self.min >= self.max:
             raise InputError("the highest value must be above the lowest", ("max",))
+
+    @property
+    def reads_an_attribute(self) -> bool:
+        return "attribute" in SENSES[self.sense].keys
+
+    def faults(self, scope: Scope) -> Iterator[InputError]:
+        """What keeps an agent from sensing it."""
+        keys = SENSES[self.sense].keys
+        for key in ("context", "query"):
+            if key in keys and getattr(self, key) is None:
+                yield InputError(f"the input {quoted(self.name)} needs a {key} to read", (key,))
+        for path, message in scope.part_faults(self, ()):
+            yield InputError(message, path)
 
     @property
     def attribute_read(self) -> str:

@@ -17,7 +17,7 @@ def with_attribute_renamed(project: Project, old: str, new: str) -> Project:
             project = replaced(project, path, with_key_renamed(values, old, new))
     for name, controller in project.controllers.items():
         for index, one in enumerate(controller.inputs):
-            if one.sense == "attribute" and one.attribute_read == old:
+            if one.reads_an_attribute and one.attribute_read == old:
                 path = ("controllers", name, "inputs", index, "attribute")
                 project = replaced(project, path, None if one.name == new else new)
     return renamed(project, "attribute", old, new)

@@ -6,9 +6,10 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from ..declare.files import is_on_another_computer, same_file
-from ..declare.hints import PLAIN_NUMBER, File, Flag, Name, Named, Number, Numbers, Part, Several, Text
+from ..declare.hints import PLAIN_NUMBER, Choice, File, Flag, Name, Named, Number, Numbers, Part, Several, Text
 from ..declare.spec import Spec
 from ..query.tests import TESTS, PointTest
+from ..world.contract import QUESTIONS
 from ..world.units import METRES, XY
 from .entities import PlacedEntity
 
@@ -100,6 +101,9 @@ class Export(Spec):
     without_controllers: Annotated[
         tuple[str, ...], Several("Controllers left out", each=Name("Controller", of="controller"))
     ] = ()
+    without_behaviours: Annotated[
+        tuple[str, ...], Several("Behaviours left out", each=Name("Behaviour", of="behaviour"), since=2)
+    ] = ()
 
     def left_out(self, section: str) -> tuple[str, ...]:
         return getattr(self, f"without_{section}")
@@ -125,5 +129,14 @@ class EditorState(Spec):
     imported: Annotated[AsImported | None, Part("As imported", of=AsImported, since=2)] = None
     backdrop: Annotated[Backdrop | None, Part("Backdrop", of=Backdrop)] = None
     export: Annotated[Export, Part("Export", of=Export)] = Field(default_factory=Export)
+    game_supplies: Annotated[
+        tuple[str, ...],
+        Several(
+            "The game supplies",
+            "The optional methods that the game's world has. The others are estimated, or refused.",
+            each=Choice("Method", words={name: one.words for name, one in QUESTIONS.items() if not one.basic}),
+            since=2,
+        ),
+    ] = ()
     unwired: Unwired = Field(default_factory=dict)
     unwired_in_selectors: Unwired = Field(default_factory=dict)

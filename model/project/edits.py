@@ -7,7 +7,6 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath, quoted
-from ..declare.hints import NameKind
 from ..declare.spec import Spec
 from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at, with_key_renamed
 from ..declare.words import fresh_name
@@ -15,7 +14,8 @@ from ..level import shapes
 from ..level.level import Shape
 from ..level.navgraphs import Waypoint
 from ..neuro.controller import Controller
-from ..rules.behaviour import Behaviour
+from ..rules.behaviour import Agent, Behaviour
+from ..rules.rules import NAMED, SECTIONS
 from ..world.entities import BUILT_IN_CONTEXTS, ListContext
 from ..world.units import XY
 from . import waypoint_edits
@@ -30,14 +30,6 @@ from .script import Cue
 
 COPY_OFFSET = (1.0, 1.0)
 _EXPORT = ("editor", "export")
-
-# The maps of named things, and what their names are called where they are used.
-NAMED: dict[str | int, NameKind] = {
-    "contexts": "context",
-    "queries": "query",
-    "selectors": "selector",
-    "controllers": "controller",
-}
 
 
 class Edit(NamedTuple):
@@ -121,23 +113,53 @@ def add_selector(project: Project) -> Edit:
 
 
 def with_selector(project: Project, entity: int, selector: str | None) -> Project:
+    if selector is None:
+        return replaced(project, ("entities", entity, "agent"), None)
+    own = project.behaviour_of(project.entities[entity]) or scaled_to_level(
+        Behaviour.parse({"selector": selector}), project.level
+    )
+    return with_own_behaviour(project, entity, own.changed(selector=selector))
+
+
+def with_own_behaviour(project: Project, entity: int, wanted: Behaviour) -> Project:
+    """The entity keeps the behaviour that it shares, if any, and overrides what differs."""
     agent = project.entities[entity].agent
-    if selector and agent is None:
-        agent = scaled_to_level(Behaviour.parse({"selector": selector}), project.level)
-    return replaced(project, ("entities", entity, "agent"), selector and agent and agent.changed(selector=selector))
+    shared = project.behaviours.get((agent and agent.behaviour) or "")
+    own = Agent.acting_as(wanted, agent and shared and agent.behaviour, shared)
+    return replaced(project, ("entities", entity, "agent"), own)
+
+
+def share_behaviour(project: Project, entity: int, name: str) -> Edit:
+    """The entity's agent becomes a behaviour. Other entities with the very same agent take it too."""
+    if (own := project.behaviour_of(project.entities[entity])) is None:
+        raise InputError("only an entity that has a selector can become a behaviour")
+    alike = [place for place, one in enumerate(project.entities) if one.agent == project.entities[entity].agent]
+    project, path = add_named(project, "behaviours", name, own if own.controller else own.changed(queries={}))
+    for place in alike:
+        project = replaced(project, ("entities", place, "agent"), {"behaviour": path[1]})
+    return Edit(project, path)
 
 
 def with_controller(project: Project, name: str, controller: Controller, renamed_actions: dict[str, str]) -> Project:
-    """The agents that live by it follow its actions' new names, and forget the actions that it has lost."""
-    project = replaced(project, ("controllers", name), controller)
-    for index, entity in enumerate(project.entities):
-        if (agent := entity.agent) is not None and agent.controller == name:
-            queries = {renamed_actions.get(action, action): query for action, query in agent.queries.items()}
-            agent = agent.changed(
-                queries={action: query for action, query in queries.items() if action in controller.actions},
-                attack_action=renamed_actions.get(agent.attack_action, agent.attack_action),
-            )
-            project = replaced(project, ("entities", index, "agent"), agent)
+    """The behaviours and agents that use it follow its actions' new names, and forget the actions that it has lost."""
+
+    def following(user: Behaviour) -> Behaviour:
+        queries = {renamed_actions.get(action, action): query for action, query in user.queries.items()}
+        return user.changed(
+            queries={action: query for action, query in queries.items() if action in controller.actions},
+            attack_action=renamed_actions.get(user.attack_action, user.attack_action),
+        )
+
+    agents = list(map(project.behaviour_of, project.entities))
+    behaviours = {key: following(one) if one.controller == name else one for key, one in project.behaviours.items()}
+    project = replaced(project, ("controllers", name), controller).changed(behaviours=behaviours)
+    for index, own in enumerate(agents):
+        if (
+            own is not None
+            and own.controller == name
+            and project.behaviour_of(project.entities[index]) != following(own)
+        ):
+            project = with_own_behaviour(project, index, following(own))
     return project
 
 
@@ -159,11 +181,16 @@ def delete(project: Project, path: JsonPath) -> Edit:
         return Edit(waypoint_edits.without_waypoints(project, [int(path[-1])]), ())
     if isinstance(item := value_at(project, path), PlacedEntity):
         return Edit(without_entities(project, {item.id}), ())
+    if path[0] == "behaviours" and len(path) == 2:
+        project = _unshared(project, str(path[1]))
     project = removed(project, path)
-    if path[0] in ("queries", "selectors", "controllers") and len(path) == 2:
+    if path[0] in SECTIONS and len(path) == 2:
         project = _with_unwired_key(project, path, None) if path[0] in KEYS else project
-        for used, name in reversed(list(names_used(project, NAMED[path[0]]))):  # from the end, so that no place shifts
-            if name == path[1] and (used[0] in ("preview", "entities", "fit_limits") or used[:2] == _EXPORT):
+        for used, name in reversed(
+            list(names_used(project, NAMED[str(path[0])]))
+        ):  # from the end, so that no place shifts
+            is_optional = used[0] in ("preview", "entities", "fit_limits") or used[:2] == _EXPORT
+            if name == path[1] and (is_optional or (used[0] == "behaviours" and path[0] == "queries")):
                 project = _without_reference(project, used)
     return Edit(project, ())
 
@@ -186,14 +213,23 @@ def without_entities(project: Project, names: Collection[str]) -> Project:
 def _without_reference(project: Project, path: JsonPath) -> Project:
     if path[0] == "fit_limits":
         return removed(project, path[:2])
-    if path[:2] == _EXPORT or path[3:4] == ("queries",):
+    if path[:2] == _EXPORT or path[-2] == "queries":
         return removed(project, path)
-    return replaced(project, path[:3] if path[-1] == "selector" else path, None)
+    is_all_it_has = path[-1] == "selector" and value_at(project, path[:3]).behaviour is None
+    return replaced(project, path[:3] if is_all_it_has else path, None)
+
+
+def _unshared(project: Project, behaviour: str) -> Project:
+    """Each entity that has the behaviour gets a copy of its own, and so acts as it did."""
+    for index, entity in enumerate(project.entities):
+        if entity.agent and entity.agent.behaviour == behaviour and (own := project.behaviour_of(entity)):
+            project = replaced(project, ("entities", index, "agent"), Agent.acting_as(own))
+    return project
 
 
 def rename(project: Project, path: JsonPath, name: str) -> Edit:
     """Every reference follows."""
-    name, section = name.strip(), path[0]
+    name, section = name.strip(), str(path[0])
     if path[:-1] == waypoint_edits.NODES:
         return Edit(waypoint_edits.with_waypoint_renamed(project, int(path[-1]), name), path)
     if path[2:3] == ("params",) and section in KEYS:

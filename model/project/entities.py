@@ -5,7 +5,7 @@ from typing import Annotated
 from ..declare.errors import InputError
 from ..declare.hints import Choice, Number, Part, Several
 from ..declare.spec import Spec
-from ..rules.behaviour import Behaviour
+from ..rules.behaviour import Agent
 from ..world.entities import Entity
 from ..world.units import Ring
 
@@ -39,4 +39,4 @@ class PlacedEntity(Entity):
     """Someone or something that stands in the level."""
 
     route: Annotated[Route | None, Part("Route", of=Route)] = None
-    agent: Annotated[Behaviour | None, Part("Agent", of=Behaviour)] = None
+    agent: Annotated[Agent | None, Part("Agent", of=Agent)] = None

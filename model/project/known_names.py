@@ -3,7 +3,7 @@
 from ..declare.hints import NameKind
 from ..declare.tree import names_used
 from ..world.entities import BUILT_IN_CONTEXTS
-from ..world.events import ACTION_FINISHED, ATTACK_FINISHED, DAMAGED, TARGET_LOST
+from ..world.events import ACTION_FINISHED, ATTACK_FINISHED, DAMAGED, TARGET_LOST, UNREACHABLE
 from .project import Project
 
 
@@ -16,10 +16,12 @@ def known_names(project: Project, kind: NameKind) -> list[str]:
             return list(project.queries)
         case "controller":
             return list(project.controllers)
+        case "behaviour":
+            return list(project.behaviours)
         case "selector":
             return list(project.selectors)
         case "event":
-            found = {ACTION_FINISHED, ATTACK_FINISHED, DAMAGED, TARGET_LOST}
+            found = {UNREACHABLE, ACTION_FINISHED, ATTACK_FINISHED, DAMAGED, TARGET_LOST}
             found |= {name for _, name in names_used(project.simulation, kind)}
         case "entity":
             return [entity.id for entity in project.entities]

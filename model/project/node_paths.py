@@ -89,4 +89,4 @@ def node_at(path: JsonPath) -> JsonPath:
         return path[:3] if path[2:3] in (("pick",), ("mode",), ("candidates",)) else owner
     if path[:2] == ("simulation", "script"):
         return path[:3]
-    return path[:2] if path[:1] in (("entities",), ("contexts",), ("controllers",)) else ()
+    return path[:2] if path[:1] in (("entities",), ("contexts",), ("controllers",), ("behaviours",)) else ()

@@ -1,7 +1,7 @@
 """A project: rules, and the level and the scenario that they are tried on."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import Annotated, Any
+from collections.abc import Collection, Iterator
+from typing import Annotated
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from ..declare.spec import Spec
 from ..declare.tree import names_used
 from ..level.level import Level
 from ..query.scope import Scope
-from ..rules.behaviour import Behaviour
+from ..rules.behaviour import Agent, Behaviour
 from ..rules.rules import Rules
 from ..rules.text import PROJECT_FORMAT
 from .editor_state import EditorState
@@ -55,30 +55,16 @@ class Project(Rules):
     def scope(self) -> Scope:
         return Scope(self.queries, self.contexts, {entity.id for entity in self.entities})
 
-    def selector_faults(self, name: str) -> Iterator[InputError]:
-        for fault in self.selectors[name].faults(self.scope()):
-            yield InputError(fault.message, ("selectors", name, *fault.path))
-
-    def controller_faults(self, name: str) -> Iterator[InputError]:
-        for fault in self.controllers[name].faults():
-            yield InputError(fault.message, ("controllers", name, *fault.path))
-
-    def _agent_faults(self, agent: Behaviour, path: JsonPath) -> Iterator[InputError]:
-        uses: list[tuple[NameKind, Mapping[str, Any], Callable[[str], Iterator[InputError]]]] = [
-            ("selector", self.selectors, self.selector_faults)
-        ]
-        if agent.controller:  # without one, its queries never run
-            uses.append(("controller", self.controllers, self.controller_faults))
-            uses.append(("query", self.queries, self.scope().faults))
-        for kind, known, faults_of in uses:
-            for inner, name in names_used(agent, kind):
-                yield from (
-                    faults_of(name) if name in known else [InputError(unknown(kind, name, known), (*path, *inner))]
-                )
-        controller = self.controllers.get(agent.controller or "")
-        for action in agent.queries if controller else ():
-            if controller and action not in controller.actions:
-                yield InputError(unknown("action", action, controller.actions), (*path, "queries", action))
+    def _agent_faults(self, agent: Agent, path: JsonPath) -> Iterator[InputError]:
+        if agent.behaviour is not None and agent.behaviour not in self.behaviours:
+            yield InputError(unknown("behaviour", agent.behaviour, self.behaviours), (*path, "behaviour"))
+            return
+        own = agent.over(self.behaviours.get(agent.behaviour or ""))
+        # An agent may have kept its queries when it lost its controller. They never run.
+        for fault in self.behaviour_faults(own if own.controller else own.changed(queries={}), path):
+            inner = fault.path[len(path) :] if fault.path[: len(path)] == path else ()
+            inherited = inner and agent.behaviour is not None and inner[0] not in agent.overrides()
+            yield InputError(fault.message, ("behaviours", agent.behaviour or "", *inner)) if inherited else fault
 
     def scenario_faults(self) -> Iterator[InputError]:
         """What keeps the simulation from running."""
@@ -97,12 +83,7 @@ class Project(Rules):
     def faults(self) -> Iterator[InputError]:
         """Everything that is half built, or names something that is missing."""
         scope = self.scope()
-        for name in self.queries:
-            yield from scope.faults(name)
-        for name in self.selectors:
-            yield from self.selector_faults(name)
-        for name in self.controllers:
-            yield from self.controller_faults(name)
+        yield from self.rule_faults()
         for name in self.contexts:
             if fault := scope.context_fault(name):
                 yield InputError(fault, ("contexts", name))
@@ -116,7 +97,11 @@ class Project(Rules):
             yield from self.expectation_faults(expectation, index)
 
     def behaviour_of(self, entity: PlacedEntity | None) -> Behaviour | None:
-        return entity and entity.agent
+        """With its overrides. An entity that is no agent, or names a behaviour that is missing, has none."""
+        if entity is None or (agent := entity.agent) is None:
+            return None
+        shared = self.behaviours.get(agent.behaviour or "")
+        return agent.over(shared) if shared or agent.behaviour is None else None
 
     def is_living(self, entity: PlacedEntity | None) -> bool:
         """Whether it has a controller, and so acts and moves by itself."""

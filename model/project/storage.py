@@ -2,14 +2,15 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..declare.errors import InputError, check_limit, located, raise_first, unknown
 from ..declare.files import FILE_LIMIT, read_text, write_atomically
 from ..declare.json_text import parse_json
+from ..declare.spec import Spec
 from ..declare.tree import names_used
-from ..rules.needs import queries_under, requirements_of
-from ..rules.rules import Config, Rules
+from ..rules.needs import items_under, requirements_of
+from ..rules.rules import SECTIONS, Config, Rules
 from ..rules.text import from_data, from_text, to_text
 from .file_paths import with_absolute_paths, with_relative_paths
 from .project import Project
@@ -38,42 +39,26 @@ def save(rules: Rules, path: Path) -> None:
     write_atomically(path, data, keep_backup=isinstance(rules, Project))
 
 
-def config_of(
-    project: Project,
-    queries: Collection[str] | None = None,
-    selectors: Collection[str] | None = None,
-    controllers: Collection[str] | None = None,
-) -> Config:
-    """What is named, or everything if all three are None, with what it builds on. Anything half-built is refused."""
-    if queries is None and selectors is None and controllers is None:
-        queries, selectors, controllers = project.queries, project.selectors, project.controllers
-    kept_queries = _chosen(project.queries, queries, "query")
-    kept_selectors = _chosen(project.selectors, selectors, "selector")
-    kept_controllers = _chosen(project.controllers, controllers, "controller")
-    checks = [*map(project.scope().faults, kept_queries), *map(project.selector_faults, kept_selectors)]
-    for faults in (*checks, *map(project.controller_faults, kept_controllers)):
-        raise_first(faults)
-    under = queries_under(project, [*kept_queries.values(), *kept_selectors.values()])
-    kept_queries = _chosen(project.queries, under.union(kept_queries), "query")
-    users = [*kept_queries.values(), *kept_selectors.values()]
-    named = {name for user in users for _, name in names_used(user, "context")}
-    config = Config.parse(
-        {
-            "name": project.name,
-            "contexts": {name: one for name, one in project.contexts.items() if name in named},
-            "queries": kept_queries,
-            "selectors": kept_selectors,
-            "controllers": kept_controllers,
-        }
-    )
+def config_of(project: Project, **chosen: Collection[str] | None) -> Config:
+    """What is named by section, or else everything, with what it builds on. Anything half-built is refused."""
+    if all(names is None for names in chosen.values()):
+        chosen = {section: getattr(project, section) for section in SECTIONS}
+    kept: dict[tuple[str, str], Spec] = {}
+    for section, names in chosen.items():
+        for name in names or ():
+            if name not in (items := getattr(project, section)):
+                raise InputError(unknown(SECTIONS[section], name, items))
+            raise_first(project.faults_of(section, name))
+            kept[section, name] = items[name]
+    kept |= items_under(project, kept.values())
+    # A muted part keeps its contexts too, so that it can be switched on in the file.
+    keys = {*kept, *(("contexts", name) for item in kept.values() for _, name in names_used(item, "context"))}
+    sections = {
+        section: {name: item for name, item in getattr(project, section).items() if (section, name) in keys}
+        for section in ("contexts", *SECTIONS)
+    }
+    config = Config.parse({"name": project.name} | sections)
     return config.changed(requires=requirements_of(config))
-
-
-def _chosen(items: dict[str, Any], names: Collection[str] | None, noun: str) -> dict[str, Any]:
-    for name in names or ():
-        if name not in items:
-            raise InputError(unknown(noun, name, items))
-    return {name: item for name, item in items.items() if name in (names or ())}
 
 
 def with_config(project: Project, config: Config) -> Project:
@@ -85,7 +70,5 @@ def project_with(project: Project, config: Config) -> Project:
     """The project with all that the config holds, which replaces what has the same name. Its own contexts stay."""
     return project.changed(
         contexts=project.contexts | config.contexts | project.contexts,  # in the project's order
-        queries=project.queries | config.queries,
-        selectors=project.selectors | config.selectors,
-        controllers=project.controllers | config.controllers,
+        **{section: getattr(project, section) | getattr(config, section) for section in SECTIONS},
     )

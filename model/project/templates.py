@@ -1,32 +1,46 @@
-"""Queries and selectors to start from. Each is a file with a `title`, a `help` and a `query` or a `selector`."""
+"""Queries, selectors and behaviours to start from.
+
+Each is a file with a `title`, a `help` and a `query`, a `selector` or a `behaviour`. What a behaviour names is either
+in its file, under `queries`, `selectors` or `controllers`, or is another template in the same folder.
+"""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..declare.errors import InputError, located, unknown
 from ..declare.files import read_text
 from ..declare.json_text import parse_json
-from ..declare.tree import names_used, renamed
+from ..declare.tree import names_used, replaced
+from ..neuro.controller import CONTROLLERS
 from ..query.query import Query
-from ..query.situation import entities_in
+from ..rules.behaviour import Behaviour
+from ..rules.rules import SECTIONS
 from ..targeting.selector import Selector
-from ..world.entities import BUILT_IN_CONTEXTS, Entity, ListContext
+from ..world.entities import BUILT_IN_CONTEXTS, Entity, ListContext, entities_in
 from .edits import Edit, add_named, with_selector
 from .lengths import scaled_to_level
 from .project import Project
 
-_SECTIONS = {"query": "queries", "selector": "selectors"}
+_SECTIONS = {"query": "queries", "selector": "selectors", "behaviour": "behaviours"}
+
+_PARSERS = {
+    "queries": Query.parse,
+    "selectors": Selector.parse,
+    "controllers": CONTROLLERS.parse,
+    "behaviours": Behaviour.parse,
+}
 
 
 class Template(NamedTuple):
-    section: str  # "queries" or "selectors"
+    section: str
     name: str
     title: str
     help: str
     body: Any  # as in the file; it is validated when it is used
     source: Path
+    parts: Mapping[str, Any]  # These are the queries, selectors and controllers that come with it, by section.
 
 
 def templates_in(folder: Path) -> list[Template]:
@@ -39,24 +53,45 @@ def _read(path: Path) -> Template:
         data = parse_json(read_text(path))
         keys = _SECTIONS.keys() & data.keys() if isinstance(data, dict) else set()
         if len(keys) != 1 or not all(isinstance(data.get(key), str) for key in ("title", "help")):
-            raise InputError('a template needs a "title", a "help", and either a "query" or a "selector"')
+            raise InputError('a template needs a "title", a "help", and a "query", a "selector" or a "behaviour"')
     (key,) = keys
-    return Template(_SECTIONS[key], path.stem, data["title"], data["help"], data[key], path)
+    return Template(
+        _SECTIONS[key],
+        path.stem,
+        data["title"],
+        data["help"],
+        data[key],
+        path,
+        {one: data.get(one, {}) for one in SECTIONS},
+    )
 
 
 def from_template(project: Project, template: Template) -> Edit:
-    """Add it at the level's scale, with the contexts that it names. A selector goes to `self` if that has none."""
-    key, kind = ("query", Query) if template.section == "queries" else ("selector", Selector)
-    with located(key, source=str(template.source)):
-        rules = scaled_to_level(kind.parse(template.body), project.level)
-        for name in dict.fromkeys(name for _, name in names_used(rules, "context")):
-            project, used = _with_context(project, name)
-            rules = renamed(rules, "context", name, used)
-    project, path = add_named(project, template.section, template.name, rules)
-    agent = project.entity(project.preview.agent)
-    if kind is Selector and agent is not None and agent.agent is None:
-        project = with_selector(project, project.entity_index(agent.id), str(path[1]))
+    """Add it at the level's scale, with all that it names. `self` takes a behaviour, or a selector if it has none."""
+    project, path = _added(project, template, template.section, template.name, template.body)
+    if (agent := project.entity(project.preview.agent)) is not None and agent.agent is None:
+        index = project.entity_index(agent.id)
+        if template.section == "selectors":
+            project = with_selector(project, index, str(path[1]))
+        elif template.section == "behaviours":
+            project = replaced(project, ("entities", index, "agent"), {"behaviour": path[1]})
     return Edit(project, path)
+
+
+def _added(project: Project, template: Template, section: str, name: str, body: Any) -> Edit:
+    with located(SECTIONS[section], source=str(template.source)):
+        item = scaled_to_level(_PARSERS[section](body), project.level)
+        for path, context in list(names_used(item, "context")):
+            project, used = _with_context(project, context)
+            item = replaced(item, path, used)
+        for part, noun in SECTIONS.items() if section == "behaviours" else ():
+            added: dict[str, Any] = {}
+            for path, wanted in list(names_used(item, noun)):
+                if wanted not in added:
+                    own = template.parts[part].get(wanted) or _read(template.source.with_stem(wanted)).body
+                    project, (_, added[wanted]) = _added(project, template, part, wanted, own)
+                item = replaced(item, path, added[wanted])
+    return add_named(project, section, name, item)
 
 
 def _with_context(project: Project, name: str) -> tuple[Project, str]:
@@ -67,6 +102,8 @@ def _with_context(project: Project, name: str) -> tuple[Project, str]:
         return project, name
     if name not in _GUESSES:
         raise InputError(unknown("context", name, [*BUILT_IN_CONTEXTS, *project.contexts, *_GUESSES]))
+    if name == "allies_heading":
+        project = _with_context(project, "allies")[0]
     context = _GUESSES[name](project)
     if name in project.contexts:  # the agent is one of the project's "enemies", so its own go by another name
         name = "foes"
@@ -112,8 +149,21 @@ def _guarded(project: Project) -> dict[str, Any]:
     return _listing([min(others, key=lambda one: math.dist(one.position, agent.position), default=agent)])
 
 
+def _allies(project: Project) -> dict[str, Any]:
+    """Those who have a tag of the agent's that no enemy has, or else all who are no enemies."""
+    agent, foes = project.entity(project.preview.agent), _foes(project)
+    tags = [tag for tag in (agent.tags if agent else ()) if all(tag not in one.tags for one in foes)]
+    members = {"tag": tags[0]} if tags else _listing([one for one in project.entities if one not in foes])
+    return members | {"without_self": True}
+
+
 def _listing(entities: Sequence[Entity]) -> dict[str, Any]:
     return {"entities": [one.id for one in entities]}
 
 
-_GUESSES: dict[str, Callable[[Project], dict[str, Any]]] = {"enemies": _enemies, "guarded": _guarded}
+_GUESSES: dict[str, Callable[[Project], dict[str, Any]]] = {
+    "enemies": _enemies,
+    "guarded": _guarded,
+    "allies": _allies,
+    "allies_heading": lambda _: {"destinations": "allies"},
+}

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints, spread
 from ..declare.errors import InputError, located, quoted
 from ..steps import Steps, finish
-from ..world.entities import QueryContext
+from ..world.entities import Group
 from .dynamic import bound, why_off
 from .points import Points
 from .scoring import total_of
@@ -122,7 +122,7 @@ def _side_by_side(jobs: list[Steps[Measured]], executor: Executor) -> list[Measu
 
 def _name_of(test: PointTest, points: Hashable, situation: Situation) -> Hashable:
     """Most tests measure the same whoever the target is."""
-    indirect = any(type(situation.contexts.get(name)) is QueryContext for name in test.contexts())
+    indirect = any(not isinstance(situation.contexts.get(name), Group | None) for name in test.contexts())
     target = situation.target and situation.target.id if indirect or "target" in test.contexts() else None
     return points, test.measuring(), target
 

@@ -54,6 +54,11 @@ class Points:
         which = np.flatnonzero(which) if which.dtype == np.bool_ else which
         return replace(self, positions=self.positions.take(which, axis=0), owners=self.owners[which])
 
+    def without(self, entity: Entity | None) -> "Points":
+        if entity is None or id(entity) not in map(id, self.subjects):
+            return self
+        return self.take(self.per_entity(lambda one: one is not entity, 1) > 0)
+
     def entity(self, index: int) -> Entity | None:
         subject = self.subjects[self.owners[index]] if self.owners[index] >= 0 else None
         return None if isinstance(subject, Landmark) else subject

@@ -7,7 +7,7 @@ from ..declare.errors import InputError, JsonPath, quoted, unknown
 from ..declare.hints import Name
 from ..declare.spec import Spec, StandIn
 from ..declare.tree import walk
-from ..world.entities import BUILT_IN_CONTEXTS, Context, ListContext, QueryContext
+from ..world.entities import BUILT_IN_CONTEXTS, Context, ListContext, QueryContext, sources_of
 from . import plugged  # noqa: F401  (it gives generators and tests their stand-ins)
 from .query import Query
 from .tests import PointTest
@@ -67,6 +67,11 @@ class Scope:
     def context_fault(
         self, name: str, callers: tuple[str, ...] = (), known: dict[str, str | None] | None = None
     ) -> str | None:
+        *before, name = sources_of(name, self.contexts)
+        if name in before:
+            return "contexts must not form a cycle: " + " -> ".join([*before[before.index(name) :], name])
+        if len(before) > NESTING_LIMIT:
+            return f"contexts are nested past the limit of {NESTING_LIMIT}"
         context = self.contexts.get(name)
         if context is None and name not in BUILT_IN_CONTEXTS:
             return unknown("context", name, [*BUILT_IN_CONTEXTS, *self.contexts])

@@ -12,7 +12,8 @@ from ..declare.errors import InputError, unknown
 from ..declare.spec import Spec
 from ..steps import Steps
 from ..world.contract import World
-from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext, TagContext
+from ..world.entities import BUILT_IN_CONTEXTS, Context, DestinationsContext, Entity, Group, QueryContext, entities_in
+from ..world.units import XYZ
 from .points import Points
 from .stage_cache import StageCache
 
@@ -60,6 +61,7 @@ class Situation:
     time: float = 0.0
     hits: Sequence[Hit] = ()  # that the agent has taken
     certainty: Mapping[str, float] | None = None  # of each entity that the agent knows of, if it has perception
+    destinations: Mapping[str, XYZ] = field(default_factory=dict)  # Each agent that has one is here.
     cache: Cache | None = None  # An earlier run of a simulation may already know an answer for this moment.
     slicer: Slicer | None = None  # for a query that is spread over frames
     stages: StageCache | None = None  # for a caller that runs the same queries again, edited
@@ -70,7 +72,7 @@ class Situation:
     def circumstances(self) -> tuple[object, ...]:
         """All that an answer depends on, apart from the queries."""
         who = self.entities, self.contexts, self.agent, self.target
-        return self.world, self.seed, self.time, self.hits, self.certainty, *who
+        return self.world, self.seed, self.time, self.hits, self.certainty, self.destinations, *who
 
     def recall(self, key: Hashable, find_out: Callable[[], T]) -> T:
         return find_out() if self.cache is None else self.cache((self.agent and self.agent.id, key), find_out)
@@ -113,16 +115,27 @@ class Situation:
 
     def members(self, context: str) -> Points:
         if context not in self._members:
-            definition = self.contexts.get(context)
-            if type(definition) is QueryContext:
-                self._members[context] = self.picks(definition.query)
-            elif context in BUILT_IN_CONTEXTS:
-                self._members[context] = self.standing(self._entities_in(context))
-            else:
-                if context not in self._groups:
-                    self._groups[context] = self.standing(self._entities_in(context))
-                self._members[context] = self._groups[context]
+            self._members[context] = self._find_members(context, self.contexts.get(context))
         return self._members[context]
+
+    def _find_members(self, name: str, context: Context | None) -> Points:
+        if type(context) is QueryContext:
+            return self.picks(context.query)
+        if type(context) is DestinationsContext:
+            return self.heading_for(self.members(context.destinations))
+        if name in BUILT_IN_CONTEXTS:
+            return self.standing(self._entities_in(name))
+        if name not in self._groups:
+            self._groups[name] = self.standing(self._entities_in(name))
+        group = self._groups[name]
+        return group.without(self.agent) if isinstance(context, Group) and context.without_self else group
+
+    def heading_for(self, members: Points) -> Points:
+        positions = members.positions.copy()
+        for place in range(len(members)):
+            if (entity := members.entity(place)) is not None and entity.id in self.destinations:
+                positions[place] = self.destinations[entity.id]
+        return replace(members, positions=positions)
 
     def is_empty(self, context: str) -> bool:
         if context == "self":
@@ -148,12 +161,3 @@ class Situation:
 def quantified(quantifier: str, context: str) -> str:
     """A context in a sentence, such as "any of enemies". One that cannot have several members is just named."""
     return context if context in BUILT_IN_CONTEXTS else f"{quantifier} of {context}"
-
-
-def entities_in(context: Context, entities: Sequence[Entity]) -> list[Entity]:
-    match context:
-        case TagContext():
-            return [entity for entity in entities if context.tag in entity.tags]
-        case ListContext():
-            return [entity for entity in entities if entity.id in context.entities]
-    return []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..arrays import Floats, Ints
 from ..declare.spec import Spec
 from ..declare.tree import names_used, once_per_spec
-from ..world.entities import Context, QueryContext
+from ..world.entities import Context, query_behind
 from .points import Points
 
 
@@ -38,7 +38,7 @@ class StageCache:
 def builds_on_a_query(part: Spec, contexts: Mapping[str, Context]) -> bool:
     """What such a generator or test finds is never kept, since the other query may have changed."""
     queries, named = _names(part)
-    return bool(queries) or any(type(contexts.get(name)) is QueryContext for name in named)
+    return bool(queries) or any(query_behind(name, contexts) for name in named)
 
 
 @once_per_spec

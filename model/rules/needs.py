@@ -1,49 +1,53 @@
-"""What queries, selectors and controllers build on, and what they need from a game."""
+"""What the rules build on, and what they need from a game."""
 
 from collections.abc import Iterable, Iterator
 
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.hints import Name, NameKind
 from ..declare.spec import Spec
-from ..declare.tree import live_values
+from ..declare.tree import live_values, version_needed
+from ..neuro.controller import Input
 from ..query.generators.sources import Merge
 from ..query.node import Node
 from ..query.tests.memory import Threat
 from ..world.contract import QUESTIONS, Question, World
-from ..world.entities import BUILT_IN_CONTEXTS, QueryContext
+from ..world.entities import Group
 from ..world.events import DAMAGED, TARGET_LOST
-from .rules import Requirements, Rules
+from .rules import NAMED, SECTIONS, Requirements, Rules
 
 
-def queries_under(rules: Rules, users: Iterable[Spec]) -> set[str]:
-    """The queries that these build on, however indirectly."""
-    found: set[str] = set()
+def items_under(rules: Rules, users: Iterable[Spec]) -> dict[tuple[str, str], Spec]:
+    """All that these build on, however indirectly, contexts included, by section and name."""
+    found: dict[tuple[str, str], Spec] = {}
     waiting = list(users)
     while waiting:
         user = waiting.pop()
-        contexts = [rules.contexts[name] for name in _names([user], "context") if name in rules.contexts]
-        new = (_names([user, *contexts], "query") & rules.queries.keys()) - found
-        found |= new
-        waiting += [rules.queries[name] for name in new]
+        for section, noun in NAMED.items():
+            for name in sorted(_names([user], noun)):
+                if name in (items := getattr(rules, section)) and (section, name) not in found:
+                    found[section, name] = items[name]
+                    waiting.append(items[name])
     return found
 
 
 def requirements_of(rules: Rules) -> Requirements:
     """Muted parts need nothing."""
-    users: list[Spec] = [*rules.queries.values(), *rules.selectors.values()]
-    named = _names(users, "context").difference(BUILT_IN_CONTEXTS)
-    contexts = {name: rules.contexts[name] for name in named if not isinstance(rules.contexts[name], QueryContext)}
+    users: list[Spec] = [item for section in SECTIONS for item in getattr(rules, section).values()]
+    contexts = {name: one for (_, name), one in items_under(rules, users).items() if isinstance(one, Group)}
     users += contexts.values()
     parts = [value for user in users for _, _, value in live_values(user) if isinstance(value, Spec)]
-    hits = {DAMAGED for part in parts if isinstance(part, Threat)}
+    inputs = [part for part in parts if isinstance(part, Input)]
+    hits = any(isinstance(part, Threat) for part in parts) or any(one.sense == "time_since_hit" for one in inputs)
     needs = {
         "contexts": contexts,
-        "attributes": _names(users, "attribute").union(_sensed_attributes(rules)),
-        "events": (_names(users, "event") | hits) - {TARGET_LOST},
+        "attributes": _names(users, "attribute").union(one.attribute_read for one in inputs if one.reads_an_attribute),
+        "events": _names(users, "event").union([DAMAGED] * hits) - {TARGET_LOST},
         "tags": _names(users, "tag"),
         "obstacle_tags": _names(users, "obstacle tag"),
         "area_tags": _names(users, "area tag"),
         "plugins": {part.kind for part in parts if "." in part.kind},
+        # Readers of version 1 refuse a key that they do not know, so this one alone never makes a config version 2.
+        "world": {one.name for _, _, one in questions_asked(rules)} if version_needed(rules) > 1 else (),
     }
     return Requirements.parse({key: sorted(names) for key, names in needs.items()})
 
@@ -73,8 +77,3 @@ def unanswered(rules: Rules, world: World) -> Iterator[InputError]:
 def _names(users: Iterable[Spec], kind: NameKind) -> set[str]:
     values = (found for user in users for found in live_values(user))
     return {name for _, hint, name in values if isinstance(hint, Name) and hint.of == kind}
-
-
-def _sensed_attributes(rules: Rules) -> Iterator[str]:
-    for controller in rules.controllers.values():
-        yield from (one.attribute_read for one in controller.inputs if one.sense == "attribute")

@@ -2,12 +2,15 @@
 
 import copy
 import math
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
+from ..neuro.controller import Controller
 from ..query.situation import Hit
 from ..rules.behaviour import Behaviour
 from ..targeting.selector_state import SelectorState
 from ..world.units import XYZ
+from .job import Job
 from .movement import Movement
 
 
@@ -18,17 +21,26 @@ class AgentState:
     not_told_of_hit: frozenset[str] = frozenset()  # These selectors get `damaged` on their next tick.
     behaviour: Behaviour | None = None
     number: int | None = None  # Agents with a controller are numbered, so that each draws its own random picks.
+    controller: Controller | None = None
     inputs: tuple[float, ...] = ()
     wanted: str | None = None  # The controller chose this, and the action follows it at the next recheck.
     action: str | None = None
     acting_since: float = -math.inf
     movement: Movement = field(default_factory=Movement)
+    # For each query that its controller senses, this is when it was asked and the best total that it found.
+    totals: Mapping[str, tuple[float, float | None]] = field(default_factory=dict)
+    jobs: dict[Hashable, Job] = field(default_factory=dict)  # These are under way, if it thinks within a budget.
 
     def copy(self) -> "AgentState":
         other = copy.copy(self)
         other.selectors = {name: copy.copy(state) for name, state in self.selectors.items()}
         other.movement = copy.copy(self.movement)
         return other
+
+    def cancel_jobs(self) -> None:
+        for job in self.jobs.values():
+            job.cancel()
+        self.jobs = {}
 
     @property
     def selector_state(self) -> SelectorState | None:

@@ -15,7 +15,7 @@ def numbers(answer: Any, shape: tuple[int, ...], method: str, wanted: str) -> Fl
         found = np.array(answer, np.float64, order="C")
     except (TypeError, ValueError, OverflowError):
         raise wrong(method, wanted, f"a {type(answer).__name__} that is ragged or holds more than numbers") from None
-    if shape[0] < 0 and found.ndim and (not len(found) or found.shape[1:] == shape[1:]):
+    if found.ndim and ((shape[0] <= 0 and not len(found)) or (shape[0] < 0 and found.shape[1:] == shape[1:])):
         return found.reshape(shape)
     if found.shape != shape:
         in_shape = f"{wanted}, in shape {shape}".replace("-1", "n")

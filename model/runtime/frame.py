@@ -17,5 +17,8 @@ class Frame:
     situation: Situation  # Nobody is the agent or the target in it yet.
     entities: Mapping[str, Entity]
     number: int  # Frames are counted from 0.
-    # A game that knows where an agent without a destination will come to a halt may say so, and others leave it room.
+    seconds: float  # This is the time since the last frame.
+    world_may_change: bool = True
+    # The simulation names here its agents that have no shared behaviour, with where each would come to a halt.
+    # They keep the ways of format version 1: others leave them room from the start, and no recheck is put off.
     halts: Mapping[str, XY] = field(default_factory=dict)

@@ -14,6 +14,8 @@ from ..world.path_tree import PathTree
 from ..world.plan import PlanWorld
 from . import answers
 
+_LONGEST_STEP = 1.5  # A longer leg of a path is cut, so that sight is checked along it.
+
 
 def world_of_game(game: PlanWorld) -> PartialWorld:
     """The game answers the questions that it has methods for, and the others are estimated."""
@@ -82,7 +84,7 @@ class GameWorld(World):
         answer = self._game.cover(_plan(centres), *wanted) if len(centres) else ((), ())
         first, second = answers.pair(answer, "cover", "the spots, and the way from the obstacle to each")
         xy = answers.positions(first, "cover", "first an (x, y) for each spot")
-        normals = answers.positions(second, "cover", "second an (x, y) direction for each spot", len(xy) or -1)
+        normals = answers.positions(second, "cover", "second an (x, y) direction for each spot", len(xy))
         answers.require(lengths(normals) > EPSILON, lengths(normals), "cover", "directions that have a length")
         obstacle = Landmark("", (wanted.tag,) if wanted.tag else ())
         return Cover(self.on_ground(xy), normals / lengths(normals)[:, None], np.zeros(len(xy), np.int64), (obstacle,))
@@ -117,4 +119,4 @@ def _tree_of(start: Floats, ways: list[Floats]) -> PathTree:
     parents[firsts] = 0
     links = lengths(xy - xy[parents])
     links[firsts] = 0
-    return PathTree(xy, parents, sums_to_root(parents, links), ends)
+    return PathTree(xy, parents, sums_to_root(parents, links), ends, step=_LONGEST_STEP)

@@ -2,16 +2,18 @@
 
 import time
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from ..declare.errors import InputError, located, raise_first
 from ..declare.files import read_text
-from ..query.scope import Scope
-from ..rules.needs import unanswered
+from ..declare.json_text import parse_json
+from ..rules.needs import questions_asked, unanswered
 from ..rules.rules import Config
-from ..rules.text import from_text
+from ..rules.text import from_data
 from ..world.contract import World
-from ..world.entities import Entity, ListContext
+from ..world.entities import Entity
 from .slicing import TimedSlicer
 from .usage import Usage
 
@@ -22,19 +24,21 @@ COARSEST_CLOCK = 2.0
 class LiveConfig:
     """Without a `world` to check it against, a config may ask anything."""
 
-    def __init__(self, path: Path, world: World | None) -> None:
+    def __init__(self, source: Path | dict[str, Any], world: World | None) -> None:
         self.usage = Usage()
         self.context_names: set[str] = set()  # Those of earlier configs stay, so that a reload makes no call wrong.
-        self._file, self._world = _WatchedFile(path), world
-        with located(source=self._file.name):
-            self._take_up(self._parsed(self._file.read_if_changed() or ""))
+        self._world, self._file = world, _WatchedFile(source) if isinstance(source, Path) else None
+        with located(source=self._file.name if self._file else ""):
+            self._take_up(self._checked(parse_json(self._file.read_if_changed() or "") if self._file else source))
 
     def reload(self, present: Mapping[str, Entity]) -> bool:
+        if self._file is None:
+            return False
         try:
             with located(source=self._file.name):
                 waiting, self._waiting = self._waiting, None
                 text = self._file.read_if_changed()
-                self._waiting = waiting if text is None else self._parsed(text)
+                self._waiting = waiting if text is None else self._checked(parse_json(text))
                 if self._waiting is None:
                     return False
                 raise_first(self.usage.faults(self.config, self._waiting, present))
@@ -44,33 +48,21 @@ class LiveConfig:
         self._take_up(self._waiting)
         return True
 
-    def _parsed(self, text: str) -> Config:
-        config = from_text(Config, text)
-        scope = _scope_of(config)
-        for name in config.queries:
-            raise_first(scope.faults(name))
-        for name, selector in config.selectors.items():
-            with located("selectors", name):
-                raise_first(selector.faults(scope))
-        for name, controller in config.controllers.items():
-            with located("controllers", name):
-                raise_first(controller.faults())
+    def _checked(self, data: Any) -> Config:
+        config = from_data(Config, data)
+        raise_first(config.rule_faults())
         if self._world is not None:
             raise_first(unanswered(config, self._world))
+        if any(question.name in ("clearance", "chokepoints") for _, _, question in questions_asked(config)):
+            import_module("scipy.spatial")  # The import takes a third of a second, which must not fall in a frame.
         return config
 
     def _take_up(self, config: Config) -> None:
-        self.config, self.scope = config, _scope_of(config)
+        self.config, self.scope = config, config.scope()
         self.slicer = TimedSlicer(self.scope)
         self.error: InputError | None = None
         self.context_names.update(config.contexts)
         self._waiting: Config | None = None  # A config waits here while it is sound but does not suit the game.
-
-
-def _scope_of(config: Config) -> Scope:
-    """In a game, an entity that a context lists may come and go."""
-    listed = {name for one in config.contexts.values() if isinstance(one, ListContext) for name in one.entities}
-    return Scope(config.queries, config.contexts, listed)
 
 
 class _WatchedFile:

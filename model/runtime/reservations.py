@@ -7,7 +7,6 @@ import numpy as np
 from ..arrays import Floats
 from .agent_state import AgentState
 from .frame import Frame
-from .spots import ELBOW_ROOM
 
 
 class Reservations:
@@ -39,5 +38,5 @@ class Reservations:
 
     def _quarry_of(self, name: str) -> int:
         state = self._states[name]
-        close = state.behaviour is not None and state.behaviour.attack_range < 2 * ELBOW_ROOM
+        close = state.behaviour is not None and state.behaviour.attack_range < 2 * state.behaviour.spacing
         return self._rows.get(state.victim or "", -1) if close else -1

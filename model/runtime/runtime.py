@@ -1,11 +1,9 @@
-"""A config at work in a game: its queries, selectors and controllers."""
+"""A config at work in a game: its behaviours, and its queries, selectors and controllers one by one."""
 
 import os
-from collections import deque
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Real
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -20,11 +18,12 @@ from ..declare.arguments import (
     checked_seed,
 )
 from ..declare.errors import InputError, located, quoted, unknown
-from ..neuro.controller import Input
-from ..query.pipeline import picks_in, start_query
+from ..neuro.controller import SENSES, Input
+from ..query.pipeline import picks_in, run_query, start_query
 from ..query.situation import Hit, Situation
 from ..query.trace import Result
 from ..steps import Steps, finish
+from ..world.contract import World
 from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext
 from ..world.plan import PlanWorld
 from .agents import Agents
@@ -32,25 +31,36 @@ from .frame import Frame
 from .game_entity import GameEntity, captured
 from .game_world import world_of_game
 from .host import Host
-from .job import Job
+from .job import Job, JobQueue
 from .live_config import LiveConfig
-from .senses import sensed
+from .senses import best_total, sensed
+from .thinking import Budget, think
 from .usage import Call
 
 Contexts = Mapping[str, Iterable[str]]
 
 
+@dataclass(frozen=True)
+class Intent:
+    """What an agent wants. The game does the walking and the striking."""
+
+    target: str | None
+    action: str | None
+    destination: tuple[float, float, float] | None
+
+
 class Runtime:
     """Runs an exported config on a game's own world, or on a Scene's level. Use one from one thread."""
 
-    def __init__(self, config: str | os.PathLike[str], world: PlanWorld | Host) -> None:
-        path = checked_path(config, "config")
+    def __init__(self, config: str | os.PathLike[str] | dict[str, Any], world: PlanWorld | Host) -> None:
+        source = config if isinstance(config, dict) else checked_path(config, "config")
         self._world = world if isinstance(world, Host) else world_of_game(world)
-        self._live = LiveConfig(path, None if isinstance(self._world, Host) else self._world)
+        self._live = LiveConfig(source, None if isinstance(self._world, Host) else self._world)
         self._entities: dict[str, Entity] | None = None
-        self._time, self._frames = 0.0, 0
+        self._time, self._frames, self._frame_seconds = 0.0, 0, 0.0
         self._agents = Agents()
-        self._jobs: deque[Job] = deque()
+        self._jobs = JobQueue()
+        self._last_world: World | None = None
 
     def reload(self) -> bool:
         """Take up the config file if it has changed. One that cannot be used sets `reload_error` instead."""
@@ -67,10 +77,14 @@ class Runtime:
         if entities is not None:
             self._entities = captured(entities)
         if now < self._time:
+            self._agents.keep(())
             self._agents, self._frames = Agents(), 0
+        elif now > self._time:
+            self._frames, self._frame_seconds = self._frames + 1, now - self._time
         self._agents.keep(present := self._present())
         self._live.usage.keep(present)
-        self._time, self._frames = now, self._frames + (now > self._time)
+        self._jobs.start_frame()
+        self._time = now
 
     def run(
         self,
@@ -99,21 +113,28 @@ class Runtime:
     ) -> Job:
         """Queue a query for `work`, on the entities, the contexts and the config as they are now."""
         situation = replace(self._situation(agent, target, selector, seed, contexts), slicer=self._live.slicer)
-        self._jobs.append(Job(self._start(query, situation, params)))
-        return self._jobs[-1]
+        return self._jobs.add(self._start(query, situation, params))
 
     def work(self, seconds: float) -> None:
         """Advance the jobs, oldest first, by at least one piece and until the time is used up or all are done."""
-        if not isinstance(seconds, Real) or not seconds >= 0:
-            raise InputError(f"expected a number of 0 or more, not {quoted(seconds)}", ("seconds",))
-        deadline = perf_counter() + min(seconds, 1e9)
-        while self._jobs:
-            if self._jobs[0].done:
-                self._jobs.popleft()
-                continue
-            self._jobs[0]._advance()
-            if perf_counter() >= deadline:
-                break
+        self._jobs.work(_checked_seconds(seconds, "seconds"))
+
+    def think(
+        self, behaviour: str, agent: str, *, events: Iterable[str] = (), seed: int = 0, budget: float | None = None
+    ) -> Intent:
+        """One tick of a whole agent. With a budget, all the agents' queries share that many seconds of each frame."""
+        rules = self._defined("behaviours", "behaviour", behaviour)
+        frame, heard = self._frame(seed, None), checked_names(events, "events")
+        _named(frame.entities, agent, "agent")
+        limit = None if budget is None else Budget(_checked_seconds(budget, "budget"), self._jobs, self._live.slicer)
+        self._live.usage.note(Call("behaviours", behaviour), agent)
+        if frame.situation.world is not self._last_world:  # A scene's level has been edited.
+            self._last_world = frame.situation.world
+            for state in self._agents.states.values():
+                state.movement.notice_change()
+        think(self._agents, frame, agent, rules, heard, budget=limit)
+        state = self._agents[agent]
+        return Intent(state.target, state.action, state.destination)
 
     def select(
         self, selector: str, agent: str, *, events: Iterable[str] = (), seed: int = 0, contexts: Contexts | None = None
@@ -154,12 +175,13 @@ class Runtime:
         return rules.actions[int(rules.outputs(np.array([row])).argmax())]
 
     def _sense(self, source: Input, agent: str | None, selector: str | None) -> float:
-        if agent is None or (selector is None and source.sense != "attribute"):
-            needed = "an agent" if source.sense == "attribute" else "an agent and its selector"
+        needs_selector = SENSES[source.sense].needs_selector
+        if agent is None or (selector is None and needs_selector):
+            needed = "an agent and its selector" if needs_selector else "an agent"
             raise InputError(f"give the input {quoted(source.name)} a value, or name {needed} to sense it")
-        situation = self._situation(agent, None, selector, 0, None)
-        contacts = () if selector is None else self._agents[agent].selectors[selector].contacts
-        return sensed(source, len(contacts), situation)
+        view = self._situation(agent, None, selector, 0, None)
+        selecting = None if selector is None else self._agents[agent].selectors[selector]
+        return sensed(source, view, selecting, lambda query: best_total(run_query(self._live.scope, query, view)))
 
     def _start(self, query: str, situation: Situation, params: Mapping[str, float] | None) -> Steps[Result]:
         given, agent = checked_numbers(params, "params"), situation.agent and situation.agent.id
@@ -190,7 +212,7 @@ class Runtime:
             contexts = contexts | {name: self._context(name, ids, present)}
         entities, seed = tuple(present.values()), checked_seed(seed)
         situation = Situation(world, entities, contexts, None, None, seed, picks_in(scope), time=self._time)
-        return Frame(config, scope, situation, present, self._frames)
+        return Frame(config, scope, situation, present, self._frames, self._frame_seconds)
 
     def _situation(
         self, agent: str | None, target: str | None, selector: str | None, seed: int, contexts: Contexts | None
@@ -215,6 +237,12 @@ class Runtime:
             raise InputError(unknown("context", name, self._live.context_names))
         with located("contexts", name):
             return ListContext.parse({"entities": [_named(present, one).id for one in checked_names(ids)]})
+
+
+def _checked_seconds(seconds: float, name: str) -> float:
+    if not isinstance(seconds, Real) or not seconds >= 0:
+        raise InputError(f"expected a number of 0 or more, not {quoted(seconds)}", (name,))
+    return float(min(seconds, 1e9))
 
 
 def _named(present: Mapping[str, Entity], name: str, *path: str) -> Entity:

@@ -23,7 +23,7 @@ from ..query.tests.sight import SightTest
 from ..query.tests.space import Directness, Distance
 from ..query.tests.walking import WalkTest
 from ..steps import Steps
-from ..world.entities import QueryContext
+from ..world.entities import query_behind
 from ..world.partial import PartialWorld
 from .pausing import with_pauses
 
@@ -69,9 +69,8 @@ class TimedSlicer:
         self._paces: LRUCache[Hashable, Pace] = LRUCache(1024)
 
     def prepare(self, part: Spec, situation: Situation) -> Steps[None]:
-        contexts = [situation.contexts.get(name) for _, name in names_used(part, "context")]
-        queries = [name for _, name in names_used(part, "query")]
-        for query in queries + [one.query for one in contexts if isinstance(one, QueryContext)]:
+        behind = [query_behind(name, situation.contexts) for _, name in names_used(part, "context")]
+        for query in [*(name for _, name in names_used(part, "query")), *filter(None, behind)]:
             yield from situation.await_picks(query, lambda query=query: self._picks(query, situation))
 
     def _picks(self, query: str, situation: Situation) -> Steps[Points]:

@@ -7,14 +7,12 @@ from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.hints import Name
 from ..declare.spec import Spec
 from ..declare.tree import find, live_values
-from ..neuro.controller import Controller
+from ..neuro.controller import SENSES, Controller
 from ..query.dynamic import AttributeCondition, FromAttribute
 from ..query.node import Node
-from ..rules.needs import queries_under
-from ..rules.rules import Rules
+from ..rules.needs import items_under
+from ..rules.rules import SECTIONS, Rules
 from ..world.entities import Entity
-
-SECTIONS = ("queries", "selectors", "controllers")
 
 
 class Call(NamedTuple):
@@ -71,10 +69,12 @@ def _call_faults(rules: Rules, call: Call) -> Iterator[InputError]:
         for name in sorted(call.given.difference(item.input_names)):
             yield InputError(f"the input {quoted(name)} is missing, and the game gives it", path)
         for one in item.inputs:
-            if one.name not in call.given and not (call.has_agent and (call.has_selector or one.sense == "attribute")):
+            if one.name not in call.given and not (
+                call.has_agent and (call.has_selector or not SENSES[one.sense].needs_selector)
+            ):
                 yield InputError(f"the game gives no input {quoted(one.name)}, and nothing to sense it with", path)
         return
-    for name in sorted(call.given.difference(item.params)):
+    for name in sorted(call.given.difference(getattr(item, "params", ()))):
         yield InputError(f"the parameter {quoted(name)} is missing, and the game sets it", path)
     if not call.has_agent and any(_needs_an_agent(part) for _, part in _parts_run(rules, call)):
         yield InputError("this needs an agent (self), and the game names none", path)
@@ -91,8 +91,7 @@ def _needs_an_agent(part: Spec) -> bool:
 
 def _parts_run(rules: Rules, call: Call) -> list[tuple[JsonPath, Spec]]:
     item = getattr(rules, call.section)[call.name]
-    under = [(("queries", name), rules.queries[name]) for name in sorted(queries_under(rules, [item]))]
-    return [((call.section, call.name), item), *under]
+    return [((call.section, call.name), item), *items_under(rules, [item]).items()]
 
 
 def _newly_read(old: Rules, new: Rules, call: Call) -> list[tuple[str, JsonPath]]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..declare.csv_text import csv_bytes, plain_cell
 from ..project.script import Simulation
+from ..runtime.movement import Move
 from ..targeting.selector_state import Switch
 from .state import State
 
@@ -36,6 +37,8 @@ class History:
         self.profiles = np.full(ticks, NOBODY, np.int32)
         self.evaluated = np.zeros(ticks, np.bool_)
         self.switches: list[Switch] = []
+        self.moves: list[Move] = []
+        self.trail = np.full((ticks if actions else 0, 2), np.nan, np.float32)  # Only a living agent leaves one.
         self.events: list[tuple[int, str]] = []
         self.tests_run = 0
 
@@ -50,10 +53,13 @@ class History:
             self.targets[tick] = NOBODY if selecting.target is None else self._columns[selecting.target]
             if agent.action is not None:
                 self.actions[tick] = self.action_names.index(agent.action)
+                self.trail[tick] = state.entities[self.agent].position
             self.evaluated[tick], self.tests_run = selecting.evaluated, selecting.tests_run
         self.events += [(tick, event) for event in state.events.get(self.agent, ())]
         if self.agent in state.switches:
             self.switches.append(state.switches[self.agent])
+        if self.agent in state.moves:
+            self.moves.append(state.moves[self.agent])
         self.length = tick + 1
 
     def action_changes(self) -> list[dict[str, object]]:
@@ -74,6 +80,8 @@ class History:
         cut.evaluated, cut.length = self.evaluated & (np.arange(len(self.evaluated)) < length), length
         cut.actions = np.where(np.arange(len(self.actions)) < length, self.actions, NOBODY).astype(np.int32)
         cut.switches = [one for one in self.switches if one.time < self.clock.time_of(length)]
+        cut.moves, cut.trail = [one for one in self.moves if one.time < self.clock.time_of(length)], self.trail.copy()
+        cut.trail[length:] = np.nan
         cut.events = [one for one in self.events if one[0] < length]
         return cut
 

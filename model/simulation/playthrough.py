@@ -8,8 +8,7 @@ import numpy as np
 
 from ..declare.errors import check_limit
 from ..project.project import Project
-from ..query.situation import entities_in
-from ..world.entities import QueryContext
+from ..world.entities import Group, QueryContext, entities_in
 from .history import History
 from .state import State
 from .stepper import SAMPLE_LIMIT, Stepper
@@ -103,7 +102,7 @@ class Playthrough:
         ]
         # Candidates from a query may depend on the target, and so on the rest of the selector.
         sources = [self.project.contexts.get(one.candidates) for one in self.project.selectors.values()]
-        if not parting and not any(isinstance(source, QueryContext) for source in sources):
+        if not parting and all(isinstance(source, Group | None) for source in sources):
             ours.cache.follow(theirs.cache)
         common = min([earlier.recorded + 1, *parting]) if self.project.selectors == earlier.project.selectors else 0
         if common > 0:
@@ -114,7 +113,7 @@ class Playthrough:
                 history.tests_run = self._head.agents[name].selectors[ours.behaviours[name].selector].tests_run
         return self
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, moves: bool = False) -> dict[str, Any]:
         """What `navscope simulate --json` prints. A removed agent has no position."""
         standing = self._head.entities
         return {
@@ -125,6 +124,7 @@ class Playthrough:
                         for one in history.switches
                     ],
                     **({"actions": history.action_changes()} if history.action_names else {}),
+                    **({"moves": [one.to_json() for one in history.moves]} if moves and history.action_names else {}),
                     "position": list(standing[name].position) if name in standing else None,
                 }
                 for name, history in self.histories.items()
@@ -134,8 +134,7 @@ class Playthrough:
 
 def _possible_candidates(project: Project, context: str, agent: str) -> list[str]:
     definition = project.contexts.get(context)
-    fixed = definition is not None and not isinstance(definition, QueryContext)
-    members = entities_in(definition, project.entities) if definition and fixed else project.entities
+    members = entities_in(definition, project.entities) if isinstance(definition, Group) else project.entities
     return [entity.id for entity in members if entity.id != agent]
 
 
@@ -149,6 +148,7 @@ def _world(playthrough: Playthrough) -> tuple[object, ...]:
         project.contexts,
         (uses_queries or living) and project.queries,
         living and project.controllers,
+        project.behaviours,
         project.simulation.tick,
     )
     return project.level, entities, rules, playthrough.stepper.seed, playthrough.last_tick

@@ -4,6 +4,7 @@ import copy
 from dataclasses import dataclass, field, replace
 
 from ..runtime.agents import Agents
+from ..runtime.movement import Move
 from ..targeting.selector_state import Switch
 from ..world.entities import Entity
 from .walker import Walker
@@ -20,6 +21,7 @@ class State:
     struck_at: dict[str, float] = field(default_factory=dict)
     events: dict[str, list[str]] = field(default_factory=dict)  # These reached each entity on this tick.
     switches: dict[str, Switch] = field(default_factory=dict)  # These happened on this tick.
+    moves: dict[str, Move] = field(default_factory=dict)  # These happened on this tick too.
     posted: tuple[tuple[str, str], ...] = ()  # Each pair is an entity and the event that it gets on the next tick.
 
     def copy(self) -> "State":

@@ -16,8 +16,9 @@ from ..rules.behaviour import Behaviour
 from ..runtime.agents import Agents
 from ..runtime.frame import Frame
 from ..runtime.senses import MissingAttribute
+from ..runtime.thinking import think
 from ..world.entities import Entity
-from ..world.events import ACTION_FINISHED, TARGET_LOST
+from ..world.events import ACTION_FINISHED, TARGET_LOST, UNREACHABLE
 from .combat import fight
 from .routes import track
 from .state import State
@@ -42,8 +43,9 @@ class Stepper:
         check_limit(last_tick * len(movers), SAMPLE_LIMIT, "positions (ticks × routes)", ("simulation",))
         self.project, self.world, self.seed = project, world, seed
         self.behaviours = {one.id: found for one in project.entities if (found := project.behaviour_of(one))}
+        living = [one for one in project.entities if project.is_living(one)]
+        self._unshared = [one.id for one in living if one.agent and one.agent.behaviour is None]
         # Where agents live, what is measured depends on what they chose, so none of it carries over.
-        living = project.has_living_agents
         samples = max(len(project.entities) * len(self.behaviours), 1)
         self.cache = TickCache(0 if living else CACHED_SAMPLES // samples)
         self._scope = project.scope()
@@ -64,7 +66,7 @@ class Stepper:
         return state
 
     def step(self, state: State) -> None:
-        state.tick, state.events, state.switches = state.tick + 1, {}, {}
+        state.tick, state.events, state.switches, state.moves = state.tick + 1, {}, {}, {}
         for name, event in state.posted:
             state.send(name, event)
         state.posted = ()
@@ -110,7 +112,7 @@ class Stepper:
             state.entities[entity.id] = state.entities[entity.id].moved_to(cue.position, entity.facing)
             if entity.id in state.walkers:
                 state.walkers[entity.id] = Walker(state.walkers[entity.id].speed)
-                state.agents[entity.id].movement.start_afresh()
+                state.agents[entity.id].movement.start_afresh("it was put somewhere else")
         if cue.damage is not None and cue.source is not None:
             state.agents.hit(entity.id, Hit(self.project.simulation.time_of(state.tick), cue.source, cue.damage))
         state.events.setdefault(entity.id, []).extend(cue.events)
@@ -118,9 +120,9 @@ class Stepper:
             del state.entities[entity.id]
 
     def _think(self, frame: Frame, state: State, name: str, behaviour: Behaviour) -> None:
-        agent, walker = state.agents[name], state.walkers.get(name)
+        agent, walker, events = state.agents[name], state.walkers.get(name), state.events.get(name, ())
         try:
-            switch = state.agents.think(frame, name, behaviour, state.events.get(name, ()), name not in self.tracks)
+            switch, move = think(state.agents, frame, name, behaviour, events, steers=name not in self.tracks)
         except MissingAttribute as error:
             error.path = ("entities", self.project.entity_index(name), "attributes")
             raise
@@ -128,8 +130,10 @@ class Stepper:
             state.switches[name] = switch
             if switch.old is not None and switch.old not in agent.selectors[behaviour.selector].contacts:
                 state.send(name, TARGET_LOST)
-        if walker is not None:
-            walker.follow(agent.movement, state.entities[name].position, self.world)
+        if move is not None:
+            state.moves[name] = move
+        if walker is not None and not walker.follow(agent.movement, state.entities[name].position, self.world):
+            state.posted += ((name, UNREACHABLE),)
 
     def _frame(self, state: State) -> Frame:
         project, present, time = self.project, state.entities, self.project.simulation.time_of(state.tick)
@@ -137,5 +141,5 @@ class Stepper:
         situation = Situation(
             self.world, entities, project.contexts, None, None, self.seed, self._picks_of, time=time, cache=cache
         )
-        halts = {name: one.halt(present[name].position) for name, one in state.walkers.items() if name in present}
-        return Frame(project, self._scope, situation, present, state.tick, halts)
+        halts = {name: state.walkers[name].halt(present[name].position) for name in self._unshared if name in present}
+        return Frame(project, self._scope, situation, present, state.tick, project.simulation.tick, False, halts)

@@ -47,17 +47,19 @@ class Walker:
             left -= gap
         return entity.moved_to(_xy(here), facing)
 
-    def follow(self, movement: Movement, here: XY, world: "LevelWorld") -> None:
+    def follow(self, movement: Movement, here: XY, world: "LevelWorld") -> bool:
+        """False if it has been given a destination to which there is no way."""
         if movement.goal is self._goal:
-            return
+            return True
         start = self.halt(here)
         self._goal, self.path = movement.goal, self.path[: 0 if here == self._last_node else 1]
         if self._goal is None or movement.arrived:
-            return
+            return True
         self.path = world.path(start, self._goal.spot, by_cost=True)
         if len(self.path) > 1 and self._last_node in (here, _xy(self.path[1])):
             # It stands on the first node, or turns round on its link.
             self._last_node, self.path = _xy(self.path[0]), self.path[1:]
+        return len(self.path) > 0
 
 
 def _xy(point: Floats) -> XY:

@@ -14,7 +14,7 @@ from ..query.dynamic import bound, why_off
 from ..query.points import Points
 from ..query.situation import Situation
 from ..query.trace import SURVIVED, Measured
-from ..world.entities import QueryContext
+from ..world.entities import Group
 from .decision import Decision, decide
 from .perception import Contact, certainty, perceive
 from .selector import Continuous, Reactive, Selector
@@ -82,11 +82,9 @@ class SelectorState:
 
     def _gather(self, situation: Situation) -> tuple[Points, dict[str, Contact]]:
         members, perception, now = situation.members(self.selector.candidates), self.selector.perception, situation.time
-        others = members
-        if isinstance(situation.contexts.get(self.selector.candidates), QueryContext):  # it may have projected them
-            others = situation.standing([entity for entity in members.entities() if entity is not situation.agent])
-        elif id(situation.agent) in map(id, members.subjects):
-            others = members.take(members.per_entity(lambda entity: entity is not situation.agent, 0) > 0)
+        others = members.without(situation.agent)
+        if not isinstance(situation.contexts.get(self.selector.candidates), Group | None):
+            others = situation.standing(others.entities())  # The context may have put them somewhere else.
         if perception is None:
             return others, {entity.id: Contact(entity, now, True) for entity in others.entities()}
         return others, perceive(perception, self.contacts, others, situation, now)

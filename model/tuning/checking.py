@@ -74,7 +74,7 @@ class _Scenarios:
     def history(self, expectation: OnSelector) -> History:
         if (key := self._setting(expectation)) not in self._histories:
             project = project_for(self._project, expectation)
-            raise_first(project.selector_faults(expectation.selector))
+            raise_first(project.faults_of("selectors", expectation.selector))
             if project.preview.agent is None:
                 raise InputError("this needs an agent (self), and none is chosen")
             clock, selector = project.simulation, project.selectors[expectation.selector]

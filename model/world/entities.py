@@ -1,10 +1,11 @@
 """Entities, and the named sets of them that queries speak of."""
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Self
 
 from pydantic import Field
 
-from ..declare.hints import Name, Named, NameKind, Number, Numbers, Several, Text
+from ..declare.hints import Flag, Name, Named, NameKind, Number, Numbers, Several, Text
 from ..declare.spec import Family, Spec
 from .units import METRES, XY
 
@@ -47,18 +48,35 @@ class Context(Spec):
 CONTEXTS: Family[Context] = Family("context", key=None)
 
 
+class Group(Context):
+    """A context of entities where they stand."""
+
+    without_self: Annotated[
+        bool, Flag("Without self", "The agent that asks is left out, as from its allies.", late=True, since=2)
+    ] = False
+
+    def holds(self, entity: Entity) -> bool:
+        raise NotImplementedError
+
+
 @CONTEXTS.add("tag", "Everyone with a tag")
-class TagContext(Context):
+class TagContext(Group):
     """Every entity that has the tag."""
 
     tag: Annotated[str, Name("Tag", of="tag", start="enemy")]
 
+    def holds(self, entity: Entity) -> bool:
+        return self.tag in entity.tags
+
 
 @CONTEXTS.add("entities", "Chosen entities")
-class ListContext(Context):
+class ListContext(Group):
     """The listed entities, in the project's order."""
 
     entities: Annotated[tuple[str, ...], Several("Members", each=Name("Entity", of="entity"), start=())]
+
+    def holds(self, entity: Entity) -> bool:
+        return entity.id in self.entities
 
 
 @CONTEXTS.add("query", "Results of a query")
@@ -66,3 +84,29 @@ class QueryContext(Context):
     """The points that another query picks for the same agent, target and seed."""
 
     query: Annotated[str, Name("Query", of="query", start="query")]
+
+
+@CONTEXTS.add("destinations", "Where others are heading", since=2)
+class DestinationsContext(Context):
+    """Where the members of another context are heading, or where they stand if they have no destination."""
+
+    destinations: Annotated[str, Name("Of", of="context", start="self")]
+
+
+def sources_of(name: str, contexts: Mapping[str, Context]) -> list[str]:
+    """The context, and those that it takes its members from in turn. In a cycle, the last is there twice."""
+    chain = [name]
+    while isinstance(context := contexts.get(chain[-1]), DestinationsContext) and chain[-1] not in chain[:-1]:
+        chain.append(context.destinations)
+    return chain
+
+
+def query_behind(name: str, contexts: Mapping[str, Context]) -> str | None:
+    """The query that a context's members come from, if any does."""
+    source = contexts.get(sources_of(name, contexts)[-1])
+    return source.query if isinstance(source, QueryContext) else None
+
+
+def entities_in(context: Context, entities: Sequence[Entity]) -> list[Entity]:
+    """The members of a group, whoever asks. Any other context has none until a query runs."""
+    return list(filter(context.holds, entities)) if isinstance(context, Group) else []

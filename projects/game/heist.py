@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ...model import GameEntity, Job, Runtime
+from ...model import GameEntity, Intent, Runtime
 from .tiles import OPEN, WALLS, TileWorld, spots, tiles_at
 
 CONFIG = Path(__file__).with_name("guards.config.json")
-BUDGET = 0.002  # seconds of each frame for queries
+BUDGET = 0.002  # The queries get this many seconds of each frame.
 SPEEDS = {"patrol": 1.6, "attack": 3.0, "hide": 4.0}
+IDLE = Intent(None, None, None)
 BODY = 0.3 * np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
 
@@ -23,11 +24,19 @@ class Actor:
     facing: float = 0.0
     health: float = 1.0
     fired_at: float = -math.inf
-    action: str = "patrol"
-    target: str | None = None
-    job: Job | None = None
-    plan_at: float = 0.0
+    intent: Intent = IDLE
     path: list[np.ndarray] = field(default_factory=list)
+
+    @property
+    def action(self) -> str:
+        return self.intent.action or "patrol"
+
+    @property
+    def target(self) -> str | None:
+        return self.intent.target
+
+    def as_observed(self) -> GameEntity:
+        return GameEntity(self.id, self.xy, facing=self.facing, tags=[self.tag], attributes={"health": self.health})
 
     def turn_to(self, spot: np.ndarray, most: float) -> None:
         wanted = math.degrees(math.atan2(*(spot - self.xy)[::-1]))
@@ -60,24 +69,11 @@ class Heist:
 
     def think(self) -> None:
         self.ai.reload()
-        actors = [self.player, *self.decoys, *self.guards]
-        self.ai.observe(
-            [GameEntity(a.id, a.xy, facing=a.facing, tags=[a.tag], attributes={"health": a.health}) for a in actors],
-            time=self.time,
-        )
+        self.ai.observe([one.as_observed() for one in (self.player, *self.decoys, *self.guards)], time=self.time)
         for guard in self.guards:
-            guard.target = self.ai.select("intruder", guard.id)
-            action = self.ai.decide("mood", guard.id, selector="intruder")
-            if guard.job and action != guard.action:
-                guard.job.cancel()
-            if action != guard.action or (guard.job is None and self.time >= guard.plan_at):
-                seed = round(self.time * 1000)
-                guard.action, guard.job = action, self.ai.start(action, guard.id, selector="intruder", seed=seed)
-        self.ai.work(self.budget)
-        for guard in self.guards:
-            if guard.job and (result := guard.job.result):
-                guard.path = self.world.path(guard.xy, result.picked[0].position) if result.picked else []
-                guard.job, guard.plan_at = None, self.time + (6 if guard.action == "patrol" else 0.7)
+            before, guard.intent = guard.intent, self.ai.think("guard", guard.id, budget=self.budget)
+            if (goal := guard.intent.destination) != before.destination:
+                guard.path = self.world.path(guard.xy, goal) if goal else []
 
     def step(self, seconds: float, move: tuple[float, float] = (0, 0)) -> None:
         self.time += seconds

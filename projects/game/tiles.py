@@ -67,7 +67,7 @@ class TileWorld:
         while 0 < steps[way[-1]] < math.inf:
             nearer = [tile for tile in _beside(way[-1]) if steps[tile] < steps[way[-1]]]
             way.append(min(nearer, key=lambda tile: math.dist(tile, goal[:2])))
-        return [np.add(tile, 0.5) for tile in way[1:]]
+        return [np.add(tile, 0.5) for tile in way[1:] or way]
 
     def _flood(self, start: Tile) -> np.ndarray:
         steps, front = np.full(TILES.shape, math.inf), deque([start])

@@ -151,4 +151,10 @@ def test_a_new_query_inherits_nothing_from_a_deleted_one_of_its_name():
 
 
 def test_every_event_that_a_simulation_sends_is_offered():
-    assert known_names(Project.empty(), "event") == ["action_finished", "attack_finished", "damaged", "target_lost"]
+    assert known_names(Project.empty(), "event") == [
+        "action_finished",
+        "attack_finished",
+        "damaged",
+        "target_lost",
+        "unreachable",
+    ]

@@ -86,7 +86,8 @@ def test_heights_and_what_is_kept_from_the_old_node_are_not_scaled():
 
 
 def test_a_new_agent_keeps_pace_with_the_level():
-    agent = from_template(yard(4), TEMPLATES["nearest_threat"]).project.entities[0].agent
+    project = from_template(yard(4), TEMPLATES["nearest_threat"]).project
+    agent = project.behaviour_of(project.entities[0])
     assert (agent.speed, agent.attack_range, agent.attack_time) == (12, 48, 1)
 
 

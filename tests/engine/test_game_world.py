@@ -15,16 +15,7 @@ from navscope.model.runtime.game_world import world_of_game
 from navscope.model.world.entities import Entity
 
 GRID = {"type": "grid", "context": "self", "half_size": 3, "spacing": 1}
-NEEDS_A_LEVEL = {
-    "reachable",
-    "tagged_obstacles",
-    "cover",
-    "clearance",
-    "chokepoint",
-    "in_area",
-    "path_cost",
-    "path_exposure",
-}
+MARKUP = {"tagged_obstacles", "chokepoint", "in_area"}
 
 
 class Hillside:
@@ -68,8 +59,8 @@ def test_all_five_stages():
 
 
 def assert_runs_or_says_why(kind, only):
-    if kind in NEEDS_A_LEVEL:
-        with pytest.raises(InputError, match="navscope level"):
+    if kind in MARKUP:
+        with pytest.raises(InputError, match="the world has no method"):
             run(only)
     else:
         assert run(only).picked

@@ -164,14 +164,16 @@ def test_a_config_without_requirements_runs(navscope, write, exported, yard):
 
 
 def test_a_config_that_would_read_back_differently_is_not_written(navscope, write, yard, monkeypatch):
-    monkeypatch.setattr(storage, "format_json", lambda data: json.dumps(data).replace('"low"', '"high"'))
+    monkeypatch.setattr(
+        "navscope.model.rules.text.format_json", lambda data: json.dumps(data).replace('"low"', '"high"')
+    )
     assert "would not read back" in navscope("export", write(yard), "-o", "game.json").refusal
     assert not Path("game.json").exists()
 
 
 def test_a_config_opens_back_into_a_project(camp):
     source = from_data(Project, camp)
-    config = storage.config_of(source, ["retreat"], ["play"], ["brain"])
+    config = storage.config_of(source, queries=["retreat"], selectors=["play"], controllers=["brain"])
     own = {"queries": {"mine": {}, "approach": {}}, "contexts": {"enemies": {"tag": "orc"}}}
     project = Project.empty().changed(**own)
     merged = storage.project_with(project, config)

@@ -28,7 +28,6 @@ import json, sys
 from pathlib import Path
 from navscope.model import Scene
 from navscope.model.project import schemas, storage
-from navscope.model.project.versions import from_data, to_text
 from navscope.model.project.project import Project
 
 early = "mygame_queries" in sys.modules

@@ -88,17 +88,21 @@ def centroid(shape):
     return [sum(w * (a[axis] + b[axis]) for w, a, b in parts) / (3 * sum(w for w, _, _ in parts)) for axis in (0, 1)]
 
 
+def rounded(numbers):
+    return tuple(round(one, 7) for one in numbers)
+
+
 class World:
     def __init__(self, case):
         self.tables, self.level, self._exact = case["world"], case["scene"]["level"], {}
 
     def ask(self, table, *numbers):
         if table not in self._exact:
-            self._exact[table] = {tuple(row[:-1]): row for row in self.tables[table]}
+            self._exact[table] = {rounded(row[:-1]): row for row in self.tables[table]}
         close = (
             row for row in self.tables[table] if all(abs(a - b) <= 1e-6 for a, b in zip(numbers, row, strict=False))
         )
-        return (self._exact[table].get(numbers) or next(close))[-1]
+        return (self._exact[table].get(rounded(numbers)) or next(close))[-1]
 
     def on_ground(self, xy, entity=None, obstacle=None):
         return Point((xy[0], xy[1], self.ask("ground", *xy[:2])), entity, obstacle)
@@ -110,9 +114,145 @@ class World:
         length = self.ask(table, *start.xyz[:2], *end.xyz[:2])
         return INF if length is None else length
 
+    def reachable(self, start, distance, spacing):
+        return self.ask("nodes_within", *start.xyz[:2], distance, spacing)
+
+    def project_on_island(self, home, max_distance, xy):
+        return self.ask("project_on_island", *home, max_distance, *xy)
+
+    def cost(self, start, end):
+        return self.walk(start, end, "path_cost")
+
+    def path(self, start, end):
+        """Its steps: the two ends and the length of each."""
+        corners = self.ask("path", *start, *end)
+        return None if corners is None else [(a, b, math.dist(a, b)) for a, b in itertools.pairwise(corners)]
+
+    def room(self, xy, max_distance):
+        return min(self.clearance(xy), max_distance)
+
+    def cover(self, centres, g):
+        """Each spot on a side, the way out from it, and its obstacle."""
+        for one in self.level.get("obstacles", []):
+            tagged = "tag" not in g or g["tag"] in one.get("tags", [])
+            if not (one["blocks_sight"] and one["height"] >= g["min_height"] and tagged):
+                continue
+            total = sum(math.dist(a, b) for a, b in edges(one))
+            n = max(math.floor(total / g["spacing"] + 0.5), 1)
+            for k in range(n):
+                left = (k + 0.5) * total / n
+                for a, b in edges(one):
+                    if left < (size := math.dist(a, b)) - EPS:
+                        break
+                    left -= size
+                dx, dy = (part / size for part in minus(b, a))
+                spot, out = (a[0] + left * dx, a[1] + left * dy), (dy, -dx)
+                if self.clearance(along(spot, out, g["gap"])) > 0:
+                    yield spot, out, one
+
     def clearance(self, xy):
         blockers = [one for one in self.level.get("obstacles", []) if one["blocks_movement"]]
         return min((distance_to_shape(xy, one) for one in blockers), default=INF)
+
+
+def along(xy, way, distance):
+    return xy[0] + distance * way[0], xy[1] + distance * way[1]
+
+
+class FourMethodWorld(World):
+    """The section "Estimates"."""
+
+    def project(self, xy, max_distance):
+        return self.ask("project", max_distance, *xy[:2])
+
+    def length(self, start, end):
+        return self.walk(Point(start), Point(end))
+
+    def cost(self, start, end):
+        return self.walk(start, end)
+
+    def project_on_island(self, home, max_distance, xy):
+        found = self.project(xy, max_distance)
+        return found if found and self.length(home, found) < INF else None
+
+    def lattice(self, origin, radius, spacing):
+        n = math.floor((radius + EPS) / spacing)
+        for j, i in itertools.product(range(-n, n + 1), repeat=2):
+            inside = math.hypot(i * spacing, j * spacing) <= radius + EPS
+            if inside and (found := self.project(along(origin, (i, j), spacing), 0.71 * spacing)):
+                yield (j, i), found
+
+    def reachable(self, start, distance, spacing):
+        origin, spots = self.project(start.xyz, self.tables["reach"]), {}
+        for _, found in self.lattice(origin, distance, spacing) if origin else ():
+            spots.setdefault(found[2], found[:2])
+        return [xy for xy in spots.values() if self.length(start.xyz, xy) <= distance + EPS]
+
+    def path(self, start, end):
+        if (left := self.length(start, end)) == INF:
+            return None
+        origin, s = self.project(start, self.tables["reach"])[:2], max(self.tables["reach"] / 2, 0.1)
+        nodes = {cell: (xy[:2], self.length(start, xy)) for cell, xy in self.lattice(origin, left + s, s)}
+        here, cell, steps = end, tuple(math.floor((end[axis] - origin[axis]) / s + 0.5) for axis in (1, 0)), []
+        while True:
+            around = itertools.product(*(range(at - 2, at + 3) for at in cell))
+            misfits = {
+                one: abs(w + math.dist(xy, here) - left) + 0.05 * (math.dist(xy, here) + math.dist(xy, origin))
+                for one in around
+                if one in nodes
+                for xy, w in [nodes[one]]
+                if w < left - 1e-6
+            }
+            if not misfits:
+                return [*steps, (here, origin, left)]
+            cell = next(one for one, misfit in misfits.items() if misfit <= min(misfits.values()) + 1e-6)
+            steps.append((here, nodes[cell][0], left - nodes[cell][1]))
+            here, left = nodes[cell]
+
+    def fans(self, points, within, height, rounds):
+        """For each fan its foot, and for each ray the hit and the spot behind it."""
+        q = max(self.tables["reach"], 0.2)
+        far = within + 2.7 * q
+        n = math.floor(far / q)
+        offsets = [(j, i) for j, i in itertools.product(range(-n, n + 1), repeat=2) if math.hypot(i, j) * q <= far]
+        for j, i in sorted({(y // q + j, x // q + i) for x, y, *_ in points for j, i in offsets}):
+            if foot := self.project(((i + 0.5) * q, (j + 0.5) * q), 0.71 * q):
+                yield foot, [self.feel(foot, direction(4 + 15 * k), height, q, rounds) for k in range(24)]
+
+    def feel(self, foot, way, height, q, rounds):
+        z = self.ask("ground", *foot[:2])
+
+        def clear(distance):
+            return self.ask("sees", *foot[:2], z + height, *along(foot, way, distance), z + height)
+
+        free, stretch = 0, 1.25 * q
+        if clear(stretch):
+            return None, None
+        for _ in range(rounds):
+            stretch /= 8
+            free += stretch * next((k for k in range(7) if not clear(free + (k + 1) * stretch)), 7)
+        hit = along(foot, way, free + stretch / 2)
+        behind = self.project(along(hit, way, q / 4), q / 4)
+        return (None, None) if behind and self.ask("ground", *behind[:2]) > z + height / 2 else (hit, behind)
+
+    def room(self, xy, max_distance):
+        walls = [
+            math.dist(hit, xy[:2])
+            for foot, rays in self.fans([xy], max_distance, 0.3, 1)
+            for hit, behind in rays
+            if hit and not (behind and self.length(foot, behind) <= 1.1 * math.dist(foot[:2], behind[:2]) + EPS)
+        ]
+        return min([max_distance, *walls])
+
+    def cover(self, centres, g):
+        kept, height = [], max(g["min_height"] - 0.05, 0.05)
+        for _, rays in self.fans([m.xyz for m in centres], g["radius"] + g["gap"], height, 2):
+            for (a, _), (b, _) in itertools.pairwise([*rays, rays[0]]):
+                if a and b and (size := math.dist(a, b)) <= 0.43 * max(self.tables["reach"], 0.2):
+                    spot, out = along(a, minus(b, a), 0.5), ((a[1] - b[1]) / size, (b[0] - a[0]) / size)
+                    if all(math.dist(along(spot, out, g["gap"]), other) >= 0.8 * g["spacing"] for other in kept):
+                        kept.append(along(spot, out, g["gap"]))
+                        yield spot, out, None
 
 
 class Moment:
@@ -135,9 +275,14 @@ class Moment:
         context = self.config["contexts"][name]
         if "query" in context:
             return run_query(self, context["query"])[0]
+        if "destinations" in context:
+            going = self.request.get("destinations", {})
+            members = self.members(context["destinations"])
+            return [m._replace(xyz=tuple(going.get(m.entity and m.entity["id"], m.xyz))) for m in members]
+        others = [one for one in self.entities if not (context.get("without_self") and one is self.agent)]
         if "tag" in context:
-            return self.standing(one for one in self.entities if context["tag"] in one.get("tags", []))
-        return self.standing(one for one in self.entities if one["id"] in context["entities"])
+            return self.standing(one for one in others if context["tag"] in one.get("tags", []))
+        return self.standing(one for one in others if one["id"] in context["entities"])
 
     def is_on(self, part):
         def holds(condition):
@@ -204,24 +349,9 @@ def polar(g):
 
 def cover_spots(moment, g):
     threats = moment.members(g["away_from"]) if "away_from" in g else None
-    for one in moment.world.level.get("obstacles", []) if threats != [] else []:
-        tagged = "tag" not in g or g["tag"] in one.get("tags", [])
-        if not (one["blocks_sight"] and one["height"] >= g["min_height"] and tagged):
-            continue
-        total = sum(math.dist(a, b) for a, b in edges(one))
-        n = max(math.floor(total / g["spacing"] + 0.5), 1)
-        for k in range(n):
-            left = (k + 0.5) * total / n
-            for a, b in edges(one):
-                if left < (size := math.dist(a, b)) - EPS:
-                    break
-                left -= size
-            dx, dy = (part / size for part in minus(b, a))
-            x, y = a[0] + left * dx, a[1] + left * dy
-            xy = x + g["gap"] * dy, y - g["gap"] * dx
-            hidden = all((t.xyz[0] - x) * dy - (t.xyz[1] - y) * dx < -EPS for t in threats or [])
-            if hidden and moment.world.clearance(xy) > 0:
-                yield moment.world.on_ground(xy, obstacle=one)
+    for spot, out, obstacle in moment.world.cover(moment.members(g["context"]), g) if threats != [] else []:
+        if all(sum(a * b for a, b in zip(minus(t.xyz, spot), out, strict=True)) < -EPS for t in threats or []):
+            yield moment.world.on_ground(along(spot, out, g["gap"]), obstacle=obstacle)
 
 
 def generate(moment, g):
@@ -245,7 +375,7 @@ def generate(moment, g):
             tagged = [one for one in world.level.get("obstacles", []) if g["tag"] in one.get("tags", [])]
             return near(world.on_ground(centroid(one), obstacle=one) for one in tagged)
         case "reachable":
-            found = [world.ask("nodes_within", *m.xyz[:2], g["distance"], g["spacing"]) for m in members]
+            found = [world.reachable(m, g["distance"], g["spacing"]) for m in members]
             return [world.on_ground(xy) for nodes in found for xy in nodes]
         case "cover":
             return near(cover_spots(moment, g))
@@ -263,8 +393,10 @@ def project(moment, points, projection):
         if projection is None:
             yield world.on_ground(p.xyz, *p[1:]), None
             continue
-        table = ("project_on_island", *moment.agent["position"]) if projection["same_island"] else ("project",)
-        answer = world.ask(*table, projection["max_distance"], *p.xyz[:2])
+        if projection["same_island"]:
+            answer = world.project_on_island(moment.agent["position"], projection["max_distance"], p.xyz[:2])
+        else:
+            answer = world.ask("project", projection["max_distance"], *p.xyz[:2])
         moved = answer and world.on_ground(answer, *p[1:])
         if not moved or abs(moved.xyz[2] - p.xyz[2]) > projection.get("max_height", INF) + EPS:
             yield None, "projection"
@@ -322,8 +454,10 @@ def number(moment, t, m, p):
             pairs = {"blocks": [(p, m)], "blocked": [(m, p)], "either": [(p, m), (m, p)]}[t["mode"]]
             gaps = [to_segment(a.xyz, b.xyz, aim.xyz) for a, b in pairs for aim in moment.members(t["aim"])]
             return min(gaps) <= t["width"] / 2 + EPS
-        case "path_length" | "path_cost":
-            return world.walk(m, p, t["type"])
+        case "path_length":
+            return world.walk(m, p)
+        case "path_cost":
+            return world.cost(m, p)
         case "path_exists":
             return world.walk(m, p) < INF
         case "detour":
@@ -347,7 +481,7 @@ def number(moment, t, m, p):
         case "certainty":
             return moment.certainty.get(p.entity["id"], 0) if p.entity and moment.certainty is not None else 1
         case "clearance":
-            return min(world.clearance(p.xyz), t["max_distance"])
+            return world.room(p.xyz, t["max_distance"])
         case "in_area":
             areas = [one for one in world.level.get("areas", []) if t["tag"] in one.get("tags", [])]
             return any(distance_to_shape(p.xyz, one) == 0 for one in areas)
@@ -355,10 +489,12 @@ def number(moment, t, m, p):
             middles = [((ax + bx) / 2, (ay + by) / 2) for ax, ay, bx, by in world.tables["chokepoints"]]
             return min([t["max_distance"], *(math.dist(p.xyz[:2], middle) for middle in middles)])
         case "path_exposure":
-            if (path := world.ask("path", *moment.agent["position"], *p.xyz[:2])) is None:
+            if (steps := world.path(moment.agent["position"], p.xyz[:2])) is None:
                 return INF
-            ends = [(xy, world.sees(m, above(world.on_ground(xy), t.get("item_height")))) for xy in path]
-            return sum(math.dist(a, b) * (one + other) / 2 for (a, one), (b, other) in itertools.pairwise(ends))
+            height = t.get("item_height")
+            return sum(
+                size / 2 * world.sees(m, above(world.on_ground(xy), height)) for *ends, size in steps for xy in ends
+            )
     raise NotImplementedError(t["type"])
 
 
@@ -627,7 +763,7 @@ def answer(case):
         return [hashed(*row) for row in request["keys"]]
     if case["kind"] == "controller":
         return [act(config["controllers"][request["controller"]], row) for row in request["sensed"]]
-    world = World(case)
+    world = FourMethodWorld(case) if request.get("four_methods") else World(case)
     if case["kind"] == "query":
         return run_query(
             Moment(config, world, case["scene"]["entities"], request), request["query"], request["params"]

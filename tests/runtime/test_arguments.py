@@ -48,6 +48,7 @@ RULES = {
     "main": {"params": {"size": 1}, "options": [option(THREAT, generator={"type": "entities", "context": "enemies"})]},
     "selectors": {"prey": {"candidates": "enemies", "profiles": [{"name": "", "tests": [THREAT]}]}},
     "controllers": {"mood": {"type": "utility", "inputs": [{"name": "health"}], "actions": ["stay", "go"]}},
+    "behaviours": {"hunter": {"selector": "prey", "controller": "mood", "queries": {"stay": "main"}}},
 }
 QUERY = {"query": "main", "agent": "me"}
 # A right call of each method. Every argument in its signature is then spoilt in turn.
@@ -60,6 +61,7 @@ RUNTIME_CALLS = {
     "hit": {"victim": "me", "source": "far", "damage": 5},
     "decide": {"controller": "mood", "agent": "me"},
     "reload": {},
+    "think": {"behaviour": "hunter", "agent": "me"},
 }
 SCENE_CALLS = {
     "load": {"path": examples()["courtyard"]},

@@ -75,13 +75,15 @@ def test_a_new_export_changes_the_guards_at_once(met, tmp_path):
     blind = project.selectors["intruder"].changed(perception={"sight_range": 1})
     storage.save(storage.config_of(project.changed(selectors={"intruder": blind})), tmp_path / CONFIG.name)
     wait(game, 0.2)
-    assert (guard.action, guard.target) == ("patrol", None)
+    assert guard.target is None
+    wait(game, 0.3)  # An action lasts at least until the next recheck.
+    assert guard.action == "patrol"
 
 
 def test_the_window_takes_keys_and_draws_the_game(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     pygame = pytest.importorskip("pygame")
-    window, game = importlib.import_module("navscope.projects.game.__main__"), Heist()
+    window, game = importlib.import_module("navscope.projects.game.__main__"), Heist(budget=math.inf)
     game.gems = np.array([[6.5, 2.5]])
     keys = {1: pygame.K_SPACE, 2: pygame.K_RIGHT, 40: pygame.K_ESCAPE}
 

@@ -11,7 +11,7 @@ from navscope.model.conformance.yard import YARD
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.tests import TESTS
-from navscope.model.runtime import runtime as runtime_module
+from navscope.model.runtime import job as job_module
 from navscope.model.runtime import slicing
 
 SEEN = {"id": "seen", "type": "visible", "context": "enemies", "score": {}}
@@ -48,7 +48,7 @@ class Meter:
 @pytest.fixture
 def meter(world, monkeypatch):
     meter = Meter(world)
-    for module in (slicing, runtime_module):
+    for module in (slicing, job_module):
         monkeypatch.setattr(module, "perf_counter", lambda: meter.now)
     return meter
 

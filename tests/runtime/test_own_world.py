@@ -10,7 +10,6 @@ from navscope.model import InputError, Runtime
 from navscope.model.declare.tree import to_json
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.tests import TESTS
-from navscope.model.runtime import live_config
 
 GRID = {"type": "grid", "context": "self", "half_size": 1, "spacing": 1}
 SEEN = {"id": "seen", "type": "visible", "context": "enemies", "score": {}}
@@ -23,24 +22,53 @@ OPTIONS = {
 }
 
 
+MARKUP = {"tagged_obstacles": "tagged_obstacles", "in_area": "in_area", "chokepoint": "chokepoints"}
+
+
 @pytest.mark.parametrize("kind", OPTIONS)
-def test_a_kind_is_refused_by_name_exactly_if_it_cannot_run(kind, started, monkeypatch):
-    try:
+def test_four_methods_run_every_kind_but_those_that_read_markup(kind, started):
+    if kind in MARKUP:
+        with pytest.raises(
+            InputError, match=rf'config\.json: queries\.main\.options\[0\].*"{kind}" needs .* {MARKUP[kind]}\(\)'
+        ):
+            started(OPTIONS[kind])
+    else:
+        assert started(OPTIONS[kind]).run("main", "me", target="near").to_json(trace=True)["trace"][0]["points"]
+
+
+def test_markup_is_found_in_a_merge_or_a_selector_unless_muted(started):
+    with pytest.raises(InputError, match=r'generators\[0\]: the generator "tagged_obstacles"'):
+        started(option(generator={"type": "merge", "generators": [OPTIONS["tagged_obstacles"]["generator"]]}))
+    zone = {"id": "zone", "type": "in_area", "tag": "zone", "score": {}}
+    with pytest.raises(InputError, match=r'profiles\[0\]\.tests\[0\]: the test "in_area"'):
+        started(selectors={"prey": {"candidates": "enemies", "profiles": [{"name": "", "tests": [zone]}]}})
+    assert started(option(zone | {"enabled": False}, generator=GRID)).run("main", "me").picked
+
+
+@pytest.mark.parametrize(
+    ("kind", "method", "answer", "words"),
+    [
+        ("reachable", "reachable", [1, 2], "an (x, y) for each spot, in shape (n, 2); it returned shape (2,)"),
+        ("reachable", "reachable", [[np.nan, 0]], "finite coordinates"),
+        ("same_island", "project_on_island", None, "a pair"),
+        ("path_cost", "path_costs", [1], "in shape (9,)"),
+        ("path_exposure", "paths", [None], "it returned 1 for 9 points"),
+        ("path_exposure", "paths", [[[1, 2, 3]]] * 9, "the corners of each path"),
+        ("path_exposure", "paths", 3, "a list with a path, or None, for each point"),
+        ("clearance", "clearance", [-1] * 9, "it returned -1"),
+        ("cover", "cover", [[1, 2]], "a pair"),
+        ("cover", "cover", ([[1, 2]], []), "second an (x, y) direction for each spot"),
+        ("cover", "cover", ([], [[1, 2]]), "second an (x, y) direction for each spot"),
+        ("cover", "cover", ([[1, 2]], [[0, 0]]), "directions that have a length"),
+        ("tagged_obstacles", "tagged_obstacles", "crate", "ragged or holds more than numbers"),
+        ("in_area", "in_area", [2] * 9, "True or False; it returned 2"),
+        ("chokepoint", "chokepoints", None, "it returned None"),
+    ],
+)
+def test_a_wrong_answer_of_an_optional_method_names_it(started, world, kind, method, answer, words):
+    setattr(world, method, lambda *question: answer)
+    with pytest.raises(InputError, match=rf"the world's {method}\(\) must return .*{re.escape(words)}"):
         started(OPTIONS[kind]).run("main", "me", target="near")
-    except InputError as error:
-        assert re.search(rf'config\.json: queries\.main\.options\[0\].*"{kind}" needs the shapes', str(error))
-        monkeypatch.setattr(live_config, "unanswered", lambda config, world: ())
-        with pytest.raises(InputError, match="navscope level"):
-            started(OPTIONS[kind]).run("main", "me", target="near")
-
-
-def test_a_level_s_kind_is_found_in_a_merge_or_a_selector_unless_muted(started):
-    with pytest.raises(InputError, match=r'generators\[0\]: the generator "cover"'):
-        started(option(generator={"type": "merge", "generators": [OPTIONS["cover"]["generator"]]}))
-    room = {"id": "room", "type": "clearance", "score": {}}
-    with pytest.raises(InputError, match=r'profiles\[0\]\.tests\[0\]: the test "clearance"'):
-        started(selectors={"prey": {"candidates": "enemies", "profiles": [{"name": "", "tests": [room]}]}})
-    assert started(option(room | {"enabled": False}, generator=GRID)).run("main", "me").picked
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_a_change_within_one_tick_of_the_file_s_clock_is_noticed(started, export
         (lambda text: "", "the file is empty"),
         (lambda text: None, "no such file"),
         (lambda text: text.replace('"self"', '"slef"'), 'did you mean "self"'),
-        (lambda text: text.replace('"distance", "context": "self"', '"clearance"'), '"clearance" needs'),
+        (lambda text: text.replace('"distance", "context": "self"', '"chokepoint"'), '"chokepoint" needs'),
         (lambda text: text.replace('"main"', '"renamed"'), '"main" is missing, and the game uses it'),
     ],
 )

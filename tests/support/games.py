@@ -22,7 +22,7 @@ class EveryMethod(FourMethods):
         return self._world.path_costs(start, xy)
 
     def paths(self, start, xy):
-        tree = self._world.path_tree(start, xy)
+        tree = self._world.path_tree(start, xy).in_steps()
         return [tree.path(point).tolist() or None for point in range(len(xy))]
 
     def clearance(self, xy, max_distance):

@@ -184,8 +184,7 @@ class LineOfFire(RelativeTest):
     width: Annotated[float, Number("Line width", unit="m", least=0, slider=(0.2, 6))] = 1.5
 
     def _allies(self, situation: Situation) -> Floats:
-        members = self.members(situation)
-        return members.xy[members.per_entity(lambda entity: entity is not situation.agent, 1) > 0]
+        return self.members(situation).without(situation.agent).xy
 
     def measure(self, situation: Situation, points: Points) -> Bools:
         allies, reach = self._allies(situation)[:, None], self.width / 2 + EPSILON

@@ -93,7 +93,7 @@ def _middles_near(points: Floats, within: float, square: float) -> Floats:
     around = around[np.abs(around) * square <= within]
     cells, sources = np.unique(np.add.outer(own, around), return_index=True)
     floors = points[firsts[sources // len(around)], 2]
-    return np.column_stack([(cells.imag + 0.5) * square, (cells.real + 0.5) * square, floors])
+    return np.column_stack([(np.imag(cells) + 0.5) * square, (np.real(cells) + 0.5) * square, floors])
 
 
 def _fan(world: World, foot: Floats, height: float, square: float, rounds: int) -> Floats:
