@@ -22,7 +22,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 class _Field(NamedTuple):
     default: Any
-    hint: Callable[..., Hint]  # of a label
+    hint: Callable[..., Hint]  # It makes the hint from a label.
 
 
 def number(

@@ -55,7 +55,8 @@ class Scene(Host):
         with located("entities", index, "position"):
             xy = _POSITION.check(plain_xy(position))
         entities[index] = entities[index].moved_to(xy, entities[index].facing)
-        self._project = self._project.model_copy(update={"entities": tuple(entities)})  # nothing else needs a check
+        # Only the position needed a check.
+        self._project = self._project.model_copy(update={"entities": tuple(entities)})
 
     def move_obstacle(self, obstacle: str, offset: Sequence[float]) -> None:
         """Move an obstacle by (dx, dy)."""
@@ -128,7 +129,7 @@ def situation_of(
         project.preview.seed if seed is None else checked_seed(seed),
         picks_in(project.scope()),
         executor=_test_threads(os.getpid()),
-        stages=stages,
+        stage_cache=stages,
     )
     rules = project.behaviour_of(project.entity(situation.agent and situation.agent.id))
     if situation.target is not None or rules is None:

@@ -58,7 +58,7 @@ def query_cases() -> Iterator[tuple[str, Json, Json]]:
         dense = {"type": "grid", "context": "corners", "half_size": 3.5, "spacing": 0.7}
         yield name, {"options": [option(NEAR, generator=dense, projection=projection)]}, {}
     for name, test in _each_of(TESTS, id="it", context="enemies", filter=None, score={}):
-        aimed = test.changed(context="friends") if "aim" in test.slots() else test  # enemies would aim at themselves
+        aimed = test.changed(context="friends") if "aim" in test.slots() else test  # Enemies would aim at themselves.
         yield name, {"options": [option(aimed)]}, {}
     for name, curve in _each_of(CURVES):
         yield name, {"options": [option(NEAR | {"score": {"curve": curve}})]}, {}
@@ -71,7 +71,7 @@ def query_cases() -> Iterator[tuple[str, Json, Json]]:
 
 def _each_of(family: Family[Any], **fields: Any) -> Iterator[tuple[str, Any]]:
     for kind, member in family.members.items():
-        if "." not in kind:  # a plugin's kind is no part of the format
+        if "." not in kind:  # A plugin's kind is no part of the format.
             own = {key: value for key, value in (MODEST | fields).items() if key in member.slots()}
             yield from _variants(f"{family.noun} {kind}", member.starter(**own))
 

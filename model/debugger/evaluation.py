@@ -32,12 +32,12 @@ if TYPE_CHECKING:
 class Request:
     project: Project
     query: str | None
-    option: int | None = None  # the option to show; by default the one that answers
-    node: JsonPath = ()  # the selected node, inside that option
+    option: int | None = None  # With None, the option that answers is shown.
+    node: JsonPath = ()  # This is the selected node's path inside that option.
     pin: XY | None = None
-    moment: Moment | None = None  # of the simulation; by default the project as it starts
-    alone: bool = True  # whether a pin shows only what the selected test measured
-    amend: Callable[[Situation], Situation] | None = None  # what is changed in the situation before the query runs
+    moment: Moment | None = None  # With None, the project is evaluated as it starts.
+    alone: bool = True  # A pin then shows only what the selected test measured.
+    amend: Callable[[Situation], Situation] | None = None  # This changes the situation before the query runs.
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Evaluation:
     shown: Attempt | None = None
     problems: list[Problem] = field(default_factory=list)
     guides: list[Stroke | Handle] = field(default_factory=list)
-    path: Floats | None = None  # from the agent to the first pick
+    path: Floats | None = None  # This leads from the agent to the first pick.
     pinned: Pinned | None = None
     seconds: float = 0.0
     bake_seconds: float = 0.0
@@ -75,7 +75,7 @@ class Evaluator:
         baked = time.perf_counter()
         try:
             situation = _situation(request, world)
-            situation = replace(request.amend(situation) if request.amend else situation, stages=self._stages)
+            situation = replace(request.amend(situation) if request.amend else situation, stage_cache=self._stages)
         except InputError as error:
             return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
         result = None if request.query is None else preview_query(project.scope(), request.query, situation)

@@ -32,7 +32,7 @@ class CastRay:
 @dataclass(frozen=True)
 class Pinned:
     point: int
-    advice: str = ""  # said when there is nothing to suggest
+    advice: str = ""  # This is shown when there is nothing to suggest.
     suggestions: list[Suggestion] = field(default_factory=list)
     rays: list[CastRay] = field(default_factory=list)
     paths: list[Floats] = field(default_factory=list)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class Severity(enum.IntEnum):
-    ERROR = 0  # the query cannot be run or exported
+    ERROR = 0  # The query cannot be run or exported.
     WARNING = 1
     NOTE = 2
 
@@ -111,7 +111,7 @@ def _switched_off(query: Query, path: JsonPath, situation: Situation) -> bool:
 def _is_empty(context: str, situation: Situation) -> bool:
     try:
         return not len(situation.members(context))
-    except InputError:  # already listed as an error
+    except InputError:  # The fault is already listed as an error.
         return False
 
 

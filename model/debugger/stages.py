@@ -11,7 +11,7 @@ class Stage(NamedTuple):
     """`filter` shows all filters so far, `score` one test's score, and `test` one test alone."""
 
     kind: StageKind
-    test: int = -1  # its place in the option
+    test: int = -1  # This is the test's place in the option.
 
 
 RESULT = Stage("pick")

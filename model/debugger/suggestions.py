@@ -17,16 +17,16 @@ from ..query.query import Query
 from ..query.scoring import comparable, total_of
 from ..query.trace import SURVIVED, Measured, Trace
 
-LARGEST = 1e9  # no weight or bound beyond this is suggested
+LARGEST = 1e9  # No weight or bound beyond this is suggested.
 
 
 @dataclass(frozen=True)
 class Suggestion:
     test: Measured
-    field: JsonPath  # inside the test
+    field: JsonPath  # This path is inside the test.
     old: float
     new: float
-    size: float  # the change as a share of all the weights, or of the spread of the test's values
+    size: float  # This is a share of all the weights, or of the spread of the test's values.
 
     def describe(self) -> str:
         unit = "" if self.field[0] == "score" else self.test.test.unit

@@ -14,8 +14,8 @@ from ..query.trace import NOT_PROJECTED, Trace
 @dataclass(frozen=True)
 class Column:
     title: str
-    numbers: Floats  # NaN is an empty cell
-    words: Sequence[str] | None = None  # if given, the numbers are places in it
+    numbers: Floats  # NaN is an empty cell.
+    words: Sequence[str] | None = None  # If there are words, the numbers are places among them.
     digits: int = 4
 
 

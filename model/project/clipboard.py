@@ -81,7 +81,7 @@ def _used(parts: Sequence[Spec], kind: Any, known: dict[str, Any]) -> dict[str, 
 
 
 def put_aside(text: str) -> None:
-    with suppress(OSError):  # writing then says what is wrong
+    with suppress(OSError):  # Writing the file will say what is wrong.
         state_folder().mkdir(parents=True, exist_ok=True)
     write_atomically(state_folder() / _FILE, text.encode("utf-8"))
 

@@ -22,7 +22,7 @@ class Step:
     project: Project
     selection_before: JsonPath = ()
     selection_after: JsonPath = ()
-    others: int = 0  # selected with it
+    others: int = 0  # So many more things were selected with it.
 
     @property
     def described(self) -> str:
@@ -36,7 +36,7 @@ class Step:
 class Document:
     def __init__(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
         self.path = path
-        self.on_disk = path and fingerprint(path)  # the file as it was when last read or written
+        self.on_disk = path and fingerprint(path)  # This identifies the file as it was last read or written.
         self._done = [Step("Open", project)]
         self._undone: list[Step] = []
         self._saved = None if unsaved else project
@@ -52,7 +52,7 @@ class Document:
         if path.suffix == ".bak":
             return cls(rules, unsaved=True)
         document = cls(rules, path.resolve())
-        document.on_disk = before  # a large file may change while it loads
+        document.on_disk = before  # A large file may change while it loads.
         return document
 
     @property

@@ -186,9 +186,8 @@ def delete(project: Project, path: JsonPath) -> Edit:
     project = removed(project, path)
     if path[0] in SECTIONS and len(path) == 2:
         project = _with_unwired_key(project, path, None) if path[0] in KEYS else project
-        for used, name in reversed(
-            list(names_used(project, NAMED[str(path[0])]))
-        ):  # from the end, so that no place shifts
+        # Going from the end keeps the other places from shifting.
+        for used, name in reversed(list(names_used(project, NAMED[str(path[0])]))):
             is_optional = used[0] in ("preview", "entities", "fit_limits") or used[:2] == _EXPORT
             if name == path[1] and (is_optional or (used[0] == "behaviours" and path[0] == "queries")):
                 project = _without_reference(project, used)

@@ -35,9 +35,9 @@ def _absolute(text: str, folder: Path) -> str:
     text = text.replace("\\", "/")
     is_rooted = PurePosixPath(text).is_absolute() or PureWindowsPath(text).is_absolute()
     if is_rooted and not Path(text).is_absolute():
-        return text  # another system's, and it must still work there
+        return text  # The path is another system's, and must still work there.
     if is_on_another_computer(text):
-        return text  # the forward slashes tell it from one that the user has chosen, or one beside the project
+        return text  # Its forward slashes tell it from a path that the user has chosen, or one beside the project.
     return os.path.normpath(folder / text)
 
 
@@ -52,5 +52,5 @@ def _relative(text: str, folder: Path) -> str:
 def _way(folder: Path, file: str) -> str | None:
     try:
         return os.path.relpath(file, folder)
-    except ValueError:  # on another drive
+    except ValueError:  # The file is on another drive.
         return None

@@ -52,7 +52,7 @@ def _by_list(paths: Sequence[JsonPath]) -> Iterator[tuple[JsonPath, set[int]]]:
 
 
 def _changed(project: Project, paths: Sequence[JsonPath], change: Callable[[Any], Thing]) -> Project:
-    if len(paths) == 1:  # the rest of its list need not be checked again
+    if len(paths) == 1:  # The rest of its list need not be checked again.
         return updated(project, paths[0], change)
     for items, places in _by_list(paths):
         project = replaced(

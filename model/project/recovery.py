@@ -39,7 +39,7 @@ def _lock(folder: Path) -> BaseFileLock:
 class _Record(Spec):
     path: Annotated[str | None, Text("Path")]
     time: float
-    based_on: str | None = None  # the autosaves of version 0.1 do not have it
+    based_on: str | None = None  # The autosaves of version 0.1 do not have this.
     project: Any
 
     @classmethod
@@ -69,7 +69,7 @@ class Autosave:
         if self._held is not None:
             (folder, lock), self._held = self._held, None
             with suppress(OSError):
-                (folder / _FILE).unlink()  # while it is locked, so that nobody takes it for abandoned
+                (folder / _FILE).unlink()  # The folder is still locked, so nobody takes it for abandoned.
             lock.release()
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -89,8 +89,8 @@ class Autosave:
 @dataclass(frozen=True)
 class Recovery:
     file: Path
-    path: Path | None  # the project's own file
-    time: float  # of the autosave, in seconds since the epoch
+    path: Path | None  # This is the project's own file.
+    time: float  # The autosave was made at this many seconds since the epoch.
     based_on: str | None = None
 
     def load(self) -> Project:
@@ -111,7 +111,7 @@ def abandoned() -> list[Recovery]:
     """The autosaves of editors that no longer run, newest first. A damaged one says so when it is loaded."""
     found = []
     for file in _root().glob(f"*/{_FILE}"):
-        with suppress(OSError), _lock(file.parent):  # a lock that is held raises TimeoutError
+        with suppress(OSError), _lock(file.parent):  # A lock that is held raises TimeoutError.
             found.append(_recovery(file))
     return sorted(found, key=lambda recovery: recovery.time, reverse=True)
 

@@ -35,7 +35,7 @@ def save(rules: Rules, path: Path) -> None:
     """A project's previous file stays beside it as a backup. Callers ask `overwriting` first."""
     with located(source=str(path)):
         data = to_text(with_relative_paths(rules, path)).encode("utf-8")
-        check_limit(len(data), FILE_LIMIT, "bytes")  # it could not be opened again
+        check_limit(len(data), FILE_LIMIT, "bytes")  # A larger file could not be opened again.
     write_atomically(path, data, keep_backup=isinstance(rules, Project))
 
 
@@ -69,6 +69,7 @@ def with_config(project: Project, config: Config) -> Project:
 def project_with(project: Project, config: Config) -> Project:
     """The project with all that the config holds, which replaces what has the same name. Its own contexts stay."""
     return project.changed(
-        contexts=project.contexts | config.contexts | project.contexts,  # in the project's order
+        # The project's contexts win, and keep their order.
+        contexts=project.contexts | config.contexts | project.contexts,
         **{section: getattr(project, section) | getattr(config, section) for section in SECTIONS},
     )

@@ -38,7 +38,7 @@ class Template(NamedTuple):
     name: str
     title: str
     help: str
-    body: Any  # as in the file; it is validated when it is used
+    body: Any  # The body is validated only when it is used.
     source: Path
     parts: Mapping[str, Any]  # These are the queries, selectors and controllers that come with it, by section.
 
@@ -105,7 +105,7 @@ def _with_context(project: Project, name: str) -> tuple[Project, str]:
     if name == "allies_heading":
         project = _with_context(project, "allies")[0]
     context = _GUESSES[name](project)
-    if name in project.contexts:  # the agent is one of the project's "enemies", so its own go by another name
+    if name in project.contexts:  # The agent is one of the project's "enemies", so its own go by another name.
         name = "foes"
         if name in project.contexts and not _holds_self(project, name):
             return project, name

@@ -100,7 +100,7 @@ def measuring(
     else:
         for job in jobs:
             found.tests.append((yield from run(job)))
-    if kept is not None and situation.stages:
+    if kept is not None and situation.stage_cache:
         kept.clear()
         lasting = [one for one in found.tests if not builds_on_a_query(one.test, situation.contexts)]
         kept.update({one.test.measuring(): one.values for one in lasting})

@@ -11,7 +11,7 @@ def uniform(seed: int, *keys: ArrayLike) -> Floats:
     state = np.zeros(1, np.uint32)
     for key in (seed % 2**32, *keys):
         state = (state ^ np.asarray(key, np.int64).astype(np.uint32)) + np.uint32(0x9E3779B9)
-        state = (state ^ state >> 16) * np.uint32(0x85EBCA6B)  # the constants of MurmurHash3's finaliser
+        state = (state ^ state >> 16) * np.uint32(0x85EBCA6B)  # The constants are those of MurmurHash3's finaliser.
         state = (state ^ state >> 13) * np.uint32(0xC2B2AE35)
         state = state ^ state >> 16
     return state / 2.0**32

@@ -141,7 +141,7 @@ class _Run:
             generator = bound(option.generator, situation, self.params)
         with located("projection"):
             projection = option.projection and bound(option.projection, situation, self.params)
-        stages = None if builds_on_a_query(generator, situation.contexts) else situation.stages
+        stages = None if builds_on_a_query(generator, situation.contexts) else situation.stage_cache
         kept = stages.of(situation.circumstances()) if stages else {}
         if (placed := kept.get((self.name, index))) and placed.rules == (generator, projection):
             clock.lap("generate")

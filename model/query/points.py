@@ -16,9 +16,9 @@ Subject = Entity | Landmark
 @dataclass(frozen=True)
 class Points:
     positions: Floats
-    owners: Ints  # each point's index in `subjects`, or -1
+    owners: Ints  # Each is a point's place in `subjects`, or -1.
     subjects: tuple[Subject, ...] = ()
-    spacing: float = 1.0  # how far apart neighbours roughly are, for drawing
+    spacing: float = 1.0  # Neighbours are about this far apart, which sets the size of their marks.
 
     @classmethod
     def at(cls, positions: Floats, spacing: float = 1.0) -> "Points":
@@ -101,7 +101,8 @@ class Points:
             offsets = self.offsets_to(others, dimensions)
             return np.einsum("...k,...k->...", offsets, offsets)
         squares, columns = np.empty((len(self), len(others))), others.positions.T[:dimensions].copy()
-        for row, position in zip(squares, self.positions, strict=True):  # a row at a time stays in the cache
+        # One row at a time stays in the processor's cache.
+        for row, position in zip(squares, self.positions, strict=True):
             apart = columns - position[:dimensions, None]
             np.square(apart, out=apart)
             np.add(apart[0], apart[1], out=row)

@@ -82,6 +82,6 @@ def best_first(totals: Floats) -> Ints:
     keys = -comparable(totals)
     if len(keys) < 1000:
         return keys.argsort(kind="stable")
-    order = keys.argsort()  # several times quicker than a stable sort; ties are put back in order below
+    order = keys.argsort()  # This is several times quicker than a stable sort, and ties are put in order below.
     ties = np.cumsum(np.diff(keys[order], prepend=keys[order[:1]]) > 0) * len(keys)
     return np.sort(ties + order) - ties

@@ -57,16 +57,16 @@ class Situation:
     target: Entity | None
     seed: int
     picks_of: Callable[[str, "Situation"], Points]
-    executor: Executor | None = None  # runs tests side by side, for a world that may be asked from several threads
+    executor: Executor | None = None  # It runs tests side by side, which only a level's world allows.
     time: float = 0.0
-    hits: Sequence[Hit] = ()  # that the agent has taken
-    certainty: Mapping[str, float] | None = None  # of each entity that the agent knows of, if it has perception
+    hits: Sequence[Hit] = ()  # The agent has taken these.
+    certainty: Mapping[str, float] | None = None  # An agent with perception is so sure of each entity that it knows of.
     destinations: Mapping[str, XYZ] = field(default_factory=dict)  # Each agent that has one is here.
     cache: Cache | None = None  # An earlier run of a simulation may already know an answer for this moment.
-    slicer: Slicer | None = None  # for a query that is spread over frames
-    stages: StageCache | None = None  # for a caller that runs the same queries again, edited
+    slicer: Slicer | None = None  # A query that is spread over frames has one.
+    stage_cache: StageCache | None = None  # A caller that runs the same queries again, edited, has one.
     _members: dict[str, Points] = field(default_factory=dict, init=False)
-    _groups: dict[str, Points] = field(default_factory=dict, init=False)  # the members that are the same whoever asks
+    _groups: dict[str, Points] = field(default_factory=dict, init=False)  # These members are the same whoever asks.
     _picks: dict[str, Points] = field(default_factory=dict, init=False)
 
     def circumstances(self) -> tuple[object, ...]:

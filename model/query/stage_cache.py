@@ -14,11 +14,12 @@ from .points import Points
 class Placed:
     """An option's points, before any test."""
 
-    rules: tuple[Spec, Spec | None]  # the generator and the projection, with their dynamic values resolved
+    rules: tuple[Spec, Spec | None]  # These are the generator and the projection, with dynamic values resolved.
     generated: Floats
     points: Points
     fates: Ints
-    values: dict[str, Floats] = field(default_factory=dict)  # of its latest tests, by `PointTest.measuring`
+    # Its latest tests' values are kept by `PointTest.measuring`.
+    values: dict[str, Floats] = field(default_factory=dict)
 
 
 class StageCache:

@@ -24,13 +24,14 @@ SURVIVED, NOT_PROJECTED, DUPLICATE = -1, -2, -3
 class Measured:
     """One test's findings, with an entry for every generated point; NaN where there is none."""
 
-    index: int  # its place in the option, counting tests that are off
-    test: PointTest  # with dynamic values resolved
+    index: int  # This is its place in the option, counting tests that are off.
+    test: PointTest  # Its dynamic values are resolved.
     values: Floats
     passed: Bools
     seconds: float
     range: tuple[float, float] = (0.0, 1.0)
-    heights: tuple[Ints, Floats] | None = None  # if it scores: the survivors, and the curve's height for each
+    # A test that scores has the survivors here, and the curve's height for each.
+    heights: tuple[Ints, Floats] | None = None
 
     @cached_property
     def curved(self) -> Floats | None:
@@ -83,13 +84,13 @@ class Trace:
     generator: Generator
     pick: Pick
     generated: Floats
-    points: Points  # after projection; NaN where it failed
+    points: Points  # These are projected, and NaN where that failed.
     ranked: Ranked
-    pool: Ints  # the points that the pick could return, best first
+    pool: Ints  # The pick could return these points, of which the best is first.
     picked: Ints
-    off: dict[int, str]  # why each test that did not run was left out, by its place in the option
+    off: dict[int, str]  # This says why a test did not run, by its place in the option.
     warnings: tuple[str, ...]
-    seconds: dict[str, float]  # for the stages other than the tests
+    seconds: dict[str, float]  # The tests keep their own times.
 
     @property
     def duration(self) -> float:

@@ -51,7 +51,8 @@ class Pace:
     def learn(self, size: int, seconds: float) -> None:
         (few, quick), (many, slow) = sorted([self._last or (size, seconds), (size, seconds)])
         if many >= 1.5 * few:
-            self._divisible = slow > quick * math.sqrt(many / few)  # nearer to proportional than to constant
+            # The time is nearer to proportional than to constant.
+            self._divisible = slow > quick * math.sqrt(many / few)
         self._last = size, seconds
         if not self._divisible or seconds < PIECE_SECONDS / 4:
             self.size = max(self.size, 4 * size)

@@ -22,7 +22,7 @@ class Call(NamedTuple):
     name: str
     has_agent: bool = True
     has_selector: bool = True
-    given: frozenset[str] = frozenset()  # the parameters or inputs
+    given: frozenset[str] = frozenset()  # These name the parameters or inputs.
 
 
 class Usage:

@@ -32,7 +32,8 @@ class History:
         self.action_names = actions
         self.length = 0
         self.actions = np.full(ticks, NOBODY, np.int32)
-        self.totals = np.full((ticks, len(names)), np.nan, np.float32)  # as of the latest evaluation
+        # A row holds the totals of the latest evaluation.
+        self.totals = np.full((ticks, len(names)), np.nan, np.float32)
         self.targets = np.full(ticks, NOBODY, np.int32)
         self.profiles = np.full(ticks, NOBODY, np.int32)
         self.evaluated = np.zeros(ticks, np.bool_)
@@ -91,7 +92,8 @@ class History:
         events: dict[int, list[str]] = {}
         for tick, event in self.events:
             events.setdefault(tick, []).append(event)
-        names, profiles, actions = [*self.names, ""], [*self.profile_names, ""], [*self.action_names, ""]  # for NOBODY
+        # NOBODY picks the empty name at the end of each list.
+        names, profiles, actions = [*self.names, ""], [*self.profile_names, ""], [*self.action_names, ""]
 
         def row(tick: int) -> list[object]:
             target, profile = plain_cell(names[self.targets[tick]]), plain_cell(profiles[self.profiles[tick]])

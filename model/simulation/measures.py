@@ -21,9 +21,9 @@ FLIP_BACK_SECONDS = 3.0
 @dataclass(frozen=True)
 class Report:
     history: History
-    switches_per_minute: float  # the first target is not counted
+    switches_per_minute: float  # The first target is not counted.
     flip_backs: int
-    reaction_delay: float  # NaN if it never followed a change of the best
+    reaction_delay: float  # This is NaN if it never followed a change of the best.
     time_not_on_best: float
     tests_evaluated: int
 

@@ -20,7 +20,7 @@ WHOLE_BUDGET, CHUNK_BUDGET = 1.5, 0.08
 @dataclass(frozen=True, eq=False)
 class Moment:
     tick: int
-    situation: Situation  # as the watched agent knows it
+    situation: Situation  # This is what the watched agent knows.
     agent: AgentState | None  # This is the watched one.
     state: State
 
@@ -38,9 +38,9 @@ class Moment:
 class Played:
     project: Project
     histories: Mapping[str, History] = field(default_factory=dict)
-    length: int = 0  # the ticks recorded so far; the histories may already be longer
+    length: int = 0  # So many ticks are played, although the histories may already be longer.
     finished: bool = True
-    moment: Moment | None = None  # missing until the recording reaches it
+    moment: Moment | None = None  # There is none until the playthrough reaches it.
     error: InputError | None = None
 
 

@@ -28,7 +28,7 @@ def track(entity: PlacedEntity, times: Floats) -> Floats:
         return np.tile((*entity.position, entity.facing), (len(times), 1))
     durations = lengths(legs) / max(route.speed, EPSILON)
     durations[: len(route.times)] = np.diff(route.times, prepend=0)
-    if route.loop == "bounce":  # a cycle of the way there and the way back
+    if route.loop == "bounce":  # A bounce is a cycle of the way there and the way back.
         corners, durations = np.vstack([corners, corners[-2::-1]]), np.concatenate([durations, durations[::-1]])
         legs = np.diff(corners, axis=0)
     arrivals = np.concatenate([[0], np.cumsum(durations)])
@@ -37,7 +37,8 @@ def track(entity: PlacedEntity, times: Floats) -> Floats:
         along, just_before = along % whole, just_before % whole
     last_moved = np.maximum.accumulate(np.where(lengths(legs) > EPSILON, np.arange(len(legs)), -1))
     leg = last_moved[np.clip(np.searchsorted(arrivals, just_before) - 1, 0, len(legs) - 1)]
-    leg = np.where((leg < 0) & (times > whole), last_moved[-1], leg)  # a wait at the start of a later lap
+    # A wait at the start of a later lap keeps the last facing.
+    leg = np.where((leg < 0) & (times > whole), last_moved[-1], leg)
     facing = np.where((leg < 0) | (times == 0), entity.facing, np.degrees(np.arctan2(legs[leg, 1], legs[leg, 0])))
     return np.column_stack(
         [np.interp(along, arrivals, corners[:, 0]), np.interp(along, arrivals, corners[:, 1]), facing]

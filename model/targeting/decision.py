@@ -17,15 +17,15 @@ from .selector import Profile
 class Decision:
     time: float
     profile_index: int
-    profile: Profile  # with its dynamic values resolved, and without its tests
+    profile: Profile  # Its dynamic values are resolved, except in its tests.
     candidates: Sequence[str]
-    ranked: Ranked  # before any favour to the current target
-    current: int | None  # the place of the target that the agent came with
-    favour: float  # what the bonus and the weight factors add to it
+    ranked: Ranked  # The current target has no favour in this.
+    current: int | None  # This is the place of the target that the agent came with.
+    favour: float  # The bonus and the weight factors add this to the current target.
     totals: Floats
     chosen: int | None
-    held_by: str  # what kept the current target although another has a higher total
-    failing_since: Mapping[str, float]  # the filters that the current target fails, by test id
+    held_by: str  # This says what kept the current target although another has a higher total.
+    failing_since: Mapping[str, float]  # The current target has failed the filters of these tests since these times.
 
     @property
     def target(self) -> str | None:

@@ -13,9 +13,9 @@ from .selector import Perception
 
 
 class Contact(NamedTuple):
-    entity: Entity  # as it was when last sensed
+    entity: Entity  # The entity is as it was when last sensed.
     sensed_at: float
-    seen: bool  # on the last tick
+    seen: bool  # It was seen on the last tick.
 
 
 def perceive(

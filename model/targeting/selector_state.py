@@ -46,7 +46,7 @@ class SelectorState:
     target_since: float = 0.0
     contacts: Mapping[str, Contact] = field(default_factory=dict)
     decision: Decision | None = None
-    evaluated: bool = False  # on the last tick
+    evaluated: bool = False  # It evaluated on the last tick.
     tests_run: int = 0
     _failing_since: Mapping[str, float] = field(default_factory=dict)
     _round: _Round | None = None
@@ -66,7 +66,7 @@ class SelectorState:
 
     def update(self, situation: Situation, events: Collection[str]) -> Switch | None:
         now, before, lost = situation.time, self.target, ""
-        under_way = self._round is not None  # losing the target starts a round again, but does not cancel it
+        under_way = self._round is not None  # Losing the target starts a round again, but does not cancel it.
         everyone, self.contacts = situation.recall(self.selector.gathering(), lambda: self._gather(situation))
         if before is not None and before not in self.contacts:
             lost, self.target, self._round = self._why_lost(before, everyone, situation), None, None

@@ -77,7 +77,8 @@ class Heist:
 
     def step(self, seconds: float, move: tuple[float, float] = (0, 0)) -> None:
         self.time += seconds
-        for shift in np.diag(move) / max(math.hypot(*move), 1) * 5 * seconds:  # an axis at a time, to slide on walls
+        # Moving one axis at a time slides along walls.
+        for shift in np.diag(move) / max(math.hypot(*move), 1) * 5 * seconds:
             if tiles_at(OPEN, self.player.xy + shift + BODY).all():
                 self.player.xy = self.player.xy + shift
         self.gems = self.gems[np.hypot(*(self.gems - self.player.xy).T) > 0.7]

@@ -26,7 +26,7 @@ MAP = """
 #......#............##.......#
 ##############################
 """
-TILES = np.array([list(row) for row in MAP.split()]).T  # [x, y]
+TILES = np.array([list(row) for row in MAP.split()]).T  # It is indexed by x and then y.
 WALLS, OPEN = TILES == "#", ~np.isin(TILES, ["#", "~"])
 SIDES = ((0, -1), (-1, 0), (1, 0), (0, 1))
 

@@ -154,7 +154,7 @@ class Cone(Aimed):
         rings, aside = (self.radius + EPSILON) // self.spacing, (self.arc / 2 + EPSILON) // self.angle_step
         self.centres(situation, max(rings, 1) * (2 * aside + 1))
         angles = np.arange(-aside, aside + 1) * self.angle_step
-        angles = angles[angles > EPSILON - 180]  # on a full circle, -180 is +180 again
+        angles = angles[angles > EPSILON - 180]  # On a full circle, -180 is +180 again.
         spacing = min(self.spacing, self.radius / 2 * math.radians(self.angle_step))
         return self.lay(situation, np.arange(1, rings + 1) * self.spacing, angles, spacing)
 

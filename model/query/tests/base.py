@@ -58,9 +58,9 @@ class PointTest(Node):
     group: ClassVar[str]
     yes_no: ClassVar[bool] = False
     unit: ClassVar[str] = ""
-    selector_starts: ClassVar[dict[str, object]] = {}  # in place of `starts`, for a new test in a selector
-    no_and_yes: ClassVar[tuple[str, str]] = ("no", "yes")  # as short as a table cell
-    any_word: ClassVar[str] = "any"  # "at least one" where "any" could be read as "whichever"
+    selector_starts: ClassVar[dict[str, object]] = {}  # A new test in a selector takes these in place of `starts`.
+    no_and_yes: ClassVar[tuple[str, str]] = ("no", "yes")  # These must fit a table's cell.
+    any_word: ClassVar[str] = "any"  # A test says "at least one" where "any" could be read as "whichever".
 
     id: Annotated[str, Text("Name", "Unique in its option.")]
     combine: Annotated[

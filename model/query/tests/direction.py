@@ -30,7 +30,7 @@ DIRECTIONS: Family[Direction] = Family("direction")
 
 
 def _level(degrees: Floats) -> Floats:
-    return np.column_stack([3 * headings(degrees), np.zeros(len(degrees))])  # long enough to be drawn
+    return np.column_stack([3 * headings(degrees), np.zeros(len(degrees))])  # The arrow is made long enough to be seen.
 
 
 @DIRECTIONS.add("facing", "The way a context faces")

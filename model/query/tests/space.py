@@ -26,7 +26,7 @@ class Distance(RelativeTest):
 
     def measure(self, situation: Situation, points: Points) -> Floats:
         squares = self.members(situation).squares_to(points, 3 if self.mode == "3d" else 2)
-        if self.combined_by == "min" and len(squares) > 1:  # the usual case, in which one root for each point will do
+        if self.combined_by == "min" and len(squares) > 1:  # In this usual case, one root for each point will do.
             squares = squares.min(axis=0, keepdims=True)
         return np.sqrt(squares, out=squares)
 
