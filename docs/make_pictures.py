@@ -18,7 +18,7 @@ from support.window import Driver  # noqa: E402
 
 def photographs(ui: Driver) -> None:
     def photograph(name: str) -> None:
-        ui.session.message = None
+        ui.session.dialogs.clear_message()
         ui.move((700, 758))
         ui.settle()
         ui.screenshot(HERE / "pictures" / f"{name}.png")

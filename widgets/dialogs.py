@@ -25,7 +25,15 @@ class Dialog:
     def element(self, window: XY) -> Element:
         raise NotImplementedError
 
-    def key(self, key: int) -> None: ...
+    def key(self, key: int) -> None:
+        if key == dpg.mvKey_Escape:
+            self.cancel()
+        elif key in ENTER:
+            self.accept()
+
+    def accept(self) -> None: ...
+
+    def cancel(self) -> None: ...
 
     @property
     def busy(self) -> bool:

@@ -32,7 +32,7 @@ class Node:
     footer: str
     colour: Colour
     footer_colour: Colour = INK
-    takes: bool = True
+    has_input: bool = True
     gives: bool = True
     dimmed: bool = False
     selected: bool = False
@@ -160,6 +160,9 @@ class NodeGraph:
             for k, step in enumerate((x, y))
         ]
 
+    def toggle_compact(self) -> None:
+        self.compact = not self.is_compact
+
     def forget(self) -> None:
         """Nothing is on show."""
         self._subject, self._extent = None, (0.0, 0.0)
@@ -260,7 +263,7 @@ def _node(placed: _Placed, lines: list[str], width: float) -> Element:
 
     return element(
         dpg.add_node,
-        part(dpg.mvNode_Attr_Input if node.takes else dpg.mvNode_Attr_Static, space(inner), tag=placed.inlet),
+        part(dpg.mvNode_Attr_Input if node.has_input else dpg.mvNode_Attr_Static, space(inner), tag=placed.inlet),
         part(dpg.mvNode_Attr_Output if node.gives else dpg.mvNode_Attr_Static, space(inner), tag=placed.outlet),
         part(dpg.mvNode_Attr_Static, words, footer),
         label=plain(shortened(node.title, inner - 2)),

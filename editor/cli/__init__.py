@@ -25,7 +25,7 @@ __all__ = [
 @app.command()
 def edit(project: Annotated[Path | None, typer.Argument(help="By default, an example.")] = None) -> None:
     """Open the editor."""
-    from ..launch import open_editor
+    from ..app.launch import open_editor
 
     open_editor(project)
 

@@ -11,7 +11,7 @@ from ...model.project import storage
 from ...model.project.edits import NAMED, Edit
 from ...model.project.project import Project
 from ...model.rules.rules import Config
-from ..session import Session
+from ..state.session import Session
 from .keep_dialog import merge_asking
 from .picking import pick
 
@@ -32,6 +32,6 @@ def _merge(session: Session, path: Path) -> None:
         ]
         session.apply("Open config", Edit(merged, ()))
         words = f"Took {', '.join(taken) or 'nothing'} from {path.name}."
-        session.say(words + f" Kept {counted(len(kept), 'thing')} of yours." * bool(kept), GOOD)
+        session.dialogs.say(words + f" Kept {counted(len(kept), 'thing')} of yours." * bool(kept), GOOD)
 
     merge_asking(session, path.name, lambda keeps: merged_config(session.project, config, keeps), use)

@@ -20,9 +20,9 @@ from ...model.rules.text import to_text
 from ...model.world.units import XY
 from ...widgets import theme
 from ...widgets.controls import button, checkbox, note, pane, row, text
-from ...widgets.dialogs import ENTER, Dialog, answer_row, modal
+from ...widgets.dialogs import Dialog, answer_row, modal
 from ...widgets.view import Child, Element, element
-from ..session import Session
+from ..state.session import Session
 from .picking import output_of, pick_output, stem_of
 
 WIDTH, SIDE = 900, 270
@@ -53,7 +53,7 @@ def export_on_save(session: Session) -> None:
                 f"the export would replace {loss}, so it is left alone; export by hand once", source=str(path)
             )
         storage.save(chosen_config(session.project), path)
-        session.say(f"Saved {session.document.name}, and exported {path}", GOOD)
+        session.dialogs.say(f"Saved {session.document.name}, and exported {path}", GOOD)
 
 
 class ExportDialog(Dialog):
@@ -85,7 +85,7 @@ class ExportDialog(Dialog):
         dpg.set_clipboard_text(self._text)
         self._copied = True
 
-    def _export(self) -> None:
+    def accept(self) -> None:
         session, config, export = self.session, self._config, self.session.project.editor.export
         if isinstance(config, InputError):
             return
@@ -96,20 +96,17 @@ class ExportDialog(Dialog):
                 session.change("Change export", ("editor", "export", "file"), str(path))
 
         if export.file is not None and not is_on_another_computer(export.file) and is_folder(Path(export.file).parent):
-            session.folder = Path(export.file).parent
+            session.preferences.set_folder(Path(export.file).parent)
         name = Path(export.file or "").name
         name = name if name.lower().endswith(".json") else f"{stem_of(session)}.config.json"
         pick_output(session, "Export for the game", name, overwriting.export, write)
 
     def _show_fault(self, fault: InputError) -> None:
-        self.session.close_dialog()
+        self.session.dialogs.close()
         self.session.reveal(node_at(fault.path))
 
-    def key(self, key: int) -> None:
-        if key == dpg.mvKey_Escape:
-            self.session.close_dialog()
-        elif key in ENTER:
-            self._export()
+    def cancel(self) -> None:
+        self.session.dialogs.close()
 
     def _choices(self) -> Iterator[Child]:
         project, config = self.session.project, self._config
@@ -146,9 +143,9 @@ class ExportDialog(Dialog):
             body = element(dpg.add_input_text, value=self._preview, width=inner, height=height, **look)
         ready = isinstance(config, Config)
         answers = [
-            ("Export…", self._export if ready else None),
+            ("Export…", self.accept if ready else None),
             ("Copied" if self._copied else "Copy", self._copy if ready else None),
-            ("Close", self.session.close_dialog),
+            ("Close", self.session.dialogs.close),
         ]
         target = shortened(Path(export.file).name if export.file else "the file that you export to", 260)
         again = checkbox(
@@ -165,3 +162,7 @@ class ExportDialog(Dialog):
             row(pane(self._choices(), width=SIDE, height=height), body),
             row(again, answer_row(answers, 400), xoffset=WIDTH - 400),
         )
+
+
+def open_export(session: Session) -> None:
+    session.dialogs.open(ExportDialog(session))

@@ -6,8 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import dearpygui.dearpygui as dpg
-
 from ...model.declare.errors import InputError
 from ...model.declare.words import amount, counted, figure, parse_number, sentence
 from ...model.importers.levels import import_level, summary
@@ -22,11 +20,11 @@ from ...model.project.project import Project
 from ...model.world.units import XY
 from ...widgets import theme
 from ...widgets.controls import button, checkbox, combo, field, note, pane, row, sketch, text
-from ...widgets.dialogs import ENTER, Dialog, answer_row, modal
+from ...widgets.dialogs import Dialog, answer_row, modal
 from ...widgets.screen import SCREEN
 from ...widgets.texture import Pixels, Texture
 from ...widgets.view import Child, Element
-from ..worker import Worker
+from ..state.worker import Worker
 
 PICTURE, SIDE = (600, 440), 340
 WIDTH, INNER = PICTURE[0] + SIDE + theme.GAP, SIDE - 32
@@ -64,7 +62,7 @@ _TEXTURE = Texture()
 
 class ImportDialog(Dialog):
     def __init__(self, path: Path, choices: ImportChoices, uses: Mapping[str, Use], close: Callable[[], None]) -> None:
-        self.path, self.choices, self.uses, self.close = path, choices, uses, close
+        self.path, self.choices, self.uses, self.cancel = path, choices, uses, close
         self.look: Look | None = None
         self._error = ""
         self._worker = Worker("import", _look_at)
@@ -104,14 +102,11 @@ class ImportDialog(Dialog):
 
     def _use(self, use: Use) -> None:
         if (look := self._ready()) is not None:
-            self.close()
+            self.cancel()
             use(look.parsed, look.choices)
 
-    def key(self, key: int) -> None:
-        if key == dpg.mvKey_Escape:
-            self.close()
-        elif key in ENTER:
-            self._use(next(iter(self.uses.values())))
+    def accept(self) -> None:
+        self._use(next(iter(self.uses.values())))
 
     def _number(self, value: float, change: Callable[[float], object], width: int, name: str) -> Element:
         def typed(words: str) -> None:
@@ -211,7 +206,7 @@ class ImportDialog(Dialog):
             (WIDTH, PICTURE[1] + 80),
             window,
             row(picture, pane(self._side(), width=SIDE, height=PICTURE[1])),
-            answer_row([*uses, ("Cancel", self.close)], WIDTH),
+            answer_row([*uses, ("Cancel", self.cancel)], WIDTH),
         )
 
 

@@ -14,8 +14,8 @@ from ...model.picture.colours import GOOD, WARNING
 from ...model.project.document import Document
 from ...model.project.editor_state import ImportChoices
 from ...model.project.edits import Edit
-from ..session import Session
-from ..tasks import Task
+from ..commands.tasks import Task
+from ..state.session import Session
 from .import_dialog import ImportDialog
 from .keep_dialog import merge_asking
 from .picking import pick
@@ -33,14 +33,14 @@ def _preview(session: Session, path: Path) -> None:
     def as_new(parsed: ParsedLevel, chosen: ImportChoices) -> None:
         def start() -> None:
             session.open(Document(project_from(parsed, path, chosen), unsaved=True))
-            session.say(f"Imported a {summary(parsed)}", GOOD)
+            session.dialogs.say(f"Imported a {summary(parsed)}", GOOD)
 
         after_saving(session, start)
 
     uses = {"New project": as_new, "Into this project": lambda parsed, chosen: _merge(session, parsed, path, chosen)}
     choices = source.choices if source and is_again else ImportChoices.parse({})
-    session.dialog = ImportDialog(
-        path, choices, dict(reversed(uses.items())) if is_again else uses, session.close_dialog
+    session.dialogs.open(
+        ImportDialog(path, choices, dict(reversed(uses.items())) if is_again else uses, session.dialogs.close)
     )
 
 
@@ -48,7 +48,7 @@ def _merge(session: Session, parsed: ParsedLevel, path: Path, choices: ImportCho
     def use(merged: Merged, kept: Collection[Loss]) -> None:
         session.apply("Import level", Edit(merged.project, ()))
         words = f"Imported a {summary(parsed)}." + f" Kept {counted(len(kept), 'change')} of yours." * bool(kept)
-        session.say(" ".join([words, *merged.warnings]), WARNING if merged.warnings else GOOD)
+        session.dialogs.say(" ".join([words, *merged.warnings]), WARNING if merged.warnings else GOOD)
 
     merge_asking(session, path.name, lambda keeps: reimported(session.project, parsed, path, choices, keeps), use)
 
@@ -71,7 +71,7 @@ def import_again(session: Session) -> None:
         else:
             _merge(session, parsed, path, source.choices)
 
-    session.dialog = Task(session, f"Reading {path.name}…", f"{path.name} was not imported", read, use)
+    session.dialogs.open(Task(session, f"Reading {path.name}…", f"{path.name} was not imported", read, use))
 
 
 def choose_backdrop(session: Session) -> None:

@@ -4,8 +4,6 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import TypeVar
 
-import dearpygui.dearpygui as dpg
-
 from ...model.declare.words import counted, sentence
 from ...model.importers.losses import Keeps, Loss, losses_in
 from ...model.picture.colours import DIM
@@ -13,9 +11,9 @@ from ...model.picture.marks import SMALL, shortened
 from ...model.world.units import XY
 from ...widgets import theme
 from ...widgets.controls import checkbox, column, note, pane, text, wrapped
-from ...widgets.dialogs import ENTER, Dialog, answer_row, modal
+from ...widgets.dialogs import Dialog, answer_row, modal
 from ...widgets.view import Element
-from ..session import Session
+from ..state.session import Session
 
 T = TypeVar("T")
 
@@ -32,7 +30,7 @@ def merge_asking(
         use(merge(kept.__contains__), kept)
 
     if losses := losses_in(merge):
-        session.dialog = KeepDialog(file_name, losses, finish, session.close_dialog)
+        session.dialogs.open(KeepDialog(file_name, losses, finish, session.dialogs.close))
     else:
         finish(())
 
@@ -46,18 +44,15 @@ class KeepDialog(Dialog):
         close: Callable[[], None],
     ) -> None:
         self.file_name, self.losses = file_name, sorted(losses, key=lambda one: not one.is_certain)
-        self._finish, self._close = finish, close
+        self._finish, self.cancel = finish, close
         self._kept = {one for one in losses if one.is_certain}
 
     def _answer(self, kept: Collection[Loss]) -> None:
-        self._close()
+        self.cancel()
         self._finish(set(kept))
 
-    def key(self, key: int) -> None:
-        if key == dpg.mvKey_Escape:
-            self._close()
-        elif key in ENTER:
-            self._answer(self._kept)
+    def accept(self) -> None:
+        self._answer(self._kept)
 
     def _row(self, place: int, loss: Loss) -> Element:
         return column(
@@ -76,10 +71,10 @@ class KeepDialog(Dialog):
         needed = sum(30 + SMALL * len(wrapped(_words(one), _WORDS_WIDTH - 2)) for one in listed) + 16
         height = int(min(needed, window[1] - 300))
         answers = [
-            ("Keep ticked", partial(self._answer, self._kept)),
+            ("Keep ticked", self.accept),
             ("Keep all", partial(self._answer, self.losses)),
             ("Replace all", partial(self._answer, ())),
-            ("Cancel", self._close),
+            ("Cancel", self.cancel),
         ]
         words = f"{shortened(self.file_name, 240)} would replace {counted(len(self.losses), 'thing')} in this project."
         return modal(

@@ -7,8 +7,8 @@ from ...model.declare.errors import located
 from ...model.overwriting import Kind, Output
 from ...model.picture.colours import GOOD
 from ...widgets.file_picker import FilePicker
-from ..session import Session
-from ..tasks import attempt
+from ..commands.tasks import attempt
+from ..state.session import Session
 
 
 def stem_of(session: Session) -> str:
@@ -22,7 +22,9 @@ def file_name(words: str) -> str:
 
 def pick(session: Session, title: str, suffixes: Sequence[str], use: Callable[[Path], object]) -> None:
     """Asks for a file to open."""
-    session.dialog = FilePicker(title, session.folder, suffixes, _using(session, use, "opened"), session.close_dialog)
+    session.dialogs.open(
+        FilePicker(title, session.preferences.folder, suffixes, _using(session, use, "opened"), session.dialogs.close)
+    )
 
 
 def pick_target(
@@ -30,14 +32,16 @@ def pick_target(
 ) -> None:
     """Asks for a file to write."""
     done = _using(session, use, "written")
-    session.dialog = FilePicker(title, session.folder, [Path(name).suffix], done, session.close_dialog, name, loss)
+    session.dialogs.open(
+        FilePicker(title, session.preferences.folder, [Path(name).suffix], done, session.dialogs.close, name, loss)
+    )
 
 
 def pick_output(session: Session, title: str, name: str, kind: Kind, write: Callable[[Path], object]) -> None:
     def use(path: Path) -> None:
         with located(source=str(path)):
             write(path)
-        session.say(f"Wrote {path}", GOOD)
+        session.dialogs.say(f"Wrote {path}", GOOD)
 
     pick_target(session, title, name, output_of(session, kind).loss, use)
 
@@ -48,7 +52,7 @@ def output_of(session: Session, kind: Kind) -> Output:
 
 def _using(session: Session, use: Callable[[Path], object], verb: str) -> Callable[[Path], None]:
     def done(path: Path) -> None:
-        session.folder = path.parent
+        session.preferences.set_folder(path.parent)
         attempt(session, f"{path.name} was not {verb}", lambda: use(path))
 
     return done

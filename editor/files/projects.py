@@ -11,28 +11,27 @@ from ...model.project import storage
 from ...model.project.document import Document
 from ...model.project.edits import Edit
 from ...model.project.project import Project
-from ...widgets.dialogs import Question
-from .. import commands
-from ..session import Session
-from ..tasks import attempt, tell
+from ..commands import building
+from ..commands.tasks import attempt, tell
+from ..state.session import Session
 from .exports import export_on_save
 from .picking import output_of, pick, pick_target, stem_of
 
 
 def after_saving(session: Session, then: Callable[[], object]) -> None:
-    if not (session.document.modified or session.playback.has_takes):
+    if not (session.document.modified or session.playback.has_drags):
         then()
         return
 
     def keep_and_save() -> None:
-        if session.playback.has_takes:
-            commands.keep_takes(session)
+        if session.playback.has_drags:
+            building.keep_drags(session)
         save(session, then)
 
     answers = [("Save", keep_and_save), ("Don't save", then), ("Cancel", lambda: None)]
     words = f"{session.document.name} has changes that are not saved."
-    words += " Saving also keeps the movement that you dragged in." * session.playback.has_takes
-    session.dialog = Question("Save your changes?", words, answers, session.close_dialog)
+    words += " Saving also keeps the movement that you dragged in." * session.playback.has_drags
+    session.dialogs.ask("Save your changes?", words, answers)
 
 
 def new_project(session: Session) -> None:
@@ -52,7 +51,7 @@ def open_recent(session: Session, path: Path) -> None:
 
 def _open(session: Session, path: Path) -> None:
     session.open(Document.of_file(path))
-    session.prefer(session.settings.having_used(path.resolve()))
+    session.preferences.add_recent(path.resolve())
 
 
 def open_example(session: Session, path: Path) -> None:
@@ -65,14 +64,14 @@ def reload(session: Session) -> None:
     if (path := session.document.path) is not None:
         session.apply("Reload", Edit(storage.load(Project, path), ()))
         session.document.mark_saved(path)
-        session.say(f"Reloaded {path.name}. Undo brings back what you had.", GOOD)
+        session.dialogs.say(f"Reloaded {path.name}. Undo brings back what you had.", GOOD)
 
 
 def _write(session: Session, path: Path, then: Callable[[], object]) -> None:
     storage.save(session.as_saved(), path)
     session.document.mark_saved(path)
-    session.prefer(session.settings.having_used(path))
-    session.say(f"Saved {path}", GOOD)
+    session.preferences.add_recent(path)
+    session.dialogs.say(f"Saved {path}", GOOD)
     try:
         export_on_save(session)
     except InputError as error:
@@ -101,7 +100,7 @@ def save(session: Session, then: Callable[[], object] = lambda: None) -> None:
     did = "has written" if session.document.on_disk else "may have written"
     words = f"Something else {did} {path.name} since you opened or saved it."
     words += f" If you overwrite it, that version becomes {path.name}.bak."
-    session.dialog = Question("The file has changed", words, answers, session.close_dialog)
+    session.dialogs.ask("The file has changed", words, answers)
 
 
 def save_as(session: Session, then: Callable[[], object] = lambda: None) -> None:
@@ -115,4 +114,4 @@ def save_as(session: Session, then: Callable[[], object] = lambda: None) -> None
 
 
 def quit_editor(session: Session) -> None:
-    after_saving(session, lambda: setattr(session, "quitting", True))
+    after_saving(session, session.quit)

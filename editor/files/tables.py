@@ -14,15 +14,15 @@ from ...model.neuro.table import table_csv, table_warnings, with_table
 from ...model.picture.colours import GOOD, WARNING
 from ...model.picture.composition import Shot
 from ...model.picture.png import save_png
-from ...model.project.edits import Edit, with_controller
-from ..session import Session
-from ..tasks import Task
+from ...model.project.edits import with_controller
+from ..commands.tasks import Task
+from ..state.session import Session
 from .keep_dialog import merge_asking
 from .picking import file_name, output_of, pick, pick_output, pick_target, stem_of
 
 
 def export_picture(session: Session, shot: Shot) -> None:
-    name = f"{file_name(session.query or '') or stem_of(session)}.png"
+    name = f"{file_name(session.shown.query or '') or stem_of(session)}.png"
     pick_output(session, "Save the heatmap", name, overwriting.picture, lambda path: save_png(shot, path))
 
 
@@ -32,20 +32,22 @@ def export_table(session: Session, name: str, data: Callable[[], bytes]) -> None
 
 
 def export_points(session: Session, column: int = 0, descending: bool = False) -> None:
-    if session.trace is not None:
-        table = PointTable(session.trace)
-        export_table(session, f"{session.query} points", lambda: table.to_csv(table.sorted_by(column, descending)))
+    if session.results.trace is not None:
+        table = PointTable(session.results.trace)
+        export_table(
+            session, f"{session.shown.query} points", lambda: table.to_csv(table.sorted_by(column, descending))
+        )
 
 
 def export_history(session: Session) -> None:
-    history, played = session.history, session.played
+    history, played = session.results.history, session.results.played
     if history is None or played is None or not played.finished:
         raise InputError("there is no history until the agent has a selector and the timeline is complete")
     export_table(session, f"{history.agent} targets", history.to_csv)
 
 
 def import_examples(session: Session) -> None:
-    name = str(session.controller)
+    name = str(session.shown.controller)
 
     def use(path: Path) -> None:
         controller = session.project.controllers[name]
@@ -54,11 +56,11 @@ def import_examples(session: Session) -> None:
 
         def load(merged: NetworkController, kept: object) -> None:
             if merged is network:
-                session.say(f"Kept the controller as it is, and took nothing from {path.name}")
+                session.dialogs.say(f"Kept the controller as it is, and took nothing from {path.name}")
                 return
-            session.apply("Load examples", Edit(with_controller(session.project, name, merged, {}), session.selection))
+            session.edit("Load examples", with_controller(session.project, name, merged, {}))
             words = f"Loaded {counted(len(loaded.examples), 'example')} from {path.name}"
-            session.say(". ".join([words, *warnings]), WARNING if warnings else GOOD)
+            session.dialogs.say(". ".join([words, *warnings]), WARNING if warnings else GOOD)
 
         merge_asking(session, path.name, lambda keeps: merged_examples(network, loaded, keeps), load)
 
@@ -66,20 +68,22 @@ def import_examples(session: Session) -> None:
 
 
 def export_examples(session: Session) -> None:
-    if isinstance(controller := session.project.controllers.get(session.controller or ""), NetworkController):
-        export_table(session, f"{session.controller} examples", lambda: table_csv(controller))
+    if isinstance(controller := session.project.controllers.get(session.shown.controller or ""), NetworkController):
+        export_table(session, f"{session.shown.controller} examples", lambda: table_csv(controller))
 
 
 def export_navgraph(session: Session) -> None:
     from ...model.importers.graphml_writing import write_graphml
 
     def use(path: Path) -> None:
-        session.dialog = Task(
-            session,
-            "Writing the navgraph…",
-            f"{path.name} was not written",
-            lambda: write_graphml(session.baker.world(session.project.level).graph.as_links(), path),
-            lambda _: session.say(f"Wrote {path}", GOOD),
+        session.dialogs.open(
+            Task(
+                session,
+                "Writing the navgraph…",
+                f"{path.name} was not written",
+                lambda: write_graphml(session.baker.world(session.project.level).graph.as_links(), path),
+                lambda _: session.dialogs.say(f"Wrote {path}", GOOD),
+            )
         )
 
     loss = output_of(session, overwriting.navgraph).loss

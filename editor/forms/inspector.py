@@ -1,8 +1,10 @@
 """The form for whatever is selected."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Hint, Part
@@ -11,71 +13,56 @@ from ...model.declare.tree import find, value_at
 from ...model.declare.words import counted, figure
 from ...model.level.level import Shape
 from ...model.level.navgraphs import Link, Waypoint
-from ...model.neuro.controller import Consideration, Controller
-from ...model.picture.colours import ACCENT, DIM
+from ...model.picture.colours import ACCENT
 from ...model.picture.marks import shortened
 from ...model.project import edits, groups
 from ...model.project.entities import PlacedEntity, Route
-from ...model.project.expectations import Expectation
 from ...model.project.node_paths import is_in_row, is_permanent, switch_of
 from ...model.project.script import Cue
-from ...model.query.query import Query
-from ...model.targeting.selector import Selector
-from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext, entities_in
+from ...model.query.situation import entities_in
+from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext
 from ...widgets import theme
 from ...widgets.controls import button, column, combo, row, text, toggle
 from ...widgets.form import Form
 from ...widgets.view import Child, Element
-from .. import commands, editing
-from ..session import Session
-from ..tuning.fit_dialog import start_fit
-from .controllers import ControllerForms
+from ..commands import building, editing
+from ..state.session import Session
+from .agent import agent_rows
 from .level import LevelForms
 from .nodes import NodeForms
 from .owner import SHARED_KEYS, FormOwner, name_row
-from .tuning import expectation_rows
+
+S = TypeVar("S", bound=Spec)
 
 
 class InspectorPanel:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._owner = FormOwner(session)
-        self._nodes = NodeForms(session)
-        self._level = LevelForms(session)
-        self._controllers = ControllerForms(session)
+        self._owner, self._nodes, self._level = FormOwner(session), NodeForms(session), LevelForms(session)
+        self._forms: list[tuple[type, Callable[..., Iterable[Child]], Callable[[Any], str]]] = []
+        self.add_form(PlacedEntity, self._entity, lambda _: "Entity")
+        self.add_form(Shape, self._level.shape)
+        self.add_form(Waypoint, self._level.waypoint)
+        self.add_form(Link, self._level.link, lambda link: f"Link from {link.from_} to {link.to}")
+        self.add_form(Context, self._context, lambda _: "Context")
+        self.add_form(Cue, self._cue)
+
+    def add_form(
+        self,
+        kind: type[S],
+        rows: Callable[[Form, JsonPath, S], Iterable[Child]],
+        title: Callable[[S], str] = attrgetter("title"),
+    ) -> None:
+        self._forms.append((kind, rows, title))
 
     def element(self, width: float) -> Element:
-        form, path, chosen = Form(width, owner=self._owner), self.session.selection, self.session.selected
-        if len(self.session.chosen) > 1:
-            title, rows = counted(len(self.session.chosen), "thing"), self._group(form, path, chosen)
+        form, path, chosen = Form(width, owner=self._owner), self.session.selection.path, self.session.selection.item
+        if len(self.session.selection.paths) > 1:
+            title, rows = counted(len(self.session.selection.paths), "thing"), self._group(form, path, chosen)
         elif is_in_row(path) or is_permanent(path):
             title, rows = self._nodes.title(path), self._nodes.rows(form, path)
-        elif isinstance(chosen, PlacedEntity):
-            title, rows = "Entity", self._entity(form, path, chosen)
-        elif isinstance(chosen, Shape):
-            title, rows = chosen.title, self._level.shape(form, path, chosen)
-        elif isinstance(chosen, Expectation):
-            title, rows = chosen.title, expectation_rows(self.session, form, path, chosen)
-        elif isinstance(chosen, Waypoint):
-            title, rows = chosen.title, self._level.waypoint(form, path, chosen)
-        elif isinstance(chosen, Link):
-            title, rows = f"Link from {chosen.from_} to {chosen.to}", self._level.link(form, path, chosen)
-        elif isinstance(chosen, Context):
-            title, rows = "Context", self._context(form, path, chosen)
-        elif isinstance(chosen, Query):
-            title, rows = "Query", self._query(form, path, chosen)
-        elif isinstance(chosen, Selector):
-            title, rows = "Selector", self._selector(form, path, chosen)
-        elif isinstance(chosen, Controller):
-            title, rows = (
-                chosen.title,
-                [name_row(self.session, form, path, str(path[1])), *self._controllers.rows(form, str(path[1]), chosen)],
-            )
-        elif isinstance(chosen, Consideration):
-            title, rows = f"{chosen.action} by {chosen.input}", self._controllers.consideration(form, path, chosen)
-        elif isinstance(chosen, Cue):
-            keys = [key for key in chosen.slots() if key != "source" or chosen.damage is not None]
-            title, rows = chosen.title, [*form.fields(chosen, path, keys), form.remark(chosen.summary())]
+        elif found := [(name(chosen), build) for kind, build, name in self._forms if isinstance(chosen, kind)]:
+            title, rows = found[0][0], found[0][1](form, path, chosen)
         else:
             title, rows = "Level and preview", self._project(form)
         return column(self._header(title, width), list(rows), key=(self.session.document, path))
@@ -83,7 +70,7 @@ class InspectorPanel:
     def _header(self, title: str, width: float) -> Element:
         session, buttons, small = self.session, [], {"font": theme.small(), "height": theme.ROW}
         if editing.can_mute(session):
-            muted = not find(session.project, switch_of(session.selection))
+            muted = not find(session.project, switch_of(session.selection.path))
             buttons.append(
                 toggle(
                     "Mute",
@@ -121,7 +108,7 @@ class InspectorPanel:
         yield form.remark("Click anything on the canvas, in the outline or among the nodes to edit it here.")
 
     def _group(self, form: Form, path: JsonPath, last: Spec) -> Iterator[Child]:
-        kinds = Counter(value_at(self.session.project, one).title for one in self.session.chosen)
+        kinds = Counter(value_at(self.session.project, one).title for one in self.session.selection.paths)
         yield form.remark(", ".join(f"{title}: {count:,}" for title, count in kinds.items()) + ".")
         if (
             groups.is_placed(path)
@@ -137,8 +124,8 @@ class InspectorPanel:
         yield name_row(self.session, form, path, entity.id)
         yield form.labelled(
             Hint("Role", "Queries call these two self and target."),
-            form.switch("Self", preview.agent == entity.id, lambda: commands.toggle_role(session, "agent")),
-            form.switch("Target", preview.target == entity.id, lambda: commands.toggle_role(session, "target")),
+            form.switch("Self", preview.agent == entity.id, lambda: building.toggle_role(session, "agent")),
+            form.switch("Target", preview.target == entity.id, lambda: building.toggle_role(session, "target")),
         )
         yield form.fields(entity, path, ["position", "facing", "eye_height", "tags", "attributes"])
         yield self._behaviour(form, path, entity)
@@ -160,11 +147,11 @@ class InspectorPanel:
                     "New context", edits.add_named(session.project, "contexts", tag, {"tag": tag})
                 ),
             )
-        yield form.action("Start a group with it", lambda: commands.new_context(session))
+        yield form.action("Start a group with it", lambda: building.new_context(session))
 
     def _now(self, form: Form, entity: PlacedEntity | None) -> Child:
         """Forms edit how things start, which is easily forgotten in mid-play."""
-        session, moment = self.session, self.session.moment
+        session, moment = self.session, self.session.results.moment
         if entity is None or moment is None or session.playback.at_start:
             return form.remark("", show=False)
         now = moment.state.entities.get(entity.id)
@@ -178,18 +165,18 @@ class InspectorPanel:
         selectors: dict[str | None, str] = {None: "(none)"} | {name: name for name in session.project.selectors}
         chooser = combo(
             selectors,
-            behaviour and behaviour.selector,
-            lambda name: commands.use_selector(session, name, entity.id),
+            entity.agent and entity.agent.selector,
+            lambda name: building.use_selector(session, name, entity.id),
             width=int(form.room),
             name="selector",
         )
         yield form.heading("In play")
         yield form.labelled(Hint("Selector", "How it chooses its target."), chooser)
-        yield behaviour and self._controllers.life(form, (*path, "agent"), behaviour)
+        yield entity.agent and agent_rows(session, form, (*path, "agent"), entity.agent)
         yield form.labelled(
             Hint("Route", Route.summary()),
             form.switch(
-                "Redraw" if route else "Draw", session.tool == "route", lambda: setattr(session, "tool", "route")
+                "Redraw" if route else "Draw", session.view.tool == "route", lambda: session.view.use_tool("route")
             ),
             route and form.switch("Remove", False, lambda: session.change("Remove route", (*path, "route"), None)),
         )
@@ -203,24 +190,9 @@ class InspectorPanel:
                     "It keeps the timing of your drag",
                 )
 
-    def _selector(self, form: Form, path: JsonPath, selector: Selector) -> Iterator[Child]:
-        session, name = self.session, str(path[1])
-        users = session.project.users_of(name)
-        yield name_row(self.session, form, path, name)
-        yield form.fields(selector, path, ["candidates", "mode", "params"])
-        for index, profile in enumerate(selector.profiles):
-            yield form.heading("Stickiness", text(shortened(profile.name, form.room), DIM))
-            yield form.fields(profile, (*path, "profiles", index), ["current_bonus", "switch_ratio", "min_time"])
-        yield form.action(
-            "Fit the stickiness…",
-            partial(start_fit, session, ("selectors", name)),
-            "Find the least that ends dithering",
-        )
-        yield form.remark(f"Used by {', '.join(users[:20])}." if users else "Nobody uses it yet.")
-        if session.project.preview.agent not in (None, *users):
-            yield form.action(
-                f"Use it for {session.project.preview.agent}", lambda: commands.use_selector(session, name)
-            )
+    def _cue(self, form: Form, path: JsonPath, cue: Cue) -> Iterator[Child]:
+        yield form.fields(cue, path, [key for key in cue.slots() if key != "source" or cue.damage is not None])
+        yield form.remark(cue.summary())
 
     def _context(self, form: Form, path: JsonPath, context: Context) -> Iterator[Child]:
         yield name_row(self.session, form, path, str(path[1]))
@@ -231,10 +203,3 @@ class InspectorPanel:
                 f"{counted(len(names), 'member')}: {', '.join(names[:40])}" if names else "It has no members yet."
             )
         yield form.remark("Generators and tests name contexts, never entities, so a query works on any level.")
-
-    def _query(self, form: Form, path: JsonPath, query: Query) -> Iterator[Child]:
-        yield name_row(self.session, form, path, str(path[1]))
-        yield form.fields(query, path, ["pick", "params"])
-        yield form.remark(
-            "Bind any number in a node to a parameter with its ƒ button. A game sets parameters for each run."
-        )

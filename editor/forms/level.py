@@ -18,7 +18,7 @@ from ...widgets.form import Form
 from ...widgets.menus import Entry
 from ...widgets.view import Child
 from ..files import imports
-from ..session import Session
+from ..state.session import Session
 from ..tools.linking import generate_waypoints
 from .owner import name_row
 
@@ -70,11 +70,11 @@ class LevelForms:
             clear = partial(session.change, "Clear waypoints", NAVIGATION, navigation.changed(nodes=(), links=()))
             yield form.labelled(
                 Hint("Waypoints", "The Waypoint tool places and links them by hand."),
-                form.switch("Generate…", False, lambda: session.menu(spacings), "Replace them all"),
+                form.switch("Generate…", False, lambda: session.dialogs.menu(spacings), "Replace them all"),
                 form.switch("Clear", False, clear),
             )
-        if session.evaluation is not None:
-            graph = session.evaluation.world.graph
+        if session.results.evaluation is not None:
+            graph = session.results.evaluation.world.graph
             cut = len(graph.geometry.level.navigation.fields().get("links", ())) - graph.edge_count
             words = f"{counted(graph.node_count, graph.nouns[0])} and {counted(graph.edge_count, graph.nouns[1])}."
             yield form.remark(
@@ -92,7 +92,7 @@ class LevelForms:
             "Change navgraph", NAVIGATION, node_edits.fresh(NAVIGATIONS.members[kind], session.project, (), old)
         )
         if lost := next((key for key in ("faces", "nodes") if old.fields().get(key)), None):
-            session.say(
+            session.dialogs.say(
                 f"A level has one navgraph, so the {lost} of its {old.title.lower()} are gone. Undo brings them back."
             )
 

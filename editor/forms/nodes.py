@@ -28,8 +28,8 @@ from ...widgets.controls import button, checkbox, combo
 from ...widgets.curve_editor import CurveEditor
 from ...widgets.form import Form
 from ...widgets.view import Child
-from ..session import Session
-from .tuning import limit_rows, sensitivity_row
+from ..state.session import Session
+from .weights import limit_rows, sensitivity_row
 
 SEVERITY_COLOURS = {Severity.ERROR: BAD, Severity.WARNING: WARNING, Severity.NOTE: DIM}
 
@@ -41,13 +41,13 @@ class NodeForms:
 
     def title(self, path: JsonPath) -> str:
         if is_test(path):
-            return self.session.selected.title
+            return self.session.selection.item.title
         fixed = {"pick": "Pick", "projection": "Projection", "mode": "Take the best", "candidates": "Candidates"}
         return fixed.get(str(path[-1])) or f"{value_at(self.session.project, row_of(path)).title} {int(path[3]) + 1}"
 
     def rows(self, form: Form, path: JsonPath) -> Iterator[Child]:
-        session, node = self.session, self.session.selected
-        problems = [one for one in session.problems if node_at(one.path) == path]
+        session, node = self.session, self.session.selection.item
+        problems = [one for one in session.results.problems if node_at(one.path) == path]
         if is_test(path):
             yield from self._test(form, path, node)
         elif path[-1] == "pick":
@@ -103,7 +103,7 @@ class NodeForms:
         yield form.fields(option, root, ["generator"])
 
     def _test(self, form: Form, path: JsonPath, test: PointTest) -> Iterator[Child]:
-        session, measured = self.session, self.session.measured(path)
+        session, measured = self.session, self.session.results.measured(path)
         if is_unwired(path):
             sink = sink_of(owner_of(path))
             yield form.action(

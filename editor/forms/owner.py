@@ -11,7 +11,6 @@ from ...model.declare.tree import find, replaced, updated, value_at
 from ...model.declare.words import fresh_name
 from ...model.picture.colours import WARNING
 from ...model.project import edits, groups, node_edits
-from ...model.project.edits import Edit
 from ...model.project.expectation_edits import follow_option_rename
 from ...model.project.fit_limit_edits import follow_test_rename
 from ...model.project.known_names import known_names
@@ -25,8 +24,8 @@ from ...widgets.controls import field
 from ...widgets.form import Form
 from ...widgets.menus import Entry
 from ...widgets.view import Child, Element
-from .. import editing
-from ..session import Session
+from ..commands import editing
+from ..state.session import Session
 
 # What can be set for a whole group at once.
 SHARED_KEYS = ("height", "blocks_movement", "blocks_sight", "cost", "facing", "eye_height", "tags")
@@ -38,7 +37,7 @@ class FormOwner:
 
     @property
     def _owner(self) -> JsonPath:
-        return owner_of(self.session.selection)
+        return owner_of(self.session.selection.path)
 
     @property
     def _params(self) -> dict[str, float]:
@@ -49,28 +48,28 @@ class FormOwner:
         holder = find(session.project, path[:-1])
         if isinstance(holder, Filter) and value is None and None in (holder.min, holder.max):
             path = path[:-1]  # its last bound takes the filter with it
-        if len(session.chosen) > 1 and path[:-1] == session.selection and path[-1] in SHARED_KEYS:
-            session.apply(
-                label, Edit(groups.with_field(session.project, session.chosen, str(path[-1]), value), session.selection)
-            )
+        if len(session.selection.paths) > 1 and path[:-1] == session.selection.path and path[-1] in SHARED_KEYS:
+            session.edit(label, groups.with_field(session.project, session.selection.paths, str(path[-1]), value))
             return
         project = replaced(session.project, path, value)
         if isinstance(holder, PointTest) and path[0] == "queries" and path[-1] == "id":
             project = follow_test_rename(project, str(path[1]), holder.id, str(value))
         elif isinstance(holder, Option) and path[-1] == "name":
             project = follow_option_rename(project, str(path[1]), holder.name, str(value))
-        session.apply(label, Edit(project, session.selection))
+        session.edit(label, project)
         # A test alone looks the same at any weight, so the total shows while one is dragged.
-        if session.stage.kind == "test" and ("weight" in path or (path[0] == "entities" and "attributes" in path)):
-            session.peek = RESULT
+        if session.heatmap.stage.kind == "test" and (
+            "weight" in path or (path[0] == "entities" and "attributes" in path)
+        ):
+            session.heatmap.peek_at(RESULT)
 
     def rename(self, path: JsonPath, name: str) -> None:
-        self.session.apply(
-            "Rename", Edit(edits.rename(self.session.project, path, name).project, self.session.selection)
-        )
+        self.session.edit("Rename", edits.rename(self.session.project, path, name).project)
         has_fighters = self.session.project.has_living_agents
         if path[-2:] == ("attributes", HEALTH) and name.strip() != HEALTH and has_fighters:
-            self.session.say(f"Strikes only lower an attribute called {HEALTH}, so they now wound nobody.", WARNING)
+            self.session.dialogs.say(
+                f"Strikes only lower an attribute called {HEALTH}, so they now wound nobody.", WARNING
+            )
 
     def names(self, kind: NameKind) -> Sequence[str]:
         return list(self._params) if kind == "param" else known_names(self.session.project, kind)
@@ -79,7 +78,7 @@ class FormOwner:
         return node_edits.fresh(kind, self.session.project, self._owner, old)
 
     def menu(self, entries: Sequence[Entry]) -> None:
-        self.session.menu(entries)
+        self.session.dialogs.menu(entries)
 
     def binding_entries(self, path: JsonPath, hint: Number) -> Sequence[Entry]:
         session, stored = self.session, value_at(self.session.project, path)
@@ -92,7 +91,7 @@ class FormOwner:
         def new_param() -> None:
             name = fresh_name(next(str(step) for step in reversed(path) if isinstance(step, str)), self._params)
             project = updated(session.project, (*self._owner, "params"), lambda old: old | {name: number})
-            session.apply("Bind number", Edit(replaced(project, path, {"param": name}), session.selection))
+            session.edit("Bind number", replaced(project, path, {"param": name}))
 
         def by_attribute(name: str) -> Entry:
             top = max([1.0, *(one.attributes.get(name, 0) for one in session.project.entities)])

@@ -1,15 +1,13 @@
 """The level with its heatmap, and the bar above it that chooses what is shown."""
 
 import math
-from collections.abc import Iterator
-from typing import cast
+from collections.abc import Callable, Iterable
 
 from ...model.debugger.pinning import verdict
 from ...model.declare.errors import quoted
 from ...model.declare.words import figure
 from ...model.picture import colours, scenario
 from ...model.picture.camera import Camera
-from ...model.picture.expectations import expectation_marks
 from ...model.picture.label_placer import LabelPlacer
 from ...model.picture.marks import TEXT, Block, Dot, Mark, label, line, text
 from ...model.query.trace import Trace
@@ -18,35 +16,36 @@ from ...widgets import cards, theme
 from ...widgets.cards import CardRow
 from ...widgets.controls import sketch
 from ...widgets.inputs import LEFT, RIGHT, Pointer
+from ...widgets.menus import Entry
 from ...widgets.view import Element
-from ..engine import Engine
-from ..session import Session
+from ..state.engine import Engine
+from ..state.session import Session
 from ..tools import drawing
 from ..tools.base import Tool
-from ..tools.expecting import ExpectTool
 from ..tools.hits import point_under
 from ..tools.linking import WaypointTool
 from ..tools.routing import RouteTool
 from ..tools.ruler import RulerTool
 from ..tools.selecting import PinTool, SelectTool
-from ..tuning import expectations
 from . import view_banner
 
 TOOLS = (
-    SelectTool, PinTool, drawing.EntityTool,
-    drawing.BoxTool, drawing.WallTool, drawing.RoundTool,
-    drawing.PolygonTool, drawing.HoleTool, drawing.AreaTool,
-    drawing.PlatformTool, drawing.RampTool, RouteTool,
-    WaypointTool, RulerTool, ExpectTool,
+    PinTool, drawing.EntityTool, drawing.BoxTool, drawing.WallTool, drawing.RoundTool,
+    drawing.PolygonTool, drawing.HoleTool, drawing.AreaTool, drawing.PlatformTool, drawing.RampTool,
+    RouteTool, WaypointTool, RulerTool,
 )  # fmt: skip
 
 
 class CanvasPanel:
     def __init__(self, session: Session, engine: Engine) -> None:
         self.session, self.engine = session, engine
+        # Features add to these three lists. Marks get the camera, and the placer that keeps labels apart.
+        self.tool_kinds: list[type[Tool]] = list(TOOLS)
+        self.marks: list[Callable[[Camera, LabelPlacer], Iterable[Mark]]] = []
+        self.point_entries: list[Callable[[int], Entry]] = []
         self._tools: dict[str, Tool] = {}
         self._document: object = None
-        self.highlight: int | None = None  # a point that another panel is pointing at
+        self._highlighted: int | None = None
         self._hover: Pointer | None = None
         self._last: XY = (0, 0)
 
@@ -55,21 +54,21 @@ class CanvasPanel:
         """New ones for each project, so that no measurement or half-drawn outline carries over."""
         if self._document is not self.session.document:
             self._document = self.session.document
-            self._tools = {kind.title.lower(): kind(self.session) for kind in TOOLS}
+            tools = [SelectTool(self.session, self.point_entries), *(kind(self.session) for kind in self.tool_kinds)]
+            self._tools = {tool.title.lower(): tool for tool in tools}
         return self._tools
 
     @property
     def tool(self) -> Tool:
-        return self.tools[self.session.tool]
+        return self.tools[self.session.view.tool]
 
     def use(self, tool: str) -> None:
         self.tool.cancel()
-        self.session.tool = tool
+        self.session.view.use_tool(tool)
 
-    def ask_for(self, kind: str) -> None:
-        """Let the designer draw an expectation of this kind."""
-        self.use("expect")
-        cast(ExpectTool, self.tool).ask_for(kind)
+    def highlight(self, point: int | None) -> None:
+        """Ring the point that another panel is pointing at."""
+        self._highlighted = point
 
     def finish(self) -> None:
         self.tool.finish()
@@ -79,12 +78,12 @@ class CanvasPanel:
         session = self.session
         if self.tool.cancel():
             return
-        if session.tool != "select":
-            session.tool = "select"
-        elif session.pin is not None:
-            session.pin = None
-        elif session.view is not None:
-            session.leave_view()
+        if session.view.tool != "select":
+            session.view.use_tool("select")
+        elif session.heatmap.pin is not None:
+            session.heatmap.pin_at(None)
+        elif session.shown.situation is not None:
+            session.leave_situation()
         else:
             session.clear_selection()
 
@@ -92,40 +91,41 @@ class CanvasPanel:
         session, last, self._last = self.session, self._last, event.at
         self._hover = event if event.kind == "hover" else None
         if event.kind == "wheel":
-            session.viewport.look(session.camera.zoomed(1.2**event.wheel, event.at))
+            session.viewport.look(session.viewport.camera.zoomed(1.2**event.wheel, event.at))
         elif event.button == LEFT and event.kind != "leave":
             getattr(self.tool, event.kind)(event)
         elif event.kind == "drag":
-            session.viewport.look(session.camera.panned((event.at[0] - last[0], event.at[1] - last[1])))
+            session.viewport.look(session.viewport.camera.panned((event.at[0] - last[0], event.at[1] - last[1])))
         elif event.kind == "release" and event.button == RIGHT and not event.dragged:
             self.tool.right_click(event)
 
     def pointed_spot(self) -> XY | None:
         """Where the pointer is in the level, if it is over the canvas."""
-        return self._hover and tuple(self.session.camera.to_level(self._hover.at).tolist())
+        return self._hover and tuple(self.session.viewport.camera.to_level(self._hover.at).tolist())
 
     def _hovered_point(self) -> int | None:
-        if self._hover is None or self.session.dialog or self.session.tool not in ("select", "why?"):
+        if self._hover is None or self.session.dialogs.current or self.session.view.tool not in ("select", "why?"):
             return None
         return point_under(self.session, self._hover.at)
 
     def hover_card(self, window: XY) -> list[Mark]:
-        point, trace = self._hovered_point(), self.session.trace
+        point, trace = self._hovered_point(), self.session.results.trace
         if point is None or trace is None or self._hover is None:
             return []
         return cards.card(_point_rows(trace, point), self._hover.screen, window)
 
     def element(self) -> Element:
         session, picture = self.session, self.engine.picture
-        size = session.camera
+        size = session.viewport.camera
         camera = picture.shot.camera if picture else size  # marks stay in step with the painted image
+        placer = LabelPlacer(picture.placer.taken if picture else ())
         return sketch(
             size.width,
             size.height,
             [Block((0, 0), (size.width, size.height), colours.VOID)],
             self.engine.texture.drawn(),
             picture.marks if picture else self._bare_level(),
-            list(self._expectations(camera)),
+            [mark for marks in self.marks for mark in marks(camera, placer)],
             self._cast(camera),
             list(self.tool.marks(camera)),
             self._ring(),
@@ -137,42 +137,31 @@ class CanvasPanel:
 
     def _bare_level(self) -> list[Mark]:
         """Outlines alone, until the kernels that paint the level are ready."""
-        level, camera = self.session.project.level, self.session.camera
+        level, camera = self.session.project.level, self.session.viewport.camera
         shapes = [*level.platforms, *level.obstacles][:300]
         return [line(camera.to_pixels(shape.polygon), colours.WALL, closed=True) for shape in shapes]
 
-    def _expectations(self, camera: Camera) -> Iterator[Mark]:
-        """The selected expectation, and with their list in front, the others that are about this very situation."""
-        session, picture = self.session, self.engine.picture
-        placer = LabelPlacer(picture.placer.taken if picture else ())
-        for index, expectation in enumerate(session.project.expectations):
-            chosen, listed = session.selection == ("expectations", index), session.tab == expectations.TAB
-            if chosen or (
-                listed
-                and expectation.subject == ("queries", session.query)
-                and expectations.is_on_show(session.shown, expectation)
-            ):
-                yield from expectation_marks(expectation, session.verdict_on(index), camera, placer, chosen)
-
     def _cast(self, camera: Camera) -> list[Mark]:
         """The entities, with their routes and what the agent has in mind."""
-        session, moment = self.session, self.session.moment
-        routes = session.simulating or session.tool == "route" or session.selection[:1] == ("entities",)
+        session, moment = self.session, self.session.results.moment
+        routes = session.shown.simulating or session.view.tool == "route" or session.selection.path[:1] == ("entities",)
         colour_of = colours.entity_colours(session.project.entities)
-        return list(scenario.cast_marks(session.scenario, moment, camera, routes, session.entities_on_show, colour_of))
+        return list(
+            scenario.cast_marks(session.shown.scenario, moment, camera, routes, session.results.entities, colour_of)
+        )
 
     def _ring(self) -> list[Mark]:
-        evaluation, point = self.session.evaluation, self._hovered_point()
-        point = self.highlight if point is None else point
+        evaluation, point = self.session.results.evaluation, self._hovered_point()
+        point = self._highlighted if point is None else point
         if evaluation is None or point is None or point >= len(evaluation.positions):
             return []
-        x, y = self.session.camera.to_pixels(evaluation.positions[point]).tolist()
+        x, y = self.session.viewport.camera.to_pixels(evaluation.positions[point]).tolist()
         return [Dot((x, y), 8, colours.CLEAR, colours.INK, 2)]
 
     def _notices(self) -> list[Mark]:
-        session, camera, marks = self.session, self.session.camera, []
-        top = 0 if session.view is None else view_banner.HEIGHT
-        if session.view is not None:
+        session, camera, marks = self.session, self.session.viewport.camera, []
+        top = 0 if session.shown.situation is None else view_banner.HEIGHT
+        if session.shown.situation is not None:
             corners = [(1, top), (camera.width - 1, top), (camera.width - 1, camera.height - 1), (1, camera.height - 1)]
             marks.append(line(corners, colours.WARNING, 2, closed=True))
         if self.engine.starting is not None:
@@ -192,22 +181,22 @@ class CanvasPanel:
             ]
         elif self.engine.is_slow:
             marks += label((camera.width - 12, top + 16), "Working…", colours.WARNING, align=1)
-        if session.message is not None:
-            marks += cards.banner(session.message.words, session.message.colour, camera.width, top + 10)
+        if session.dialogs.message is not None:
+            marks += cards.banner(session.dialogs.message.words, session.dialogs.message.colour, camera.width, top + 10)
         elif self.engine.starting is None and (advice := self._advice()):
             marks += cards.banner(advice, theme.HOVER, camera.width, top + 10)
         return marks
 
     def _advice(self) -> str:
         session = self.session
-        shown = session.evaluation and session.evaluation.shown
-        if session.tool != "select":
+        shown = session.results.evaluation and session.results.evaluation.shown
+        if session.view.tool != "select":
             return self.tool.hint
         if not session.project.entities:
             return "Draw obstacles with the tools on the left, then use Entity to place an agent and an enemy."
-        if session.shown.preview.agent is None:
+        if session.shown.project.preview.agent is None:
             return "Nobody is the agent yet. Right-click an entity and choose Make it self, or place one with Entity."
-        if shown is not None and shown.trace is None and session.workspace == "queries":
+        if shown is not None and shown.trace is None and session.view.workspace == "queries":
             return f"The option {quoted(shown.name)} {shown.status.value}: {shown.reason}"
         return ""
 

@@ -34,12 +34,15 @@ from ...widgets.inputs import shift_down
 from ...widgets.menus import Entry
 from ...widgets.node_graph import Node, NodeGraph
 from ...widgets.view import Element
-from .. import commands, editing
-from ..session import Session
+from ..commands import building, editing
+from ..state.session import Session
 
 HEAD, PLAIN, FILTER, SCORE, SINK = map(rgb, (0x2B5F8A, 0x44546E, 0x86503F, 0x2C6E5C, 0x66508F))
 
 _GROUPS = {name: place for place, name in enumerate(["Sight", "Place", "Walking", "Direction", "Identity"])}
+
+
+NODES_TIP = "Right-click to add a node. Drag a test, or wire its pins, to move it."
 
 
 class NodesPanel:
@@ -72,7 +75,13 @@ class NodesPanel:
 
     def row_in_view(self) -> JsonPath:
         """A node of the row that a new test goes to."""
-        return self.session.selection
+        return self.session.selection.path
+
+    def buttons(self, is_in_front: bool) -> list[tuple[str, Callable[[], object], str]]:
+        graph, add = self.graph, ("+ Add node", self.add_menu, "Add a node  (Shift+A)")
+        tip = "Show the nodes with their words, or small and all at once"
+        fold = ("Details" if graph.is_compact else "Overview", graph.toggle_compact, tip)
+        return [fold, add] if is_in_front and (graph.overflows or graph.is_compact) else [add]
 
     def paste_place(self) -> JsonPath:
         near = self.row_in_view()
@@ -82,7 +91,8 @@ class NodesPanel:
         self.graph.forget()
         words = [text(one, DIM, indent=20) for one in lines]
         ready = button(
-            "Start from a template…", lambda: self.session.menu(commands.from_templates(self.session, section)[1:])
+            "Start from a template…",
+            lambda: self.session.dialogs.menu(building.from_templates(self.session, section)[1:]),
         )
         return column(space(height=16), words, space(height=4), row(button(label, run), ready, indent=20))
 
@@ -111,19 +121,21 @@ class NodesPanel:
     def _marked(self, node: Node) -> Node:
         """The node with its selection, and with its error in place of its words."""
         errors = (
-            one.text for one in self.session.problems if one.severity is Severity.ERROR and node_at(one.path) == node.id
+            one.text
+            for one in self.session.results.problems
+            if one.severity is Severity.ERROR and node_at(one.path) == node.id
         )
-        node, error = replace(node, selected=node.id in self.session.chosen), next(errors, None)
+        node, error = replace(node, selected=node.id in self.session.selection.paths), next(errors, None)
         return node if error is None else replace(node, words=sentence(error), footer="needs fixing", footer_colour=BAD)
 
     def test_nodes(self, row: JsonPath, tests: Sequence[PointTest], ranked: Ranked | None, off: bool) -> Iterator[Node]:
         for place, test in enumerate(tests):
             at, footer, colour = (*row, "tests", place), "" if test.enabled else "muted", DIM
-            measured = self.session.measured(at)
+            measured = self.session.results.measured(at)
             if ranked and measured and (order := ranked.place_of(measured.index)) is not None:
                 count = int(ranked.left_after(order).sum())
                 footer, colour = f"{count:,} left", INK if count else WARNING
-            elif ranked and test.enabled and self.session.is_current:
+            elif ranked and test.enabled and self.session.results.is_current:
                 footer = "off for now" if test.when else "skipped"
             dimmed = off or not test.enabled or footer in ("off for now", "skipped")
             column, words = self.first_test_column(row) + place, test.describe()
@@ -133,7 +145,7 @@ class NodesPanel:
 
     def select(self, node: JsonPath | None) -> None:
         session = self.session
-        if node and shift_down() and is_test(node) and is_test(session.selection):
+        if node and shift_down() and is_test(node) and is_test(session.selection.path):
             session.toggle_in_group(node)
         else:
             session.select(node or self.owner)
@@ -156,11 +168,11 @@ class NodesPanel:
 
     def node_menu(self, node: JsonPath) -> None:
         session = self.session
-        if node not in session.chosen:
+        if node not in session.selection.paths:
             session.select(node)
         if is_permanent(node):
             if entries := self.fixture_entries(node):
-                session.menu(entries)
+                session.dialogs.menu(entries)
             return
         whole = "" if is_test(node) else f" the {self.row_noun}"
         mute = "Mute" if find(session.project, switch_of(node)) else "Unmute"
@@ -173,7 +185,7 @@ class NodesPanel:
             Entry("Unwire", partial(self.disconnect, node, node)) if is_test(node) and row_of(node) else None,
             Entry("Delete", partial(editing.delete, session)),
         ]
-        session.menu([entry for entry in entries if entry is not None])
+        session.dialogs.menu([entry for entry in entries if entry is not None])
 
     def add_menu(self, after: JsonPath | None = None) -> None:
         kinds = sorted(TESTS.members.values(), key=lambda kind: _GROUPS.get(kind.group, len(_GROUPS)))
@@ -181,7 +193,7 @@ class NodesPanel:
             Entry(one.title, partial(self._add_test, one, after), f"Tests: {one.group.lower()}", one.summary())
             for one in kinds
         ]
-        self.session.menu(self.entries(tests, after))
+        self.session.dialogs.menu(self.entries(tests, after))
 
     def add(self, title: str, edit: Edit) -> None:
         self.session.apply(f"Add {title.lower()}", edit)

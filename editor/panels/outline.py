@@ -1,6 +1,7 @@
 """The left pane: the tools, and a list of everything in the project."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ...model.declare.errors import JsonPath
@@ -13,9 +14,10 @@ from ...model.project import groups
 from ...widgets import theme
 from ...widgets.controls import button, field, item, note, pane, row, rule, text, toggle
 from ...widgets.inputs import command_down, shift_down
+from ...widgets.menus import Entry
 from ...widgets.view import Child, Element
-from .. import commands
-from ..session import Session
+from ..commands import building
+from ..state.session import Session
 from .canvas import CanvasPanel
 
 MOST_ROWS = 60
@@ -29,22 +31,33 @@ class Line(NamedTuple):
     remark: str = ""
 
 
-def _owner_line(section: str, name: str, on_show: str | None) -> Line:
-    return Line((section, name), name, *((ACCENT, "▶") if name == on_show else (theme.MUTED, "▷")))
-
-
 class OutlinePanel:
     def __init__(self, session: Session, canvas: CanvasPanel) -> None:
         self.session, self.canvas = session, canvas
         self._closed: set[str] = set()
         self._kept: dict[str, tuple[object, Child]] = {}
+        self._named: dict[str, Callable[[], Sequence[Entry]]] = {}
+
+    def add_section(self, section: str, ways_to_add: Callable[[], Sequence[Entry]]) -> None:
+        """List a named section of the project, above the entities."""
+        self._named[section] = ways_to_add
+
+    def _named_section(self, section: str, width: float) -> Child:
+        session, on_show = self.session, self.session.shown.name_in(section)
+        lines = [
+            Line((section, name), name, *((ACCENT, "▶") if name == on_show else (theme.MUTED, "▷")))
+            for name in getattr(session.project, section)
+        ]
+        return self._section(
+            section.title(), lines, len(lines), width, lambda: session.dialogs.menu(self._named[section]())
+        )
 
     def tools(self, width: float) -> list[Element]:
         size = int((width - 2 * 4) / 3)
         buttons = [
             toggle(
                 tool.title,
-                name == self.session.tool,
+                name == self.session.view.tool,
                 lambda name=name: self.canvas.use(name),
                 width=size,
                 height=24,
@@ -58,26 +71,30 @@ class OutlinePanel:
         return [row(line, horizontal_spacing=4) for line in [*lines, self._snapping(size)]]
 
     def _snapping(self, size: int) -> list[Element]:
-        session, settings, small = self.session, self.session.settings, {"width": size, "font": theme.small()}
+        session, settings, small = (
+            self.session,
+            self.session.preferences.settings,
+            {"width": size, "font": theme.small()},
+        )
         return [
             toggle(
                 "Snap",
                 settings.snap,
-                lambda: session.prefer(settings.changed(snap=not settings.snap)),
+                partial(session.preferences.toggle, "snap"),
                 tip="Snap  (S)\nHold Ctrl while dragging to do the opposite.",
                 **small,
             ),
             field(
                 amount(settings.snap_step, "m"),
-                lambda typed: session.prefer(session.settings.changed(snap_step=parse_number(typed, "m"), snap=True)),
+                lambda typed: session.preferences.change(snap_step=parse_number(typed, "m"), snap=True),
                 tip="The step that things snap to",
                 name="snap step",
                 **small,
             ),
             toggle(
                 "Lock",
-                session.level_locked,
-                lambda: setattr(session, "level_locked", not session.level_locked),
+                session.view.level_locked,
+                session.view.toggle_lock,
                 tip="Lock the level  (Ctrl+L)\nThe canvas then picks only entities and points.",
                 **small,
             ),
@@ -85,40 +102,19 @@ class OutlinePanel:
 
     def elements(self, width: float) -> list[Child]:
         session, project = self.session, self.session.project
-        preview = session.shown.preview
-        roles = {preview.target: "target", preview.agent: "self"} | dict.fromkeys(session.left_out(), "absent")
-        queries = [_owner_line("queries", name, session.query) for name in project.queries]
+        preview = session.shown.project.preview
+        roles = {preview.target: "target", preview.agent: "self"} | dict.fromkeys(session.shown.left_out(), "absent")
+
         entities = [
             Line(("entities", index), one.id, distinct(index), "◉", roles.get(one.id, ""))
             for index, one in enumerate(project.entities[: MOST_ROWS + 1])
         ]
-        selectors = [_owner_line("selectors", name, session.selector) for name in project.selectors]
-        controllers = [_owner_line("controllers", name, session.controller) for name in project.controllers]
+
         contexts = [Line(("contexts", name), name, DIM, "◆") for name in project.contexts]
         sections = [
-            self._section(
-                "Queries",
-                queries,
-                len(queries),
-                width,
-                lambda: session.menu(commands.from_templates(session, "queries")),
-            ),
-            self._section(
-                "Selectors",
-                selectors,
-                len(selectors),
-                width,
-                lambda: session.menu(commands.from_templates(session, "selectors")),
-            ),
-            self._section(
-                "Controllers",
-                controllers,
-                len(controllers),
-                width,
-                lambda: session.menu(commands.new_controllers(session)),
-            ),
+            *(self._named_section(section, width) for section in self._named),
             self._section("Entities", entities, len(project.entities), width, lambda: self.canvas.use("entity")),
-            self._section("Contexts", contexts, len(contexts), width, lambda: commands.new_context(session)),
+            self._section("Contexts", contexts, len(contexts), width, lambda: building.new_context(session)),
         ]
         for kind in reversed(SHAPE_LISTS):
             shapes = getattr(project.level, kind)
@@ -128,7 +124,7 @@ class OutlinePanel:
             sections += [self._section(kind.title(), lines, len(shapes), width)] if shapes else []
         level = item(
             "Level and preview",
-            not session.selection,
+            not session.selection.path,
             session.clear_selection,
             tip="Bounds, navgraph, self, target and seed",
         )
@@ -138,7 +134,7 @@ class OutlinePanel:
         self, title: str, lines: Sequence[Line], count: int, width: float, add: Callable[[], object] | None = None
     ) -> Child:
         """A long list is costly to build and seldom changes, so the last one is kept."""
-        marked = [line.path for line in lines if line.path in self.session.chosen[-MOST_ROWS:]]
+        marked = [line.path for line in lines if line.path in self.session.selection.paths[-MOST_ROWS:]]
         key = (lines, count, width, title in self._closed, marked, theme.bold())
         if title not in self._kept or self._kept[title][0] != key:
             self._kept[title] = key, self._built(title, lines, count, width, add)
@@ -177,7 +173,7 @@ class OutlinePanel:
 
     def _choose(self, path: JsonPath) -> None:
         session = self.session
-        if (shift_down() or command_down()) and groups.is_placed(path) and groups.is_placed(session.selection):
+        if (shift_down() or command_down()) and groups.is_placed(path) and groups.is_placed(session.selection.path):
             session.toggle_in_group(path)
         else:
             session.reveal(path)
@@ -188,7 +184,7 @@ class OutlinePanel:
         )
         select = item(
             words,
-            line.path in self.session.chosen,
+            line.path in self.session.selection.paths,
             lambda: self._choose(line.path),
             name=f"outline/{line.path[-2]}/{line.name}",
         )

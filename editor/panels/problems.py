@@ -11,11 +11,11 @@ from ...widgets import theme
 from ...widgets.controls import item, pane, row, text
 from ...widgets.view import Child
 from ..forms.nodes import SEVERITY_COLOURS
-from ..session import Session
+from ..state.session import Session
 
 
 def problem_list(session: Session, size: XY) -> Child:
-    if not session.problems:
+    if not session.results.problems:
         return text("No problems.", GOOD)
     rows = [
         row(
@@ -29,7 +29,7 @@ def problem_list(session: Session, size: XY) -> Child:
             ),
             xoffset=70,
         )
-        for number, problem in enumerate(session.problems[:200])
+        for number, problem in enumerate(session.results.problems[:200])
     ]
     return pane(rows, theme=theme.variant(WindowPadding=(0, 0), FramePadding=(0, 0)))
 

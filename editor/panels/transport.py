@@ -1,6 +1,5 @@
 """The right end of the menu bar: the workspaces, and the simulation's controls."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import dearpygui.dearpygui as dpg
@@ -10,23 +9,23 @@ from ...model.picture.marks import TEXT, text_width
 from ...widgets import theme
 from ...widgets.controls import button, combo, space, text, toggle
 from ...widgets.view import Child, element
-from .. import commands
-from ..playback import last_tick
-from ..session import Session
-from .workspace import Workspace
+from ..state.playback import last_tick
+from ..state.session import Session
+from .workspace import Workbench
 
 SPEEDS = {speed: f"{speed:g}×" for speed in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0)}
 MENUS_WIDTH, CONTROLS_WIDTH = 262, 330
 
 
-def top_controls(session: Session, workspaces: Sequence[Workspace], width: float) -> list[Child]:
+def top_controls(bench: Workbench, width: float) -> list[Child]:
+    session, workspaces = bench.session, bench.workspaces.values()
     tabs = [
         button(
             one.title,
             partial(session.show_workspace, one.title.lower()),
             tip=one.tip,
             name=f"workspace/{one.title}",
-            theme=theme.chosen() if one.title.lower() == session.workspace else theme.quiet(INK),
+            theme=theme.chosen() if one.title.lower() == session.view.workspace else theme.quiet(INK),
         )
         for one in workspaces
     ]
@@ -44,7 +43,7 @@ def _transport(session: Session, spare: int) -> list[Child]:
         format="",
         no_input=True,
         width=spare,
-        on=partial(playback.seek, project),
+        on=playback.seek,
         theme=theme.variant(FrameBg=theme.RAISED, FrameBgHovered=theme.HOVER, FrameBgActive=theme.HOVER),
         tip="Scrub to any moment",
         name="scrub",
@@ -56,22 +55,18 @@ def _transport(session: Session, spare: int) -> list[Child]:
             tip="Back to the start  (Shift+Left)",
             name="rewind",
         ),
-        button("‹", lambda: playback.step(project, -1), width=22, tip="One tick back  (Left)", name="step back"),
+        button("‹", lambda: playback.step(-1), width=22, tip="One tick back  (Left)", name="step back"),
         toggle(
             "Pause" if playback.playing else "Play",
             playback.playing,
-            lambda: commands.toggle_play(session),
+            playback.toggle,
             width=52,
             tip="Play or pause the simulation  (Space)",
             name="play",
         ),
-        button("›", lambda: playback.step(project, 1), width=22, tip="One tick on  (Right)", name="step"),
-        combo(
-            SPEEDS, playback.speed, lambda speed: setattr(playback, "speed", speed), width=68, tip="Speed", name="speed"
-        ),
-        toggle(
-            "Loop", playback.loop, lambda: setattr(playback, "loop", not playback.loop), tip="Start again at the end"
-        ),
+        button("›", lambda: playback.step(1), width=22, tip="One tick on  (Right)", name="step"),
+        combo(SPEEDS, playback.speed, playback.set_speed, width=68, tip="Speed", name="speed"),
+        toggle("Loop", playback.loop, playback.toggle_loop, tip="Start again at the end"),
         scrubber,
-        text(f"{int(session.time // 60):02}:{session.time % 60:05.2f}", name="clock"),
+        text(f"{int(session.playback.time // 60):02}:{session.playback.time % 60:05.2f}", name="clock"),
     ]

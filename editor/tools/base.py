@@ -8,7 +8,7 @@ from ...model.picture.camera import Camera
 from ...model.picture.marks import Mark
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
-from ..session import Session
+from ..state.session import Session
 
 
 class Tool:
@@ -23,13 +23,13 @@ class Tool:
 
     def spot(self, event: Pointer) -> XY:
         """Where the pointer is in the level, snapped or else to a tidy number of decimals for the zoom."""
-        return self.tidied(self.session.camera.to_level(event.at), event)
+        return self.tidied(self.session.viewport.camera.to_level(event.at), event)
 
     def snaps(self, event: Pointer) -> bool:
-        return self.session.settings.snap != event.command
+        return self.session.preferences.settings.snap != event.command
 
     def tidied(self, xy: Floats, event: Pointer) -> XY:
-        step, span = self.session.settings.snap_step, min(300 / self.session.camera.scale, 60)
+        step, span = self.session.preferences.settings.snap_step, min(300 / self.session.viewport.camera.scale, 60)
         x, y = (round(round(one / step) * step, 9) if self.snaps(event) else rounded(one, span) for one in xy.tolist())
         return x, y
 
@@ -43,7 +43,7 @@ class Tool:
 
     def right_click(self, event: Pointer) -> None:
         if not self.cancel():
-            self.session.tool = "select"
+            self.session.view.use_tool("select")
 
     def finish(self) -> None:
         """Enter was pressed."""

@@ -17,17 +17,17 @@ from ...model.project.edits import Edit
 from ...model.query.guides import bearing
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
-from ..session import Session
+from ..state.session import Session
 from .base import Tool
 
 WALL_THICKNESS, RAMP_WIDTH, PLATFORM_HEIGHT = 0.3, 3.0, 2.0
 
 
 class Drawing(Tool):
-    """One drag gives a shape from its two ends. If `takes_corners`, clicks give one from its corners instead."""
+    """One drag gives a shape from its two ends. If `accepts_corners`, clicks give one from its corners instead."""
 
-    takes_corners = False
-    takes_drag = True
+    accepts_corners = False
+    accepts_drag = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -57,7 +57,9 @@ class Drawing(Tool):
 
     def press(self, event: Pointer) -> None:
         self.cursor = spot = self.spot(event)
-        closing = len(self.corners) > 2 and math.dist(self.session.camera.to_pixels(self.corners[0]), event.at) < 9
+        closing = (
+            len(self.corners) > 2 and math.dist(self.session.viewport.camera.to_pixels(self.corners[0]), event.at) < 9
+        )
         if closing:
             self.corners.append(self.corners[0])
         if closing or (event.double and len(self.corners) > 1):
@@ -66,15 +68,15 @@ class Drawing(Tool):
             self.corners.append(spot)
 
     def drag(self, event: Pointer) -> None:
-        self.cursor, self.dragging = self.spot(event), self.takes_drag and len(self.corners) == 1
+        self.cursor, self.dragging = self.spot(event), self.accepts_drag and len(self.corners) == 1
 
     def release(self, event: Pointer) -> None:
         if self.dragging and self.corners[0] != self.spot(event):
             self.cursor = end = self.spot(event)
             self._add(self.dragged_rings(self.corners[0], end))
-        elif self.corners and not self.takes_corners:
+        elif self.corners and not self.accepts_corners:
             self.cancel()
-            self.session.say(self.hint)
+            self.session.dialogs.say(self.hint)
         self.dragging = False
 
     def finish(self) -> None:
@@ -85,7 +87,7 @@ class Drawing(Tool):
         try:
             rings = [ring[:-1] if (ring[0] == ring[-1]).all() else ring for ring in rings]
             self.use(rings)
-            self.session.tool = "select"
+            self.session.view.use_tool("select")
         finally:
             self.cancel()
 
@@ -119,12 +121,12 @@ class BoxTool(Drawing):
 
 class PolygonTool(Drawing):
     title, key, hint = "Polygon", "P", "Click each corner. Double-click, or click the first corner, to finish."
-    takes_corners, takes_drag = True, False
+    accepts_corners, accepts_drag = True, False
 
 
 class WallTool(Lengthwise):
     title, key, hint = "Wall", "W", "Drag a straight wall, or click each bend and double-click to finish."
-    takes_corners = True
+    accepts_corners = True
 
     def dragged_rings(self, start: XY, end: XY) -> list[Floats]:
         return self.clicked_rings([start, end])
@@ -144,7 +146,7 @@ class RoundTool(Lengthwise):
 
 class HoleTool(Drawing):
     title, key, hint = "Hole", "H", f"Cut a room out of an obstacle. {OUTLINE}"
-    takes_corners = True
+    accepts_corners = True
 
     def make(self, rings: list[Floats]) -> Edit:
         return edits.add_hole(self.session.project, rings[0])
@@ -152,7 +154,7 @@ class HoleTool(Drawing):
 
 class PlatformTool(Drawing):
     title, key, hint = "Platform", "L", f"Raised ground. {OUTLINE}"
-    takes_corners = True
+    accepts_corners = True
 
     def make(self, rings: list[Floats]) -> Edit:
         return edits.add_shape(self.session.project, "platforms", "platform", rings, elevation=PLATFORM_HEIGHT)
@@ -163,7 +165,7 @@ class RampTool(Lengthwise):
 
     def _ends(self, start: XY, end: XY) -> Floats:
         """The two ends with their heights. An end that lies on a platform is pulled back to its edge."""
-        evaluation, along = self.session.evaluation, np.linspace(start, end, 400)
+        evaluation, along = self.session.results.evaluation, np.linspace(start, end, 400)
         ground = evaluation.world.ground(along) if evaluation else np.zeros(len(along))
         if ground[0] == ground[-1]:
             return np.array([(*start, ground[0]), (*end, ground[0] + PLATFORM_HEIGHT)])
@@ -182,7 +184,7 @@ class RampTool(Lengthwise):
 
 class AreaTool(Drawing):
     title, key, hint = "Area", "A", f"A tagged zone, or slow ground. {OUTLINE}"
-    takes_corners = True
+    accepts_corners = True
 
     def make(self, rings: list[Floats]) -> Edit:
         return edits.add_shape(self.session.project, "areas", "area", rings, tags=["zone"])
@@ -199,10 +201,11 @@ class EntityTool(Tool):
     def drag(self, event: Pointer) -> None:
         if self._start is not None:
             facing = round(bearing(np.subtract(self.spot(event), self._start)))
-            self.session.change("Place entity", (*self.session.selection, "facing"), facing)
+            self.session.change("Place entity", (*self.session.selection.path, "facing"), facing)
 
     def release(self, event: Pointer) -> None:
-        self._start, self.session.tool = None, "select"
+        self._start = None
+        self.session.view.use_tool("select")
 
     def cancel(self) -> bool:
         was_placing, self._start = self._start is not None, None

@@ -21,7 +21,7 @@ from ...model.project.project import Project
 from ...model.query.dynamic import FromParam
 from ...model.query.guides import Handle, bearing
 from ...model.world.units import XY
-from ..session import Session
+from ..state.session import Session
 
 MOST_CORNERS = 80
 TURN_STEP = 15
@@ -40,11 +40,11 @@ class Grip:
 
 
 def grips(session: Session, camera: Camera, pointer: XY) -> list[Grip]:
-    chosen, project, path = session.selected, session.project, session.selection
+    chosen, project, path = session.selection.item, session.project, session.selection.path
     found = list(_value_grips(session, camera))
     if isinstance(chosen, PlacedEntity):
         found += [_facing_grip(project, path, chosen, camera)] if session.playback.at_start else []
-        found += _route_grips(project, path, chosen, camera) if chosen.id not in session.playback.takes else []
+        found += _route_grips(project, path, chosen, camera) if chosen.id not in session.playback.routes else []
     elif isinstance(chosen, Shape):
         found += _shape_grips(project, path, chosen, camera, pointer)
     return found
@@ -130,7 +130,7 @@ def _corner_grips(
 
 def _value_grips(session: Session, camera: Camera) -> Iterator[Grip]:
     """The handles that the focused node declares. One on a parameter moves that parameter's default."""
-    project, focus, evaluation = session.project, session.focus, session.evaluation
+    project, focus, evaluation = session.project, session.heatmap.node, session.results.evaluation
     node = find(project, focus) if focus else None
     if node is None or evaluation is None or evaluation.request.node != focus[4:]:
         return

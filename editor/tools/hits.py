@@ -15,15 +15,15 @@ from ...model.level.navgraphs import Link
 from ...model.picture.entities import ENTITY_RADIUS
 from ...model.picture.layers import mark_size
 from ...model.world.units import XY
-from ..session import Session
+from ..state.session import Session
 from .linking import waypoint_at
 
 REACH_PIXELS = 7
 
 
 def point_under(session: Session, pixel: XY) -> int | None:
-    evaluation, camera = session.evaluation, session.camera
-    if evaluation is None or evaluation.trace is None or session.map is not None:
+    evaluation, camera = session.results.evaluation, session.viewport.camera
+    if evaluation is None or evaluation.trace is None or session.heatmap.map is not None:
         return None
     reach = max(mark_size(evaluation.trace, evaluation.world.level) * 0.75, REACH_PIXELS / camera.scale)
     point = point_near(evaluation.trace, evaluation.positions, tuple(camera.to_level(pixel)), reach)
@@ -33,25 +33,25 @@ def point_under(session: Session, pixel: XY) -> int | None:
 
 
 def entity_at(session: Session, pixel: XY) -> JsonPath:
-    entities = session.entities_on_show[::-1]
-    away = lengths(session.camera.to_pixels(rows([entity.position for entity in entities], 2)) - pixel)
+    entities = session.results.entities[::-1]
+    away = lengths(session.viewport.camera.to_pixels(rows([entity.position for entity in entities], 2)) - pixel)
     if not len(away) or away.min() > ENTITY_RADIUS + 4:
         return ()
     return ("entities", session.project.entity_index(entities[int(away.argmin())].id))
 
 
 def pin_point(session: Session, point: int | None) -> None:
-    evaluation = session.evaluation
-    session.pin = None if point is None or evaluation is None else tuple(evaluation.positions[point].tolist())
+    evaluation = session.results.evaluation
+    session.heatmap.pin_at(None if point is None or evaluation is None else tuple(evaluation.positions[point].tolist()))
 
 
 def things_at(session: Session, pixel: XY) -> Iterator[JsonPath]:
     """From the top down: an entity, a waypoint, obstacles, areas and platforms."""
     if entity := entity_at(session, pixel):
         yield entity
-    if session.level_locked:
+    if session.view.level_locked:
         return
-    spot, reach = session.camera.to_level(pixel), 4 / session.camera.scale
+    spot, reach = session.viewport.camera.to_level(pixel), 4 / session.viewport.camera.scale
     if waypoint := waypoint_at(session, pixel):
         yield waypoint
     for kind in reversed(SHAPE_LISTS):
@@ -62,12 +62,16 @@ def things_at(session: Session, pixel: XY) -> Iterator[JsonPath]:
 
 def thing_at(session: Session, pixel: XY) -> JsonPath:
     """The topmost. A point comes before a link under it, or the inside of an area or platform that is not selected."""
-    spot = shapely.Point(session.camera.to_level(pixel))
+    spot = shapely.Point(session.viewport.camera.to_level(pixel))
     for path in things_at(session, pixel):
         thing = value_at(session.project, path)
         is_ground = isinstance(thing, Area | Platform) and not shapely.dwithin(
-            thing.outline().boundary, spot, 4 / session.camera.scale
+            thing.outline().boundary, spot, 4 / session.viewport.camera.scale
         )
-        if path in session.chosen or not (is_ground or isinstance(thing, Link)) or point_under(session, pixel) is None:
+        if (
+            path in session.selection.paths
+            or not (is_ground or isinstance(thing, Link))
+            or point_under(session, pixel) is None
+        ):
             return path
     return ()

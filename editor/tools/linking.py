@@ -16,18 +16,17 @@ from ...model.project import node_edits, waypoint_edits
 from ...model.project.edits import Edit
 from ...model.project.waypoint_edits import LINKS, NAVIGATION, NODES
 from ...model.world.units import XY
-from ...widgets.dialogs import Question
 from ...widgets.inputs import Pointer
-from ..session import Session
-from ..tasks import Task
+from ..commands.tasks import Task
+from ..state.session import Session
 from .base import Tool
 
 
 def waypoint_at(session: Session, pixel: XY, with_links: bool = True) -> JsonPath:
     placed = session.project.level.navigation
-    if not isinstance(placed, WaypointNavigation) or not placed.nodes or "navgraph" not in session.overlays:
+    if not isinstance(placed, WaypointNavigation) or not placed.nodes or "navgraph" not in session.view.overlays:
         return ()
-    spots = session.camera.to_pixels(waypoint_positions(placed))
+    spots = session.viewport.camera.to_pixels(waypoint_positions(placed))
     if (away := lengths(spots - pixel)).min() <= 7:
         return (*NODES, int(away.argmin()))
     ends = spots[link_ends(placed)]
@@ -53,7 +52,7 @@ def generate_waypoints(session: Session, spacing: float | None) -> None:
         return sowing.placed_waypoints(level, spacing or sowing.usual_spacing(level))
 
     use = partial(session.change, "Generate waypoints", NAVIGATION)
-    session.dialog = Task(session, "Generating waypoints…", "No waypoints were generated", work, use)
+    session.dialogs.open(Task(session, "Generating waypoints…", "No waypoints were generated", work, use))
 
 
 class WaypointTool(Tool):
@@ -70,7 +69,8 @@ class WaypointTool(Tool):
 
     def press(self, event: Pointer) -> None:
         session, project, self._cursor = self.session, self.session.project, event.at
-        session.overlays |= {"navgraph"}
+        if "navgraph" not in session.view.overlays:
+            session.view.toggle_overlay("navgraph")
         if not isinstance(project.level.navigation, WaypointNavigation):
             self._offer_waypoints()
             return
@@ -93,7 +93,7 @@ class WaypointTool(Tool):
             ("Cancel", lambda: None),
         ]
         words = f"A level has one navgraph, so waypoints take the place of its {old.title.lower()} for every query."
-        session.dialog = Question("Switch to waypoints?", words, answers, session.close_dialog)
+        session.dialogs.ask("Switch to waypoints?", words, answers)
 
     def release(self, event: Pointer) -> None:
         session, first, self._from = self.session, self._from, ()
@@ -114,7 +114,7 @@ class WaypointTool(Tool):
 
     def marks(self, camera: Camera) -> Iterator[Mark]:
         session = self.session
-        for path in {session.selection, waypoint_at(session, self._cursor, with_links=False)}:
+        for path in {session.selection.path, waypoint_at(session, self._cursor, with_links=False)}:
             yield from waypoint_marks(session, path, camera)
         if self._from:
             yield line(

@@ -21,14 +21,14 @@ from .hits import entity_at
 class RouteTool(Drawing):
     title, key = "Route", "T"
     hint = "Click an entity, unless one is selected, then each spot that it walks to. Double-click to finish."
-    takes_corners, takes_drag = True, False
+    accepts_corners, accepts_drag = True, False
 
     def press(self, event: Pointer) -> None:
         session = self.session
         if not self.corners and (path := entity_at(session, event.at)):
             session.select(path)
             session.playback.rewind()
-        elif not isinstance(session.selected, PlacedEntity):
+        elif not isinstance(session.selection.item, PlacedEntity):
             raise InputError("first click the entity that is to walk")
         elif event.double and self.corners:
             self.finish()
@@ -39,12 +39,12 @@ class RouteTool(Drawing):
         return [np.array([*corners, corners[0]])]
 
     def make(self, rings: list[Floats]) -> Edit:
-        session, old = self.session, self.session.selected.route
+        session, old = self.session, self.session.selection.item.route
         speed = Route.slots()["speed"].default * session.project.level.navigation.scale()
         route = {"points": rings[0].tolist()} | ({"speed": old.speed, "loop": old.loop} if old else {"speed": speed})
-        return Edit(replaced(session.project, (*session.selection, "route"), route), session.selection)
+        return Edit(replaced(session.project, (*session.selection.path, "route"), route), session.selection.path)
 
     def marks(self, camera: Camera) -> Iterator[Mark]:
-        if isinstance(chosen := self.session.selected, PlacedEntity) and self.cursor is not None:
+        if isinstance(chosen := self.session.selection.item, PlacedEntity) and self.cursor is not None:
             yield line(camera.to_pixels([chosen.position, (self.corners or [self.cursor])[0]]), ACCENT, 2)
         yield from super().marks(camera)

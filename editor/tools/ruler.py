@@ -29,7 +29,7 @@ class RulerTool(Tool):
         self._ends = self._ends and (self._ends[0], self.spot(event))
 
     def release(self, event: Pointer) -> None:
-        if self._ends is not None and (evaluation := self.session.evaluation) is not None:
+        if self._ends is not None and (evaluation := self.session.results.evaluation) is not None:
             start, end = np.array(self._ends[0]), np.array(self._ends[1:])
             self._walk = (
                 evaluation.world.path_lengths(start, end).item(),

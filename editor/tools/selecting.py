@@ -1,7 +1,7 @@
 """The tools that choose: selecting and moving things, and pinning points."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ...model.declare.errors import JsonPath
@@ -13,16 +13,14 @@ from ...model.picture.colours import ACCENT, CLEAR, INK, VOID, WARNING, faded
 from ...model.picture.entities import ENTITY_RADIUS
 from ...model.picture.marks import Block, Dot, Mark, Patch, label, line
 from ...model.project import groups
-from ...model.project.edits import Edit
 from ...model.project.entities import PlacedEntity
 from ...model.project.project import Project
 from ...model.world.entities import Context, entities_in
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from ...widgets.menus import Entry
-from .. import commands, editing
-from ..session import Session
-from ..tuning import expectations
+from ..commands import building, editing
+from ..state.session import Session
 from .base import Tool
 from .handles import Grip, grips
 from .hits import REACH_PIXELS, pin_point, point_under, thing_at, things_at
@@ -44,8 +42,9 @@ class SelectTool(Tool):
     title, key = "Select", "V"
     hint = "Drag things to move them, or the floor to select several. Click a point to ask why. Right-drag pans."
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, point_entries: Sequence[Callable[[int], Entry]]) -> None:
         super().__init__(session)
+        self._point_entries = point_entries
         self._pointer: XY = (0, 0)
         self._gesture: tuple[str, Callable[[Pointer], Project]] | None = None
         self._box_from: XY | None = None  # in the level
@@ -53,14 +52,16 @@ class SelectTool(Tool):
         self._leading = False  # an entity is being dragged through a simulation, which edits nothing
 
     def _grips(self, camera: Camera, pixel: XY) -> list[Grip]:
-        return grips(self.session, camera, pixel) if len(self.session.chosen) < 2 else []
+        return grips(self.session, camera, pixel) if len(self.session.selection.paths) < 2 else []
 
     def _grip_at(self, pixel: XY) -> Grip | None:
-        nearest = min(self._grips(self.session.camera, pixel), key=lambda one: math.dist(one.at, pixel), default=None)
+        nearest = min(
+            self._grips(self.session.viewport.camera, pixel), key=lambda one: math.dist(one.at, pixel), default=None
+        )
         return nearest if nearest and math.dist(nearest.at, pixel) <= REACH_PIXELS else None
 
     def _group(self) -> list[JsonPath]:
-        return [path for path in self.session.chosen if groups.is_placed(path)]
+        return [path for path in self.session.selection.paths if groups.is_placed(path)]
 
     def hover(self, event: Pointer) -> None:
         self._pointer = event.at
@@ -70,36 +71,40 @@ class SelectTool(Tool):
         if (grip := self._grip_at(event.at)) is not None:
             self._gesture = grip.label, lambda now: grip.move(self.spot(now), now.shift)
         elif not (path := thing_at(session, event.at)):
-            self._box_from = tuple(session.camera.to_level(event.at).tolist())
+            self._box_from = tuple(session.viewport.camera.to_level(event.at).tolist())
             self._on_click = partial(self._click_floor, event)
         elif not groups.is_placed(path):
             session.select(path)
-        elif path[0] == "entities" and session.shown.entities != session.project.entities:
-            session.say("This is a view. To move entities, press Adopt or Back first.", WARNING)
+        elif path[0] == "entities" and session.shown.project.entities != session.project.entities:
+            session.dialogs.say("This is a view. To move entities, press Adopt or Back first.", WARNING)
         else:
             others = [one for one in self._group() if one != path]
-            if path in session.chosen:
+            if path in session.selection.paths:
                 self._on_click = partial(session.select_group, others if event.shift else [path])
-            session.select_group([*others, path] if event.shift or path in session.chosen else [path])
+            session.select_group([*others, path] if event.shift or path in session.selection.paths else [path])
             self._leading = path[0] == "entities" and not session.playback.at_start
             self._gesture = None if self._leading else ("Move", self._mover(event))
 
     def _click_floor(self, event: Pointer) -> None:
         session = self.session
-        if session.map is not None:
-            session.map.click(tuple(session.camera.to_level(event.at).tolist()))
+        if session.heatmap.map is not None:
+            session.heatmap.map.click(tuple(session.viewport.camera.to_level(event.at).tolist()))
         pin_point(session, point_under(session, event.at))
-        if session.selection[:1] in (("level",), ("entities",)) and session.pin is None and not event.shift:
-            session.selection = session.focus
+        if (
+            session.selection.path[:1] in (("level",), ("entities",))
+            and session.heatmap.pin is None
+            and not event.shift
+        ):
+            session.selection.set(session.heatmap.node)
 
     def _mover(self, start: Pointer) -> Callable[[Pointer], Project]:
         """It is the first corner of the thing in the hand that snaps."""
         session = self.session
-        project, paths, anchor = session.project, session.chosen, groups.spots_of(session.selected)[0]
-        origin = session.camera.to_level(start.at)
+        project, paths, anchor = session.project, session.selection.paths, groups.spots_of(session.selection.item)[0]
+        origin = session.viewport.camera.to_level(start.at)
 
         def move(event: Pointer) -> Project:
-            away, base = session.camera.to_level(event.at) - origin, anchor * self.snaps(event)
+            away, base = session.viewport.camera.to_level(event.at) - origin, anchor * self.snaps(event)
             x, y = (self.tidied(base + away, event) - base).tolist()
             along_axis = (x, 0.0) if abs(away[0]) > abs(away[1]) else (0.0, y)
             return groups.moved(project, paths, along_axis if event.shift else (x, y))
@@ -109,7 +114,7 @@ class SelectTool(Tool):
     def drag(self, event: Pointer) -> None:
         session, self._pointer, self._on_click = self.session, event.at, None
         if self._leading:
-            session.playback.drag(session.project, int(session.selection[1]), self.spot(event))
+            session.playback.drag(int(session.selection.path[1]), self.spot(event))
         elif self._gesture is not None:
             label, move = self._gesture
             session.apply_prepared(label, move(event))
@@ -117,12 +122,12 @@ class SelectTool(Tool):
     def release(self, event: Pointer) -> None:
         session, on_click, box_from = self.session, self._on_click, self._box_from
         self._gesture, self._on_click, self._box_from, self._leading = None, None, None, False
-        session.playback.dragging_since = None
+        session.playback.end_drag()
         if on_click is not None:
             on_click()
         elif box_from is not None:
             boxed = editing.pickable(
-                session, groups.inside(session.project, box_from, tuple(session.camera.to_level(event.at)))
+                session, groups.inside(session.project, box_from, tuple(session.viewport.camera.to_level(event.at)))
             )
             session.select_group(list(dict.fromkeys([*(self._group() if event.shift else ()), *boxed])))
 
@@ -136,22 +141,17 @@ class SelectTool(Tool):
     def right_click(self, event: Pointer) -> None:
         session, grip = self.session, self._grip_at(event.at)
         if grip is not None and (remove := grip.remove) is not None:
-            session.menu(
-                [Entry("Remove this corner", lambda: session.apply("Remove corner", Edit(remove(), session.selection)))]
-            )
+            session.dialogs.menu([Entry("Remove this corner", lambda: session.edit("Remove corner", remove()))])
             return
         path, point = thing_at(session, event.at), point_under(session, event.at)
-        if path and path not in session.chosen:
+        if path and path not in session.selection.paths:
             session.select(path)
-        spot = tuple(session.camera.to_level(event.at).tolist())
+        spot = tuple(session.viewport.camera.to_level(event.at).tolist())
         offers = [
             (point is not None, Entry("Why this point?", partial(pin_point, session, point))),
-            (
-                point is not None,
-                Entry("It should beat the pick", partial(expectations.beats_the_pick, session, point or 0)),
-            ),
-            (path[:1] == ("entities",), Entry("Make it self", partial(commands.toggle_role, session, "agent"))),
-            (path[:1] == ("entities",), Entry("Make it the target", partial(commands.toggle_role, session, "target"))),
+            *((point is not None, entry(point or 0)) for entry in self._point_entries),
+            (path[:1] == ("entities",), Entry("Make it self", partial(building.toggle_role, session, "agent"))),
+            (path[:1] == ("entities",), Entry("Make it the target", partial(building.toggle_role, session, "target"))),
             (groups.is_placed(path), Entry("Copy", partial(editing.copy, session))),
             (groups.is_placed(path), Entry("Duplicate", partial(editing.duplicate, session))),
             (bool(path), Entry("Delete", partial(editing.delete, session))),
@@ -162,7 +162,7 @@ class SelectTool(Tool):
         others = [
             Entry(value_at(session.project, one).id, partial(session.select, one), "Select instead") for one in under
         ]
-        session.menu([*(entry for offered, entry in offers if offered), *others])
+        session.dialogs.menu([*(entry for offered, entry in offers if offered), *others])
 
     def marks(self, camera: Camera) -> Iterator[Mark]:
         yield from self._outlines(camera)
@@ -175,7 +175,7 @@ class SelectTool(Tool):
 
     def _outlines(self, camera: Camera) -> Iterator[Mark]:
         session, names = self.session, set()
-        for path in session.chosen[-MOST_OUTLINED:]:
+        for path in session.selection.paths[-MOST_OUTLINED:]:
             match chosen := find(session.project, path):
                 case Shape():
                     yield from (line(camera.to_pixels(ring), ACCENT, 2, closed=True) for ring in chosen.rings[:200])
@@ -185,7 +185,7 @@ class SelectTool(Tool):
                     names.update(one.id for one in entities_in(chosen, session.project.entities))
                 case _:
                     yield from waypoint_marks(session, path, camera)
-        for entity in session.entities_on_show if names else ():
+        for entity in session.results.entities if names else ():
             if entity.id in names:
                 yield Dot(tuple(camera.to_pixels(entity.position).tolist()), ENTITY_RADIUS + 5, CLEAR, ACCENT, 2)
 

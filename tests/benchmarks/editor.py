@@ -96,12 +96,13 @@ def big_map(ui, spent, folder):
     for step in range(150):
         ui._xdotool("mousemove", round(x + 90 * math.cos(step / 8)), round(y + 90 * math.sin(step / 8)))
         ui.frames(1)
-        cameras.insert(0, ui.session.camera)
+        cameras.insert(0, ui.session.viewport.camera)
         behind.append(next((age for age, one in enumerate(cameras) if one == ui.app.engine.picture.shot.camera), step))
     panning = statistics.median(spent)
     ui.release(3)
+    query = ui.session.results.evaluation.seconds
     print(
-        f"512 × 512: previewed and opened in {opening:.1f} s; query {ui.session.evaluation.seconds * 1000:.0f} ms; "
+        f"512 × 512: previewed and opened in {opening:.1f} s; query {query * 1000:.0f} ms; "
         f"panning {panning:.1f} ms a frame, {statistics.median(behind):g} frames behind"
     )
 
@@ -114,7 +115,7 @@ def idling(ui, spent):
         spent.clear()
         time.sleep(10)
         print(f"idle: {sum(spent) / 100:.2f}% of a core, {len(spent) / 10:.1f} frames a second")
-        ui.session.quitting = True
+        ui.session.quit()
 
     threading.Thread(target=watch).start()
     ui.app.run()

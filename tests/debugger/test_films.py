@@ -11,10 +11,11 @@ from debugger.bench import GRID, distance, evaluate, project_of
 from PIL import Image, ImageSequence
 from support.sketches import entity, option
 
-from navscope.editor.engine import Engine
 from navscope.editor.files import films as saving
-from navscope.editor.neuro.training import Training
-from navscope.editor.session import Session
+from navscope.editor.state.engine import Engine
+from navscope.editor.state.session import Session
+from navscope.editor.workspaces.neuro.film import save_training, training_film
+from navscope.editor.workspaces.neuro.training import Training
 from navscope.model import InputError
 from navscope.model.picture import colours, films, gif
 from navscope.model.picture.camera import Camera
@@ -52,7 +53,7 @@ BEST = colours.rgb(colours.HEAT[-1])
 
 @pytest.fixture(autouse=True)
 def no_window(monkeypatch):
-    monkeypatch.setattr("navscope.editor.engine.Texture", lambda: None)
+    monkeypatch.setattr("navscope.editor.state.engine.Texture", lambda: None)
 
 
 @pytest.fixture
@@ -133,20 +134,22 @@ def test_the_palette_is_shared_and_true_to_the_picture():
 def editor_on(project):
     session = Session(Document(project))
     engine = Engine(session)
-    session.evaluation, engine.starting = evaluate(project) if "main" in project.queries else None, None
+    session.results.set_evaluation(evaluate(project) if "main" in project.queries else None)
+    engine.starting = None
     return session, engine
 
 
 def finish(session):
-    task, deadline = session.dialog, time.monotonic() + 60
-    while session.dialog is task:
+    task, deadline = session.dialogs.current, time.monotonic() + 60
+    while session.dialogs.current is task:
         task.collect()
         assert time.monotonic() < deadline
         time.sleep(0.005)
 
 
 def choose(session, path):
-    picker, session.dialog = session.dialog, None
+    picker = session.dialogs.current
+    session.dialogs.close()
     picker.done(path)
 
 
@@ -154,11 +157,11 @@ def choose(session, path):
 def test_the_editor_asks_for_a_file_and_writes_it(save, tmp_path):
     session, engine = editor_on(chase())
     save(session, engine)
-    assert session.dialog.name in ("main_stages.gif", "untitled_simulation.gif")
+    assert session.dialogs.current.name in ("main_stages.gif", "untitled_simulation.gif")
     choose(session, tmp_path / "фильм.gif")
     finish(session)
     assert Image.open(io.BytesIO((tmp_path / "фильм.gif").read_bytes())).n_frames == 6
-    assert session.dialog is None and "фильм.gif" in session.message.words
+    assert session.dialogs.current is None and "фильм.gif" in session.dialogs.message.words
 
 
 def test_a_training_run_shows_each_epoch_with_its_score(tmp_path, words):
@@ -167,14 +170,14 @@ def test_a_training_run_shows_each_epoch_with_its_score(tmp_path, words):
     training = Training(session)
     training.reset()
     with pytest.raises(InputError, match="press Reset and then Train"):
-        saving.save_training(session, training)
+        save_training(session, training)
     for _ in range(3):
         training.one_epoch()
-    saving.save_training(session, training)
+    save_training(session, training)
     choose(session, tmp_path / "training.gif")
     finish(session)
     assert list(frames_of((tmp_path / "training.gif").read_bytes()))[1] == (200, 200, 200, 3000)
-    controller = session.project.controllers[session.controller]
+    controller = session.project.controllers[session.shown.controller]
     inputs, answers = controller.table()
     right = (controller.outputs(inputs).argmax(axis=1) == answers).sum()
     assert [one for one in words if " right (" in one][-1].startswith(f"{right} of {len(answers)} ")
@@ -183,7 +186,7 @@ def test_a_training_run_shows_each_epoch_with_its_score(tmp_path, words):
 
     words.clear()
     standings = list(training.trainer.run(training.trainer.start(), 100))
-    film = saving.training_film("long", training.trainer, standings)
+    film = training_film("long", training.trainer, standings)
     film.draw(film.length - 1)
     assert film.length == 60 and "epoch 100" in words
 
@@ -196,11 +199,11 @@ def test_cancelling_stops_the_drawing_and_writes_nothing(tmp_path, during):
     def draw(index):
         if len(drawn) == during:
             on_show.wait(60)
-            session.dialog.key(dpg.mvKey_Escape)
+            session.dialogs.current.key(dpg.mvKey_Escape)
         drawn.append(index)
         return Image.new("RGB", (4, 4), (index, 0, 0))
 
-    saving._save(session, "Save", "film", gif.Film(20, draw, 0.1))
+    saving.save_film(session, "Save", "film", gif.Film(20, draw, 0.1))
     others = set(threading.enumerate())
     choose(session, tmp_path / "film.gif")
     on_show.set()
@@ -211,10 +214,10 @@ def test_cancelling_stops_the_drawing_and_writes_nothing(tmp_path, during):
 
 def test_a_failed_write_is_told(tmp_path):
     session, _ = editor_on(chase())
-    saving._save(session, "Save", "film", gif.Film(1, lambda index: Image.new("RGB", (4, 4)), 0.1))
+    saving.save_film(session, "Save", "film", gif.Film(1, lambda index: Image.new("RGB", (4, 4)), 0.1))
     choose(session, tmp_path / "gone" / "film.gif")
     finish(session)
-    assert session.dialog.title == "film.gif was not written"
+    assert session.dialogs.current.title == "film.gif was not written"
 
 
 def test_what_is_missing_is_said_before_a_file_is_asked_for():
@@ -225,8 +228,8 @@ def test_what_is_missing_is_said_before_a_file_is_asked_for():
     with pytest.raises(InputError, match="nothing happens in this scenario"):
         saving.save_simulation(session, engine)
     with pytest.raises(InputError, match="no network"):
-        saving.save_training(session, Training(session))
-    assert session.dialog is None
+        save_training(session, Training(session))
+    assert session.dialogs.current is None
     with pytest.raises(InputError, match='unknown selector "gone"'):
         films.simulation_film(project_of(NEAR, me={"agent": {"selector": "gone"}}), "me", None)
     with pytest.raises(InputError, match="limit"):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from navscope.editor.forms.owner import FormOwner
-from navscope.editor.session import Session
+from navscope.editor.state.session import Session
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.debugger.problems import Severity
 from navscope.model.declare.hints import Number

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from navscope.editor.files.safekeeping import report_settings
-from navscope.editor.session import Session
-from navscope.editor.settings import read_settings
+from navscope.editor.files.autosave import report_settings
+from navscope.editor.state.session import Session
+from navscope.editor.state.settings import read_settings
 from navscope.model.declare.folders import state_folder
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
@@ -32,7 +32,7 @@ def started_with(text):
 
 
 def after_a_change(session):
-    session.prefer(session.settings.changed(snap=True))
+    session.preferences.change(snap=True)
     return json.loads((state_folder() / "settings.json").read_bytes())
 
 
@@ -52,7 +52,7 @@ def after_a_change(session):
 )
 def test_only_the_bad_value_is_dropped_and_it_is_named(bad, place):
     session = started_with(text := json.dumps(GOOD | bad))
-    assert place in session.dialog.words
+    assert place in session.dialogs.current.words
     assert after_a_change(session) == GOOD | {"snap": True}
     assert (state_folder() / "settings.json.bak").read_text("utf-8") == text
 
@@ -60,19 +60,19 @@ def test_only_the_bad_value_is_dropped_and_it_is_named(bad, place):
 @pytest.mark.parametrize(("text", "cause"), [('{"light": true,\n}', "trailing comma"), ("[1]", "expected an object")])
 def test_a_file_that_cannot_be_read_is_named_and_stays_as_a_backup(text, cause):
     session = started_with(text)
-    assert cause in session.dialog.words and after_a_change(session) == {"snap": True}
-    session.prefer(session.settings.changed(light=True))
+    assert cause in session.dialogs.current.words and after_a_change(session) == {"snap": True}
+    session.preferences.change(light=True)
     assert (state_folder() / "settings.json.bak").read_text("utf-8") == text
 
 
 def test_a_file_that_is_damaged_while_the_editor_runs_gets_the_editors_preferences():
     session = started_with(json.dumps(GOOD))
-    assert session.dialog is None and session.message is None
+    assert session.dialogs.current is None and session.dialogs.message is None
     (state_folder() / "settings.json").write_text("{", "utf-8")
     assert after_a_change(session) == GOOD | {"snap": True}
 
 
 def test_an_unknown_key_is_kept_and_mentioned():
     session = started_with(json.dumps(GOOD | {"ligth": False}))
-    assert session.dialog is None and "ligth" in session.message.words
+    assert session.dialogs.current is None and "ligth" in session.dialogs.message.words
     assert after_a_change(session) == GOOD | {"snap": True, "ligth": False}

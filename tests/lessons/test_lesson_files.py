@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from navscope.editor.lessons.addresses import path_of
-from navscope.editor.lessons.goals import GOALS
-from navscope.editor.lessons.guide import shipped_lessons
-from navscope.editor.lessons.lesson import Lesson, Step, prepare, read_lesson
-from navscope.editor.lessons.pointing import CONTROLS, TARGETS
-from navscope.editor.lessons.showing import Showing
+from navscope.editor.workspaces.lessons.addresses import path_of
+from navscope.editor.workspaces.lessons.goals import GOALS
+from navscope.editor.workspaces.lessons.guide import shipped_lessons
+from navscope.editor.workspaces.lessons.lesson import Lesson, Step, prepare, read_lesson
+from navscope.editor.workspaces.lessons.pointing import CONTROLS, TARGETS
+from navscope.editor.workspaces.lessons.showing import Showing
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.declare.errors import InputError
 from navscope.model.declare.tree import replaced

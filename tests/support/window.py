@@ -47,7 +47,7 @@ class Driver:
     def __init__(self, project=None, size=(1366, 768), path=None):
         import dearpygui.dearpygui as dpg
 
-        from navscope.editor.app import App
+        from navscope.editor.app.main_loop import App
         from navscope.model.project.document import Document
         from navscope.model.project.project import Project
         from navscope.widgets.view import MOUNTED
@@ -65,7 +65,7 @@ class Driver:
 
     @property
     def result(self):
-        return self.session.evaluation.result
+        return self.session.results.evaluation.result
 
     def open(self, example):
         """Open the shipped example whose title has these words."""
@@ -78,7 +78,7 @@ class Driver:
     def frames(self, count=2):
         for _ in range(count):
             self.app.frame()
-        message = self.session.message
+        message = self.session.dialogs.message
         assert not any(one.element.name == "failed pane" for one in self._mounted.values()), "a pane failed"
         assert self.crashes_expected or not (message and message.words.startswith("Something went")), message.words
 
@@ -89,7 +89,7 @@ class Driver:
             assert time.monotonic() < deadline, "the editor never settled"
             time.sleep(0.25 if self.app.engine.starting else 0.003)
             self.frames(1)
-        self.frames(2 if self.session.dialog else 1)  # a dialog finds its size in its second frame
+        self.frames(2 if self.session.dialogs.current else 1)  # a dialog finds its size in its second frame
 
     def find(self, name):
         """The element with this name, or with a name that ends in it."""
@@ -120,7 +120,7 @@ class Driver:
     def at(self, x, y):
         """The pixel of a spot in the level."""
         left, top, _, _ = self.box("canvas")
-        across, down = self.session.camera.dense().to_pixels((x, y))
+        across, down = self.session.viewport.camera.dense().to_pixels((x, y))
         return left + across, top + down
 
     def pin(self, node, side):
@@ -219,7 +219,7 @@ class Driver:
         """Pick from a drop-down list, whose rows Dear PyGui does not expose."""
         self.click(name)
         labels, (left, top, _, height) = self.find(name).element.config["items"], self.box(name)
-        zoom = self.session.camera.density
+        zoom = self.session.viewport.camera.density
         tall = (21 * len(labels) + 12) * zoom
         first = top + height if top + height + tall < self.dpg.get_viewport_client_height() else top - tall
         self.click((left + 20, first + (16 + 21 * labels.index(label)) * zoom))

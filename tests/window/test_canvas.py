@@ -7,7 +7,7 @@ from navscope.editor.tools.handles import grips
 
 def grip(ui, label, number=0):
     left, top, _, _ = ui.box("canvas")
-    x, y = [one.at for one in grips(ui.session, ui.session.camera, (0, 0)) if one.label == label][number]
+    x, y = [one.at for one in grips(ui.session, ui.session.viewport.camera, (0, 0)) if one.label == label][number]
     return left + x, top + y
 
 
@@ -69,7 +69,7 @@ def test_ground_entities_and_the_camera(ui, folder):
     ui.fill("elevation", "2,5 m")
     ui.click("tool/ramp")
     ui.drag(ui.at(16, 13), ui.at(26, 13))
-    world = ui.session.evaluation.world
+    world = ui.session.results.evaluation.world
     assert world.ground(np.array([(20.0, 13.0), (25.0, 13.0)])) == near([1.25, 2.5])
     assert world.path_lengths(np.array([10.0, 13.0]), np.array([(30.0, 13.0)])) == pytest.approx(20, abs=0.6)
     ui.click("tool/area")
@@ -93,10 +93,10 @@ def test_ground_entities_and_the_camera(ui, folder):
     ui.click(ui.at(8, 21))
     assert (ui.project.preview.agent, ui.project.level.areas[0].id) == ("sentry", "area"), "leaving a field commits it"
 
-    framed, anchor = ui.session.camera, ui.at(5, 3)
+    framed, anchor = ui.session.viewport.camera, ui.at(5, 3)
     ui.wheel(anchor, 3)
-    assert ui.session.camera.scale > 1.5 * framed.scale and ui.at(5, 3) == pytest.approx(anchor, abs=1.5)
+    assert ui.session.viewport.camera.scale > 1.5 * framed.scale and ui.at(5, 3) == pytest.approx(anchor, abs=1.5)
     ui.drag(anchor, (anchor[0] + 90, anchor[1] - 60), button=2)
     assert ui.at(5, 3) == pytest.approx((anchor[0] + 90, anchor[1] - 60), abs=2.5)
     ui.click("Frame all")
-    assert ui.session.camera == framed
+    assert ui.session.viewport.camera == framed

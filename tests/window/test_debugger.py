@@ -17,14 +17,14 @@ def test_stages_pins_tables_and_comparisons(ui, folder):
     assert titles[:3] == ["Generated", "Projected", "After filter: hidden"] and titles[-1] == "Total and pick"
 
     ui.move(ui.at(26.25, 13.25))
-    card = [mark.text for mark in ui.app.window.canvas.hover_card((1366, 768)) if isinstance(mark, Text)]
+    card = [mark.text for mark in ui.app.bench.canvas.hover_card((1366, 768)) if isinstance(mark, Text)]
     assert card[0] == "Rejected by hidden: seen by any of enemies"
     ui.click(ui.at(26.25, 13.25))
     assert ui.text("why/advice").startswith("No change of one weight or filter bound")
 
     ui.click("Freeze")
     ui.click(ui.at(21.25, 10.25))
-    assert {ray.blocker for ray in ui.session.evaluation.pinned.rays} == {"pillar", "wall"}
+    assert {ray.blocker for ray in ui.session.results.evaluation.pinned.rays} == {"pillar", "wall"}
     ui.click(ui.at(25.25, 21.75))
     ui.click("why/apply/0")
     assert ui.result.picked[0].position[:2] == (25.25, 21.75)
@@ -34,17 +34,17 @@ def test_stages_pins_tables_and_comparisons(ui, folder):
 
     ui.click("tab/Tests")
     ui.click(ui.on("gallery", 0.1, 0.3))
-    assert ui.session.selected.id == "hidden"
+    assert ui.session.selection.item.id == "hidden"
     ui.click("tab/Points")
     ui.click("points/by/x")
     ui.click("points/by/x")
     ui.click(ui.on("points/0", 0.1))
-    assert ui.session.pin[0] == pytest.approx(ui.session.evaluation.positions[:, 0].max())
+    assert ui.session.heatmap.pin[0] == pytest.approx(ui.session.results.evaluation.positions[:, 0].max())
     ui.click("Save as CSV…")
     ui.key("Return")
     with (folder / "take_cover_points.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert len(rows) == 625 and float(rows[0]["x"]) == pytest.approx(ui.session.pin[0])
+    assert len(rows) == 625 and float(rows[0]["x"]) == pytest.approx(ui.session.heatmap.pin[0])
     ui.menu("File", "Save heatmap as PNG…")
     ui.key("Return")
     assert Image.open(folder / "take_cover.png").width == 1400
@@ -53,7 +53,7 @@ def test_stages_pins_tables_and_comparisons(ui, folder):
     ui.click("tab/Run")
     assert ui.text("run/0/because") == '"far" rejected the last 23 points.'
     ui.click("run/1")
-    assert ui.session.evaluation.shown.name == "high ground nearby"
+    assert ui.session.results.evaluation.shown.name == "high ground nearby"
     ui.click("problems")
     ui.click("problem/0")
-    assert (ui.session.selected.id, ui.session.tab) == ("far", "Nodes")
+    assert (ui.session.selection.item.id, ui.session.view.tab) == ("far", "Nodes")

@@ -26,10 +26,10 @@ def add_node(ui, words):
 
 @in_drawn_window
 def test_a_cover_query_is_built_tried_saved_and_exported(ui, folder):
-    open_ground = ui.session.evaluation.world.graph.node_count
+    open_ground = ui.session.results.evaluation.world.graph.node_count
     ui.click("tool/wall")
     ui.drag(ui.at(20, 9), ui.at(20, 17))
-    assert ui.session.evaluation.world.graph.node_count < open_ground
+    assert ui.session.results.evaluation.world.graph.node_count < open_ground
     for spot in ((17, 6), (32, 13)):
         ui.click("tool/entity")
         ui.click(ui.at(*spot))
@@ -41,7 +41,7 @@ def test_a_cover_query_is_built_tried_saved_and_exported(ui, folder):
     add_node(ui, "path length")
     assert [test.kind for test in ui.project.queries["query"].options[0].tests] == ["visible", "path_length"]
     assert ui.text("options/0/tests/0/words").startswith("Only hidden")
-    assert ui.text("options/0/tests/1/footer") == f"{len(ui.session.trace.ranked.ranking)} left"
+    assert ui.text("options/0/tests/1/footer") == f"{len(ui.session.results.trace.ranked.ranking)} left"
     first = pick(ui)
     assert first[0] < 20 and is_behind_the_wall(ui)
 

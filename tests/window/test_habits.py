@@ -20,7 +20,7 @@ def corners(ui):
 @in_window
 def test_groups_are_snapped_nudged_copied_and_undone(ui, folder):
     ui.key("ctrl+v")
-    assert "nothing to paste" in ui.session.message.words
+    assert "nothing to paste" in ui.session.dialogs.message.words
     ui.click("Snap")
     ui.fill("snap step", "1")
     draw_box(ui, (4.2, 4.3), (7.8, 7.9))
@@ -45,11 +45,11 @@ def test_groups_are_snapped_nudged_copied_and_undone(ui, folder):
     assert corners(ui) == [(15, 8), (7, 18)]
     ui.key("ctrl+l")
     ui.click(ui.at(16, 10))
-    assert not ui.session.selection
+    assert not ui.session.selection.path
 
     ui.key("u")
     ui.drag(ui.at(12, 10), ui.at(21, 10))
-    assert ui.app.window.canvas.tool._walk[0] > 10, "the walk goes round the box"
+    assert ui.app.bench.canvas.tool._walk[0] > 10, "the walk goes round the box"
     ui.key("ctrl+h")
     ui.click("Nudge: box and 1 more")
     assert corners(ui) == [(7, 8), (15, 8)] and ui.session.document.redo_label == "Change height"
@@ -59,16 +59,16 @@ def test_groups_are_snapped_nudged_copied_and_undone(ui, folder):
 def test_templates_nodes_between_queries_the_palette_and_preferences(ui, folder):
     ui.menu("Help", "Start screen")
     ui.click(ui.on("start/examples", 0.1, 0.1))
-    assert ui.session.query == "take_cover"
+    assert ui.session.shown.query == "take_cover"
     ui.click("options/0/tests/1")
-    copied = ui.session.selected
+    copied = ui.session.selection.item
     ui.key("ctrl+c")
     ui.click("add/Queries")
     ui.click("Flee")
     assert ui.result.picked
     ui.key("ctrl+v")
-    assert ui.session.selected == copied and ui.session.selection[1] == "flee"
-    ui.click(f"node/{'/'.join(map(str, (*ui.session.selection[:-1], 0)))}", holding="shift")
+    assert ui.session.selection.item == copied and ui.session.selection.path[1] == "flee"
+    ui.click(f"node/{'/'.join(map(str, (*ui.session.selection.path[:-1], 0)))}", holding="shift")
     count = len(ui.project.queries["flee"].options[0].tests)
     ui.key("ctrl+c")
     ui.key("Delete")
@@ -78,14 +78,14 @@ def test_templates_nodes_between_queries_the_palette_and_preferences(ui, folder)
     for _ in range(14):
         ui.key("ctrl+d")
     left, top, width, height = ui.box("nodes")
-    x, y = ui.on(f"node/{'/'.join(map(str, ui.session.selection))}")
+    x, y = ui.on(f"node/{'/'.join(map(str, ui.session.selection.path))}")
     assert ui.has("Details") and left < x < left + width and top < y < top + height
 
     ui.key("ctrl+p")
     ui.search("raider")
     ui.key("F2")
     ui.search("bandit")
-    assert ui.session.selected.id == "bandit"
+    assert ui.session.selection.item.id == "bandit"
     ui.key("ctrl+p")
     ui.search("light theme")
     ui.key("F1")
@@ -100,7 +100,7 @@ def test_templates_nodes_between_queries_the_palette_and_preferences(ui, folder)
     assert stored == {"light": True, "keys": {"New": "F9"}, "panes": {"left": pytest.approx(294, abs=3)}}
 
     ui.key("F5")
-    assert ui.session.camera.density > 1 and not ui.has("outline")
+    assert ui.session.viewport.camera.density > 1 and not ui.has("outline")
     x, y = ui.project.entity("bandit").position
     ui.drag(ui.at(x, y), ui.at(x - 2, y))
     assert ui.project.entity("bandit").position == pytest.approx((x - 2, y), abs=0.15)
@@ -117,7 +117,7 @@ def test_an_attribute_is_renamed_by_typing_over_it(ui, folder):
     assert [one.attributes.get("hp") for one in ui.project.entities] == [
         one.attributes.get("health") for one in before.entities
     ]
-    assert "wound nobody" in ui.session.message.words
+    assert "wound nobody" in ui.session.dialogs.message.words
     ui.key("ctrl+z")
     assert ui.project.entities == before.entities
 
@@ -127,6 +127,6 @@ def test_no_gesture_carries_over_to_another_project(ui, folder):
     for tool in ("ruler", "polygon"):
         ui.click(f"tool/{tool}")
         ui.drag(ui.at(5, 5), ui.at(15, 5))
-        assert list(ui.app.window.canvas.tool.marks(ui.session.camera))
+        assert list(ui.app.bench.canvas.tool.marks(ui.session.viewport.camera))
         ui.key("ctrl+n")
-        assert not ui.app.window.canvas.tools[tool].cancel()
+        assert not ui.app.bench.canvas.tools[tool].cancel()

@@ -164,13 +164,13 @@ def test_a_monkey_breaks_nothing(ui, folder):
     ]
     for step in range(steps):
         if step % 50 == 0:
-            ui.session.close_dialog()
+            ui.session.dialogs.close()
             ui.session.open(Document(storage.load(Project, chance.choice(list(examples().values())))))
             ui.app.guarded(lambda: None)
             ui.frames(2)
         chance.choice(moves)()
-        if isinstance(ui.session.dialog, FilePicker):  # it must not wander off and write elsewhere
-            ui.session.close_dialog()
+        if isinstance(ui.session.dialogs.current, FilePicker):  # it must not wander off and write elsewhere
+            ui.session.dialogs.close()
         if step % 25 == 24:
             assert from_text(Project, to_text(ui.project)) == ui.project
 
@@ -189,7 +189,7 @@ def test_paths_to_another_computer_are_kept_but_never_followed(ui, folder):
     with mock.patch("os.stat", wraps=os.stat) as stat, mock.patch("os.lstat", wraps=os.lstat) as lstat:
         ui.key("ctrl+o")
         ui.fill("file/name", str(folder / "theirs.json"))
-        assert "on another computer" in ui.session.evaluation.problems[0].text
+        assert "on another computer" in ui.session.results.evaluation.problems[0].text
         assert not ui.project.editor.source.is_at(folder / "theirs.json")
         ui.key("ctrl+s")
         assert "on another computer" in ui.text("dialog/text")

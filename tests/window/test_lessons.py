@@ -5,12 +5,12 @@ import math
 
 from support.window import in_window
 
-from navscope.editor.lessons.goals import Near, Shown, Value
-from navscope.editor.lessons.guide import shipped_lessons
-from navscope.editor.lessons.highlight import box_on_screen
-from navscope.editor.lessons.pointing import CONTROLS
-from navscope.editor.lessons.showing import TABS
-from navscope.editor.neuro import training as training_module
+from navscope.editor.workspaces.lessons.goals import Near, Shown, Value
+from navscope.editor.workspaces.lessons.guide import shipped_lessons
+from navscope.editor.workspaces.lessons.highlight import box_on_screen
+from navscope.editor.workspaces.lessons.pointing import CONTROLS
+from navscope.editor.workspaces.lessons.showing import TABS
+from navscope.editor.workspaces.neuro import training as training_module
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
 from navscope.projects import examples
@@ -48,7 +48,7 @@ def do_the_step(ui):
     elif element.name in CHOICES:
         ui.choose(element.name, CHOICES[element.name])
     elif element.name == "play":
-        ui.session.playback.speed = 10
+        ui.session.playback.set_speed(10)
         ui.click(middle)
     elif element.name == "map":
         ui.click(middle)
@@ -59,7 +59,7 @@ def do_the_step(ui):
     assert guide.done and not guide.marks(), "it was not noticed"
     assert ui.text("lesson/words") == guide.step.then
     if isinstance(goal, Shown) and goal.showing.time is not None:
-        assert ui.session.time == goal.showing.time and not ui.session.playback.playing
+        assert ui.session.playback.time == goal.showing.time and not ui.session.playback.playing
 
 
 def start(ui, path):
@@ -68,7 +68,7 @@ def start(ui, path):
 
 
 def pick(ui):
-    return ui.session.evaluation.positions[ui.session.trace.picked[0]]
+    return ui.session.results.evaluation.positions[ui.session.results.trace.picked[0]]
 
 
 def from_door(ui):
@@ -76,15 +76,15 @@ def from_door(ui):
 
 
 def targets(ui):
-    return [(round(one.time, 2), one.new) for one in ui.session.history.switches]
+    return [(round(one.time, 2), one.new) for one in ui.session.results.history.switches]
 
 
 def reports(ui):
-    return list(ui.app.window.workspace._rivals.reports.values())
+    return list(ui.app.bench.workspace.rivals.reports.values())
 
 
 def training(ui):
-    return ui.app.window.neuro.training
+    return ui.app.bench.workspaces["neurocontroller"].training
 
 
 def hurry(ui):
@@ -93,15 +93,15 @@ def hurry(ui):
 
 def life(ui):
     return (
-        ui.session.moment.living_agent.inputs,
-        ui.session.moment.living_agent.query,
-        ui.session.moment.selector_state.target,
+        ui.session.results.moment.living_agent.inputs,
+        ui.session.results.moment.living_agent.query,
+        ui.session.results.moment.selector_state.target,
     )
 
 
 def first_row(ui):
     """With nobody there."""
-    return [ui.project.controllers["brain"].actions[one] for one in ui.app.window.workspace.map.grid.map.winners[0]]
+    return [ui.project.controllers["brain"].actions[one] for one in ui.app.bench.workspace.map.grid.map.winners[0]]
 
 
 def rounded(values, digits):
@@ -110,9 +110,9 @@ def rounded(values, digits):
 
 # What the words of a step say that the learner now sees, by lesson and step.
 OUTCOMES = {
-    (1, 1): lambda ui: len(ui.session.trace.generated) == 289,
-    (1, 2): lambda ui: ui.session.trace.ranked.placed().sum() == 273,
-    (1, 3): lambda ui: len(ui.session.trace.ranked.ranking) == 142,
+    (1, 1): lambda ui: len(ui.session.results.trace.generated) == 289,
+    (1, 2): lambda ui: ui.session.results.trace.ranked.placed().sum() == 273,
+    (1, 3): lambda ui: len(ui.session.results.trace.ranked.ranking) == 142,
     (1, 4): lambda ui: "short_walk" in ui.text("stage"),
     (1, 6): lambda ui: ui.text("why/verdict").startswith("Rejected by hidden"),
     (1, 7): lambda ui: pick(ui)[1] < 19,
@@ -124,7 +124,7 @@ OUTCOMES = {
     (3, 1): lambda ui: (
         [one.status.value for one in ui.result.attempts] == ["found nothing", "answered", "was not needed"]
     ),
-    (3, 2): lambda ui: not ui.session.trace.ranked.tests[1].passed.any(),
+    (3, 2): lambda ui: not ui.session.results.trace.ranked.tests[1].passed.any(),
     (3, 3): lambda ui: ui.result.answer.index == 0 and math.dist(pick(ui), (15, 19)) < 1.5,
     (3, 4): lambda ui: ui.result.answer.index == 2 and pick(ui)[0] > 36 and pick(ui)[1] > 21,
     (3, 5): lambda ui: ui.result.answer is None,
@@ -137,7 +137,8 @@ OUTCOMES = {
         [(one.switches_per_minute, round(one.reaction_delay)) for one in reports(ui)] == [(27, 0), (3, 1)]
     ),
     (5, 1): lambda ui: (
-        (ui.session.moment.selector_state.target, ui.session.moment.selector_state.decision.time) == ("brute", 3)
+        (ui.session.results.moment.selector_state.target, ui.session.results.moment.selector_state.decision.time)
+        == ("brute", 3)
     ),
     (5, 2): lambda ui: targets(ui)[1] == (6, "skirmisher") and (11, "archer") in targets(ui),
     (5, 3): lambda ui: targets(ui)[1] == (3.75, "skirmisher"),
@@ -152,7 +153,7 @@ OUTCOMES = {
     (6, 4): lambda ui: rounded(training(ui).backprop.changes[1].weights[2], 3)[1] == 0.02,
     (6, 6): lambda ui: life(ui) == ((1, 1, 1, 0), "firing_position", None),
     (6, 7): lambda ui: first_row(ui).count("attack") == 1 and life(ui)[1] == "stroll",
-    (7, 1): lambda ui: ui.session.history.action_changes()[1] == {"time": 1.2, "action": "hide"},
+    (7, 1): lambda ui: ui.session.results.history.action_changes()[1] == {"time": 1.2, "action": "hide"},
     (7, 3): lambda ui: life(ui) == ((1, 0, 1, 2), "take_cover", "gunner"),
     (7, 4): lambda ui: life(ui) == ((1, 0, 1, 3), "flee", "gunner"),
     (7, 5): lambda ui: life(ui) == ((1, 0, 1, 0), "stroll", None),
@@ -181,7 +182,7 @@ def test_every_lesson_is_played_to_its_end(ui, folder):
     hurry(ui)
     for place, (path, lesson) in enumerate(shipped_lessons().items(), 1):
         start(ui, path)
-        if ui.session.dialog:
+        if ui.session.dialogs.current:
             ui.click("Don't save")
         for number, step in enumerate(lesson.steps, 1):
             print(lesson.name, number)

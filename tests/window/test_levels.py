@@ -70,14 +70,14 @@ def test_a_tiled_map_is_previewed_imported_and_imported_again(ui, folder):
     Image.new("RGB", (64, 32), (250, 0, 0)).save(folder / "plan.jpg")
     ui.menu("File", "Choose a backdrop…")
     ui.fill("file/name", "plan.jpg")
-    x, y = ui.session.camera.to_pixels((1.2, 3.2)).astype(int)
+    x, y = ui.session.viewport.camera.to_pixels((1.2, 3.2)).astype(int)
     assert ui.app.engine.picture.image[y, x, 0] > 140
 
 
 @in_window
 def test_waypoints_are_placed_linked_cut_and_saved_as_graphml(ui, folder):
     def graph():
-        return ui.session.evaluation.world.graph
+        return ui.session.results.evaluation.world.graph
 
     ui.key("y")
     ui.click(ui.at(5, 5))

@@ -15,7 +15,7 @@ def answer(controller, *inputs):
 
 
 def on_map(ui, *state):
-    grid, (left, top, _, _) = ui.app.window.workspace.map.grid, ui.box("map")
+    grid, (left, top, _, _) = ui.app.bench.workspace.map.grid, ui.box("map")
     x, y = grid.middle(*np.argwhere((grid.map.states == state).all(axis=2))[0])
     return left + x, top + y
 
@@ -24,7 +24,7 @@ def on_map(ui, *state):
 def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
     ui.click("workspace/Neurocontroller")
     ui.click("New network")
-    training = ui.app.window.workspace.training
+    training = ui.app.bench.workspace.training
     ui.click("One example")
     assert training.backprop is not None and any(change.weights.any() for change in training.backprop.changes)
     ui.click("Reset")
@@ -34,7 +34,7 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
     ui.choose("pace", "Full speed")
     ui.click("train")
     trained = ui.project
-    assert training.checkpoint.correct == 18 and "18 of 18" in ui.session.message.words
+    assert training.checkpoint.correct == 18 and "18 of 18" in ui.session.dialogs.message.words
 
     ui.menu("File", "Save an animated GIF", "Of the training run…")
     ui.fill("file/name", "learning")
@@ -54,7 +54,7 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
     ui.click("Export…")
     ui.fill("file/name", "game")
     exported = storage.load(Config, folder / "game.json").controllers["brain"]
-    states = ui.app.window.workspace.map.grid.map
+    states = ui.app.bench.workspace.map.grid.map
     assert (exported.outputs(states.states.reshape(-1, 4)).argmax(axis=1) == states.winners.ravel()).all()
     ui.key("ctrl+z")
     assert ui.project is trained, "the example and what it learned are one step"
@@ -70,37 +70,37 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
     ui.click("tab/Sizes")
     ui.fill("sizes/cells", "3")
     ui.click("sizes/run")
-    assert ui.app.window.workspace.sizes.shares == {3: 1.0}
+    assert ui.app.bench.workspace.sizes.shares == {3: 1.0}
 
 
 @in_window
 def test_a_living_agent_is_corrected_and_the_arena_replays(ui, folder):
     ui.open("rena")
-    history = ui.session.history
+    history = ui.session.results.history
     tick = int(np.argmax(history.actions == history.action_names.index("attack")))
     ui.click("tab/Timeline")
     left, top, _, _ = ui.box("timeline")
     time = (tick + 4) * history.clock.tick
-    ui.click((left + float(ui.app.window.workspaces["targets"].timeline.axis.x(time)), top + 80))
-    sensed = ui.session.moment.living_agent.inputs
-    assert ui.session.agent in ui.text("probe/title") and ui.text("probe/answer").startswith("It chooses attack")
+    ui.click((left + float(ui.app.bench.timeline.widget.axis.x(time)), top + 80))
+    sensed = ui.session.results.moment.living_agent.inputs
+    assert ui.session.shown.agent in ui.text("probe/title") and ui.text("probe/answer").startswith("It chooses attack")
 
     ui.click("teach/hide")
     assert answer(brain(ui), *sensed) == "hide"
-    assert ui.session.history.action_changes() != history.action_changes()
+    assert ui.session.results.history.action_changes() != history.action_changes()
     ui.key("ctrl+z")
-    assert ui.session.history.action_changes() == history.action_changes()
+    assert ui.session.results.history.action_changes() == history.action_changes()
 
-    start, here = ui.project, ui.session.moment.situation.agent.position
+    start, here = ui.project, ui.session.results.moment.situation.agent.position
     ui.drag(ui.at(*here), ui.at(here[0] + 3, here[1]))
-    assert ui.session.moment.situation.agent.position[0] > here[0] + 2 and ui.project is start
+    assert ui.session.results.moment.situation.agent.position[0] > here[0] + 2 and ui.project is start
     ui.click("Keep in script")
     assert ui.project.simulation.script[-1].position is not None
 
 
 def train_meanwhile(ui):
     """As if a run that was started earlier ended just now."""
-    training = ui.app.window.neuro.training
+    training = ui.app.bench.workspaces["neurocontroller"].training
     training.pace = "full"
     training.toggle()
     ui.settle()
@@ -119,7 +119,7 @@ def test_training_that_ends_during_a_drag_or_a_fit_is_kept(ui, folder):
     ui.click("Accept")
     assert brain(ui) == trained and ui.project.queries != queries
 
-    ui.app.window.neuro.training.reset()
+    ui.app.bench.workspaces["neurocontroller"].training.reset()
     x, y = ui.project.entities[0].position
     ui.press(ui.at(x, y))
     trained = train_meanwhile(ui)

@@ -7,7 +7,7 @@ from navscope.model.debugger.stages import Stage
 
 
 def option(ui, index=0):
-    return ui.project.queries[ui.session.query].options[index]
+    return ui.project.queries[ui.session.shown.query].options[index]
 
 
 def order(ui, index=0):
@@ -19,7 +19,7 @@ def on_curve(ui, value, down):
     from navscope.widgets.curve_editor import _axes
 
     left, top, width, _ = ui.box("curve")
-    return left + _axes(ui.session.measured(ui.session.selection), width).x(value), top + down
+    return left + _axes(ui.session.results.measured(ui.session.selection.path), width).x(value), top + down
 
 
 @in_window
@@ -41,7 +41,7 @@ def test_nodes_are_wired_reordered_muted_and_deleted(ui, folder):
 
     ui.click("tests/1", button=3)
     ui.click("menu/Mute")
-    assert ui.text("tests/1/footer") == "muted" and len(ui.session.trace.ranked.ranking) > 235
+    assert ui.text("tests/1/footer") == "muted" and len(ui.session.results.trace.ranked.ranking) > 235
     ui.key("Delete")
     ui.drag(ui.pin("tests/0", "out"), ui.on("nodes", 0.5, 0.9))
     ui.search("clearance")
@@ -72,7 +72,7 @@ def test_nodes_are_wired_reordered_muted_and_deleted(ui, folder):
 def test_a_test_is_tuned_by_curve_binding_and_condition(ui, folder):
     ui.open("Courtyard")
     ui.click("tests/1")
-    assert ui.session.stage == Stage("test", 1) and ui.app.engine.picture.layer.title == "Only short_walk"
+    assert ui.session.heatmap.stage == Stage("test", 1) and ui.app.engine.picture.layer.title == "Only short_walk"
     ui.move("curve")
     ui.drag(on_curve(ui, 20, 9), on_curve(ui, 10, 9))
     assert option(ui).tests[1].filter.max == pytest.approx(10, abs=0.3)

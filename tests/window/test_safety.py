@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support.window import in_window
 
-from navscope.editor import commands
+from navscope.editor.workspaces.queries import commands
 from navscope.model.debugger import evaluation
 
 MAPS = Path(__file__).parents[3] / "shared" / "data" / "levels" / "movingai"
@@ -52,21 +52,21 @@ def test_unsaved_work_and_bad_files(ui, folder):
 
     (folder / "tiny.map").write_text("type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", encoding="ascii")
     import_map(ui, "tiny.map")
-    assert ui.session.evaluation.world.graph.node_count == 5 and ui.session.document.modified
+    assert ui.session.results.evaluation.world.graph.node_count == 5 and ui.session.document.modified
 
 
 @in_window
 def test_failures_show_a_message_and_the_window_goes_on(ui, folder):
     ui.open("Courtyard")
     ui.click("options/0/generator")
-    before, chosen = ui.project, ui.session.selection
+    before, chosen = ui.project, ui.session.selection.path
     for opener in ("0/generator/context", (22, 12)):
         ui.click(opener)
         ui.key("Delete")
         ui.key("Escape")
-        assert ui.project is before and ui.session.selection == chosen, "keys do nothing behind an open list"
+        assert ui.project is before and ui.session.selection.path == chosen, "keys do nothing behind an open list"
     ui.fill("generator/spacing", "0")
-    assert "more than 0" in ui.session.message.words and ui.project is before
+    assert "more than 0" in ui.session.dialogs.message.words and ui.project is before
     assert ui.text("generator/spacing") == "1 m"
     ui.fill("generator/spacing", "0.001")
     assert "limit" in ui.text("options/0/generator/words")
@@ -74,7 +74,7 @@ def test_failures_show_a_message_and_the_window_goes_on(ui, folder):
 
     ui.crashes_expected, commands.freeze = True, lambda session: 1 / 0
     ui.click("Freeze")
-    assert "ZeroDivisionError" in ui.session.message.words
+    assert "ZeroDivisionError" in ui.session.dialogs.message.words
 
     gate, preview = threading.Event(), evaluation.preview_query
     evaluation.preview_query = lambda *given: gate.wait() and preview(*given)
@@ -82,10 +82,10 @@ def test_failures_show_a_message_and_the_window_goes_on(ui, folder):
     ui.move(ui.at(30, 20))
     ui.move(ui.at(30, 24))
     assert ui.project.entities[2].position == pytest.approx((30, 24), abs=0.2), "a stuck evaluation stalls nothing"
-    assert ui.session.evaluation.request.project is not ui.project
+    assert ui.session.results.evaluation.request.project is not ui.project
     gate.set()
     ui.release()
-    assert ui.session.evaluation.request.project is ui.project
+    assert ui.session.results.evaluation.request.project is ui.project
 
 
 @pytest.mark.skipif(not MAPS.is_dir(), reason="the public Moving AI maps are not beside the checkout")
@@ -136,5 +136,5 @@ def test_a_canvas_that_changes_size_keeps_its_texture(ui, folder):
     for workspace in ("Queries", "Neurocontroller", "Targets", "Queries"):
         ui.click(f"workspace/{workspace}")
         textures.add(ui.app.engine.texture.drawn().key)
-        heights.add(ui.session.camera.height)
+        heights.add(ui.session.viewport.camera.height)
     assert len(heights) > 1 and len(textures) == 1

@@ -11,11 +11,11 @@ from support.window import in_window
 
 @in_window
 def test_page_keys_zoom(ui, folder):
-    scale = ui.session.camera.scale
+    scale = ui.session.viewport.camera.scale
     ui.key("Prior")
-    assert ui.session.camera.scale == scale * 1.5
+    assert ui.session.viewport.camera.scale == scale * 1.5
     ui.key("Next")
-    assert ui.session.camera.scale == scale * 1.5 / 1.5
+    assert ui.session.viewport.camera.scale == scale * 1.5 / 1.5
 
 
 @in_window
@@ -23,7 +23,7 @@ def test_a_letter_typed_with_altgr_is_no_command(ui, folder):
     """Windows reports AltGr as Ctrl and Alt. With Q it types @ in German, and with S it types ś in Polish."""
     for keys in ("ctrl+alt+q", "ctrl+alt+s"):
         ui.key(keys)
-        assert not ui.session.quitting and ui.session.dialog is None
+        assert not ui.session.quitting and ui.session.dialogs.current is None
 
 
 @in_window
@@ -57,7 +57,7 @@ def test_an_export_to_a_place_that_cannot_be_looked_at_can_be_redirected(ui, fol
 
 def test_scripts_in_the_current_folder_are_not_imported(display, tmp_path):
     (tmp_path / "inspect.py").write_text("raise SystemExit('a script of the game')", encoding="utf-8")
-    command = [sys.executable, "-P", "-c", "from navscope.editor import launch; launch._check(launch._probe())"]
+    command = [sys.executable, "-P", "-c", "from navscope.editor.app import launch; launch._check(launch._probe())"]
     done = subprocess.run(command, cwd=tmp_path, env=os.environ | {"DISPLAY": display}, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
 

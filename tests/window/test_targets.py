@@ -9,12 +9,12 @@ from navscope.model.project.project import Project
 
 def on_timeline(ui, time, down):
     """`down` is in pixels from the top, or from the row of switch marks if negative."""
-    timeline, (left, top, _, _) = ui.app.window.workspace.timeline, ui.box("timeline")
+    timeline, (left, top, _, _) = ui.app.bench.timeline.widget, ui.box("timeline")
     return left + float(timeline.axis.x(time)), top + (down if down > 0 else timeline._bands_top + down)
 
 
 def switches(ui):
-    return [(one.time, one.new) for one in ui.session.history.switches]
+    return [(one.time, one.new) for one in ui.session.results.history.switches]
 
 
 @in_window
@@ -26,15 +26,17 @@ def test_a_scenario_is_built_explained_and_tuned(ui, folder):
     ui.double_click(ui.at(22, 13))
     ui.click("add/Selectors")
     ui.click("Nearest")
-    assert ui.session.workspace == "targets" and ui.text("selector/mode/footer") == "enemy"
+    assert ui.session.view.workspace == "targets" and ui.text("selector/mode/footer") == "enemy"
 
     # At 2 m/s the walker closes from 12 m to the other's 6 m in 3 s.
     ui.click("tab/Timeline")
     (_, first), (when, second) = switches(ui)
     assert (first, second) == ("enemy", "entity") and when == pytest.approx(3.05, abs=0.16)
     ui.click(on_timeline(ui, when + 0.08, -4))
-    assert ui.session.time == when and "entity scored 0.8" in ui.text("timeline/caption")
-    assert ui.session.evaluation.request.moment.situation.target.position[0] == pytest.approx(32 - 2 * when, abs=0.1)
+    assert ui.session.playback.time == when and "entity scored 0.8" in ui.text("timeline/caption")
+    assert ui.session.results.evaluation.request.moment.situation.target.position[0] == pytest.approx(
+        32 - 2 * when, abs=0.1
+    )
 
     # A bonus of 0.1 is worth 3 m of the 30 m range, so 1.5 s more.
     ui.click("tab/Nodes")
@@ -55,7 +57,7 @@ def test_a_scenario_is_built_explained_and_tuned(ui, folder):
     assert len(rows) == 401 and sum("entity was removed" in row["switch"] for row in rows) == 1
 
     ui.click("tab/Compare")
-    continuous, reactive = ui.app.window.workspace._rivals.reports.values()
+    continuous, reactive = ui.app.bench.workspace.rivals.reports.values()
     assert (continuous.switches_per_minute, reactive.switches_per_minute) == (6, 0)
     assert reactive.tests_evaluated == 2 < continuous.tests_evaluated
 
@@ -75,7 +77,7 @@ def test_playing_and_dragging_leave_the_start_alone_until_kept(ui, folder):
         ui.move(ui.at(guard[0] - step, guard[1]))
     ui.session.playback.playing = False
     ui.release()
-    dropped = ui.session.moment.situation.agent.position
+    dropped = ui.session.results.moment.situation.agent.position
     assert ui.project is start and dropped == pytest.approx((guard[0] - 8, guard[1]), abs=0.15)
     assert len(switches(ui)) < dithering
 
@@ -93,7 +95,7 @@ def test_playing_and_dragging_leave_the_start_alone_until_kept(ui, folder):
     ui.click("rewind")
     ui.press("play")
     ui._xdotool("mouseup", 1)
-    while ui.session.time < 0.5:
+    while ui.session.playback.time < 0.5:
         ui.frames(1)
     ui.key("space")
-    assert not ui.session.playback.playing and ui.session.moment.tick == ui.session.playback.tick
+    assert not ui.session.playback.playing and ui.session.results.moment.tick == ui.session.playback.tick

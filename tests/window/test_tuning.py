@@ -5,6 +5,7 @@ import math
 import pytest
 from support.window import in_window
 
+from navscope.editor.workspaces.tuning.feature import Tuning
 from navscope.model import Scene
 from navscope.model.project.document import Document
 from navscope.model.query.pipeline import run_query
@@ -22,7 +23,7 @@ def weights(project):
 
 def losing_spot(ui):
     """The worst point: it wins once the weights are turned round."""
-    trace = ui.session.trace
+    trace = ui.session.results.trace
     return trace.points.xy[trace.ranked.ranking[-1]].tolist()
 
 
@@ -46,7 +47,7 @@ def test_two_expectations_are_drawn_red_fitted_green_and_undone(ui, folder):
     ui.click("Fit…")
     assert ui.project is before, "nothing changes until it is accepted"
     ui.click("Fit again, keeping the signs")
-    walk = ui.session.dialog.fit.weights[0]
+    walk = ui.session.dialogs.current.fit.weights[0]
     assert walk.before == 1 and walk.after >= 0
     ui.key("Escape")
     ui.click("Fit…")
@@ -59,8 +60,8 @@ def test_two_expectations_are_drawn_red_fitted_green_and_undone(ui, folder):
     guard = ui.project.entities[0].position
     ui.drag(ui.at(*guard), ui.at(guard[0] + 3, guard[1]))
     ui.click("expect/0")
-    assert ui.session.shown.entities[0].position == guard != ui.project.entities[0].position
-    assert ui.session.pin is not None
+    assert ui.session.shown.project.entities[0].position == guard != ui.project.entities[0].position
+    assert ui.session.heatmap.pin is not None
 
     ui.click("+ Go here")  # against the second expectation
     ui.drag(ui.at(pick_x - 1, pick_y - 1), ui.at(pick_x + 1, pick_y + 1))
@@ -75,7 +76,7 @@ def test_a_sweep_shows_its_samples_and_a_slider_shows_its_span(ui, folder):
     ui.click("tab/Sweep")
     ui.fill("sweep/spacing", "4")
     ui.click("sweep/go")
-    sweep = ui.app.window.workspace.sweeps.sweep
+    sweep = ui.app.bench.feature(Tuning).sweeps.sweep
     assert sweep.done.all() and ui.app.engine.picture.layer.title == "Best total"
     ui.choose("sweep/show", "Which option")
     sample = sweep.sample_near((22, 26))
@@ -104,16 +105,16 @@ def test_a_sweep_shows_its_samples_and_a_slider_shows_its_span(ui, folder):
 @in_window
 def test_dithering_is_ruled_out_on_the_timeline_and_cured(ui, folder):
     ui.open("dithering")
-    switches = len(ui.session.history.switches)
+    switches = len(ui.session.results.history.switches)
     ui.click(ui.on("timeline", 0.5, 0.4), button=3)
-    menu = ui.session.dialog
+    menu = ui.session.dialogs.current
     heading = next(one.group for one in menu.entries if one.group.startswith("At "))
     assert ui.box("No dithering")[2] >= ui.dpg.get_text_size(heading, font=theme.bold())[0], "the heading fits"
     ui.click("No dithering")
     assert signs(ui)[-1] == "×"
     ui.click("Fit…")
     ui.click("Accept")
-    assert signs(ui)[-1] == "✓" and len(ui.session.history.switches) < switches / 2
+    assert signs(ui)[-1] == "✓" and len(ui.session.results.history.switches) < switches / 2
 
 
 @in_window
@@ -128,22 +129,22 @@ def test_an_expectation_is_viewed_without_an_edit_and_adopted_as_one(ui, folder)
     ui.settle()
     ui.click("tab/Expect")
     ui.click("expect/0")
-    document, world = ui.session.document, ui.session.evaluation.world
+    document, world = ui.session.document, ui.session.results.evaluation.world
     assert (ui.project is project, document.modified, document.undo_label) == (True, False, None)
     assert "Without raider" in ui.text("view/facts")
-    assert "raider" not in [one.id for one in ui.session.entities_on_show]
+    assert "raider" not in [one.id for one in ui.session.results.entities]
     checked = situation_for(project, world, project.expectations[0])
     expected = run_query(project.scope(), query, checked, situation["params"]).to_json(trace=True)
     assert ui.result.to_json(trace=True) == expected != Scene(project).run(query).to_json(trace=True)
     ui.drag(ui.at(20, 12), ui.at(23, 12))
-    assert ui.project is project and "This is a view" in ui.session.message.words
+    assert ui.project is project and "This is a view" in ui.session.dialogs.message.words
     ui.click("view/back")
     assert ui.result.to_json(trace=True) == Scene(project).run(query).to_json(trace=True)
 
     ui.click("expect/0")
     ui.click("view/adopt")
     assert (ui.project.entity(agent).position, ui.project.queries[query].params[param]) == ((20, 12), default + 1)
-    assert ui.session.view is None and ui.project.entity("raider")
+    assert ui.session.shown.situation is None and ui.project.entity("raider")
     ui.key("ctrl+z")
     assert ui.project is project and document.undo_label is None
 
@@ -164,9 +165,9 @@ def test_a_newcomer_stays_out_of_an_expectation_until_it_is_brought_in(ui, folde
     ui.click(f"expect/{last}")
     assert f"Without {newcomer.id}" in ui.text("view/facts")
     ui.click("view/bring in")
-    assert signs(ui)[last] == "×" and ui.session.shown.entity(newcomer.id)
+    assert signs(ui)[last] == "×" and ui.session.shown.project.entity(newcomer.id)
     ui.click(f"cast/{newcomer.id}")
-    assert signs(ui)[last] == "✓" and not ui.session.shown.entity(newcomer.id)
+    assert signs(ui)[last] == "✓" and not ui.session.shown.project.entity(newcomer.id)
 
 
 @in_window
@@ -179,7 +180,7 @@ def test_looking_around_edits_nothing(ui, folder):
     ui.click("Fit…")
     ui.key("Escape")
     ui.click(f"outline/entities/{project.entities[1].id}")
-    assert ui.session.view is None, "an entity's form is the project's, so the canvas must be too"
+    assert ui.session.shown.situation is None, "an entity's form is the project's, so the canvas must be too"
     for tab in ("Compare", "Nodes", "Timeline"):
         ui.click(f"tab/{tab}")
     ui.click(ui.on("timeline", 0.5, 0.4))

@@ -1,0 +1,1 @@
+"""The main loop, the assembly of the window, and the table of actions."""

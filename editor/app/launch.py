@@ -1,0 +1,56 @@
+"""Getting from the command line to a window, or to a clear reason why there is none."""
+
+import contextlib
+import faulthandler
+import importlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from ...model.declare.errors import InputError
+from ...projects import FIRST_EXAMPLE, examples
+
+# Dear PyGui aborts the process when it cannot open a window, so a spare process tries first.
+_PROBE = (
+    "import dearpygui.dearpygui as d; d.create_context();"
+    "d.create_viewport(title='navscope', width=1, height=1, min_width=1, min_height=1, decorated=False);"
+    "d.setup_dearpygui(); d.show_viewport(); d.render_dearpygui_frame()"
+)
+_WITHOUT = "Every other command works without one."
+
+
+def open_editor(path: Path | None) -> None:
+    with _probe() as probe:  # it runs while the rest is imported
+        from ...model.project import storage
+        from ...model.project.document import Document
+        from ...model.project.project import Project
+
+        document = Document.of_file(path) if path else Document(storage.load(Project, examples()[FIRST_EXAMPLE]))
+        with contextlib.suppress(ImportError):  # the probe says why
+            importlib.import_module(".main_loop", __package__)
+        _check(probe)
+    from .main_loop import App
+
+    if sys.stderr is not None:
+        faulthandler.enable()
+    app = App(document)
+    if path is not None:
+        app.session.preferences.add_recent(path.resolve())
+    app.run(with_start_screen=path is None)
+
+
+def _probe() -> subprocess.Popen[str]:
+    command = [sys.executable, "-P", "-c", _PROBE]  # -P, or scripts in the current folder would hide Python's modules
+    return subprocess.Popen(command, text=True, errors="replace", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+
+
+def _check(probe: subprocess.Popen[str]) -> None:
+    complaint = probe.communicate()[1]
+    if probe.returncode == 0:
+        return
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise InputError(f"the editor needs a display, and DISPLAY is not set. {_WITHOUT}")
+    if "ImportError" in complaint or "ModuleNotFoundError" in complaint:
+        raise InputError(f"Dear PyGui cannot be loaded on this system ({complaint.strip().splitlines()[-1]})")
+    raise InputError(f"the editor needs a display with OpenGL, and no window could be opened. {_WITHOUT}")

@@ -1,0 +1,200 @@
+"""Where the panes go."""
+
+import traceback
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from ...model.picture.colours import BAD, CLEAR
+from ...model.picture.marks import Block
+from ...model.world.units import XY, Box
+from ...widgets import theme
+from ...widgets.controls import button, note, pane, row, sketch, text, toggle
+from ...widgets.inputs import Pointer
+from ...widgets.panes import Panes
+from ...widgets.view import Child, Element, flattened
+from ..commands import building
+from ..commands.action import Action
+from ..panels import view_banner
+from ..panels.bars import menu_bar, status_bar
+from ..panels.tabs import tab_pane
+from ..panels.transport import top_controls
+from ..panels.workspace import Workbench
+from ..workspaces.lessons import strip
+from ..workspaces.lessons.guide import Guide
+from .start import StartScreen
+
+MENU, STATUS, BAR, SEAM = 26, 27, 33, 4
+PAD_X, SCROLLBAR = theme.PADDING, 8
+# The usual, least and greatest widths of the side panes, and the least that they leave between them.
+SIDES, NARROWEST_MIDDLE = {"left": (200, 200, 420), "right": (336, 320, 560)}, 560
+_FIXED = {"no_scrollbar": True, "no_scroll_with_mouse": True}
+
+
+class Window:
+    def __init__(self, bench: Workbench) -> None:
+        self.session, self.bench, self.guide, self.panes = bench.session, bench, bench.feature(Guide), Panes()
+        self._sizes = dict(
+            self.session.preferences.settings.panes
+        )  # Widths are in pixels, and heights are shares of the window.
+        self._boxes: dict[str, Box] = {}
+        self._size: XY = (0, 0)
+
+    def arrange(self, size: XY) -> bool:
+        """Say whether anything moved."""
+        session, workspace, (width, height), self._size = self.session, self.bench.workspace, size, size
+        bottom = height - (SEAM if session.view.presenting else STATUS)
+        right_width = self._width("right", width - NARROWEST_MIDDLE - SIDES["left"][1])
+        left = (
+            SEAM if session.view.presenting else self._width("left", width - NARROWEST_MIDDLE - right_width) + 2 * SEAM
+        )
+        right = width - right_width - SEAM
+        edge, tall = right - SEAM, bottom - MENU
+        top = MENU + (strip.height(self.guide, edge - left) + SEAM if self.guide.active else 0)
+        usual = min(max(workspace.lower_share, workspace.least_lower / (bottom - top)), 0.7)
+        lower = int(bottom - (bottom - top) * self._share("lower", usual))
+        why = int(bottom - tall * self._share("why", min(workspace.side_height() / tall, 0.5)))
+        boxes = {
+            "menus": (0, 0, width, MENU),
+            "outline": (SEAM, MENU, left - SEAM, bottom),
+            "left": (left - SEAM, MENU, left, bottom),
+            "guide": (left, MENU, edge, top - SEAM),
+            "bar": (left, top, edge, top + BAR),
+            "canvas": (left, top + BAR, edge, lower - SEAM),
+            "view": (left, top + BAR, edge, top + BAR + view_banner.HEIGHT),
+            "drags": (edge - 400, lower - 47, edge - 100, lower - 12),
+            "lower": (left, lower - SEAM, edge, lower),
+            "tabs": (left, lower, edge, bottom),
+            "right": (edge, MENU, right, bottom),
+            "inspector": (right, MENU, right + right_width, why - SEAM),
+            "why": (right, why - SEAM, right + right_width, why),
+            "side": (right, why, right + right_width, bottom),
+            "status": (SEAM, bottom, width, height),
+        }
+        hidden = set() if self.guide.active else {"guide"}
+        hidden |= {"outline", "left", "status"} if session.view.presenting else set()
+        if session.view.presenting and not session.selection.path and not self.guide.active:
+            hidden, boxes["side"] = hidden | {"inspector", "why"}, (right, MENU, right + right_width, bottom)
+        before, self._boxes = self._boxes, {name: box for name, box in boxes.items() if name not in hidden}
+        session.viewport.resize(max(int(edge - left), 50), max(int(lower - SEAM - top - BAR), 50))
+        return before != self._boxes
+
+    def _width(self, side: str, room: float) -> int:
+        usual, least, most = SIDES[side]
+        return int(max(min(self._sizes.get(side, usual), most, room), least))
+
+    def _share(self, name: str, usual: float) -> float:
+        key = f"{self.bench.workspace.title} {name}"
+        return min(max(self._sizes[key], 0.16), 0.7) if key in self._sizes else usual
+
+    def elements(self, actions: Sequence[Action], changed: bool, hand: XY | None) -> list[Element]:
+        """While the `hand` only moves or drags, the panes away from it may fall a few frames behind."""
+        session, workspace, boxes = self.session, self.bench.workspace, self._boxes
+        width = {name: box[2] - box[0] for name, box in boxes.items()}
+        form, snug = width["side"] - 2 * PAD_X - SCROLLBAR, {"theme": theme.variant(WindowPadding=(5, 5)), **_FIXED}
+        tabs = (width["tabs"] - 10, boxes["tabs"][3] - boxes["tabs"][1] - 10)
+
+        def filled(name: str, build: Callable[[], Child], /, **settings: Any) -> tuple[str, Callable[[], Element]]:
+            return name, lambda: _at(boxes[name], _contained(build), **{"key": name} | settings)
+
+        builders = dict(
+            [
+                ("menus", lambda: menu_bar(actions, top_controls(self.bench, self._size[0]))),
+                filled("outline", lambda: self.bench.outline.elements(width["outline"] - 2 * PAD_X), name="outline"),
+                filled("bar", lambda: workspace.bar(width["bar"]), **snug),
+                filled("canvas", self.bench.canvas.element, theme=theme.flush(), **_FIXED),
+                filled(
+                    "view",
+                    lambda: view_banner.view_banner(session, width["view"] - 20),
+                    theme=theme.variant(WindowPadding=(10, 5)),
+                    show=session.shown.situation is not None,
+                    **_FIXED,
+                ),
+                ("drags", self._drags_bar),
+                filled("tabs", lambda: tab_pane(session, workspace.tabs(), workspace.nodes, tabs), name="tabs", **snug),
+                filled("side", lambda: workspace.side(form), name="why"),
+                filled(
+                    "inspector",
+                    lambda: self.bench.inspector.element(form),
+                    key=session.selection.path,
+                    name="inspector",
+                ),
+                filled(
+                    "status",
+                    lambda: self._status_bar(width["status"] - SEAM - 8),
+                    theme=theme.variant(WindowPadding=(6, 2), ChildBg=CLEAR),
+                    **_FIXED,
+                ),
+                *((name, partial(self._splitter, name)) for name in ("lower", "why", "left", "right")),
+                filled("guide", lambda: strip.element(self.guide, width["guide"] - 2 * PAD_X), **_FIXED),
+            ]
+        )
+        urgent = [
+            name
+            for name, (left, top, right, bottom) in boxes.items()
+            if hand is None or name == "canvas" or (left <= hand[0] < right and top <= hand[1] < bottom)
+        ]
+        urgent += ["tabs"] * (session.playback.playing or workspace.is_animated)
+        return self.panes.elements({name: build for name, build in builders.items() if name in boxes}, changed, urgent)
+
+    def _status_bar(self, width: float) -> Element:
+        buttons = [one for feature in self.bench.features for one in feature.status_buttons()]
+        return status_bar(self.session, self.bench.canvas.tool.hint, buttons, width)
+
+    def _drags_bar(self) -> Element:
+        """What to do with movement that was dragged in, over a corner of the canvas."""
+        session = self.session
+        choices = row(
+            text("Dragged movement:"),
+            toggle(
+                "Keep as route" if session.playback.routes else "Keep in script",
+                True,
+                lambda: building.keep_drags(session),
+            ),
+            button("Discard", session.playback.discard_drags),
+        )
+        box, look = self._boxes["drags"], theme.variant(WindowPadding=(8, 6))
+        shown = (
+            session.playback.has_drags and session.playback.dragging_since is None and session.shown.situation is None
+        )
+        return _at(box, choices, theme=look, no_scrollbar=True, show=shown, key="drags")
+
+    def _splitter(self, name: str) -> Element:
+        session, box = self.session, self._boxes[name]
+
+        def pointed(event: Pointer) -> None:
+            x, y = event.screen
+            if event.kind == "drag" and name in SIDES:
+                self._sizes[name] = max(round(x - 1.5 * SEAM if name == "left" else self._size[0] - x - 1.5 * SEAM), 0)
+            elif event.kind == "drag":
+                top, bottom = self._boxes["bar"][1] if name == "lower" else MENU, self._boxes["tabs"][3]
+                self._sizes[f"{self.bench.workspace.title} {name}"] = max(round((bottom - y) / (bottom - top), 3), 0)
+            elif event.kind == "release" and event.dragged:
+                session.preferences.change(panes=dict(self._sizes))
+
+        width, height = box[2] - box[0], box[3] - box[1]
+        across, down = (1, 18) if name in SIDES else (18, 1)
+        grip = [Block((width / 2 - across, height / 2 - down), (width / 2 + across, height / 2 + down), theme.MUTED, 1)]
+        bar = sketch(width, height, grip, pointer=pointed, tip="Drag to resize", name=f"splitter/{name}")
+        return _at(box, bar, theme=theme.flush(), key=name, **_FIXED)
+
+    def show_start_screen(self) -> None:
+        self.session.dialogs.open(StartScreen(self.session, self.guide.entries()))
+
+    def reset_layout(self) -> None:
+        self._sizes.clear()
+        self.session.preferences.change(panes={})
+
+
+def _contained(build: Callable[[], Child]) -> Child:
+    """A pane that fails says so, and the rest of the window still works."""
+    try:
+        return flattened([build()])
+    except Exception as error:
+        traceback.print_exc()
+        return note(f"Something went wrong in this pane. {type(error).__name__}: {error}", 300, BAD, name="failed pane")
+
+
+def _at(box: Box, *children: Child, **settings: object) -> Element:
+    left, top, right, bottom = map(int, box)
+    return pane(*children, pos=[left, top], width=right - left, height=bottom - top, **settings)

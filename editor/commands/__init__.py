@@ -1,0 +1,1 @@
+"""What menus, keys and buttons do, where several workspaces share it."""

@@ -1,0 +1,123 @@
+"""The flow from the document to pixels: play, evaluate and paint, each on its own thread."""
+
+from collections.abc import Hashable
+
+from ...model.debugger.evaluation import Evaluation, Evaluator, Request, warm_up
+from ...model.debugger.stages import RESULT
+from ...model.picture.composition import Picture, Shot, compose
+from ...model.project.project import Project
+from ...model.simulation.player import Played, Player
+from ...widgets.texture import Pixels, Texture
+from .session import Session
+from .worker import ByIdentity, Worker
+
+
+class Engine:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.picture: Picture | None = None
+        self.texture = Texture()
+        self.starting: tuple[str, float] | None = ("the kernels", 0.0)  # what is being prepared, and the share done
+        self._evaluator = Evaluator(session.baker)
+        self._warm = False
+        self._evaluating = Worker("evaluate", self._evaluate)
+        self._painting = Worker("paint", self._paint)
+        self._player = Player(session.baker)
+        self._playing = Worker("play", self._play)
+        self._cued: Hashable = None
+        self._asked: Hashable = None
+        self._shot: Hashable = None
+
+    @property
+    def busy(self) -> bool:
+        return self._playing.busy or self._evaluating.busy or self._painting.busy
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether the canvas has been waiting long enough for the designer to wonder."""
+        return max(self._evaluating.seconds_on_job, self._painting.seconds_on_job) > 0.7
+
+    def _evaluate(self, job: tuple[object, Request]) -> tuple[object, Evaluation]:
+        if not self._warm:
+            self._warm = True
+            warm_up(lambda step, done: setattr(self, "starting", (step, done)))
+        return job[0], self._evaluator(job[1])
+
+    def _paint(self, shot: Shot) -> tuple[Picture, Pixels]:
+        picture = compose(shot)
+        return picture, self.texture.pixels_of(picture.image)
+
+    def _play(self, job: tuple[object, Project, int, str | None, bool]) -> tuple[object, Played]:
+        return job[0], self._player(*job[1:])
+
+    def collect(self) -> bool:
+        """Take in what the workers have finished, and say whether there was anything."""
+        evaluated, painted = self._evaluating.take(), self._painting.take()
+        if (played := self._playing.take()) is not None and played[0] is self.session.document:
+            self.session.results.set_played(played[1])
+        if evaluated is not None and evaluated[0] is self.session.document:
+            self.session.results.set_evaluation(evaluated[1])
+        if painted is not None:
+            self.picture, self.starting = painted[0], None
+            self.texture.put(painted[1])
+        return any(outcome is not None for outcome in (played, evaluated, painted))
+
+    def request(self) -> None:
+        """Ask for whatever is out of date."""
+        session = self.session
+        if session.shown.simulating and self.starting is None:
+            self._request_moment()
+        query = session.query_on_canvas()
+        request = Request(
+            session.shown.project,
+            query,
+            session.heatmap.option,
+            session.heatmap.node[4:],
+            session.heatmap.pin,
+            session.results.moment,
+            session.heatmap.stage != RESULT,
+            session.shown.situation and session.shown.situation.amend(session.project),
+        )
+        asked = (
+            session.document,
+            ByIdentity(request.project),
+            session.shown.situation,
+            query,
+            request.option,
+            request.node,
+            request.pin,
+            request.moment,
+            request.pin and request.alone,
+        )
+        if asked != self._asked:
+            self._asked = asked
+            self._evaluating.submit((session.document, request))
+        if session.results.evaluation is not None:
+            shot = self.shot(session.results.evaluation)
+            key = (shot.evaluation, shot.camera, shot.stage, session.heatmap.frozen, shot.overlays, session.heatmap.map)
+            if key != self._shot:
+                self._shot = key
+                self._painting.submit(shot)
+
+    def _request_moment(self) -> None:
+        session, playback, played = self.session, self.session.playback, self.session.results.played
+        scenario, ahead = session.shown.scenario, playback.dragging_since is None
+        unfinished = played is not None and not played.finished and (ahead or played.moment is None)
+        if (cued := (session.document, ByIdentity(scenario), playback.tick, session.shown.agent)) != self._cued or (
+            unfinished and not self._playing.busy
+        ):
+            self._cued = cued
+            self._playing.submit((session.document, scenario, playback.tick, session.shown.agent, ahead))
+
+    def shot(self, evaluation: Evaluation) -> Shot:
+        session = self.session
+        frozen = session.heatmap.frozen and session.heatmap.frozen.trace
+        stage = session.heatmap.peek or session.heatmap.stage
+        return Shot(
+            evaluation,
+            session.viewport.camera,
+            stage,
+            frozen,
+            session.view.overlays,
+            session.heatmap.map and session.heatmap.map.layer,
+        )

@@ -1,0 +1,112 @@
+"""Where the playhead is, whether it moves, and the movement dragged in while it did."""
+
+from ...model.declare.tree import replaced
+from ...model.project.document import Document
+from ...model.project.entities import Route
+from ...model.project.project import Project
+from ...model.project.script import Cue
+from ...model.simulation.routes import dragged
+from ...model.world.units import XY
+from .worker import ByIdentity
+
+
+class Playback:
+    """None of this is in the document: playing never changes the saved starting state."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self.tick, self.speed = 0, 1.0
+        self.playing, self.loop = False, True
+        self.routes: dict[str, Route] = {}  # The dragged routes, by entity, are replaced and never modified.
+        self.jumps: tuple[Cue, ...] = ()  # A living agent follows no route, so dragging it makes it jump.
+        self.dragging_since: int | None = None
+        self._owed = 0.0
+        self._scenario: tuple[object, Project] | None = None
+
+    @property
+    def time(self) -> float:
+        return self._document.project.simulation.time_of(self.tick)
+
+    @property
+    def at_start(self) -> bool:
+        return self.tick == 0 and not self.playing
+
+    @property
+    def has_drags(self) -> bool:
+        return bool(self.routes or self.jumps)
+
+    def scenario(self) -> Project:
+        """Give the project with the dragged movement in it."""
+        project = self._document.project
+        key = ByIdentity(project), ByIdentity(self.routes), ByIdentity(self.jumps)
+        if self._scenario is None or self._scenario[0] != key:
+            changed = project
+            for index, entity in enumerate(project.entities):
+                if entity.id in self.routes:
+                    changed = replaced(changed, ("entities", index, "route"), self.routes[entity.id])
+            if jumps := [cue for cue in self.jumps if project.entity(cue.entity)]:
+                changed = replaced(changed, ("simulation", "script"), [*project.simulation.script, *jumps])
+            self._scenario = key, changed
+        return self._scenario[1]
+
+    def drag(self, index: int, to: XY) -> None:
+        project, entity, now = self._document.project, self.scenario().entities[index], max(self.tick, 1)
+        if project.is_living(entity) and entity.route is None:
+            jump = Cue.parse({"time": project.simulation.time_of(now), "entity": entity.id, "position": to})
+            self.jumps = (*(self.jumps if self.dragging_since is None else self.jumps[:-1]), jump)
+        else:
+            since = now if self.dragging_since is None else self.dragging_since
+            self.routes = self.routes | {entity.id: dragged(entity, project.simulation.tick, since, now, to)}
+        self.dragging_since = now
+
+    def end_drag(self) -> None:
+        self.dragging_since = None
+
+    def discard_drags(self) -> None:
+        self.routes, self.jumps = {}, ()
+
+    def seek(self, tick: int, project: Project | None = None) -> None:
+        """Another situation's `project` may play for longer than the document's."""
+        self.tick, self._owed = min(max(tick, 0), last_tick(project or self._document.project)), 0.0
+
+    def scrub(self, time: float, project: Project | None = None) -> None:
+        self.seek(round(time / self._document.project.simulation.tick), project)
+
+    def pause_at(self, time: float, project: Project | None = None) -> None:
+        self.playing = False
+        self.seek(self._document.project.simulation.tick_at_or_before(time), project)
+
+    def keep_within(self, project: Project) -> None:
+        self.tick = min(self.tick, last_tick(project))
+
+    def step(self, ticks: int) -> None:
+        self.playing = False
+        self.seek(self.tick + ticks)
+
+    def toggle(self) -> None:
+        self.playing = not self.playing
+        if self.playing and self.tick >= last_tick(self._document.project):
+            self.seek(0)
+
+    def rewind(self) -> None:
+        self.tick, self.playing = 0, False
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+
+    def toggle_loop(self) -> None:
+        self.loop = not self.loop
+
+    def advance(self, seconds: float) -> None:
+        last, period = last_tick(self._document.project), self._document.project.simulation.tick
+        ticks, self._owed = divmod(self._owed + min(seconds, 0.5) * self.speed / period, 1)
+        if self.tick < last or not ticks:
+            self.tick = min(self.tick + int(ticks), last)
+        elif self.loop and self.dragging_since is None:
+            self.tick = 0
+        else:
+            self.playing = False
+
+
+def last_tick(project: Project) -> int:
+    return project.simulation.tick_at_or_before(project.simulation.duration)

@@ -1,0 +1,198 @@
+"""The owners of the editor's state, and the changes that involve several of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...model.declare.errors import JsonPath
+from ...model.declare.tree import find, replaced
+from ...model.level.baker import Baker
+from ...model.picture.colours import GOOD
+from ...model.project.document import Document
+from ...model.project.edits import Edit
+from ...model.project.entities import PlacedEntity
+from ...model.project.node_paths import is_test, owner_of, row_of
+from ...model.project.project import Project
+from .dialogs import Dialogs
+from .heatmap import Heatmap
+from .playback import Playback
+from .results import Results
+from .selection import Selection
+from .settings import Preferences
+from .shown import Shown
+from .situation_view import SituationView
+from .view import View
+from .viewport import Viewport
+
+
+class Session:
+    def __init__(self, document: Document, workspaces: Mapping[str, str] | None = None) -> None:
+        self.preferences = Preferences(document.path.parent if document.path else Path.cwd())
+        self.dialogs, self.view, self.heatmap, self.baker = Dialogs(), View(workspaces or {}), Heatmap(), Baker()
+        self.quitting = False
+        self.open(document)
+
+    def open(self, document: Document) -> None:
+        """The owners that are made here last as long as the document, so nothing else may keep one."""
+        self.document, self.selection, self.playback = document, Selection(document), Playback(document)
+        self.viewport, self.heatmap = Viewport(document), Heatmap(self.heatmap.everywhere)
+        self.shown = Shown(document, self.playback, self.view)
+        self.results = Results(document, self.shown, self.playback)
+        self.view.open(document.project)
+        self._drop_missing()
+        self._select_subject()
+
+    def quit(self) -> None:
+        self.quitting = True
+
+    @property
+    def project(self) -> Project:
+        return self.document.project
+
+    def as_saved(self) -> Project:
+        """The camera, the workspace and the query on show are saved, but changing them is no edit."""
+        project = replaced(self.project, ("editor", "view"), self.viewport.as_stored())
+        project = replaced(project, ("editor", "workspace"), self.view.workspace)
+        return replaced(project, ("preview", "query"), self.shown.query)
+
+    def apply(self, label: str, edit: Edit) -> None:
+        before = self.selection.path
+        others = len(self.selection.paths[1:]) if edit.selection == before else 0
+        self.document.edit(label, edit.project, before, edit.selection, others)
+        self._check_situation()
+        if edit.selection != before:
+            self.select(edit.selection)
+        self._drop_missing()
+
+    def edit(self, label: str, project: Project) -> None:
+        self.apply(label, Edit(project, self.selection.path))
+
+    def change(self, label: str, path: JsonPath, value: Any) -> None:
+        self.edit(label, replaced(self.project, path, value))
+
+    def apply_prepared(self, label: str, project: Project) -> None:
+        """The project was worked out from an earlier one, so it takes any training that has ended since."""
+        if project.controllers is not self.project.controllers:
+            project = project.model_copy(update={"controllers": self.project.controllers})
+        self.edit(label, project)
+
+    def step_history(self, step: Callable[[], JsonPath | None]) -> None:
+        if (path := step()) is not None:
+            self._check_situation()
+            self.select(path if find(self.project, path) is not None else ())
+            self._drop_missing()
+
+    def cancel_gesture(self) -> None:
+        self.document.cancel()
+        self._check_situation()
+        self._drop_missing()
+
+    def _drop_missing(self) -> None:
+        query, node = self.shown.query, self.heatmap.node
+        self.shown.drop_missing()
+        self.selection.drop_missing()
+        self.playback.keep_within(self.shown.project)
+        is_gone = node and find(self.project, node if is_test(node) else row_of(node)) is None
+        if is_gone or query not in self.project.queries:
+            self.heatmap.show_node(())
+
+    def select(self, path: JsonPath) -> None:
+        """A query, a selector or the like also comes on show, in the workspace that edits it."""
+        if path[:1] == ("entities",):
+            self.leave_situation()  # An entity's form and handles are the project's, so the canvas must be too.
+        if subject := self._subject_of(path):
+            self.show_subject(str(subject[0]), str(subject[1]))
+        self.selection.set(path)
+        if subject[:1] == ("queries",):
+            self.heatmap.show_node(path if row_of(path) else ())
+        entity = self.selection.item
+        if isinstance(entity, PlacedEntity) and self.project.behaviour_of(entity) and self.view.workspace != "queries":
+            self.shown.watch(entity.id)
+
+    def _subject_of(self, path: JsonPath) -> JsonPath:
+        return owner_of(path) or (path[:2] if len(path) > 1 and path[0] in self.view.workspaces.values() else ())
+
+    def select_group(self, paths: Sequence[JsonPath]) -> None:
+        self.select(paths[-1] if paths else self.heatmap.node)
+        self.selection.set(*paths or self.selection.paths)
+        if any(path[:1] == ("entities",) for path in paths):
+            self.leave_situation()
+
+    def toggle_in_group(self, path: JsonPath) -> None:
+        others = [one for one in self.selection.paths if one != path]
+        self.select_group(others if path in self.selection.paths else [*others, path])
+
+    def reveal(self, path: JsonPath) -> None:
+        """Select something, and bring the nodes to the front if it is one."""
+        self.select(path)
+        if owner_of(path):
+            self.view.show_tab("Nodes")
+
+    def clear_selection(self) -> None:
+        self.selection.set()
+        self.heatmap.show_node(())
+
+    def show_workspace(self, name: str) -> None:
+        if name != self.view.workspace:
+            self.leave_situation()
+            self.view.set_workspace(name)
+            self.heatmap.pin_at(None)
+            self.heatmap.show_node(())
+            if self._subject_of(self.selection.path):
+                self.selection.set()
+            self._select_subject()
+
+    def _select_subject(self) -> None:
+        """A subject without nodes, such as a controller, is edited in the inspector, so its workspace selects it."""
+        section = self.view.workspaces.get(self.view.workspace, "")
+        if (name := self.shown.name_in(section)) and not self.selection.path and not owner_of((section, name)):
+            self.selection.set((section, name))
+
+    def show_subject(self, section: str, name: str) -> None:
+        self.show_workspace(self.view.workspace_for(section))
+        if section == "queries":
+            self.show_query(name)
+        else:
+            self.shown.show(section, name)
+
+    def show_query(self, name: str) -> None:
+        if name != self.shown.query:
+            self.shown.show("queries", name)
+            self.heatmap.pin_at(None)
+            self.heatmap.show_node(())
+
+    def show_option(self, option: int | None) -> None:
+        if self.selection.path == self.heatmap.node:
+            self.selection.set()
+        self.heatmap.show_option(option)
+
+    def query_on_canvas(self) -> str | None:
+        """Outside the Queries workspace, a living agent shows the query of its present action."""
+        if self.view.workspace == "queries":
+            return self.shown.query
+        agent = self.results.moment and self.results.moment.living_agent
+        query = agent.query if agent else self.shown.query
+        return query if self.heatmap.everywhere and query in self.project.queries else None
+
+    def look_at(self, situation: SituationView, time: float = 0) -> None:
+        situation.playhead = self.shown.situation.playhead if self.shown.situation else self.playback.tick
+        self.shown.set_situation(situation)
+        self.playback.pause_at(time, self.shown.project)
+
+    def leave_situation(self) -> None:
+        if (situation := self.shown.situation) is not None:
+            self.shown.set_situation(None)
+            self.heatmap.pin_at(None)
+            self.playback.step(situation.playhead - self.playback.tick)
+
+    def adopt_situation(self) -> None:
+        if (situation := self.shown.situation) is not None:
+            left_out = self.shown.left_out()
+            self.shown.set_situation(None)
+            self.edit("Adopt situation", situation.adopted(self.project))
+            staying = f" Nobody was deleted, so this is with {', '.join(left_out)}." * bool(left_out)
+            self.dialogs.say(f"This is now the project's own situation.{staying}", GOOD)
+
+    def _check_situation(self) -> None:
+        if self.shown.situation is not None and not self.shown.situation.holds_for(self.project):
+            self.leave_situation()

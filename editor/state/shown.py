@@ -1,0 +1,86 @@
+"""What is on show: the situation, the agent, and one item of each named section."""
+
+from ...model.project.document import Document
+from ...model.project.edits import NAMED
+from ...model.project.project import Project
+from .playback import Playback
+from .situation_view import SituationView
+from .view import View
+
+
+class Shown:
+    def __init__(self, document: Document, playback: Playback, view: View) -> None:
+        self._document, self._playback, self._view = document, playback, view
+        self.situation: SituationView | None = None
+        self._watched: str | None = None
+        self._names: dict[object, str | None] = {"queries": document.project.preview.query}
+
+    @property
+    def project(self) -> Project:
+        """This is the project in the situation on show. Edits start from the document's, never from this."""
+        return self.situation.shown(self._document.project) if self.situation else self._document.project
+
+    @property
+    def scenario(self) -> Project:
+        """This is what is played. Dragged movement belongs to the project's own situation."""
+        return self.project if self.situation else self._playback.scenario()
+
+    @property
+    def simulating(self) -> bool:
+        """The window shows either a moment of the simulation, or the project as it is stored."""
+        is_played = self.situation is not None and self.situation.is_played(self._document.project)
+        return is_played or self._view.workspace != "queries" or not self._playback.at_start
+
+    @property
+    def agent(self) -> str | None:
+        return self._watched if self.project.entity(self._watched) else self.project.preview.agent
+
+    @property
+    def agent_selector(self) -> str | None:
+        return _selector_of(self.project, self.agent)
+
+    @property
+    def query(self) -> str | None:
+        return self.name_in("queries")
+
+    @property
+    def selector(self) -> str | None:
+        return self.name_in("selectors")
+
+    @property
+    def controller(self) -> str | None:
+        return self.name_in("controllers")
+
+    def name_in(self, section: object) -> str | None:
+        return self._names.get(section)
+
+    def left_out(self) -> list[str]:
+        """These entities of the project are not in the situation on show."""
+        return self.situation.left_out(self._document.project) if self.situation else []
+
+    def show(self, section: object, name: str | None) -> None:
+        self._names[section] = name
+
+    def watch(self, name: str | None) -> None:
+        """See the simulation through this entity, with its selector and its controller on show."""
+        self._watched, project = name, self._document.project
+        if (behaviour := project.behaviour_of(project.entity(name))) is not None:
+            self._names |= {"selectors": behaviour.selector, "controllers": behaviour.controller or self.controller}
+            self.drop_missing()
+
+    def set_situation(self, situation: SituationView | None) -> None:
+        self.situation, self._watched = situation, None if situation else self._watched
+
+    def drop_missing(self) -> None:
+        """An item that is gone gives way to the first of its section, and a selector to that of `self`."""
+        project = self._document.project
+        if self.selector not in project.selectors:
+            self.show("selectors", _selector_of(project, project.preview.agent))
+        for section in NAMED:
+            if self.name_in(section) not in (items := getattr(project, str(section))):
+                self.show(section, next(iter(items), None))
+
+
+def _selector_of(project: Project, agent: str | None) -> str | None:
+    behaviour = project.behaviour_of(project.entity(agent))
+    return behaviour and behaviour.selector

@@ -1,0 +1,41 @@
+"""What part of the level the canvas shows."""
+
+from dataclasses import replace
+
+from ...model.picture.camera import Camera
+from ...model.picture.overlay import LEGEND_WIDTH
+from ...model.project.document import Document
+from ...model.world.units import Box
+from ...widgets.screen import SCREEN
+
+
+class Viewport:
+    def __init__(self, document: Document) -> None:
+        self._document, self.camera = document, Camera()
+        self._stored = document.project.editor.view  # until the canvas's size is known
+        self._follows_bounds = self._stored is None  # it refits when the canvas is resized
+
+    def resize(self, width: int, height: int) -> None:
+        level = self._document.project.level
+        look = {"density": SCREEN.scale, "light": SCREEN.light, "y_up": level.y_axis == "up"}
+        self.camera, stored, self._stored = replace(self.camera, width=width, height=height, **look), self._stored, None
+        if self._follows_bounds:
+            self.frame()
+        elif stored is not None:
+            self.camera = replace(self.camera, x=stored[0], y=stored[1], scale=width / max(stored[2], 1.0))
+
+    def look(self, camera: Camera) -> None:
+        self.camera, self._follows_bounds, self._stored = camera, False, None
+
+    def frame(self, box: Box | None = None) -> None:
+        """Show a box, or the whole level."""
+        self.camera = self.camera.framing(box or self._document.project.level.bounds, aside=LEGEND_WIDTH)
+        self._follows_bounds, self._stored = box is None, None
+
+    def as_stored(self) -> list[float] | None:
+        camera = self.camera
+        return (
+            None
+            if self._follows_bounds
+            else [round(one, 2) for one in (camera.x, camera.y, camera.width / camera.scale)]
+        )

@@ -1,0 +1,174 @@
+"""What a step can wait for. Each goal can also meet itself, for a learner who is stuck."""
+
+import math
+from typing import Annotated, Any
+
+import numpy as np
+
+from ....model.declare.errors import InputError, located, quoted, unknown
+from ....model.declare.hints import Number, Part, Text
+from ....model.declare.spec import Family, Spec
+from ....model.declare.tree import find, replaced, to_json
+from ....model.neuro.controller import NetworkController
+from ....model.project.project import Project
+from ....model.world.units import XY
+from ...panels.workspace import Workbench
+from ..neuro.workspace import NeuroWorkspace
+from .addresses import path_of
+from .showing import INPUTS, SPOT, Showing, controller_on_show, one_of, verify_inputs
+
+
+class Goal(Spec):
+    def verify(self, project: Project) -> None:
+        """Raise InputError if it cannot be met in this project."""
+        raise NotImplementedError
+
+    def holds(self, bench: Workbench) -> bool:
+        """May raise InputError, if the learner has removed what it is about."""
+        raise NotImplementedError
+
+    def meet(self, bench: Workbench) -> None:
+        raise NotImplementedError
+
+    def reached(self, bench: Workbench) -> None:
+        """Called once, when it holds and the mouse has let go."""
+
+
+GOALS: Family[Goal] = Family("goal", key=None)
+
+
+@GOALS.add("showing", "Showing")
+class Shown(Goal):
+    showing: Annotated[Showing, Part("Showing", of=Showing)]
+
+    def check(self) -> None:
+        if self.showing.area is not None:
+            raise InputError("a step can show an area, but not wait for one", ("showing", "area"))
+        if all(value is None for value in self.showing.fields().values()):
+            raise InputError("must not be empty", ("showing",))
+
+    def verify(self, project: Project) -> None:
+        with located("showing"):
+            self.showing.verify(project)
+
+    def holds(self, bench: Workbench) -> bool:
+        return self.showing.holds(bench)
+
+    def meet(self, bench: Workbench) -> None:
+        self.showing.apply(bench)
+
+    def reached(self, bench: Workbench) -> None:
+        """The playhead stops at the moment that the step goes on to describe."""
+        Showing(time=self.showing.time).apply(bench)
+
+
+@GOALS.add("value", "Value")
+class Value(Goal):
+    value: Annotated[str, Text("Value")]
+    is_: Any = None
+    min: Annotated[float | None, Number("At least", fixed=True)] = None
+    max: Annotated[float | None, Number("At most", fixed=True)] = None
+
+    def check(self) -> None:
+        if (self.is_ is None) == (self.min is None and self.max is None):
+            raise InputError(f"needs either {quoted('is')}, or {quoted('min')}, {quoted('max')} or both")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise InputError(f"must not be less than min, which is {self.min:g}", ("max",))
+
+    @property
+    def _answer(self) -> Any:
+        bounds = [one for one in (self.min, self.max) if one is not None]
+        return sum(bounds) / len(bounds) if bounds else self.is_
+
+    def verify(self, project: Project) -> None:
+        with located("value"):
+            path = path_of(project, self.value)
+        try:
+            replaced(project, path, self._answer)
+        except InputError as error:
+            raise InputError(f"it can never be {quoted(self._answer)}: {error.message}", ("value",)) from None
+
+    def holds(self, bench: Workbench) -> bool:
+        project = bench.session.project
+        found = to_json(find(project, path_of(project, self.value)), with_defaults=True)
+        if isinstance(self.is_, dict) and isinstance(found, dict):
+            return all(found.get(key) == value for key, value in self.is_.items())
+        if self.is_ is not None:
+            return found == self.is_
+        low, high = -math.inf if self.min is None else self.min, math.inf if self.max is None else self.max
+        return isinstance(found, int | float) and low <= found <= high
+
+    def meet(self, bench: Workbench) -> None:
+        bench.session.change("Do the step", path_of(bench.session.project, self.value), self._answer)
+
+
+@GOALS.add("entity", "Entity near")
+class Near(Goal):
+    entity: Annotated[str, Text("Entity")]
+    near: Annotated[XY, SPOT]
+    within: Annotated[float, Number("Within", unit="m", above=0, fixed=True)] = 2.0
+
+    def verify(self, project: Project) -> None:
+        with located("entity"):
+            project.entity_index(self.entity)
+
+    def holds(self, bench: Workbench) -> bool:
+        entity = bench.session.project.entity(self.entity)
+        return entity is not None and math.dist(entity.position, self.near) <= self.within
+
+    def meet(self, bench: Workbench) -> None:
+        index = bench.session.project.entity_index(self.entity)
+        bench.session.change("Do the step", ("entities", index, "position"), self.near)
+
+
+@GOALS.add("trained", "Trained")
+class Trained(Goal):
+    trained: Annotated[str, one_of("Trained", "one example", "every example")]
+
+    def verify(self, project: Project) -> None:
+        if not any(isinstance(one, NetworkController) and one.examples for one in project.controllers.values()):
+            raise InputError("the project has no network with examples", ("trained",))
+
+    def holds(self, bench: Workbench) -> bool:
+        training = bench.feature(NeuroWorkspace).training
+        if self.trained == "one example":
+            return training.backprop is not None
+        checkpoint, trainer = training.checkpoint, training.trainer
+        return bool(checkpoint and trainer and checkpoint.correct == trainer.rows and not training.running)
+
+    def meet(self, bench: Workbench) -> None:
+        training = bench.feature(NeuroWorkspace).training
+        if self.trained == "one example":
+            training.one_example()
+        else:
+            training.pace = "watch" if training.pace == "slow" else training.pace
+            if not training.running:
+                training.toggle()
+
+
+@GOALS.add("chooses", "Chooses")
+class Chooses(Goal):
+    chooses: Annotated[str, Text("Action")]
+    inputs: Annotated[tuple[float, ...], INPUTS]
+
+    def verify(self, project: Project) -> None:
+        verify_inputs(project, self.inputs)
+        actions = [action for one in project.controllers.values() for action in one.actions]
+        if self.chooses not in actions:
+            raise InputError(unknown("action", self.chooses, actions), ("chooses",))
+
+    def _controller_fits(self, bench: Workbench) -> bool:
+        controller = controller_on_show(bench)
+        return len(controller.inputs) == len(self.inputs) and self.chooses in controller.actions
+
+    def holds(self, bench: Workbench) -> bool:
+        workspace, controller = bench.feature(NeuroWorkspace), controller_on_show(bench)
+        if workspace.training.running or not self._controller_fits(bench):
+            return False
+        outputs = workspace.probe.outputs(controller, np.array([self.inputs]))
+        return controller.actions[int(outputs.argmax())] == self.chooses
+
+    def meet(self, bench: Workbench) -> None:
+        if not self._controller_fits(bench):
+            raise InputError("the controller no longer has these inputs and this action")
+        bench.feature(NeuroWorkspace).probe.teach(self.inputs, self.chooses)

@@ -1,0 +1,148 @@
+"""What the editor shows. A step sets it, and may wait for the learner to."""
+
+import math
+from typing import Annotated
+
+from ....model.debugger.stages import Stage
+from ....model.declare.errors import InputError, JsonPath, located, quoted, unknown
+from ....model.declare.hints import PLAIN_NUMBER, Choice, Number, Numbers, Several, Text
+from ....model.declare.spec import Spec
+from ....model.declare.words import counted
+from ....model.neuro.controller import Controller
+from ....model.project.node_paths import node_at, row_of
+from ....model.project.project import Project
+from ....model.world.units import XY, Box
+from ...panels.workspace import Workbench
+from ..neuro.workspace import NeuroWorkspace
+from .addresses import path_of
+
+# A lesson file can name these workspaces and tabs, so they are part of its format.
+TABS = {
+    "queries": ("Nodes", "Tests", "Points", "Run", "Compare", "Expect", "Sweep", "Problems"),
+    "targets": ("Timeline", "Nodes", "Compare", "Expect", "Problems"),
+    "neurocontroller": ("Network", "Examples", "Curves", "Map", "Timeline", "Sizes", "Problems"),
+}
+STAGES = ("generated", "projected", "filter", "score", "total", "pick")
+PIN_REACH = 1.5  # metres
+
+SPOT = Numbers("Spot", parts=("x", "y"), each=PLAIN_NUMBER)
+INPUTS = Several("Inputs", each=PLAIN_NUMBER)
+
+
+def one_of(label: str, *words: str) -> Choice:
+    return Choice(label, words={word: word for word in words})
+
+
+TAB = one_of("Tab", *(tab for tabs in TABS.values() for tab in tabs))
+
+
+def controller_on_show(bench: Workbench) -> Controller:
+    if (controller := bench.feature(NeuroWorkspace).controller) is None:
+        raise InputError("the project has no controller")
+    return controller
+
+
+def verify_inputs(project: Project, inputs: tuple[float, ...]) -> None:
+    if not any(len(one.inputs) == len(inputs) for one in project.controllers.values()):
+        raise InputError(f"the project has no controller with {counted(len(inputs), 'input')}", ("inputs",))
+
+
+class Showing(Spec):
+    """What is left out is left alone."""
+
+    workspace: Annotated[str | None, one_of("Workspace", *TABS)] = None
+    tab: Annotated[str | None, TAB] = None
+    query: Annotated[str | None, Text("Query")] = None
+    agent: Annotated[str | None, Text("Agent")] = None
+    select: Annotated[str | None, Text("Select")] = None
+    stage: Annotated[str | None, one_of("Stage", *STAGES)] = None
+    time: Annotated[float | None, Number("Time", unit="s", least=0, fixed=True)] = None
+    pin: Annotated[XY | None, SPOT] = None
+    inputs: Annotated[tuple[float, ...] | None, INPUTS] = None
+    area: Annotated[Box | None, Numbers("Area", parts=("xmin", "ymin", "xmax", "ymax"), each=PLAIN_NUMBER)] = None
+
+    def check(self) -> None:
+        if self.workspace and self.tab and self.tab not in TABS[self.workspace]:
+            raise InputError(unknown(f"tab of {self.workspace}", self.tab, TABS[self.workspace]), ("tab",))
+        if self.area and not (self.area[0] < self.area[2] and self.area[1] < self.area[3]):
+            raise InputError("xmin and ymin must be less than xmax and ymax", ("area",))
+
+    def over(self, usual: "Showing") -> "Showing":
+        return usual.changed(**{key: value for key, value in self.fields().items() if value is not None})
+
+    def verify(self, project: Project) -> None:
+        if self.query is not None and self.query not in project.queries:
+            raise InputError(unknown("query", self.query, project.queries), ("query",))
+        with located("agent"):
+            if self.agent is not None:
+                project.entity_index(self.agent)
+        with located("select"):
+            self._selection(project)
+        if self.time is not None and self.time > project.simulation.duration:
+            raise InputError(f"the simulation ends at {project.simulation.duration:g} s", ("time",))
+        if self.inputs is not None:
+            verify_inputs(project, self.inputs)
+
+    def _selection(self, project: Project) -> JsonPath:
+        path = () if self.select is None else path_of(project, self.select)
+        is_shape = path[:1] == ("level",) and len(path) == 3 and isinstance(path[2], int)
+        if path and not (is_shape or node_at(path)):
+            raise InputError(f"{quoted(self.select)} is not something that can be selected")
+        return path if is_shape else node_at(path)
+
+    def apply(self, bench: Workbench) -> None:
+        session, project = bench.session, bench.session.project
+        if self.workspace is not None:
+            session.show_workspace(self.workspace)
+        if self.query is not None:
+            session.show_query(self.query)
+        if self.agent is not None:
+            session.shown.watch(self.agent)
+        if self.select is not None:
+            session.select(self._selection(project))
+        if self.tab is not None:
+            session.view.show_tab(self.tab)
+        if self.stage is not None:
+            self._show_stage(bench)
+        if self.time is not None:
+            session.playback.pause_at(self.time)
+        if self.pin is not None:
+            session.heatmap.pin_at(self.pin)
+        if self.inputs is not None:
+            bench.feature(NeuroWorkspace).probe.set(self.inputs)
+        if self.area is not None:
+            session.viewport.frame(self.area)
+
+    def _show_stage(self, bench: Workbench) -> None:
+        """A filter or a score is the first one, in the selected option or else the first."""
+        session, kind = bench.session, self.stage
+        query, row = session.project.queries.get(session.shown.query or ""), row_of(session.heatmap.node)
+        if kind not in ("filter", "score"):
+            session.heatmap.show_stage(Stage(kind))  # pyright: ignore[reportArgumentType]
+        elif query is not None and query.options:
+            option = int(row[3]) if row else 0
+            test = next((place for place, one in enumerate(query.options[option].tests) if getattr(one, kind)), -1)
+            session.heatmap.show_stage(Stage(kind, test), option)
+
+    def holds(self, bench: Workbench) -> bool:
+        session, project = bench.session, bench.session.project
+        pairs = [
+            (self.workspace, session.view.workspace),
+            (self.tab, session.view.tab or bench.workspace.tabs()[0].title),
+            (self.query, session.shown.query),
+            (self.agent, session.shown.agent),
+            (self._selection(project) or None, session.selection.path),
+            (self.stage, session.heatmap.stage.kind),
+        ]
+        return (
+            all(wanted in (None, found) for wanted, found in pairs)
+            and (self.time is None or session.playback.tick >= project.simulation.tick_at_or_before(self.time))
+            and (
+                self.pin is None
+                or (session.heatmap.pin is not None and math.dist(self.pin, session.heatmap.pin) <= PIN_REACH)
+            )
+            and (
+                self.inputs is None
+                or list(self.inputs) == bench.feature(NeuroWorkspace).probe.inputs(controller_on_show(bench))
+            )
+        )

@@ -1,0 +1,99 @@
+"""The decision map, where a click tries a state or teaches the right action for it."""
+
+from functools import partial
+
+import numpy as np
+
+from ....model.arrays import Ints
+from ....model.neuro.controller import Controller, NetworkController
+from ....model.neuro.decision_map import DecisionMap, decision_map, whole_layout
+from ....model.picture.colours import DIM, PIN
+from ....model.world.units import XY
+from ....widgets import theme
+from ....widgets.controls import checkbox, combo, note, row, sketch, text
+from ....widgets.inputs import Pointer
+from ....widgets.map_grid import MapGrid
+from ....widgets.menus import Entry
+from ....widgets.view import Child
+from ...state.session import Session
+from .probe import Probe
+
+_KEY = (
+    "Each cell gives the winner and its margin. A dot marks an example (red if it is missed), and ? a state with no"
+    " example within one step. Click a cell to teach it."
+)
+
+
+class MapPanel:
+    def __init__(self, session: Session, probe: Probe) -> None:
+        self.session, self.probe = session, probe
+        self.grid: MapGrid | None = None
+        self._every_state = True
+        self._axes = [0, 1]
+        self._rival: str | None = None
+
+    def element(self, controller: Controller, size: XY) -> Child:
+        session, count, held = self.session, len(controller.inputs), self.probe.inputs(controller)
+        whole, (x, y) = whole_layout(controller), (min(axis, count - 1) for axis in self._axes)
+        across, down = whole if whole and self._every_state else ([x], [y] if y != x else [])
+        found = decision_map(controller, partial(self.probe.outputs, controller), across, down, held)
+        rivals = {
+            name: one
+            for name, one in session.project.controllers.items()
+            if one is not controller and one.input_names == controller.input_names and not any(one.faults())
+        }
+        rival = _winners(rivals[self._rival], controller, found) if self._rival in rivals and self._rival else None
+        grid = self.grid = MapGrid(controller, found, (size[0], size[1] - theme.ROW - 44), held, rival)
+
+        def pointed(event: Pointer) -> None:
+            if event.kind == "release" and not event.dragged and (cell := grid.cell_at(event.at)) is not None:
+                self.probe.set(state := found.states[cell].tolist())
+                if isinstance(controller, NetworkController):
+                    session.dialogs.menu(
+                        [
+                            Entry(action, partial(self.probe.teach, state, action), "Here it should")
+                            for action in controller.actions
+                        ]
+                    )
+
+        names = dict(enumerate(controller.input_names))
+        axes = [
+            (
+                text(words, DIM),
+                combo(names, (x, y)[side], partial(self._axes.__setitem__, side), width=110, name=f"map/{words}"),
+            )
+            for side, words in enumerate(("across", "down"))
+        ]
+        others: dict[str | None, str] = {None: "(nothing)"} | {name: name for name in rivals}
+        comparison = [
+            text("Compare with", DIM),
+            combo(
+                others,
+                self._rival if self._rival in rivals else None,
+                partial(setattr, self, "_rival"),
+                width=120,
+                name="map/rival",
+            ),
+            None
+            if rival is None
+            else text(f"differs in {int((rival != found.winners).sum())} of {rival.size}", PIN, name="map/differences"),
+        ]
+        return (
+            row(
+                checkbox("Every state", self._every_state, partial(setattr, self, "_every_state")) if whole else None,
+                None if whole and self._every_state else axes,
+                comparison if rivals else None,
+            ),
+            sketch(*grid.size, grid.marks(), pointer=pointed, name="map"),
+            note(
+                _KEY if isinstance(controller, NetworkController) else "Each cell gives the winner and its margin.",
+                size[0],
+            ),
+        )
+
+
+def _winners(rival: Controller, controller: Controller, found: DecisionMap) -> Ints:
+    places = np.array([controller.actions.index(one) if one in controller.actions else -1 for one in rival.actions])
+    return places[rival.outputs(found.states.reshape(-1, len(rival.inputs))).argmax(axis=1)].reshape(
+        found.winners.shape
+    )

@@ -1,0 +1,125 @@
+"""A query as nodes: a row for each option, all leading to the pick."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ....model.declare.errors import JsonPath
+from ....model.declare.tree import find
+from ....model.declare.words import counted
+from ....model.picture.colours import BAD, DIM, GOOD, WARNING, Colour
+from ....model.project import edits, node_edits
+from ....model.project.edits import Edit
+from ....model.project.node_paths import head_of, sink_of, unwired_of
+from ....model.query.generators import GENERATORS, Generator
+from ....model.query.picking import PICKS
+from ....model.query.query import Option, Projection
+from ....model.query.trace import Attempt, Status
+from ....model.world.units import XY
+from ....widgets.menus import Entry
+from ....widgets.node_graph import Node
+from ....widgets.view import Element
+from ...panels.nodes import HEAD, PLAIN, SINK, NodesPanel
+
+OUTCOME_COLOURS = {Status.ANSWERED: GOOD, Status.NOTHING: WARNING, Status.BROKEN: BAD}
+
+
+class QueryNodes(NodesPanel):
+    row_noun = "option"
+
+    @property
+    def owner(self) -> JsonPath:
+        return () if self.session.shown.query is None else ("queries", self.session.shown.query)
+
+    def ensured(self) -> Edit:
+        project = self.session.project
+        return Edit(project, self.owner) if self.owner else edits.add_named(project, "queries", "query", {})
+
+    def first_test_column(self, row: JsonPath) -> int:
+        return 1 + (find(self.session.project, (*row, "projection")) is not None)
+
+    def row_in_view(self) -> JsonPath:
+        session = self.session
+        shown = session.results.evaluation and session.results.evaluation.shown
+        row = (*self.owner, "options", shown.index) if shown and self.owner else ()
+        return session.heatmap.node or (head_of(row) if row and find(session.project, row) else ())
+
+    def element(self, size: XY) -> Element:
+        session, owner = self.session, self.owner
+        query = session.project.queries.get(session.shown.query or "")
+        if query is None or not (query.options or find(session.project, unwired_of(owner))):
+            lines = [
+                "A query starts with a generator, which lays out the points to choose from.",
+                "Tests then reject or score them, and the pick takes the best.",
+            ]
+            return self.empty("queries", lines, "Add a generator…", lambda: session.dialogs.menu(self._generators()))
+        rows = [list(self._row((*owner, "options", index), option)) for index, option in enumerate(query.options)]
+        answer = (
+            session.results.evaluation
+            and session.results.evaluation.result
+            and session.results.evaluation.result.answer
+        )
+        count = len(answer.trace.picked) if answer and answer.trace else 0
+        footer, colour = (
+            (f"{count:,} picked", GOOD) if count else ("nothing picked" if session.results.evaluation else "", WARNING)
+        )
+        title = f"Pick: {query.pick.title.lower()}"
+        return self.drawn(rows, Node(sink_of(owner), 0, 0, title, query.pick.describe(), footer, SINK, colour), size)
+
+    def _row(self, path: JsonPath, option: Option) -> Iterator[Node]:
+        index = int(path[3])
+        attempt = self.session.results.attempt(index)
+        trace, status = (attempt.trace, attempt.status) if attempt else (None, None)
+        words = option.generator.describe() if option.generator else "No generator"
+        words += f"; when {' and '.join(map(str, option.when))}" if option.when else ""
+        (footer, colour), title, off = _outcome(attempt, option), f"{index + 1}. {option.name}", status is Status.OFF
+        title += f" ({option.generator.title.lower()})" if option.generator else ""
+        leads = status is Status.ANSWERED
+        yield Node(
+            head_of(path), index, 0, title, words, footer, HEAD, colour, has_input=False, dimmed=off, leads=leads
+        )
+        if option.projection is not None:
+            left = f"{int(trace.ranked.placed().sum()):,} left" if trace else ""
+            yield Node(
+                (*path, "projection"), index, 1, "Projection", option.projection.describe(), left, PLAIN, dimmed=off
+            )
+        yield from self.test_nodes(path, option.tests, trace and trace.ranked, off)
+
+    def entries(self, tests: list[Entry], after: JsonPath | None) -> list[Entry]:
+        query = self.session.project.queries.get(self.session.shown.query or "")
+        has_points = query is not None and query.options and all(option.generator for option in query.options)
+        first = (
+            [*tests, *self._generators("Generators (a fallback option)")]
+            if has_points
+            else [*self._generators(), *tests]
+        )
+        projection = Entry("Projection", self._add_projection, "Projection", Projection.summary())
+        return [*(tests if after else first), projection, *self.fixture_entries(())]
+
+    def fixture_entries(self, node: JsonPath) -> list[Entry]:
+        return [
+            Entry(kind.title, partial(self.set_sink, kind), "Pick", kind.summary()) for kind in PICKS.members.values()
+        ]
+
+    def _generators(self, group: str = "Generators") -> list[Entry]:
+        return [
+            Entry(kind.title, partial(self._add_generator, kind), group, kind.summary())
+            for kind in GENERATORS.members.values()
+        ]
+
+    def _add_generator(self, kind: type[Generator]) -> None:
+        project, owner = self.ensured()
+        self.add(
+            kind.title,
+            node_edits.add_generator(project, owner, node_edits.fresh(kind, project, owner), self.session.heatmap.node),
+        )
+
+    def _add_projection(self) -> None:
+        self.add("projection", node_edits.add_projection(*self.ensured(), self.row_in_view()))
+
+
+def _outcome(attempt: Attempt | None, option: Option) -> tuple[str, Colour]:
+    if attempt is None or attempt.trace is None:
+        off = attempt is not None and attempt.status is Status.OFF
+        return "muted" if not option.enabled else "off for now" if off else "", DIM
+    tick = "  ✓" if attempt.status is Status.ANSWERED else ""
+    return counted(len(attempt.trace.generated), "point") + tick, OUTCOME_COLOURS.get(attempt.status, DIM)

@@ -1,0 +1,9 @@
+"""Every feature of the editor, in the order of the workspace buttons and of the menus."""
+
+from .lessons.guide import Guide
+from .neuro.workspace import NeuroWorkspace
+from .queries.workspace import QueriesWorkspace
+from .targets.workspace import TargetsWorkspace
+from .tuning.feature import Tuning
+
+FEATURES = (QueriesWorkspace, TargetsWorkspace, NeuroWorkspace, Tuning, Guide)

@@ -1,0 +1,84 @@
+"""The expectations as a list."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ....model.declare.errors import JsonPath
+from ....model.declare.words import sentence
+from ....model.picture.colours import DIM, INK
+from ....model.picture.expectations import verdict_style
+from ....model.picture.marks import shortened
+from ....model.project.expectations import Expectation
+from ....model.world.units import XY
+from ....widgets import theme
+from ....widgets.controls import button, item, note, pane, row, text, toggle
+from ....widgets.view import Child, Element
+from ...state.session import Session
+from . import expectations
+from .checker import Checker
+from .fit_dialog import start_fit
+from .tool import EXPECTATION_KINDS
+
+NAMES, MOST_ROWS = 200, 300
+_EMPTY = {
+    "queries": "Put the entities where you want them, then say what the query should do in that situation. Each"
+    " expectation is checked after every edit, and Fit finds weights that meet them all.",
+    "selectors": "Right-click the timeline to say who the target should be then, or how often it may switch. Fit finds"
+    " the least stickiness that does it, and ends dithering even with no expectation.",
+}
+
+
+class ExpectPanel:
+    def __init__(self, session: Session, checker: Checker, draw: Callable[[str], None]) -> None:
+        self.session, self._checker, self._draw = session, checker, draw
+
+    def element(self, section: str, size: XY) -> Child:
+        session = self.session
+        subject = (section, session.shown.name_in(section) or "")
+        listed = sorted(enumerate(session.project.expectations), key=lambda one: one[1].subject != subject)
+        lines = [self._line(index, expectation, subject, size[0] - 14) for index, expectation in listed[:MOST_ROWS]]
+        look = theme.variant(WindowPadding=(2, 2), FramePadding=(0, 0))
+        return row(self._buttons(subject)), pane(lines or note(_EMPTY[section], size[0] - 20), theme=look)
+
+    def _buttons(self, subject: tuple[str, str]) -> Iterator[Element]:
+        session, (section, name) = self.session, subject
+        if section == "queries":
+            for kind, (title, hint) in EXPECTATION_KINDS.items():
+                yield button(f"+ {title}", partial(self._draw, kind), enabled=bool(name), tip=hint)
+            yield button(
+                "+ Other…", lambda: session.dialogs.menu(expectations.query_entries(session)), enabled=bool(name)
+            )
+        else:
+            entries = partial(expectations.selector_entries, session, session.playback.time)
+            yield button(
+                "+ Expect…", lambda: session.dialogs.menu(entries()), enabled=session.results.history is not None
+            )
+        tip = (
+            f"Find the {'weights' if section == 'queries' else 'least stickiness'} that meet the expectations of {name}"
+        )
+        yield toggle("Fit…", bool(name), partial(start_fit, session, subject), enabled=bool(name), width=60, tip=tip)
+        own = [one for one in self._checker.verdicts if one.expectation.subject == subject]
+        yield text(f"{sum(one.passed for one in own)} of {len(own)} met" if own else "", DIM, name="expect/tally")
+
+    def _line(self, index: int, expectation: Expectation, subject: JsonPath, width: float) -> Element:
+        session, verdict = self.session, self._checker.verdict_on(index)
+        (sign, colour), words = verdict_style(verdict), verdict.reason if verdict else sentence(expectation.describe())
+        words = (
+            f"{expectation.subject[1]}: " * (expectation.subject != subject)
+            + "Open. " * expectation.expect_failure
+            + words
+        )
+        choice = item(
+            shortened(expectation.name, NAMES - 30),
+            session.selection.path == ("expectations", index),
+            partial(expectations.go_to, session, index, verdict),
+            theme=theme.tinted(colour),
+            name=f"expect/{index}",
+            tip=f"{expectation.name}\n{words}\nClick to view its situation.",
+        )
+        lead = row(text(sign, colour, font=theme.bold(), name=f"expect/{index}/sign"), choice, xoffset=18)
+        return row(
+            lead,
+            text(shortened(words, width - NAMES), INK if session.selection.path == ("expectations", index) else DIM),
+            xoffset=NAMES,
+        )

@@ -1,0 +1,142 @@
+"""Making expectations from what is on show, and looking at one."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ....model.declare.errors import InputError
+from ....model.project import edits
+from ....model.project.expectations import BY_ENTITY, Expectation, OnQuery
+from ....model.project.project import Project
+from ....model.tuning.situations import capture, with_entities, without_entity
+from ....model.tuning.verdicts import Verdict
+from ....widgets.menus import Entry
+from ...state.session import Session
+from .views import ExpectationView
+
+if TYPE_CHECKING:
+    from ....model.level.world import LevelWorld
+
+TAB = "Expect"
+_SITUATION = {"agent", "target", "no_target", "present", "absent", "seed", "time", *BY_ENTITY}
+
+
+def world_in(session: Session) -> "LevelWorld":
+    """The canvas's own, whose answers are already at hand."""
+    return session.baker.world(session.project.level)
+
+
+def expect(session: Session, expected: Mapping[str, Any]) -> None:
+    """One that is made in a view is about the view's situation, which stays on show."""
+    view, project = session.shown.situation, session.project
+    new = capture(
+        session.shown.project, world_in(session), expected, session.results.moment, view and view.amend(project)
+    )
+    if view is not None and view.subject == new.subject:
+        new = new.changed(params=dict(view.params(project)))
+    time = session.playback.time
+    session.apply("Add expectation", edits.add_expectation(project, new))
+    session.view.show_tab(TAB)
+    if view is not None:
+        is_played = not isinstance(new, OnQuery) or new.time is not None
+        session.look_at(ExpectationView(session.project, len(project.expectations)), time * is_played)
+
+
+def expect_of_query(session: Session, **expected: Any) -> None:
+    if (query := session.query_on_canvas()) is None:
+        raise InputError("an expectation is about a query; make one first")
+    spots = next((expected[key] for key in ("inside", "outside", "prefer") if key in expected), None)
+    if spots is not None:
+        x, y = np.reshape(spots, (-1, 2)).mean(axis=0).round().astype(int).tolist()
+        expected["name"] = (
+            f"{'goes to' if 'inside' in expected else 'avoids' if 'outside' in expected else 'prefers'} {x}, {y}"
+        )
+    expect(session, expected | {"query": query})
+
+
+def beats_the_pick(session: Session, point: int) -> None:
+    trace, evaluation = session.results.trace, session.results.evaluation
+    if evaluation is None or trace is None or not len(trace.picked):
+        raise InputError("there is no pick to beat")
+    better, worse = evaluation.positions[[point, trace.picked[0]]].tolist()
+    expect_of_query(session, prefer=better, over=worse)
+
+
+def query_entries(session: Session) -> list[Entry]:
+    """Those that need no drawing."""
+    query, add = session.project.queries.get(session.shown.query or ""), partial(expect_of_query, session)
+    return [
+        Entry("It finds a point", partial(add, finds=True)),
+        Entry("It finds nothing", partial(add, finds=False)),
+        *(
+            Entry(f"Option {one.name} answers", partial(add, option=one.name))
+            for one in (query.options if query else ())
+        ),
+    ]
+
+
+def selector_entries(session: Session, time: float) -> list[Entry]:
+    if (history := session.results.history) is None:
+        return []
+    now, overall, add = f"At {time:.2f} s the target should be", "Over the whole scenario", partial(expect, session)
+    return [
+        *(
+            Entry(name or "nobody", partial(add, {"chooses": name, "time": time}), now)
+            for name in [*history.names[:30], None]
+        ),
+        Entry("At most a few switches", partial(add, {"max_switches": min(len(history.switches[1:]), 3)}), overall),
+        Entry("No dithering", partial(add, {"max_flip_backs": 0}), overall),
+    ]
+
+
+def recapture(session: Session, index: int, verdict: Verdict | None) -> None:
+    """The same expectation, in the project's own situation."""
+    old, moment = session.project.expectations[index], None if session.shown.situation else session.results.moment
+    dropped = _SITUATION if isinstance(old, OnQuery) else _SITUATION - {"time"}
+    kept = {key: value for key, value in old.fields().items() if key not in dropped}
+    new = capture(session.project, world_in(session), kept, moment)
+    session.change("Recapture situation", ("expectations", index), new.changed(name=old.name))
+    if session.shown.situation is not None:
+        go_to(session, index, verdict)
+
+
+def bring_in(session: Session, index: int, names: Sequence[str]) -> None:
+    changed = with_entities(session.project, session.project.expectations[index], names)
+    session.change("Bring into expectation", ("expectations", index), changed)
+
+
+def leave_out(session: Session, index: int, name: str) -> None:
+    changed = without_entity(session.project, session.project.expectations[index], name)
+    session.change("Leave out of expectation", ("expectations", index), changed)
+
+
+def is_on_show(project: Project, expectation: Expectation) -> bool:
+    same_cast = len(expectation.cast(project.entities)) == len(project.entities)
+    return (
+        same_cast
+        and expectation.agent in (None, project.preview.agent)
+        and all(
+            tuple(expectation.positions.get(one.id, one.position)) == one.position
+            and expectation.attributes.get(one.id, {}).items() <= one.attributes.items()
+            for one in project.entities
+        )
+    )
+
+
+def go_to(session: Session, index: int, verdict: Verdict | None) -> None:
+    """Show its situation, and pin the spot that should have won."""
+    expectation = session.project.expectations[index]
+    section, name = expectation.subject
+    session.show_workspace(session.view.workspace_for(section))
+    if name in getattr(session.project, section):
+        session.show_subject(section, name)
+    session.clear_selection()
+    session.select(("expectations", index))
+    time = getattr(expectation, "time", None) or (verdict and verdict.time) or 0
+    session.look_at(ExpectationView(session.project, index), time)
+    session.heatmap.pin_at(
+        tuple(verdict.wanted[0].tolist()) if verdict and not verdict.passed and len(verdict.wanted) else None
+    )
+    session.view.show_tab(TAB)

@@ -1,0 +1,66 @@
+"""The inspector's form for an expectation."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ....model.declare.errors import JsonPath
+from ....model.declare.hints import Hint
+from ....model.picture.expectations import verdict_style
+from ....model.picture.marks import shortened
+from ....model.project.expectations import Expectation, OnQuery
+from ....model.project.node_paths import node_at
+from ....widgets.controls import checkbox
+from ....widgets.form import Form
+from ....widgets.view import Child
+from ...state.session import Session
+from . import expectations
+from .checker import Checker
+
+MOST_LISTED = 40
+
+
+def expectation_rows(
+    session: Session, checker: Checker, form: Form, path: JsonPath, expectation: Expectation
+) -> Iterator[Child]:
+    index = int(path[1])
+    verdict, expected = (
+        checker.verdict_on(index),
+        [key for key, slot in expectation.slots().items() if slot.hint and not slot.hint.late],
+    )
+    yield form.fields(expectation, path, [*expected, "expect_failure"])
+    yield form.heading("Situation")
+    yield form.fields(expectation, path, ["agent", *(["target"] if isinstance(expectation, OnQuery) else []), "seed"])
+    yield form.labelled(
+        Hint("Entities", "It keeps who was there, where they stood, and their attributes."),
+        form.switch("View", False, partial(expectations.go_to, session, index, verdict), "Show them as they were"),
+        form.switch(
+            "Recapture",
+            False,
+            partial(expectations.recapture, session, index, verdict),
+            "Take them as they are in the project",
+        ),
+    )
+    yield form.heading("Verdict")
+    yield form.remark(verdict.reason if verdict else "Checking…", verdict_style(verdict)[1], name="verdict")
+    if verdict is not None and not verdict.passed and verdict.blame:
+        yield form.action("Show what is in the way", partial(session.reveal, node_at(verdict.blame)))
+    yield form.remark(expectation.summary())
+    yield _cast_rows(session, form, index)
+
+
+def _cast_rows(session: Session, form: Form, index: int) -> Iterator[Child]:
+    project, expectation = session.project, session.project.expectations[index]
+    cast, newcomers = set(expectation.cast(project.entities)), set(expectation.newcomers(project.entities))
+
+    def tick(name: str, is_there: bool) -> None:
+        if is_there:
+            expectations.bring_in(session, index, [name])
+        else:
+            expectations.leave_out(session, index, name)
+
+    yield form.heading("Who is there", tip="Tick an entity to bring it into this expectation")
+    names = [one.id for one in project.entities]
+    for name in [*names[:MOST_LISTED], *[one for one in names[MOST_LISTED:] if one not in cast][:MOST_LISTED]]:
+        yield checkbox(shortened(name, form.width - 40), name in cast, partial(tick, name), name=f"cast/{name}")
+    if newcomers:
+        yield form.remark("An entity that is added to the project later stays out until it is ticked.")

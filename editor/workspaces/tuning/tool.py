@@ -1,0 +1,47 @@
+"""Drawing an expectation: a region to go to or to keep out of, or a spot that beats another."""
+
+import numpy as np
+
+from ....model.arrays import Floats
+from ....model.declare.errors import InputError
+from ....model.level import shapes
+from ....model.world.units import XY
+from ....widgets.inputs import Pointer
+from ...tools.drawing import OUTLINE, Drawing
+from . import expectations
+
+EXPECTATION_KINDS = {
+    "inside": ("Go here", f"Where should the agent go in this situation? {OUTLINE}"),
+    "outside": ("Never there", f"Where should the agent never go in this situation? {OUTLINE}"),
+    "prefer": ("This beats that", "Click the better spot, then the worse one."),
+}
+
+
+class ExpectTool(Drawing):
+    title, key, hint = "Expect", "X", EXPECTATION_KINDS["inside"][1]
+    accepts_corners = True
+    kind = "inside"
+
+    def ask_for(self, kind: str) -> None:
+        self.kind, self.hint = kind, EXPECTATION_KINDS[kind][1]
+
+    def press(self, event: Pointer) -> None:
+        super().press(event)
+        if self.kind == "prefer" and len(self.corners) == 2:
+            self.finish()
+
+    def dragged_rings(self, start: XY, end: XY) -> list[Floats]:
+        return [np.array([start, end])] if self.kind == "prefer" else super().dragged_rings(start, end)
+
+    def clicked_rings(self, corners: list[XY]) -> list[Floats]:
+        if self.kind != "prefer":
+            return super().clicked_rings(corners)
+        if len(corners) < 2:
+            raise InputError("click the worse spot too")
+        return [np.array(corners)]
+
+    def use(self, rings: list[Floats]) -> None:
+        corners = shapes.corners(rings[0])
+        expected = {"prefer": corners[0], "over": corners[1]} if self.kind == "prefer" else {self.kind: corners}
+        expectations.expect_of_query(self.session, **expected)
+        self.ask_for("inside")
