@@ -12,7 +12,7 @@ ROW_HEIGHT = 21
 
 
 class Bar(NamedTuple):
-    size: float  # NaN for no bar
+    size: float  # NaN draws no bar.
     colour: Colour
     words: str
     words_colour: Colour = INK
@@ -20,7 +20,7 @@ class Bar(NamedTuple):
 
 class BarRow(NamedTuple):
     label: str
-    bars: Sequence[Bar]  # side by side, one under each heading
+    bars: Sequence[Bar]  # They stand side by side, one under each heading.
     colour: Colour = INK
 
 

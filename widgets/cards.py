@@ -20,7 +20,7 @@ class CardRow(NamedTuple):
 
 
 def card(rows: Sequence[CardRow], near: XY, within: XY) -> list[Mark]:
-    """A card beside the pointer, kept inside an area."""
+    """The card stands beside the pointer, and is kept inside an area."""
     rows = [CardRow([shortened(cell, 420, SMALL) for cell in cells], colour) for cells, colour in rows]
     table = [cells for cells, _ in rows if len(cells) > 1]
     widths = [max(map(text_width, cells)) + 14 for cells in zip(*table, strict=True)]
@@ -47,7 +47,7 @@ def tooltip(words: str, near: XY, within: XY) -> list[Mark]:
 
 
 def banner(words: str, colour: Colour, width: float, top: float = 10) -> list[Mark]:
-    """A message centred at the top of an area."""
+    """The message is centred at the top of an area."""
     lines = [shortened(one, width - 60, SMALL) for one in wrapped(words, width - 60)[:6]] or [""]
     half, bottom = max(map(text_width, lines)) / 2 + 12, top + LINE * len(lines) + 12
     return [

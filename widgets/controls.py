@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import dearpygui.dearpygui as dpg
@@ -25,8 +25,8 @@ def text(words: str, colour: Colour = INK, **settings: Any) -> Element:
 
 
 def note(words: str, width: float, colour: Colour = DIM, **settings: Any) -> Element:
-    """Small text that wraps."""
-    lines = wrapped(words, width - 2)  # Dear PyGui would also break a number at its point
+    """A note is small text that wraps."""
+    lines = wrapped(words, width - 2)  # Dear PyGui would also break a number at its point.
     return text("\n".join(lines), colour, wrap=int(width) + 8, font=theme.small(), **settings)
 
 
@@ -35,12 +35,20 @@ def button(label: str, run: Callable[[], object], **settings: Any) -> Element:
     return element(dpg.add_button, label=plain(label), on=lambda _: run(), **settings)
 
 
+def small_button(label: str, run: Callable[[], object], **settings: Any) -> Element:
+    return button(label, run, font=theme.small(), height=theme.ROW, **settings)
+
+
+def remove_button(run: Callable[[], object], tip: str, name: str) -> Element:
+    return button("×", run, width=theme.ROW, theme=theme.quiet(), tip=tip, name=name)
+
+
 def toggle(label: str, on: bool, run: Callable[[], object], **settings: Any) -> Element:
     return button(label, run, theme=theme.chosen() if on else 0, **settings)
 
 
 def item(label: str, selected: bool, run: Callable[[], object], **settings: Any) -> Element:
-    """A row of a list."""
+    """An item is a row of a list."""
     settings.setdefault("name", label)
     return element(dpg.add_selectable, label=plain(label), value=selected, on=lambda _: run(), **settings)
 
@@ -61,15 +69,14 @@ def combo(words: Mapping[T, str], value: T, change: Callable[[T], object], **set
     )
 
 
+def names_or_none(names: Iterable[str], none: str = "(none)") -> dict[str | None, str]:
+    return {None: none} | {name: name for name in names}
+
+
 def field(value: str, commit: Callable[[str], object], **settings: Any) -> Element:
-    """Text that is committed with Enter, or by leaving it."""
-    return element(
-        dpg.add_input_text,
-        value=value,
-        commit=lambda typed: typed != value and commit(typed),
-        auto_select_all=True,
-        **settings,
-    )
+    """The text is committed with Enter, or by leaving the field."""
+    settings["commit"] = lambda typed: typed != value and commit(typed)
+    return element(dpg.add_input_text, value=value, auto_select_all=True, **settings)
 
 
 def row(*children: Child, **settings: Any) -> Element:
@@ -80,8 +87,16 @@ def column(*children: Child, **settings: Any) -> Element:
     return element(dpg.add_group, *children, **settings)
 
 
+def table(widths: Sequence[float], titles: Sequence[str], *rows: Child, **settings: Any) -> Element:
+    columns = [
+        element(dpg.add_table_column, label=plain(title), width_fixed=True, init_width_or_weight=width)
+        for title, width in zip(titles, widths, strict=True)
+    ]
+    return element(dpg.add_table, columns, rows, scrollX=True, key=tuple(titles), **settings)
+
+
 def flow(buttons: Sequence[Element], width: float, size: int = TEXT) -> Element:
-    """Buttons in as many rows as they need."""
+    """The buttons take as many rows as they need."""
     lines: list[list[Element]] = []
     used = width
     for one in buttons:
@@ -108,7 +123,7 @@ def pane(*children: Child, **settings: Any) -> Element:
 
 
 def sketch(width: float, height: float, *layers: Sequence[Mark] | Element | None, **settings: Any) -> Element:
-    """A drawing. Each layer is redrawn only when its marks change."""
+    """Each layer of the drawing is redrawn only when its marks change."""
     nodes = [one if isinstance(one, Element) else element(dpg.add_draw_node, marks=one or ()) for one in layers]
     return element(dpg.add_drawlist, nodes, width=max(int(width), 1), height=max(int(height), 1), **settings)
 
@@ -118,7 +133,7 @@ def wrapped(words: str, width: float, size: int = SMALL) -> tuple[str, ...]:
     lines: list[str] = []
     for paragraph in words.splitlines():
         lines.append("")
-        for word in re.split(r" (?!m\b|s\b)", paragraph):  # a unit stays with its number
+        for word in re.split(r" (?!m\b|s\b)", paragraph):  # A unit stays with its number.
             longer = f"{lines[-1]} {word}".lstrip(" ")
             if lines[-1] and text_width(longer, size) > width:
                 lines.append(word)

@@ -55,7 +55,7 @@ class _Axes:
 
 @dataclass(frozen=True)
 class _Handle:
-    path: JsonPath  # inside the test
+    path: JsonPath  # The path starts inside the test.
     at: XY
 
 
@@ -65,7 +65,7 @@ class CurveEditor:
 
     def element(self, stored: PointTest, measured: Measured, width: float, change: Change) -> Element:
         """`stored` is the test as it is saved; a number in it that is bound has no handle."""
-        axes = self._held[1] if self._held else _axes(measured, width)  # the axes hold still under a drag
+        axes = self._held[1] if self._held else _axes(measured, width)  # The axes hold still under a drag.
         handles = [one for one in _handles(measured, axes) if not _is_bound(find(stored, one.path))]
         marks = [
             Block((0, 0), (width, HEIGHT), theme.FIELD, 4),
@@ -197,10 +197,8 @@ def _handle_marks(handle: _Handle, measured: Measured, axes: _Axes) -> list[Mark
     x, y = handle.at
     if handle.path[0] == "filter":
         is_min = handle.path[1] == "min"
-        words, leftward = (
-            f"{'≥' if is_min else '≤'} {figure(find(measured.test, handle.path))}",
-            x > axes.width - 60 or (is_min and x > 60),
-        )
+        words = f"{'≥' if is_min else '≤'} {figure(find(measured.test, handle.path))}"
+        leftward = x > axes.width - 60 or (is_min and x > 60)
         return [
             line([(x, y), (x, HEIGHT - BOTTOM)], WARNING),
             Block((x - 4, y - 6), (x + 4, y + 6), WARNING, 2),

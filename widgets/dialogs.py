@@ -19,8 +19,8 @@ ENTER = (dpg.mvKey_Return, dpg.mvKey_NumPadEnter)
 
 
 class Dialog:
-    hears_typing = False  # whether Enter and Escape reach it from a text field
-    lets_files_through = False  # whether the File menu's shortcuts work while it is open
+    hears_typing = False  # If true, Enter and Escape reach it from a text field.
+    lets_files_through = False  # If true, the File menu's shortcuts work while it is open.
 
     def element(self, window: XY) -> Element:
         raise NotImplementedError
@@ -61,7 +61,7 @@ def modal(owner: object, title: str, size: XY, window: XY, *children: Child) -> 
 
 
 def answer_row(answers: Sequence[tuple[str, Callable[[], object] | None]], width: float) -> Element:
-    """Buttons at the right. The first is the one that Enter presses; one with nothing to run is greyed."""
+    """The buttons stand at the right. Enter presses the first, and one with nothing to run is greyed."""
     widths = [max(BUTTON_WIDTH, int(text_width(label, TEXT)) + 24) for label, _ in answers]
     buttons = [
         toggle(

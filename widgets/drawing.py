@@ -19,7 +19,7 @@ def redraw(parent: int | str, items: list[int | str], old: Sequence[Mark], new: 
         if was != mark:
             dpg.configure_item(items[kept], **_drawing(mark)[1])
         kept += 1
-    if len(items) - kept > kept:  # deleting them all is one call
+    if len(items) - kept > kept:  # Deleting them all is one call.
         dpg.delete_item(parent, children_only=True)
         items.clear()
         kept = 0

@@ -70,7 +70,7 @@ class FilePicker(Dialog):
             self._named(name)
 
     def _typed_path(self, typed: str) -> Path:
-        typed = typed.strip().strip("\"'")  # as a file manager copies it
+        typed = typed.strip().strip("\"'")  # A file manager copies a path in quotes.
         return Path.home() / typed[2:] if typed[:2] in ("~", "~/", "~\\") else self.folder / typed
 
     def _accept(self) -> None:
@@ -82,7 +82,7 @@ class FilePicker(Dialog):
             self._enter(path)
         else:
             if path.suffix.lower() not in self.suffixes and (self.saving or not exists(path)):
-                completed = [Path(f"{path}{suffix}") for suffix in self.suffixes]  # a drive alone has no name
+                completed = [Path(f"{path}{suffix}") for suffix in self.suffixes]  # A drive alone has no name.
                 path = next(filter(exists, completed), completed[0])
             self._finish(path)
 
@@ -94,11 +94,8 @@ class FilePicker(Dialog):
         elif self.saving and exists(path) and path != self.replacing:
             loss = self._loss(path)
             lost = f", and you would lose {loss}" if loss else ""
-            self.message, self.replacing, self._loses = (
-                f"{path.name} already exists{lost}. Replace it?",
-                path,
-                bool(loss),
-            )
+            self.message = f"{path.name} already exists{lost}. Replace it?"
+            self.replacing, self._loses = (path, bool(loss))
         else:
             self.close()
             self.done(path)

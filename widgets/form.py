@@ -11,17 +11,17 @@ from ..model.declare.hints import BINDINGS, Choice, Flag, Name, Named, NameKind,
 from ..model.declare.spec import Family, Hint, Spec
 from ..model.picture.marks import SMALL, shortened
 from . import theme
-from .controls import button, checkbox, column, combo, field, flow, row, text
+from .controls import button, checkbox, column, combo, field, flow, remove_button, row, small_button, text
 from .menus import Entry
 from .rows import GAP, ICON, LABEL, Rows
 from .view import Child, Element
 
-# Names that must be one of the project's; the others may be any text.
+# These names must be the project's own; the others may be any text.
 _CLOSED: tuple[NameKind, ...] = ("context", "query", "selector", "controller", "entity", "param")
 
 
 class Owner(Protocol):
-    """What a form needs from the editor. Paths are from the root of the project."""
+    """A form needs this from the editor. Paths are from the root of the project."""
 
     def change(self, label: str, path: JsonPath, value: Any) -> None: ...
     def rename(self, path: JsonPath, name: str) -> None: ...
@@ -70,7 +70,7 @@ class Form(Rows):
                 return self.labelled(hint, checkbox("", value, change, name=name))
             case Choice():
                 words = {None: hint.unset, **hint.words} if optional else hint.words
-                return self.labelled(hint, combo(words, value, change, width=room, name=name))
+                return self.chooser(hint, words, value, change, name)
             case Part():
                 return self._part(path, hint, value, change)
             case Several(each=Name() as each):
@@ -86,27 +86,15 @@ class Form(Rows):
     ) -> Child:
         width = self.room - (ICON + GAP) * ((switch is not None) + (self.can_bind and not hint.fixed))
         is_bound, name = isinstance(value, Spec), _name_of(path)
-        bind = (
-            None
-            if hint.fixed or not self.can_bind
-            else self._bind_button(lambda: self.owner.binding_entries(path, hint), is_bound, name)
-        )
+        entries = partial(self.owner.binding_entries, path, hint)
+        bind = None if hint.fixed or not self.can_bind else self._bind_button(entries, is_bound, name)
         if not is_bound:
             return self.labelled(hint, switch, self.number(hint, value, change, width, name), bind)
         words = shortened(f"from {BINDINGS.members[value.kind].title.lower()}", width - 8, SMALL)
-        source = button(
-            words,
-            lambda: self.owner.menu(self.owner.binding_entries(path, hint)),
-            width=int(width),
-            height=theme.ROW,
-            font=theme.small(),
-        )
+        source = small_button(words, lambda: self.owner.menu(entries()), width=int(width))
         inner = self.nested()
-        return (
-            self.labelled(hint, switch, source, bind),
-            inner.all_fields(value, path),
-            self.owner.binding_rows(inner, value),
-        )
+        binding = inner.all_fields(value, path), self.owner.binding_rows(inner, value)
+        return self.labelled(hint, switch, source, bind), binding
 
     def _bind_button(self, entries: Callable[[], Sequence[Entry]], is_bound: bool, name: str) -> Element:
         tip = "Bind this number\nTake it from a parameter, or from an attribute of the agent."
@@ -158,17 +146,9 @@ class Form(Rows):
         return box, self._known(known, change, name)
 
     def _known(self, known: Sequence[str], choose: Callable[[str], None], name: str) -> Element:
-        entries = [Entry(one, lambda one=one: choose(one)) for one in known]
-        return button(
-            "▼",
-            lambda: self.owner.menu(entries),
-            width=ICON,
-            height=theme.ROW,
-            font=theme.small(),
-            enabled=bool(known),
-            tip="Choose one that the project already has",
-            name=f"{name}+",
-        )
+        choose_one = partial(self.owner.menu, [Entry(one, partial(choose, one)) for one in known])
+        tip = "Choose one that the project already has"
+        return small_button("▼", choose_one, width=ICON, enabled=bool(known), tip=tip, name=f"{name}+")
 
     def _part(
         self, path: JsonPath, hint: Part, value: Spec | None, change: Callable[[Any], None], tail: Child = None
@@ -212,13 +192,8 @@ class Form(Rows):
         return self.labelled(hint, column(flow(chips, self.room + GAP), adder))
 
     def _remover(self, without: Any, label: str, path: JsonPath, name: str) -> Element:
-        return button(
-            "×",
-            lambda: self.owner.change(f"Remove {label.lower()}", path, without),
-            width=ICON,
-            theme=theme.quiet(),
-            tip="Remove it",
-            name=f"{name}-",
+        return remove_button(
+            partial(self.owner.change, f"Remove {label.lower()}", path, without), "Remove it", f"{name}-"
         )
 
     def _list(self, path: JsonPath, hint: Several, values: Sequence[Any], change: Callable[[Any], None]) -> Child:
@@ -233,19 +208,14 @@ class Form(Rows):
             elif isinstance(each, Numbers):
                 rows.append(inner._numbers(at, replace(each, label=f"{each.label} {place + 1}"), value, None, remove))
 
+        def add_kind(kind: type[Spec]) -> None:
+            change([*values, self.owner.fresh(kind, None)])
+
         def add() -> None:
             if not (isinstance(each, Part) and isinstance(each.of, Family)):
                 return change([*values, each.start])
-            return self.owner.menu(
-                [
-                    Entry(
-                        kind.title,
-                        lambda kind=kind: change([*values, self.owner.fresh(kind, None)]),
-                        help=kind.summary(),
-                    )
-                    for kind in each.of.members.values()
-                ]
-            )
+            kinds = each.of.members.values()
+            return self.owner.menu([Entry(kind.title, partial(add_kind, kind), help=kind.summary()) for kind in kinds])
 
         adder = button(f"+ Add a {each.label.lower()}", add, width=int(self.room), name=f"{_name_of(path)}+")
         return self.labelled(hint, adder), rows
@@ -259,20 +229,16 @@ class Form(Rows):
         name, width = _name_of(path), int(self.room - ICON - GAP)
         others = [one for one in self.owner.names("attribute") if one not in values and path[-1] != "params"]
         box = field("", add, hint="add one: type a name", width=width, name=name)
-        rows = [
-            self.free_number(
-                (*path, key),
-                value,
-                self._remover({k: v for k, v in values.items() if k != key}, key, path, _name_of((*path, key))),
-            )
-            for key, value in values.items()
-        ]
+        rows = []
+        for key, value in values.items():
+            without, at = {k: v for k, v in values.items() if k != key}, (*path, key)
+            rows.append(self.free_number(at, value, self._remover(without, key, path, _name_of(at))))
         return self.heading(hint.label, box, self._known(others, add, name), tip=hint.help), rows
 
     def free_number(
         self, path: JsonPath, value: float, tail: Child = None, label: str = "", span: Sequence[float] = ()
     ) -> Element:
-        """A number with no declared range, such as an attribute. Its slider covers `span`, or a round range."""
+        """A number such as an attribute has no declared range, so its slider covers `span`, or a round range."""
         size = 10 ** math.ceil(math.log10(max(abs(value), 1)))
         slider = (min(span), max(span)) if span else (-size if value < 0 else 0, size)
         hint = Number(label or str(path[-1]), slider=slider, fixed=True)
@@ -285,7 +251,7 @@ class Form(Rows):
         return row(self.renamer(path, LABEL - GAP), row(number, tail), xoffset=LABEL)
 
     def renamer(self, path: JsonPath, width: float) -> Element:
-        """A box with the name of a parameter or an attribute."""
+        """This box holds the name of a parameter or an attribute."""
         tip = f"{path[-1]}\nThe name that a game sets it by. Everything that refers to it follows a change."
         rename = partial(self.owner.rename, path)
         return field(str(path[-1]), rename, width=int(width), tip=tip, name=f"{_name_of(path)}/name")

@@ -15,7 +15,7 @@ LEFT, RIGHT, MIDDLE = dpg.mvMouseButton_Left, dpg.mvMouseButton_Right, dpg.mvMou
 DRAG_PIXELS = 4
 DOUBLE_CLICK_SECONDS = 0.4
 TIP_DELAY_SECONDS = 0.5
-_FIRST_OTHER_KEY = 632  # past the keyboard's own
+_FIRST_OTHER_KEY = 632  # The keyboard's own keys come before this code.
 
 PointerKind = Literal["hover", "press", "drag", "release", "wheel", "leave"]
 
@@ -23,14 +23,14 @@ PointerKind = Literal["hover", "press", "drag", "release", "wheel", "leave"]
 @dataclass(frozen=True)
 class Pointer:
     kind: PointerKind
-    at: XY  # in the element
+    at: XY  # This is measured from the element's corner.
     screen: XY
     button: int = LEFT
-    dragged: bool = False  # it has moved since the press
+    dragged: bool = False  # The pointer has moved since the press.
     double: bool = False
     wheel: float = 0
     shift: bool = False
-    command: bool = False  # Ctrl, or Cmd on a Mac
+    command: bool = False  # This is Ctrl, or Cmd on a Mac.
 
 
 def shift_down() -> bool:
@@ -64,11 +64,11 @@ class Inputs:
         self._guarded = guarded
         self.position: XY = (-1, -1)
         self.held: set[int] = set()
-        self.typing = False  # in this frame or the last, since Enter and Escape end the typing as they are seen
+        self.typing = False  # This stays true for a frame, since Enter and Escape end typing as they are seen.
         self.left_a_field = False
         self.pressed_keys: list[int] = []
-        self.is_steady = True  # nothing was clicked or typed; the pointer may have moved or dragged
-        self._combo_is_open = False  # which Dear PyGui does not report
+        self.is_steady = True  # Nothing was clicked or typed; the pointer may have moved or dragged.
+        self._combo_is_open = False  # Dear PyGui does not report this.
         self.last_input = time.monotonic()
         self.tip = ""
         self._was_typing = False
@@ -127,22 +127,20 @@ class Inputs:
 
     @property
     def list_is_open(self) -> bool:
-        """A drop-down, or a menu of the bar."""
+        """A list is a drop-down, or a menu of the bar."""
         return self._combo_is_open or any(map(dpg.is_item_focused, _of_kind(dpg.add_menu)))
 
     def close_list(self, window: Item) -> None:
-        dpg.focus_item(window)  # which closes whatever has popped up over it
+        dpg.focus_item(window)  # This closes whatever has popped up over it.
         self._combo_is_open = False
 
     def _point(self) -> bool:
-        position, held = (
-            mouse_position(),
-            {button for button in (LEFT, RIGHT, MIDDLE) if dpg.is_mouse_button_down(button)},
-        )
+        position = mouse_position()
+        held = {button for button in (LEFT, RIGHT, MIDDLE) if dpg.is_mouse_button_down(button)}
         moved, pressed, released = position != self.position, held - self.held, self.held - held
         wheel, self._wheel, self.position, self.held = self._wheel, 0.0, position, held
         if pressed:
-            self.commit_typing()  # a click may change what the field belongs to
+            self.commit_typing()  # A click may change what the field belongs to.
             self._combo_is_open = any(map(is_hovered, _of_kind(dpg.add_combo)))
         if self._grab is not None:
             button, start = self._grab

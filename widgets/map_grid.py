@@ -24,7 +24,7 @@ class MapGrid:
     map: DecisionMap
     size: XY
     probe: Sequence[float]
-    rival: Ints | None = None  # another controller's winners, as places among these actions
+    rival: Ints | None = None  # These are another controller's winners, as places among these actions.
 
     @property
     def _corner(self) -> XY:
@@ -49,12 +49,8 @@ class MapGrid:
         return [*self._headers(), *cells]
 
     def _headers(self) -> Iterator[Mark]:
-        (left, top), (width, height), states, names = (
-            self._corner,
-            self._cell,
-            self.map.states,
-            self.controller.input_names,
-        )
+        (left, top), (width, height) = (self._corner, self._cell)
+        states, names = (self.map.states, self.controller.input_names)
         for depth, index in enumerate(self.map.across):
             y, x = HEADER * depth, left
             yield text((left - 6, y + 8), shortened(names[index], SIDE - 8, SMALL), DIM, align=1)
@@ -68,22 +64,16 @@ class MapGrid:
             for key, run in groupby(tuple(state) for state in states[:, 0][:, self.map.down[: depth + 1]].tolist()):
                 span = height * len(list(run))
                 yield Block((SIDE * depth, y), (SIDE * (depth + 1) - 2, y + span - 2), theme.RAISED, 2)
-                words = (
-                    f"{shortened(names[index], SIDE - 34, SMALL)} {figure(key[-1])}"
-                    if len(names[index]) > 7
-                    else f"{names[index]} {figure(key[-1])}"
-                )
+                name = shortened(names[index], SIDE - 34, SMALL) if len(names[index]) > 7 else names[index]
+                words = f"{name} {figure(key[-1])}"
                 yield text((SIDE * (depth + 0.5), y + span / 2 - 1), words, align=0.5)
                 y += span
 
     def _cell_marks(self, row: int, column: int) -> Iterator[Mark]:
         (x, y), (width, height), found = self.middle(row, column), self._cell, self.map
         low, high = (x - width / 2, y - height / 2), (x + width / 2 - 2, y + height / 2 - 2)
-        winner, margin, taught = (
-            int(found.winners[row, column]),
-            float(found.margins[row, column]),
-            int(found.taught[row, column]),
-        )
+        winner = int(found.winners[row, column])
+        margin, taught = (float(found.margins[row, column]), int(found.taught[row, column]))
         yield Block(low, high, faded(shade(winner), int(45 + 115 * min(margin, 1))), 3)
         tall = height >= 34
         yield text((x - 1, y - 1 - 7 * tall), shortened(self.controller.actions[winner], width - 4, SMALL), align=0.5)

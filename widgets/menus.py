@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     run: Callable[[], object]
     group: str = ""
     help: str = ""
-    aside: str = ""  # shown at the right, as a shortcut is
+    aside: str = ""  # This is shown at the right, as a shortcut is.
 
 
 class Menu(Dialog):
@@ -37,7 +37,7 @@ class Menu(Dialog):
         self.cursor = self._misses = 0
 
     def matches(self) -> list[Entry]:
-        """Those with every word in their title first, then those that have them in their group or help."""
+        """Entries with every word in their title come first, then those that have them in their group or help."""
         words = self.search.casefold().split()
 
         def has_all(text: str) -> bool:
@@ -59,49 +59,28 @@ class Menu(Dialog):
         elif key in ENTER and matches:
             self.choose(matches[self.cursor])
         elif key in ENTER:
-            self._misses += 1  # Enter has left the search box, and a new one takes the focus
+            self._misses += 1  # Enter has left the search box, and a new one takes the focus.
 
     def _searched(self, words: str) -> None:
         self.search, self.cursor = words, 0
 
     def element(self, window: XY) -> Element:
         searchable, matches = len(self.entries) >= SEARCH_FROM, self.matches()
-        width = min(
-            max(
-                [
-                    260 if searchable else 100,
-                    *(text_width(one.title + one.aside, TEXT) + 24 + 30 * bool(one.aside) for one in self.entries),
-                    *(text_width(group, TEXT) + 24 for group in {one.group for one in self.entries}),
-                ]
-            ),
-            420,
-        )
+        titles = [text_width(one.title + one.aside, TEXT) + 24 + 30 * bool(one.aside) for one in self.entries]
+        headings = [text_width(group, TEXT) + 24 for group in {one.group for one in self.entries}]
+        width = min(max([260 if searchable else 100, *titles, *headings]), 420)
 
         def height_of(entries: Sequence[Entry]) -> float:
             groups = sum(bool(name) for name, _ in groupby(one.group for one in entries))
             return min(max(len(entries) + groups, 1) * _ROW, 440, window[1] - 80)
 
         rows: list[Child] = []
+        has_cursor = bool(self.search) or self.cursor > 0
         for group, entries in groupby(matches, lambda entry: entry.group):
             rows.append(
                 text(group, ACCENT, font=theme.bold(), theme=theme.variant(FramePadding=(0, 0))) if group else None
             )
-            rows += [
-                self._with_aside(
-                    one,
-                    width,
-                    item(
-                        shortened(one.title, width - 20 - text_width(one.aside, TEXT)),
-                        (bool(self.search) or self.cursor > 0) and one is matches[self.cursor],
-                        lambda one=one: self.choose(one),
-                        indent=8 if group else 0,
-                        tip=one.help and f"{one.title}\n{one.help}",
-                        name=f"menu/{one.group}/{one.title}" if group else f"menu/{one.title}",
-                        disable_popup_close=True,
-                    ),
-                )
-                for one in entries
-            ]
+            rows += [self._row(one, width, has_cursor and one is matches[self.cursor]) for one in entries]
         search = element(
             dpg.add_input_text,
             hint="Type to search",
@@ -111,7 +90,7 @@ class Menu(Dialog):
             value=self.search,
             key=self._misses,
         )
-        total = height_of(self.entries) + 16 + (theme.ROW + 4) * searchable  # so that a search never moves the box
+        total = height_of(self.entries) + 16 + (theme.ROW + 4) * searchable  # A search never moves the box.
         height = height_of(matches) + 8 * (not matches)
         return element(
             dpg.add_window,
@@ -124,7 +103,13 @@ class Menu(Dialog):
             key=self,
         )
 
-    def _with_aside(self, entry: Entry, width: float, choice: Element) -> Element:
+    def _row(self, entry: Entry, width: float, is_current: bool) -> Element:
+        words = shortened(entry.title, width - 20 - text_width(entry.aside, TEXT))
+        tip = entry.help and f"{entry.title}\n{entry.help}"
+        name, indent = (f"menu/{entry.group}/{entry.title}", 8) if entry.group else (f"menu/{entry.title}", 0)
+        choice = item(
+            words, is_current, lambda: self.choose(entry), indent=indent, tip=tip, name=name, disable_popup_close=True
+        )
         if not entry.aside:
             return choice
         aside = text(entry.aside, DIM, theme=theme.variant(FramePadding=(0, 0)))

@@ -20,7 +20,7 @@ MOST_CELLS, MOST_NUMBERED_LINKS, MOST_LINKS = 24, 24, 300
 
 _ALONG_A_LINK = (0.72, 0.66, 0.28, 0.34, 0.6, 0.4, 0.54, 0.46)
 
-Cell = tuple[int, int]  # layer, counting the inputs as 0, and place
+Cell = tuple[int, int]  # A cell is its layer, counting the inputs as 0, and its place.
 
 
 def signed(value: float, digits: int = 2) -> str:
@@ -39,13 +39,13 @@ def _backed(at: XY, words: str, colour: Colour) -> list[Mark]:
 @dataclass(frozen=True)
 class Diagram:
     network: Network
-    values: Sequence[Floats]  # a row for each layer
+    values: Sequence[Floats]  # There is a row for each layer.
     inputs: Sequence[str]
     actions: Sequence[str]
     size: XY
     chosen: Cell | None = None
     backprop: BackpropStep | None = None
-    phase: float = 1.0  # of the backprop step: the first half forward, the second back
+    phase: float = 1.0  # Of the backprop step: the first half forward, the second back.
     wanted: int | None = None
 
     def _count(self, layer: int) -> int:
@@ -65,32 +65,27 @@ class Diagram:
 
     @property
     def _front(self) -> float:
-        """How many layers the forward pass has reached."""
+        """Count the layers that the forward pass has reached."""
         return min(self.phase * 2.2, 1) * (len(self.values) - 1) if self.backprop else len(self.values)
 
     @property
     def _back(self) -> float:
-        """The layer that the error has flowed back to."""
-        return (
-            (1 - (self.phase - 0.55) / 0.45) * (len(self.values) - 1)
-            if self.backprop and self.phase > 0.55
-            else math.inf
-        )
+        """The error has flowed back to this layer."""
+        if not (self.backprop and self.phase > 0.55):
+            return math.inf
+        return (1 - (self.phase - 0.55) / 0.45) * (len(self.values) - 1)
 
     def marks(self) -> list[Mark]:
         layers = range(len(self.values))
-        titles = [
-            "inputs",
-            *(f"hidden ({self.network.activation})" for _ in layers[2:]),
-            "softmax" if self.network.softmax else "sigmoid",
-        ]
+        output = "softmax" if self.network.softmax else "sigmoid"
+        titles = ["inputs", *(f"hidden ({self.network.activation})" for _ in layers[2:]), output]
         marks: list[Mark] = [text((self.at(layer, 0)[0], 8), titles[layer], DIM, align=0.5) for layer in layers]
         for draw in (self._links, self._link_numbers, self._cells):
             marks += [mark for layer in layers for mark in draw(layer)]
         return marks
 
     def _pairs(self, layer: int) -> list[tuple[int, int, float]]:
-        """The links into a layer: all, or in a large network the strongest and those of the chosen cell."""
+        """A large network shows only a layer's strongest links, and those of the chosen cell."""
         if layer == 0:
             return []
         weights = self.network.layers[layer - 1].weights[:MOST_CELLS, :MOST_CELLS]
@@ -103,11 +98,8 @@ class Diagram:
         for start, end, weight in self._pairs(layer):
             ends, size = np.array([self.at(layer - 1, start), self.at(layer, end)]), math.tanh(abs(weight) / 3)
             muted = self.chosen is not None and self.chosen != (layer, end)
-            yield line(
-                ends,
-                faded(POSITIVE if weight >= 0 else NEGATIVE, int((70 + 170 * size) / (2.2 if muted else 1))),
-                1 + 4 * size,
-            )
+            opacity = int((70 + 170 * size) / (2.2 if muted else 1))
+            yield line(ends, faded(POSITIVE if weight >= 0 else NEGATIVE, opacity), 1 + 4 * size)
             for share, colour in ((self._front - layer + 1, INK), (self._back - layer + 1, PIN)):
                 if 0 < share < 1:
                     yield Dot(tuple((ends[0] + share * (ends[1] - ends[0])).tolist()), 3.5, colour)
@@ -137,17 +129,12 @@ class Diagram:
             wins = last and reached and place == winner
             yield Dot((x, y), radius, theme.FIELD)
             rim = INK if self.chosen == (layer, place) else GOOD if wins else theme.MUTED
-            yield Dot(
-                (x, y),
-                radius,
-                faded(POSITIVE if value >= 0 else NEGATIVE, int(235 * light)),
-                rim,
-                3 if rim != theme.MUTED else 1,
-            )
+            fill = faded(POSITIVE if value >= 0 else NEGATIVE, int(235 * light))
+            yield Dot((x, y), radius, fill, rim, 3 if rim != theme.MUTED else 1)
             words = f"{value:g}" if not layer and value.is_integer() else number(value)
             if reached and radius > 14:
                 yield text((x, y), words, VOID if light > 0.6 else INK, SMALL, 0.5)
-            elif reached and radius > 4:  # too small to hold its number
+            elif reached and radius > 4:  # The cell is too small to hold its number.
                 yield from label((x - radius - 6, y) if layer else (x + radius + 6, y), words, align=float(layer > 0))
             if layer == 0:
                 yield text((x - radius - 6, y), shortened(self.inputs[place], LEFT - radius - 8, SMALL), align=1)
@@ -182,7 +169,7 @@ class Diagram:
             yield text((at[0], y + 15), remark, GOOD if wins else PIN, TINY)
 
     def worked_sum(self, cell: Cell) -> str:
-        """How one cell gets its value, to be checked by hand."""
+        """Show how one cell gets its value, to be checked by hand."""
         layer, place = cell
         (weights, biases), before = self.network.layers[layer - 1], self.values[layer - 1].ravel()
         sums, last = before @ weights + biases[0], layer == len(self.values) - 1
@@ -201,7 +188,7 @@ class Diagram:
         return f"{name}: {terms} + bias {bias} = {total}, and {squash} = {value}"
 
     def worked_error(self, cell: Cell) -> str:
-        """How one cell gets its error in backprop: how far off it is, times how steep its squashing is there."""
+        """Show how one cell gets its error in backprop: how far off it is, times how steep its squashing is there."""
         assert self.backprop is not None
         (layer, place), deltas = cell, self.backprop.deltas
         value, error = float(self.values[layer].ravel()[place]), signed(float(deltas[layer - 1][0, place]), 3)

@@ -36,7 +36,7 @@ class Node:
     gives: bool = True
     dimmed: bool = False
     selected: bool = False
-    leads: bool = False  # scrolled into view while nothing is selected
+    leads: bool = False  # It is scrolled into view while nothing is selected.
 
 
 class Listener(Protocol):
@@ -67,8 +67,8 @@ class NodeGraph:
         self._scroll, self._size, self._extent = [0.0, 0.0], (1.0, 1.0), (1.0, 1.0)
         self._row_tops: list[float] = []
         self._pitch = 1.0
-        self._starts: list[tuple[int, int]] = []  # the row and the first column of each line
-        self.compact: bool | None = None  # as the designer chose; by default only long rows are
+        self._starts: list[tuple[int, int]] = []  # Each line has a row and a first column.
+        self.compact: bool | None = None  # Until the designer chooses, only long rows are compact.
         self.is_compact = False
         self._revealed: Hashable = None
         self._subject: Hashable = None
@@ -141,7 +141,7 @@ class NodeGraph:
         for row in range(max(node.row for node in nodes) + 1):
             most = max((len(lines[node.id]) for node in nodes if node.row == row), default=1)
             for node in (node for node in nodes if node.row == row):
-                lines[node.id] += [" "] * (most - len(lines[node.id]))  # so that a row's nodes are equally tall
+                lines[node.id] += [" "] * (most - len(lines[node.id]))  # A row's nodes are equally tall.
             self._row_tops.append(self._row_tops[-1] + 47 + SMALL * most + ROW_GAP)
         self._extent = (2 * MARGIN + (max(node.column for node in nodes) + 1) * self._pitch - GAP, self._row_tops[-1])
         chosen = next((node for node in nodes if node.selected), None) or next((n for n in nodes if n.leads), None)
@@ -183,7 +183,7 @@ class NodeGraph:
             self.listener.disconnect(*self._links[link])
 
     def _node_at(self, screen: XY, slack: float = 0) -> tuple[_Placed | None, float]:
-        """The node under a spot, and how far past its right side the spot is."""
+        """Give the node under a spot, and how far past its right side the spot is."""
         for placed in self._placed.values():
             (left, top), (width, height) = SCREEN.corner_of(placed.item), SCREEN.size_of(placed.item)
             if left - slack <= screen[0] <= left + width + slack and top <= screen[1] <= top + height:
@@ -217,7 +217,7 @@ class NodeGraph:
         elif held is not None and held.item in {one.item for one in self._placed.values()}:
             x, y = SCREEN.unscaled(dpg.get_item_pos(held.item))
             if math.dist((x, y), held.at) > 1.5:
-                self._generation += 1  # back into line
+                self._generation += 1  # The node goes back into line.
             if event.dragged:
                 line = sum(y + self._scroll[1] + (25 if self.is_compact else 40) > top for top in self._row_tops[1:])
                 row, first = [*self._starts, (self._starts[-1][0] + 1, 0)][line]
@@ -239,7 +239,7 @@ def _lines(words: str, width: float) -> list[str]:
 
 
 def _wire(source: _Placed, sink: _Placed, item: Item) -> Element:
-    """One that goes back to the start of the next line is faint, since it runs behind the nodes."""
+    """A wire that goes back to the start of the next line is faint, since it runs behind the nodes."""
     look = theme.variant(Node_Link=faded(DIM, 45)) if sink.node.column <= source.node.column else 0
     return element(dpg.add_node_link, attr_1=source.outlet, attr_2=sink.inlet, tag=item, theme=look)
 

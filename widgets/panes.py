@@ -5,14 +5,14 @@ from collections.abc import Callable, Collection, Mapping
 
 from .view import Element
 
-# What may be spent in a frame on panes that are not in the hand.
+# A frame may spend this long on panes that are not under the pointer.
 BUDGET_SECONDS = 0.001
 
 
 class Panes:
     def __init__(self) -> None:
         self._built: dict[str, Element] = {}
-        self._stale: dict[str, None] = {}  # the one that has waited longest comes first
+        self._stale: dict[str, None] = {}  # The one that has waited longest comes first.
 
     @property
     def behind(self) -> bool:

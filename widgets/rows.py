@@ -1,6 +1,6 @@
 """Labelled rows that line up: the layout of every form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -12,12 +12,12 @@ from ..model.declare.words import amount, parse_number, rounded
 from ..model.picture.colours import DIM, Colour
 from ..model.picture.marks import shortened
 from . import theme
-from .controls import button, field, note, row, rule, space, text, toggle
+from .controls import button, combo, field, note, row, rule, space, text, toggle
 from .view import Child, Element, element
 
 LABEL, BOX, ICON = 100, 62, theme.ROW
 GAP = theme.GAP
-_GRIP = 6.5  # from a slider's end to the middle of its grip
+_GRIP = 6.5  # The middle of a slider's grip stops this far from its end.
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,11 @@ class Rows:
         return [space(height=1), rule(), row(text(title, font=theme.bold(), tip=tip), row(*controls), xoffset=LABEL)]
 
     def number(self, hint: Number, value: float, change: Callable[[float], object], width: float, name: str) -> Child:
-        """A box to type in, after a slider if the number has a usual range."""
+        """A number gets a box to type in, after a slider if it has a usual range."""
         sliding = hint.slider is not None and width > BOX + 40
-        box = field(
-            amount(value, hint.unit, 7 if width > BOX + 10 and not sliding else 5),
-            lambda typed: change(parse_number(typed, hint.unit)),
-            width=BOX if sliding else int(width),
-            name=name,
-        )
+        words = amount(value, hint.unit, 7 if width > BOX + 10 and not sliding else 5)
+        wide = BOX if sliding else int(width)
+        box = field(words, lambda typed: change(parse_number(typed, hint.unit)), width=wide, name=name)
         if hint.slider is None or not sliding:
             return box
         low, high = _slider_ends(hint, value)
@@ -68,9 +65,14 @@ class Rows:
         return slider, box
 
     def on_slider(self, hint: Number, value: float, other: float) -> float:
-        """Where the grip of a number that can be bound would be at another value, from the slider's left."""
+        """Find where the grip of a number that can be bound would be at another value, from the slider's left."""
         (low, high), travel = _slider_ends(hint, value), self.room - ICON - BOX - 2 * GAP - 2 * _GRIP
         return _GRIP + travel * min(max((other - low) / (high - low), 0), 1)
+
+    def chooser(
+        self, hint: Hint, words: Mapping[Any, str], value: Any, change: Callable[[Any], object], name: str
+    ) -> Child:
+        return self.labelled(hint, combo(words, value, change, width=int(self.room), name=name))
 
     def switch(self, label: str, on: bool, run: Callable[[], object], tip: str = "") -> Element:
         return toggle(label, on, run, width=int((self.room - GAP) / 2), tip=tip)

@@ -24,7 +24,7 @@ class Texture:
         self._retired: list[tuple[int, Item, Pixels]] = []
 
     def pixels_of(self, image: Bytes) -> Pixels:
-        """The image as `put` wants it. A worker can do this part."""
+        """Convert the image for `put`. A worker can do this part."""
         height, width, _ = image.shape
         self._room = room = _grown(self._room[0], height), _grown(self._room[1], width)
         pixels = np.zeros((*room, 4), np.float32)
@@ -47,7 +47,7 @@ class Texture:
         self._pixels = pixels
 
     def drawn(self) -> Element | None:
-        """A layer for a sketch, pixel for pixel from its top left corner."""
+        """Give a layer for a sketch, pixel for pixel from its top left corner."""
         if self._pixels is None:
             return None
         height, width, _ = self._pixels.shape
@@ -57,5 +57,5 @@ class Texture:
 
 
 def _grown(room: int, needed: int) -> int:
-    """Always with a clear margin, since a texture's edges wrap round."""
+    """The size always leaves a clear margin, since a texture's edges wrap round."""
     return room if needed < room else max(needed + 1, room * 5 // 4)

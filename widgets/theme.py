@@ -109,11 +109,11 @@ def variant(**settings: tuple[float, ...]) -> Item:
 
 
 def install() -> None:
-    """For the screen's present scale and theme. Items that were made before must be made again."""
+    """This follows the screen's scale and theme. Items that were made before must be made again."""
     for made in (font, variant):
         made.cache_clear()
     for size, weight in ((SMALL, "Regular"), (SMALL, "Semibold"), (TEXT, "Semibold"), (20, "Semibold")):
-        font(size, weight)  # a font that is added mid-session shows late
+        font(size, weight)  # A font that is added mid-session shows late.
     dpg.bind_font(font(TEXT, "Regular"))
     dpg.bind_theme(variant(**{name: colour for colour, names in _COLOURS.items() for name in names}, **_STYLES))
 

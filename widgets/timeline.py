@@ -43,7 +43,7 @@ class Axis:
         return self.start + (x - self.left) / (self.right - self.left) * (self.end - self.start)
 
     def samples(self, tick: float, length: int) -> np.ndarray:
-        """The ticks in view, thinned to about one for each pixel."""
+        """The ticks in view are thinned to about one for each pixel."""
         first, last = max(math.floor(self.start / tick), 0), min(math.ceil(self.end / tick), length - 1)
         return np.unique(
             np.linspace(first, last, max(min(last - first + 1, int(self.right - self.left)), 0)).round().astype(int)
@@ -65,7 +65,7 @@ def ruler(axis: Axis, top: float, bottom: float) -> Iterator[Mark]:
 def band(
     title: str, values: np.ndarray, names: Sequence[str], colours: Sequence[Colour], tick: float, axis: Axis, top: float
 ) -> Iterator[Mark]:
-    """A strip whose colour and words follow a series of places in `names`; negative is blank."""
+    """A band's colour and words follow a series of places in `names`; negative is blank."""
     yield text((0, top + LANE / 2), shortened(title, axis.left - 4, SMALL), DIM)
     yield Block((axis.left, top + 1), (axis.right, top + LANE - 1), theme.FIELD)
     ticks = axis.samples(tick, len(values))
@@ -111,31 +111,19 @@ class Timeline:
         self._bands_top = size[1] - LANE * (1 + (len(history.bands()) if history else 0))
         if (key := (history, length, axis, size, tuple(colours.items()))) != self._drawn[0]:
             recorded = self._history(history, length, colours, size) if history else ()
-            self._drawn = (
-                key,
-                [
-                    Block((GUTTER, RULER), (axis.right, self._bands_top), theme.FIELD),
-                    *ruler(axis, 0, self._bands_top),
-                    *recorded,
-                ],
-            )
+            ground = Block((GUTTER, RULER), (axis.right, self._bands_top), theme.FIELD)
+            self._drawn = key, [ground, *ruler(axis, 0, self._bands_top), *recorded]
         x = float(axis.x(now))
         playhead = [line([(x, 4), (x, size[1])], INK, 1.5), Patch([[x - 5, 0], [x + 5, 0], [x, 8]], INK)]
-        return sketch(
-            *size,
+        in_view = [(float(axis.x(time)), words, colour) for time, words, colour in flags if start <= time <= end]
+        labels = [mark for at, words, colour in in_view for mark in label((at, RULER + LANE + 10), words, colour)]
+        layers = (
             self._drawn[1],
             list(self._cue_marks(chosen_cue, colours)),
-            [
-                mark
-                for time, words, colour in flags
-                if start <= time <= end
-                for mark in label((float(axis.x(time)), RULER + LANE + 10), words, colour)
-            ],
+            labels,
             playhead if start <= now <= end else [],
-            pointer=self._pointed,
-            name="timeline",
-            tip=self._tip,
         )
+        return sketch(*size, *layers, pointer=self._pointed, name="timeline", tip=self._tip)
 
     def _history(self, history: History, length: int, colours: Mapping[str, Colour], size: XY) -> Iterator[Mark]:
         axis, tick, top = self.axis, history.clock.tick, self._bands_top
@@ -209,7 +197,7 @@ class Timeline:
 
 
 def _pixels(axis: Axis, times: Floats, apart: int) -> list[float]:
-    """Where moments are in view, at most one in every few pixels."""
+    """Place the moments that are in view, at most one in every few pixels."""
     xs = axis.x(times[(times >= axis.start) & (times <= axis.end)])
     return xs[np.unique(xs // apart, return_index=True)[1]].tolist()
 
@@ -217,7 +205,7 @@ def _pixels(axis: Axis, times: Floats, apart: int) -> list[float]:
 def _utility(
     history: History, length: int, axis: Axis, colours: Mapping[str, Colour], top: float, bottom: float
 ) -> Iterator[Mark]:
-    """A line for each candidate, broken where it is filtered out or unknown, and bold while it is the target."""
+    """Each candidate has a line, broken where it is filtered out or unknown, and bold while it is the target."""
     ticks = axis.samples(history.clock.tick, length)
     totals, xs = history.totals[ticks], axis.clipped(ticks * history.clock.tick)
     if not np.isfinite(totals).any():

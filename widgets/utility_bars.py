@@ -28,7 +28,7 @@ def _segments(decision: Decision, place: int) -> list[Segment]:
 def utility_bars(
     decision: Decision, target: str | None, colours: Mapping[str, Colour], width: float
 ) -> tuple[list[Mark], int]:
-    """The marks and their height. Candidates keep their order, so that bars do not jump while it plays."""
+    """Give the marks and their height. Candidates keep their order, so that bars do not jump while it plays."""
     ranked, shown = decision.ranked, range(min(len(decision.candidates), MOST_BARS))
     stacks = {place: _segments(decision, place) for place in shown if ranked.fates[place] == SURVIVED}
     low = min([0.0, *(sum(min(size, 0) for _, size, _ in stack) for stack in stacks.values())])
@@ -50,7 +50,7 @@ def utility_bars(
 
 
 def keys_of(decision: Decision) -> dict[str, Colour]:
-    """What each colour in the bars stands for."""
+    """Say what each colour in the bars stands for."""
     stacks = (_segments(decision, int(place)) for place in decision.ranked.ranking[:MOST_BARS])
     return {name: colour for stack in stacks for name, _, colour in stack}
 

@@ -24,12 +24,12 @@ class Element:
     children: Sequence["Element"] = ()
     value: Any = None
     on: Callable[[Any], object] | None = None
-    commit: Callable[[str], object] | None = None  # for typed text: called once, when the field is left
+    commit: Callable[[str], object] | None = None  # This gets typed text once, when the field is left.
     pointer: Callable[[Any], object] | None = None
     marks: Sequence[Mark] | None = None
-    key: Hashable = None  # a different key makes a new item
-    contents: Hashable = None  # different contents make new children
-    name: str = ""  # a stable way to find it
+    key: Hashable = None  # A different key makes a new item.
+    contents: Hashable = None  # Different contents make new children.
+    name: str = ""  # Lessons and tests find it by this.
     tip: str = ""
     theme: Item = 0
     font: Item = 0
@@ -61,21 +61,21 @@ class Mounted:
     item: Item
     element: Element
     children: list["Mounted"] = field(default_factory=list)
-    drawn: list[Item] = field(default_factory=list)  # an item for each mark
+    drawn: list[Item] = field(default_factory=list)  # There is an item for each mark.
 
 
-# Everything on screen, by item. Like Dear PyGui's own registry, there is one for the process.
+# This holds everything on screen, by item. Like Dear PyGui's own registry, there is one for the process.
 MOUNTED: dict[Item, Mounted] = {}
-# The few that are asked about on every frame.
+# These few are asked about on every frame.
 WATCHED: dict[Item, Mounted] = {}
 _WATCHED_KINDS = (dpg.add_input_text, dpg.add_menu, dpg.add_combo)
-# What the user has changed, so that it may no longer show its element's value.
+# The user has changed these, so they may no longer show their elements' values.
 _TOUCHED: set[Mounted] = set()
 touch = _TOUCHED.add
 
 
 def named(name: str) -> Mounted | None:
-    """The newest element with this name, or else with a name that ends in it."""
+    """Find the newest element with this name, or else with a name that ends in it."""
     found = [one for one in MOUNTED.values() if one.element.name == name]
     return next(reversed(found or [one for one in MOUNTED.values() if one.element.name.endswith(f"/{name}")]), None)
 
@@ -85,7 +85,7 @@ def mounted_with(attribute: str) -> Iterator[Mounted]:
 
 
 def on_item(sender: Item, data: Any, user_data: Any = None) -> None:
-    """The callback of every element."""
+    """This is the callback of every element."""
     if (mounted := MOUNTED.get(sender)) is not None:
         touch(mounted)
         if mounted.element.on is not None:
@@ -114,7 +114,7 @@ def _match(parent: Item, mounted: list[Mounted], elements: Sequence[Element]) ->
         if place == len(mounted):
             mounted.append(_mount(new, parent))
             continue
-        if (old := mounted[place].element) is new:  # a panel that keeps its elements costs nothing
+        if (old := mounted[place].element) is new:  # A panel that keeps its elements costs nothing.
             continue
         if (
             old.add is new.add

@@ -154,26 +154,17 @@ class _Table:
             )
 
         def scaled(scale: float) -> Action:
-            choose, is_chosen = (
-                partial(session.preferences.change, scale=scale),
-                session.preferences.settings.scale == scale,
-            )
+            choose = partial(session.preferences.change, scale=scale)
+            is_chosen = session.preferences.settings.scale == scale
             return Action("View/Interface scale", SCALES[scale], choose, checked=lambda: is_chosen)
-
-        def zoom(factor: float) -> None:
-            session.viewport.look(
-                session.viewport.camera.zoomed(
-                    factor, (session.viewport.camera.width / 2, session.viewport.camera.height / 2)
-                )
-            )
 
         return [
             Action("View", "Frame all", lambda: session.viewport.frame(), ("Home",)),
             Action(
                 "View", "Frame the selection", self.on(editing.frame_selection), ("F",), self.on(editing.has_things)
             ),
-            Action("View", "Zoom in", partial(zoom, 1.5), ("PageUp",)),
-            Action("View", "Zoom out", partial(zoom, 1 / 1.5), ("PageDown",)),
+            Action("View", "Zoom in", lambda: session.viewport.zoom(1.5), ("PageUp",)),
+            Action("View", "Zoom out", lambda: session.viewport.zoom(1 / 1.5), ("PageDown",)),
             *map(overlay, OVERLAYS, "GNIK"),
             self._preference("View", "Light theme", "light", starts_group=True),
             *map(scaled, SCALES),

@@ -61,26 +61,18 @@ class HelpSheet(Dialog):
         elif shortcut:
             self._bind(self._asking, "" if shortcut == "Backspace" else shortcut)
 
+    def _shortcut_row(self, title: str) -> Element:
+        is_asking, ask = title == self._asking, partial(setattr, self, "_asking", title)
+        command = item(title.rstrip("…"), is_asking, ask, name=f"keys/{title}", disable_popup_close=True)
+        return row(command, text("press the keys" if is_asking else keys.shown(self._key_of(title)), DIM), xoffset=260)
+
     def element(self, window: XY) -> Element:
         def listing(title: str, rows: Child, width: int) -> Element:
             look = theme.variant(WindowPadding=(10, 8), FramePadding=(0, 0))
             return pane(text(title, ACCENT, font=theme.bold()), rows, width=width, height=HEIGHT, theme=look)
 
         gestures = [row(text(what), text(keys.shown(how), DIM), xoffset=180) for what, how in GESTURES]
-        shortcuts = [
-            row(
-                item(
-                    title.rstrip("…"),
-                    title == self._asking,
-                    partial(setattr, self, "_asking", title),
-                    name=f"keys/{title}",
-                    disable_popup_close=True,
-                ),
-                text("press the keys" if title == self._asking else keys.shown(self._key_of(title)), DIM),
-                xoffset=260,
-            )
-            for title in sorted(self._usual, key=lambda title: not self._usual[title])
-        ]
+        shortcuts = map(self._shortcut_row, sorted(self._usual, key=lambda title: not self._usual[title]))
         advice = "Backspace leaves it without a shortcut." if self._asking else "Click a command to give it other keys."
         answers = [
             ("Close", self.session.dialogs.close),

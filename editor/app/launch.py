@@ -21,13 +21,13 @@ _WITHOUT = "Every other command works without one."
 
 
 def open_editor(path: Path | None) -> None:
-    with _probe() as probe:  # it runs while the rest is imported
+    with _probe() as probe:  # The probe runs while the rest is imported.
         from ...model.project import storage
         from ...model.project.document import Document
         from ...model.project.project import Project
 
         document = Document.of_file(path) if path else Document(storage.load(Project, examples()[FIRST_EXAMPLE]))
-        with contextlib.suppress(ImportError):  # the probe says why
+        with contextlib.suppress(ImportError):  # The probe says why.
             importlib.import_module(".main_loop", __package__)
         _check(probe)
     from .main_loop import App
@@ -41,7 +41,7 @@ def open_editor(path: Path | None) -> None:
 
 
 def _probe() -> subprocess.Popen[str]:
-    command = [sys.executable, "-P", "-c", _PROBE]  # -P, or scripts in the current folder would hide Python's modules
+    command = [sys.executable, "-P", "-c", _PROBE]  # Without -P, scripts in this folder would hide Python's modules.
     return subprocess.Popen(command, text=True, errors="replace", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
 
 

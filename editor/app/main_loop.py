@@ -32,7 +32,7 @@ from .window import Window
 FRAME_SECONDS, COMPILING_FRAME_SECONDS = 1 / 60, 0.3
 # Input is only seen by drawing a frame. After so many quiet seconds, frames are this far apart.
 IDLE_PAUSES = ((10.0, 1 / 4), (1.0, 1 / 12))
-# The least room that the layout needs. The scale gives way before this does.
+# The layout needs this much room. The scale gives way before this does.
 LEAST_SIZE = (1090, 600)
 PRESENTING_SCALE = 1.5
 
@@ -104,7 +104,7 @@ class App:
         self.respond()
 
     def respond(self) -> None:
-        """All that a frame does besides drawing."""
+        """This is all that a frame does besides drawing."""
         session, inputs = self.session, self.inputs
         inputs.poll()
         if inputs.pressed_keys and not inputs.list_is_open:
@@ -161,7 +161,7 @@ class App:
             self._show_title()
             if (name := session.view.take_field_to_focus()) and (field := named(name)) is not None:
                 dpg.focus_item(field.item)
-            self.engine.request()  # last, so that the workers have the interpreter while this thread draws
+            self.engine.request()  # This is last, so that the workers have the interpreter while this thread draws.
             self._hover_card = self.bench.canvas.hover_card(self._size)
         tip = cards.tooltip(self.inputs.tip, self.inputs.position, self._size) if self.inputs.tip else []
         self._front.show(element(dpg.add_draw_node, marks=[*window.guide.marks(), *(tip or self._hover_card)]))
@@ -191,7 +191,7 @@ class App:
             self.frame()
             quiet = started - max(self._last_change, self.inputs.last_input)
             if self.engine.starting is not None and started - self.inputs.last_input > 1:
-                WAKE.wait(COMPILING_FRAME_SECONDS)  # frames would take the processor from the compiler
+                WAKE.wait(COMPILING_FRAME_SECONDS)  # Frames would take the processor from the compiler.
             elif pause := next((pause for after, pause in IDLE_PAUSES if quiet > after), 0):
                 WAKE.wait(pause)
             else:

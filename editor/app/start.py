@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from ...model.declare.words import sentence
-from ...model.picture.colours import ACCENT, DIM
+from ...model.picture.colours import ACCENT, DIM, Colour
 from ...model.picture.marks import SMALL, Mark, line, shortened
 from ...model.picture.marks import text as drawn_text
 from ...model.world.units import XY, Box
@@ -68,7 +68,7 @@ class StartScreen(Dialog):
 
     accept = cancel
 
-    def _ways_in(self) -> Iterator[Child]:
+    def _links(self) -> Iterator[Child]:
         session = self.session
         sections = {
             "Start": [
@@ -83,11 +83,8 @@ class StartScreen(Dialog):
             "Lessons": self.lessons,
         }
         for title, entries in sections.items():
-            yield (
-                (text(title, ACCENT, font=theme.bold()), [self._link(one) for one in entries], space(height=4))
-                if entries
-                else None
-            )
+            if entries:
+                yield text(title, ACCENT, font=theme.bold()), map(self._link, entries), space(height=4)
 
     def _link(self, entry: Entry) -> Element:
         words, tip = shortened(entry.title, SIDE - 34), entry.help and f"{entry.title}\n{entry.help}"
@@ -99,20 +96,12 @@ class StartScreen(Dialog):
         session, (width, height) = self.session, self._size
         if self._painted_at != SCREEN.scale:
             self._paint()
-        frames = [
-            line(
-                [(left, top), (right, top), (right, bottom), (left, bottom)],
-                ACCENT if path == self._over else theme.BORDER,
-                2,
-                True,
-            )
-            for path, (left, top, right, bottom) in self.tiles.items()
-        ]
+        frames = [_frame(box, ACCENT if path == self._over else theme.BORDER) for path, box in self.tiles.items()]
         gallery = sketch(
             width, height, _TEXTURE.drawn(), self._captions, frames, pointer=self._pointed, name="start/examples"
         )
         ways = pane(
-            self._ways_in(), width=SIDE, height=height, theme=theme.variant(WindowPadding=(10, 8), FramePadding=(0, 0))
+            self._links(), width=SIDE, height=height, theme=theme.variant(WindowPadding=(10, 8), FramePadding=(0, 0))
         )
         again = checkbox(
             "Show this at every start",
@@ -138,3 +127,8 @@ def _caption(title: str, box: Box) -> list[Mark]:
         drawn_text((box[0], box[3] + 12), shortened(sentence(point or place), TILE[0] + 4, SMALL)),
         drawn_text((box[0], box[3] + 28), shortened(place if point else "", TILE[0], SMALL), DIM),
     ]
+
+
+def _frame(box: Box, colour: Colour) -> Mark:
+    left, top, right, bottom = box
+    return line([(left, top), (right, top), (right, bottom), (left, bottom)], colour, 2, closed=True)

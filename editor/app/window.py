@@ -26,7 +26,7 @@ from .start import StartScreen
 
 MENU, STATUS, BAR, SEAM = 26, 27, 33, 4
 PAD_X, SCROLLBAR = theme.PADDING, 8
-# The usual, least and greatest widths of the side panes, and the least that they leave between them.
+# Each side pane has a usual, a least and a greatest width, and they leave the middle a least width.
 SIDES, NARROWEST_MIDDLE = {"left": (200, 200, 420), "right": (336, 320, 560)}, 560
 _FIXED = {"no_scrollbar": True, "no_scroll_with_mouse": True}
 
@@ -87,15 +87,15 @@ class Window:
         key = f"{self.bench.workspace.title} {name}"
         return min(max(self._sizes[key], 0.16), 0.7) if key in self._sizes else usual
 
-    def elements(self, actions: Sequence[Action], changed: bool, hand: XY | None) -> list[Element]:
-        """While the `hand` only moves or drags, the panes away from it may fall a few frames behind."""
+    def elements(self, actions: Sequence[Action], changed: bool, pointer: XY | None) -> list[Element]:
+        """While the `pointer` only moves or drags, the panes away from it may fall a few frames behind."""
         session, workspace, boxes = self.session, self.bench.workspace, self._boxes
         width = {name: box[2] - box[0] for name, box in boxes.items()}
         form, snug = width["side"] - 2 * PAD_X - SCROLLBAR, {"theme": theme.variant(WindowPadding=(5, 5)), **_FIXED}
         tabs = (width["tabs"] - 10, boxes["tabs"][3] - boxes["tabs"][1] - 10)
 
         def filled(name: str, build: Callable[[], Child], /, **settings: Any) -> tuple[str, Callable[[], Element]]:
-            return name, lambda: _at(boxes[name], _contained(build), **{"key": name} | settings)
+            return name, lambda: _at(boxes[name], _or_failure_note(build), **{"key": name} | settings)
 
         builders = dict(
             [
@@ -132,7 +132,7 @@ class Window:
         urgent = [
             name
             for name, (left, top, right, bottom) in boxes.items()
-            if hand is None or name == "canvas" or (left <= hand[0] < right and top <= hand[1] < bottom)
+            if pointer is None or name == "canvas" or (left <= pointer[0] < right and top <= pointer[1] < bottom)
         ]
         urgent += ["tabs"] * (session.playback.playing or workspace.is_animated)
         return self.panes.elements({name: build for name, build in builders.items() if name in boxes}, changed, urgent)
@@ -142,22 +142,18 @@ class Window:
         return status_bar(self.session, self.bench.canvas.tool.hint, buttons, width)
 
     def _drags_bar(self) -> Element:
-        """What to do with movement that was dragged in, over a corner of the canvas."""
+        """This bar, over a corner of the canvas, asks what to do with dragged movement."""
         session = self.session
-        choices = row(
-            text("Dragged movement:"),
-            toggle(
-                "Keep as route" if session.playback.routes else "Keep in script",
-                True,
-                lambda: building.keep_drags(session),
-            ),
+        keep = "Keep as route" if session.playback.routes else "Keep in script"
+        buttons = (
+            toggle(keep, True, partial(building.keep_drags, session)),
             button("Discard", session.playback.discard_drags),
         )
         box, look = self._boxes["drags"], theme.variant(WindowPadding=(8, 6))
         shown = (
             session.playback.has_drags and session.playback.dragging_since is None and session.shown.situation is None
         )
-        return _at(box, choices, theme=look, no_scrollbar=True, show=shown, key="drags")
+        return _at(box, row(text("Dragged movement:"), buttons), theme=look, no_scrollbar=True, show=shown, key="drags")
 
     def _splitter(self, name: str) -> Element:
         session, box = self.session, self._boxes[name]
@@ -186,7 +182,7 @@ class Window:
         self.session.preferences.change(panes={})
 
 
-def _contained(build: Callable[[], Child]) -> Child:
+def _or_failure_note(build: Callable[[], Child]) -> Child:
     """A pane that fails says so, and the rest of the window still works."""
     try:
         return flattened([build()])

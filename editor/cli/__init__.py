@@ -11,15 +11,8 @@ import typer
 from . import controllers, exports, levels, porting, running, tuning
 from .options import app
 
-__all__ = [
-    "controllers",
-    "exports",
-    "levels",
-    "main",
-    "porting",
-    "running",
-    "tuning",
-]  # importing one adds its commands
+# Importing one of these modules adds its commands.
+__all__ = ["controllers", "exports", "levels", "main", "porting", "running", "tuning"]
 
 
 @app.command()
@@ -40,10 +33,10 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and its idle threads spin
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are small, and its idle threads spin.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a console's code page may lack a name's letters
+            stream.reconfigure(errors="backslashreplace")  # A console's code page may lack a name's letters.
     try:
         app(_with_command(sys.argv[1:]), prog_name="navscope")
     except ValueError as error:
@@ -53,6 +46,6 @@ def main() -> None:
             raise
         print(f"navscope: {error}", file=sys.stderr)
         sys.exit(2)
-    except OSError as error:  # as when standard output goes to a full disk
+    except OSError as error:  # As when standard output goes to a full disk.
         print(f"navscope: {error}", file=sys.stderr)
         sys.exit(2)

@@ -16,8 +16,7 @@ _MOST_LISTED = 40
 @app.command("import")
 def import_(
     source: Annotated[
-        Path,
-        typer.Argument(metavar="LEVEL", help="A Tiled, LDtk, OBJ, Godot, .mesh, GraphML, PNG or Moving AI file."),
+        Path, typer.Argument(metavar="LEVEL", help="A Tiled, LDtk, OBJ, Godot, .mesh, GraphML, PNG or Moving AI file.")
     ],
     output: Output,
     walls: Annotated[list[str] | None, typer.Option(metavar="NAME", help="What to take as walls instead.")] = None,

@@ -27,17 +27,15 @@ def new_query(session: Session) -> None:
 
 
 def from_templates(session: Session, section: str) -> list[Entry]:
-    """The ways to start a query or a selector."""
+    """List the ways to start a query or a selector."""
 
     def start(template: Template) -> None:
         session.apply(f"New {edits.NAMED[section]}", from_template(session.project, template))
         session.view.show_tab("Nodes")
 
-    blank = (
-        Entry("Empty query", partial(new_query, session))
-        if section == "queries"
-        else Entry("Nearest", partial(new_selector, session), help="One test, to build on.")
-    )
+    blank = Entry("Empty query", partial(new_query, session))
+    if section == "selectors":
+        blank = Entry("Nearest", partial(new_selector, session), help="One test, to build on.")
     ready = [one for one in templates_in(TEMPLATES) if one.section == section]
     return [blank, *(Entry(one.title, partial(start, one), "Templates", one.help) for one in ready)]
 

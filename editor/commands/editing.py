@@ -24,11 +24,8 @@ def can_edit(session: Session) -> bool:
 
 
 def can_duplicate(session: Session) -> bool:
-    return (
-        can_edit(session)
-        and session.selection.path[2:3] != ("considerations",)
-        and not isinstance(session.selection.item, Link)
-    )
+    is_single = session.selection.path[2:3] == ("considerations",) or isinstance(session.selection.item, Link)
+    return can_edit(session) and not is_single
 
 
 def delete(session: Session) -> None:
@@ -48,7 +45,7 @@ def delete(session: Session) -> None:
 def duplicate(session: Session) -> None:
     path = session.selection.path
     if len(session.selection.paths) > 1:
-        _put_down(session, "Duplicate", clipboard.copied(session.project, session.selection.paths), None, path)
+        _paste_text(session, "Duplicate", clipboard.copied(session.project, session.selection.paths), None, path)
         return
     session.apply(
         "Duplicate", (node_edits.duplicate_node if is_in_row(path) else edits.duplicate)(session.project, path)
@@ -87,14 +84,8 @@ def can_nudge(session: Session) -> bool:
 
 def nudge(session: Session, way: XY, far: bool) -> None:
     """`way` is as on screen. A run of nudges is one step."""
-    scale = session.project.level.navigation.scale()
-    step = (
-        LONG_NUDGE * scale
-        if far
-        else session.preferences.settings.snap_step
-        if session.preferences.settings.snap
-        else NUDGE * scale
-    )
+    scale, settings = session.project.level.navigation.scale(), session.preferences.settings
+    step = LONG_NUDGE * scale if far else settings.snap_step if settings.snap else NUDGE * scale
     offset = np.multiply(way, step) * np.sign(session.viewport.camera.stretch)
     session.document.reopen("Nudge")
     session.edit("Nudge", groups.moved(session.project, session.selection.paths, tuple(offset.tolist())))
@@ -127,7 +118,7 @@ def copy(session: Session) -> None:
 
 def cut(session: Session) -> None:
     copy(session)
-    if row_of(session.selection.path) and not is_test(session.selection.path):  # its whole row was copied
+    if row_of(session.selection.path) and not is_test(session.selection.path):  # Its whole row was copied.
         session.apply("Delete", Edit(removed(session.project, row_of(session.selection.path)), ()))
     else:
         delete(session)
@@ -135,10 +126,10 @@ def cut(session: Session) -> None:
 
 def paste(session: Session, at: XY | None, near: JsonPath) -> None:
     """Things land at a spot in the level, and nodes near a node, or else in a query or selector."""
-    _put_down(session, "Paste", clipboard.last_copied(), at, near)
+    _paste_text(session, "Paste", clipboard.last_copied(), at, near)
 
 
-def _put_down(session: Session, label: str, text: str, at: XY | None, near: JsonPath) -> None:
+def _paste_text(session: Session, label: str, text: str, at: XY | None, near: JsonPath) -> None:
     clip = clipboard.clip_in(text)
     if any(getattr(clip, key) for key in groups.LISTS):
         project, paths = clipboard.pasted_things(session.project, clip, at)
@@ -150,16 +141,9 @@ def _put_down(session: Session, label: str, text: str, at: XY | None, near: Json
 
 
 def show_history(session: Session) -> None:
-    document = session.document
-    session.dialogs.menu(
-        [
-            Entry(
-                label,
-                partial(session.step_history, partial(document.travel, steps)),
-                "Undone" if steps > 0 else "Done, the latest first",
-                aside="now" if steps == 0 else f"{abs(steps)} {'on' if steps > 0 else 'back'}",
-            )
-            for steps, label in reversed(document.history().items())
-            if -200 < steps < 50
-        ]
-    )
+    def entry(steps: int, label: str) -> Entry:
+        travel = partial(session.step_history, partial(session.document.travel, steps))
+        aside = "now" if steps == 0 else f"{abs(steps)} {'on' if steps > 0 else 'back'}"
+        return Entry(label, travel, "Undone" if steps > 0 else "Done, the latest first", aside=aside)
+
+    session.dialogs.menu([entry(*one) for one in reversed(session.document.history().items()) if -200 < one[0] < 50])

@@ -21,8 +21,8 @@ def shown(shortcut: str) -> str:
 
 
 def shortcut_of(key: int) -> str:
-    """With the modifiers that are held; empty for a key that cannot be one."""
-    types_a_letter = command_down() and dpg.is_key_down(dpg.mvKey_ModAlt)  # as Windows reports AltGr
+    """A shortcut includes the modifiers that are held, and is empty for a key that cannot be one."""
+    types_a_letter = command_down() and dpg.is_key_down(dpg.mvKey_ModAlt)  # Windows reports AltGr like this.
     if key not in _NAMES or types_a_letter:
         return ""
     return "Ctrl+" * command_down() + "Shift+" * shift_down() + _NAMES[key]

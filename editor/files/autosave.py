@@ -14,7 +14,7 @@ from ..commands.tasks import attempt
 from ..state.session import Session
 
 SECONDS_BETWEEN = 2.0
-SHARE_OF_TIME = 0.05  # a huge project is saved less often
+SHARE_OF_TIME = 0.05  # A huge project is saved less often.
 
 
 class Autosaver:
@@ -78,10 +78,8 @@ def offer_recovery(session: Session, autosaver: Autosaver, found: Sequence[Recov
         newest.discard()
         offer_recovery(session, autosaver, older)
 
-    when, what = (
-        time.strftime("%H:%M on %d %B", time.localtime(newest.time)),
-        newest.path or "a project that was never saved",
-    )
+    when = time.strftime("%H:%M on %d %B", time.localtime(newest.time))
+    what = newest.path or "a project that was never saved"
     answers = [
         ("Recover", lambda: attempt(session, "It could not be recovered", recover)),
         ("Discard", discard),

@@ -148,20 +148,11 @@ class ExportDialog(Dialog):
             ("Close", self.session.dialogs.close),
         ]
         target = shortened(Path(export.file).name if export.file else "the file that you export to", 260)
-        again = checkbox(
-            f"On every save, export again to {target}",
-            export.on_save,
-            partial(self._set, "on_save"),
-            name="export/on save",
-        )
-        return modal(
-            self,
-            "Export for the game",
-            (WIDTH, height + 80),
-            window,
-            row(pane(self._choices(), width=SIDE, height=height), body),
-            row(again, answer_row(answers, 400), xoffset=WIDTH - 400),
-        )
+        words = f"On every save, export again to {target}"
+        again = checkbox(words, export.on_save, partial(self._set, "on_save"), name="export/on save")
+        choices = pane(self._choices(), width=SIDE, height=height)
+        footer = row(again, answer_row(answers, 400), xoffset=WIDTH - 400)
+        return modal(self, "Export for the game", (WIDTH, height + 80), window, row(choices, body), footer)
 
 
 def open_export(session: Session) -> None:

@@ -39,22 +39,22 @@ Use = Callable[[ParsedLevel, ImportChoices], object]
 
 
 @dataclass(frozen=True)
-class Look:
+class Preview:
     choices: ImportChoices
     parsed: ParsedLevel
     pixels: Pixels
     marks: list[Mark]
 
 
-def _look_at(job: tuple[Path, ImportChoices]) -> Look:
-    from ...model.picture.painter import paint  # numba takes a while to import
+def _preview(job: tuple[Path, ImportChoices]) -> Preview:
+    from ...model.picture.painter import paint  # numba takes a while to import.
 
     parsed = import_level(*job)
     level = parsed.level
     camera = replace(SCREEN.camera(*PICTURE), y_up=level.y_axis == "up").framing(level.bounds)
     cast = entity_marks(Project.parse({"level": level, "entities": parsed.entities[:300]}), camera, most_names=10)
     pixels = _TEXTURE.pixels_of(paint(Baker().world(level), camera, None, {"navgraph"}))
-    return Look(job[1], parsed, pixels, [*cast.marks, *overlay.scale_marks(camera)])
+    return Preview(job[1], parsed, pixels, [*cast.marks, *overlay.scale_marks(camera)])
 
 
 _TEXTURE = Texture()
@@ -63,9 +63,9 @@ _TEXTURE = Texture()
 class ImportDialog(Dialog):
     def __init__(self, path: Path, choices: ImportChoices, uses: Mapping[str, Use], close: Callable[[], None]) -> None:
         self.path, self.choices, self.uses, self.cancel = path, choices, uses, close
-        self.look: Look | None = None
+        self.look: Preview | None = None
         self._error = ""
-        self._worker = Worker("import", _look_at)
+        self._worker = Worker("import", _preview)
         self._choose()
 
     def _choose(self, **fields: Any) -> None:
@@ -87,7 +87,7 @@ class ImportDialog(Dialog):
             _TEXTURE.put(look.pixels)
         return look is not None
 
-    def _ready(self) -> Look | None:
+    def _ready(self) -> Preview | None:
         look = self.look
         if look is None or look.choices is not self.choices:
             return None
@@ -123,14 +123,9 @@ class ImportDialog(Dialog):
         def tick(name: str, on: bool) -> None:
             self._choose(walls=[*taken, name] if on else [one for one in taken if one != name])
 
-        yield row(
-            text("Walls", font=theme.bold()),
-            row(
-                button("Detect", lambda: self._choose(walls=None), tip="Go by the file's own markers"),
-                button("No walls", lambda: self._choose(walls=()), tip="Import it as open ground"),
-            ),
-            xoffset=INNER - 118,
-        )
+        detect = button("Detect", lambda: self._choose(walls=None), tip="Go by the file's own markers")
+        no_walls = button("No walls", lambda: self._choose(walls=()), tip="Import it as open ground")
+        yield row(text("Walls", font=theme.bold()), row(detect, no_walls), xoffset=INNER - 118)
         for one in parsed.candidates[:200]:
             label = f"{shortened(one.name, INNER - 140)}  ({counted(one.amount, one.unit)})"
             yield checkbox(label, bool(one.why), partial(tick, one.name), name=f"walls/{one.name}", tip=one.name)
@@ -151,20 +146,13 @@ class ImportDialog(Dialog):
 
     def _side(self) -> Iterator[Child]:
         parsed = self.look and self.look.parsed
-        asked = (
-            f"{parsed.question.words.rstrip('.')}. {_ADVICE[parsed.question.about]}"
-            if parsed and parsed.question
-            else ""
-        )
+        question = parsed and parsed.question
+        asked = f"{question.words.rstrip('.')}. {_ADVICE[question.about]}" if question else ""
         colour, trouble = colours.BAD if self._error else colours.WARNING, self._error or asked
         yield note(sentence(trouble).rstrip(".") + ".", INNER, colour, name="import/trouble", show=bool(trouble))
         if parsed is None:
-            has_choices = self.choices != ImportChoices.parse({})
-            yield button(
-                "Forget the last choices",
-                lambda: self._choose(walls=None, level=None, heights=None, scale=1),
-                show=has_choices,
-            )
+            forget = partial(self._choose, walls=None, level=None, heights=None, scale=1)
+            yield button("Forget the last choices", forget, show=self.choices != ImportChoices.parse({}))
             return
         if parsed.levels:
             levels: dict[str | None, str] = {None: "(choose one)" if asked and not self.choices.level else "(all)"}
@@ -200,14 +188,10 @@ class ImportDialog(Dialog):
             name="import/preview",
         )
         uses = [(label, partial(self._use, use) if self._ready() else None) for label, use in self.uses.items()]
-        return modal(
-            self,
-            f"Import {shortened(self.path.name, 600)}",
-            (WIDTH, PICTURE[1] + 80),
-            window,
-            row(picture, pane(self._side(), width=SIDE, height=PICTURE[1])),
-            answer_row([*uses, ("Cancel", self.cancel)], WIDTH),
-        )
+        body = row(picture, pane(self._side(), width=SIDE, height=PICTURE[1]))
+        answers = [*uses, ("Cancel", self.cancel)]
+        title = f"Import {shortened(self.path.name, 600)}"
+        return modal(self, title, (WIDTH, PICTURE[1] + 80), window, body, answer_row(answers, WIDTH))
 
 
 def _labelled(label: str, *controls: Child) -> Element:

@@ -54,7 +54,7 @@ def _merge(session: Session, parsed: ParsedLevel, path: Path, choices: ImportCho
 
 
 def import_again(session: Session) -> None:
-    """With the same choices. The dialog opens only if they no longer do."""
+    """The last choices are used again, and the dialog opens only if they no longer work."""
     if (source := session.project.editor.source) is None:
         return
     path = Path(source.file)

@@ -55,16 +55,10 @@ class KeepDialog(Dialog):
         self._answer(self._kept)
 
     def _row(self, place: int, loss: Loss) -> Element:
-        return column(
-            checkbox(
-                shortened(sentence(loss.thing), _WORDS_WIDTH),
-                loss in self._kept,
-                lambda _: self._kept.symmetric_difference_update({loss}),
-                name=f"keep/{place}",
-            ),
-            note(_words(loss), _WORDS_WIDTH, indent=INDENT, name=f"keep/{place}/change"),
-            theme=theme.variant(ItemSpacing=(theme.GAP, 0)),
-        )
+        words, name = shortened(sentence(loss.thing), _WORDS_WIDTH), f"keep/{place}"
+        tick = checkbox(words, loss in self._kept, lambda _: self._kept.symmetric_difference_update({loss}), name=name)
+        change = note(_words(loss), _WORDS_WIDTH, indent=INDENT, name=f"{name}/change")
+        return column(tick, change, theme=theme.variant(ItemSpacing=(theme.GAP, 0)))
 
     def element(self, window: XY) -> Element:
         listed, unlisted = self.losses[:MOST_ROWS], len(self.losses) - MOST_ROWS
@@ -77,21 +71,12 @@ class KeepDialog(Dialog):
             ("Cancel", self.cancel),
         ]
         words = f"{shortened(self.file_name, 240)} would replace {counted(len(self.losses), 'thing')} in this project."
-        return modal(
-            self,
-            "Keep your changes?",
-            (WIDTH, height + 110),
-            window,
-            text(f"{words} What is ticked stays as it is here.", wrap=WIDTH, name="dialog/text"),
-            pane(
-                [self._row(place, loss) for place, loss in enumerate(listed)],
-                text(f"… and {unlisted:,} more", DIM) if unlisted > 0 else None,
-                width=WIDTH,
-                height=height,
-                theme=theme.variant(WindowPadding=(8, 8), ItemSpacing=(theme.GAP, 6)),
-            ),
-            answer_row(answers, WIDTH),
-        )
+        lead = text(f"{words} What is ticked stays as it is here.", wrap=WIDTH, name="dialog/text")
+        rows = [self._row(place, loss) for place, loss in enumerate(listed)]
+        more = text(f"… and {unlisted:,} more", DIM) if unlisted > 0 else None
+        look = theme.variant(WindowPadding=(8, 8), ItemSpacing=(theme.GAP, 6))
+        body = pane(rows, more, width=WIDTH, height=height, theme=look)
+        return modal(self, "Keep your changes?", (WIDTH, height + 110), window, lead, body, answer_row(answers, WIDTH))
 
 
 def _words(loss: Loss) -> str:

@@ -21,7 +21,7 @@ def file_name(words: str) -> str:
 
 
 def pick(session: Session, title: str, suffixes: Sequence[str], use: Callable[[Path], object]) -> None:
-    """Asks for a file to open."""
+    """Ask for a file to open."""
     session.dialogs.open(
         FilePicker(title, session.preferences.folder, suffixes, _using(session, use, "opened"), session.dialogs.close)
     )
@@ -30,7 +30,7 @@ def pick(session: Session, title: str, suffixes: Sequence[str], use: Callable[[P
 def pick_target(
     session: Session, title: str, name: str, loss: Callable[[Path], str | None], use: Callable[[Path], object]
 ) -> None:
-    """Asks for a file to write."""
+    """Ask for a file to write."""
     done = _using(session, use, "written")
     session.dialogs.open(
         FilePicker(title, session.preferences.folder, [Path(name).suffix], done, session.dialogs.close, name, loss)

@@ -22,7 +22,7 @@ from ...model.project.script import Cue
 from ...model.query.situation import entities_in
 from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext
 from ...widgets import theme
-from ...widgets.controls import button, column, combo, row, text, toggle
+from ...widgets.controls import column, names_or_none, row, small_button, text
 from ...widgets.form import Form
 from ...widgets.view import Child, Element
 from ..commands import building, editing
@@ -68,27 +68,18 @@ class InspectorPanel:
         return column(self._header(title, width), list(rows), key=(self.session.document, path))
 
     def _header(self, title: str, width: float) -> Element:
-        session, buttons, small = self.session, [], {"font": theme.small(), "height": theme.ROW}
+        session, buttons = self.session, []
+
+        def add(label: str, command: Callable[[Session], object], width: int, tip: str, look: int | str = 0) -> None:
+            buttons.append(small_button(label, partial(command, session), width=width, tip=tip, theme=look))
+
         if editing.can_mute(session):
-            muted = not find(session.project, switch_of(session.selection.path))
-            buttons.append(
-                toggle(
-                    "Mute",
-                    muted,
-                    lambda: editing.toggle_mute(session),
-                    width=42,
-                    tip="Switch it off or on  (M)",
-                    **small,
-                )
-            )
+            is_on = find(session.project, switch_of(session.selection.path))
+            add("Mute", editing.toggle_mute, 42, "Switch it off or on  (M)", 0 if is_on else theme.chosen())
         if editing.can_duplicate(session):
-            buttons.append(
-                button("Clone", lambda: editing.duplicate(session), width=42, tip="Duplicate it  (Ctrl+D)", **small)
-            )
+            add("Clone", editing.duplicate, 42, "Duplicate it  (Ctrl+D)")
         if editing.can_edit(session):
-            buttons.append(
-                button("Delete", lambda: editing.delete(session), width=48, tip="Delete it  (Delete)", **small)
-            )
+            add("Delete", editing.delete, 48, "Delete it  (Delete)")
         room = width - 46 * len(buttons) - 2
         heading = text(shortened(title, room - 16, 18), font=theme.bold(), name="inspector/title", tip=title)
         return row(heading, row(buttons, horizontal_spacing=4), xoffset=room)
@@ -162,33 +153,24 @@ class InspectorPanel:
     def _behaviour(self, form: Form, path: JsonPath, entity: PlacedEntity) -> Iterator[Child]:
         behaviour = self.session.project.behaviour_of(entity)
         session, route = self.session, entity.route
-        selectors: dict[str | None, str] = {None: "(none)"} | {name: name for name in session.project.selectors}
-        chooser = combo(
-            selectors,
-            entity.agent and entity.agent.selector,
-            lambda name: building.use_selector(session, name, entity.id),
-            width=int(form.room),
-            name="selector",
-        )
+        selectors = names_or_none(session.project.selectors)
+        use = partial(building.use_selector, session, entity=entity.id)
+        behaviour = session.project.behaviour_of(entity)
         yield form.heading("In play")
-        yield form.labelled(Hint("Selector", "How it chooses its target."), chooser)
+        hint = Hint("Selector", "How it chooses its target.")
+        yield form.chooser(hint, selectors, behaviour and behaviour.selector, use, "selector")
         yield entity.agent and agent_rows(session, form, (*path, "agent"), entity.agent)
-        yield form.labelled(
-            Hint("Route", Route.summary()),
-            form.switch(
-                "Redraw" if route else "Draw", session.view.tool == "route", lambda: session.view.use_tool("route")
-            ),
-            route and form.switch("Remove", False, lambda: session.change("Remove route", (*path, "route"), None)),
+        draw = form.switch(
+            "Redraw" if route else "Draw", session.view.tool == "route", partial(session.view.use_tool, "route")
         )
+        remove = route and form.switch("Remove", False, partial(session.change, "Remove route", (*path, "route"), None))
+        yield form.labelled(Hint("Route", Route.summary()), draw, remove)
         if route is not None:
             inner, at = form.nested(), (*path, "route")
             yield inner.fields(route, at, ["loop"] if route.times else ["speed", "loop"])
             if route.times:
-                yield inner.action(
-                    "Walk it at an even speed",
-                    lambda: session.change("Even out route", (*at, "times"), ()),
-                    "It keeps the timing of your drag",
-                )
+                even_out = partial(session.change, "Even out route", (*at, "times"), ())
+                yield inner.action("Walk it at an even speed", even_out, "It keeps the timing of your drag")
 
     def _cue(self, form: Form, path: JsonPath, cue: Cue) -> Iterator[Child]:
         yield form.fields(cue, path, [key for key in cue.slots() if key != "source" or cue.damage is not None])

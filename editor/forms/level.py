@@ -36,11 +36,8 @@ class LevelForms:
         yield form.heading("Level")
         yield form.fields(session.project.level, ("level",), ["bounds", "y_axis"])
         if editor.source is not None:
-            yield form.action(
-                f"Import {Path(editor.source.file).name} again",
-                lambda: imports.import_again(session),
-                editor.source.file,
-            )
+            file = editor.source.file
+            yield form.action(f"Import {Path(file).name} again", partial(imports.import_again, session), file)
         yield form.labelled(
             Hint("Backdrop", "A picture under the level, to trace."),
             form.switch("Change…" if editor.backdrop else "Choose…", False, lambda: imports.choose_backdrop(session)),

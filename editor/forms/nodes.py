@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from ...model.debugger.problems import Severity
 from ...model.declare.errors import JsonPath
@@ -24,7 +25,7 @@ from ...model.query.tests.base import Current
 from ...model.query.trace import Measured
 from ...model.targeting.selector import MODES, Perception
 from ...widgets import theme
-from ...widgets.controls import button, checkbox, combo
+from ...widgets.controls import button, checkbox
 from ...widgets.curve_editor import CurveEditor
 from ...widgets.form import Form
 from ...widgets.view import Child
@@ -74,7 +75,7 @@ class NodeForms:
             )
         else:
             yield from self._option(form, path, value_at(session.project, row_of(path)))
-        # Last, so that a problem coming or going never moves a slider from under the pointer.
+        # These come last, so that a problem coming or going never moves a slider from under the pointer.
         yield form.remark(node.summary() if node else "")
         yield [form.remark(sentence(one.text) + ".", SEVERITY_COLOURS[one.severity]) for one in problems]
 
@@ -94,11 +95,8 @@ class NodeForms:
         session, root = self.session, row_of(path)
         yield form.fields(option, root, ["name", "total", "when"]), self._order(form, root)
         if option.projection is None:
-            yield form.action(
-                "Project its points",
-                lambda: session.change("Add projection", (*root, "projection"), {}),
-                Projection.summary(),
-            )
+            add = partial(session.change, "Add projection", (*root, "projection"), {})
+            yield form.action("Project its points", add, Projection.summary())
         yield form.heading("Points")
         yield form.fields(option, root, ["generator"])
 
@@ -145,21 +143,13 @@ class NodeForms:
         return checkbox(words, find(test, (key,)) is not None, change, name=key)
 
     def _filter(self, form: Form, path: JsonPath, test: PointTest, rule: Filter, usual: tuple[float, float]) -> Child:
+        def change(equals: bool | None) -> None:
+            self.session.change("Change filter", path, {"max": usual[1]} if equals is None else {"equals": equals})
+
         keep = None
         if test.yes_no or rule.equals is not None:
             words = {yes: test.answer(yes) if test.yes_no else "not 0" if yes else "0" for yes in (True, False)}
-            keep = form.labelled(
-                Hint("Keep"),
-                combo(
-                    {**words, None: "within bounds"},
-                    rule.equals,
-                    lambda equals: self.session.change(
-                        "Change filter", path, {"max": usual[1]} if equals is None else {"equals": equals}
-                    ),
-                    width=int(form.room),
-                    name="keep",
-                ),
-            )
+            keep = form.chooser(Hint("Keep"), {**words, None: "within bounds"}, rule.equals, change, "keep")
         hints = {
             key: Number(label, "Inclusive.", unit=test.unit, slider=usual, start=start, unset="no bound")
             for key, label, start in (("min", "At least", usual[0]), ("max", "At most", usual[1]))
@@ -175,18 +165,18 @@ class NodeForms:
         declared = score.slots()["range"].hint
         assert isinstance(declared, Numbers)
         hints = {"range": replace(declared, start=usual, each=Number("", unit=test.unit))}
-        presets = combo(
-            {name: name for name in PRESETS},
-            "choose…",
-            lambda name: self.session.change("Change curve", (*path, "curve"), PRESETS[name]),
-            width=int(form.room),
-            name="preset",
+
+        def use_preset(name: str) -> None:
+            self.session.change("Change curve", (*path, "curve"), PRESETS[name])
+
+        presets = form.nested().chooser(
+            Hint("Preset"), {name: name for name in PRESETS}, "choose…", use_preset, "preset"
         )
-        return form.fields(score, path, keys, hints), form.nested().labelled(Hint("Preset"), presets)
+        return form.fields(score, path, keys, hints), presets
 
 
 def _usual_values(measured: Measured | None) -> tuple[float, float]:
-    """Round numbers that take in all the test's values."""
+    """Find round numbers that take in all the test's values."""
     low, high = extent(measured.values) if measured else (0, 10)
     step = 10 ** math.floor(math.log10(max(high - low, 1) / 2))
     low, high = math.floor(low / step) * step, math.ceil(high / step) * step

@@ -27,7 +27,7 @@ from ...widgets.view import Child, Element
 from ..commands import editing
 from ..state.session import Session
 
-# What can be set for a whole group at once.
+# These can be set for a whole group at once.
 SHARED_KEYS = ("height", "blocks_movement", "blocks_sight", "cost", "facing", "eye_height", "tags")
 
 
@@ -47,7 +47,7 @@ class FormOwner:
         session = self.session
         holder = find(session.project, path[:-1])
         if isinstance(holder, Filter) and value is None and None in (holder.min, holder.max):
-            path = path[:-1]  # its last bound takes the filter with it
+            path = path[:-1]  # Removing its last bound removes the filter.
         if len(session.selection.paths) > 1 and path[:-1] == session.selection.path and path[-1] in SHARED_KEYS:
             session.edit(label, groups.with_field(session.project, session.selection.paths, str(path[-1]), value))
             return
@@ -114,7 +114,7 @@ class FormOwner:
         return round(stored) if hint.whole else stored
 
     def binding_rows(self, form: Form, binding: Spec) -> Child:
-        """A slider for what the number is bound to, so that its effect can be tried on the spot."""
+        """What the number is bound to gets a slider, so that its effect can be tried on the spot."""
         project = self.session.project
         if isinstance(binding, FromParam) and binding.param in self._params:
             path = (*self._owner, "params", binding.param)

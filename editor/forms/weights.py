@@ -45,17 +45,17 @@ def _spans(same_trace: ByIdentity) -> dict[int, tuple[float, float]]:
 
 
 def sensitivity_row(session: Session, form: Form, test: JsonPath) -> Child:
-    """Under the weight's slider, the stretch in which the pick stays. It is always as tall, so nothing jumps."""
+    """Mark the weights at which the pick stays. The row is always as tall, so that nothing jumps."""
     attempt, measured = session.results.attempt(int(test[3])), session.results.measured(test)
     span = _spans(ByIdentity(attempt.trace)).get(measured.index) if attempt and attempt.trace and measured else None
     weight, marks, words = find(session.project, (*test, "score", "weight")), [], " "
     if span is not None:
         low, high = span
         words = {
-            (True, True): f"ByIdentity pick from {figure(low)} to {figure(high)}",
-            (True, False): f"ByIdentity pick from {figure(low)} up",
-            (False, True): f"ByIdentity pick up to {figure(high)}",
-            (False, False): "ByIdentity pick at any weight",
+            (True, True): f"Same pick from {figure(low)} to {figure(high)}",
+            (True, False): f"Same pick from {figure(low)} up",
+            (False, True): f"Same pick up to {figure(high)}",
+            (False, False): "Same pick at any weight",
         }[math.isfinite(low), math.isfinite(high)]
         if isinstance(weight, float):
             start, end = (form.on_slider(WEIGHT, weight, one) for one in span)

@@ -34,6 +34,7 @@ TOOLS = (
     drawing.PolygonTool, drawing.HoleTool, drawing.AreaTool, drawing.PlatformTool, drawing.RampTool,
     RouteTool, WaypointTool, RulerTool,
 )  # fmt: skip
+_FIRST_START = "Only the first start is slow; later ones load this from a cache."
 
 
 class CanvasPanel:
@@ -51,7 +52,7 @@ class CanvasPanel:
 
     @property
     def tools(self) -> dict[str, Tool]:
-        """New ones for each project, so that no measurement or half-drawn outline carries over."""
+        """Each project gets new tools, so that no measurement or half-drawn outline carries over."""
         if self._document is not self.session.document:
             self._document = self.session.document
             tools = [SelectTool(self.session, self.point_entries), *(kind(self.session) for kind in self.tool_kinds)]
@@ -91,7 +92,7 @@ class CanvasPanel:
         session, last, self._last = self.session, self._last, event.at
         self._hover = event if event.kind == "hover" else None
         if event.kind == "wheel":
-            session.viewport.look(session.viewport.camera.zoomed(1.2**event.wheel, event.at))
+            session.viewport.zoom(1.2**event.wheel, event.at)
         elif event.button == LEFT and event.kind != "leave":
             getattr(self.tool, event.kind)(event)
         elif event.kind == "drag":
@@ -100,7 +101,7 @@ class CanvasPanel:
             self.tool.right_click(event)
 
     def pointed_spot(self) -> XY | None:
-        """Where the pointer is in the level, if it is over the canvas."""
+        """Give the pointer's place in the level, if it is over the canvas."""
         return self._hover and tuple(self.session.viewport.camera.to_level(self._hover.at).tolist())
 
     def _hovered_point(self) -> int | None:
@@ -117,7 +118,7 @@ class CanvasPanel:
     def element(self) -> Element:
         session, picture = self.session, self.engine.picture
         size = session.viewport.camera
-        camera = picture.shot.camera if picture else size  # marks stay in step with the painted image
+        camera = picture.shot.camera if picture else size  # Marks stay in step with the painted image.
         placer = LabelPlacer(picture.placer.taken if picture else ())
         return sketch(
             size.width,
@@ -126,7 +127,7 @@ class CanvasPanel:
             self.engine.texture.drawn(),
             picture.marks if picture else self._bare_level(),
             [mark for marks in self.marks for mark in marks(camera, placer)],
-            self._cast(camera),
+            self._entity_marks(camera),
             list(self.tool.marks(camera)),
             self._ring(),
             picture and picture.legend,
@@ -136,13 +137,13 @@ class CanvasPanel:
         )
 
     def _bare_level(self) -> list[Mark]:
-        """Outlines alone, until the kernels that paint the level are ready."""
+        """Only outlines are drawn until the kernels that paint the level are ready."""
         level, camera = self.session.project.level, self.session.viewport.camera
         shapes = [*level.platforms, *level.obstacles][:300]
         return [line(camera.to_pixels(shape.polygon), colours.WALL, closed=True) for shape in shapes]
 
-    def _cast(self, camera: Camera) -> list[Mark]:
-        """The entities, with their routes and what the agent has in mind."""
+    def _entity_marks(self, camera: Camera) -> list[Mark]:
+        """Draw the entities, with their routes and the agent's target."""
         session, moment = self.session, self.session.results.moment
         routes = session.shown.simulating or session.view.tool == "route" or session.selection.path[:1] == ("entities",)
         colour_of = colours.entity_colours(session.project.entities)
@@ -172,12 +173,7 @@ class CanvasPanel:
                 text((x, y - 26), f"Compiling {step}…", size=TEXT + 3, align=0.5),
                 Block((x - 190, y - 3), (x + 190, y + 3), theme.FIELD, 3),
                 Block((x - 190, y - 3), (x - 184 + 374 * done, y + 3), colours.ACCENT, 3),
-                text(
-                    (x, y + 26),
-                    "Only the first start is slow; later ones load this from a cache.",
-                    colours.DIM,
-                    align=0.5,
-                ),
+                text((x, y + 26), _FIRST_START, colours.DIM, align=0.5),
             ]
         elif self.engine.is_slow:
             marks += label((camera.width - 12, top + 16), "Working…", colours.WARNING, align=1)

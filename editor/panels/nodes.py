@@ -54,11 +54,11 @@ class NodesPanel:
 
     @property
     def owner(self) -> JsonPath:
-        """The path of the query or selector on show; empty if there is none."""
+        """The owner is the query or selector on show, and its path is empty if there is none."""
         raise NotImplementedError
 
-    def ensured(self) -> Edit:
-        """The project with an owner to add nodes to, and that owner's path."""
+    def with_owner(self) -> Edit:
+        """Give the project with an owner to add nodes to, and that owner's path."""
         raise NotImplementedError
 
     def element(self, size: XY) -> Element:
@@ -74,7 +74,7 @@ class NodesPanel:
         raise NotImplementedError
 
     def row_in_view(self) -> JsonPath:
-        """A node of the row that a new test goes to."""
+        """A new test goes to the row of this node."""
         return self.session.selection.path
 
     def buttons(self, is_in_front: bool) -> list[tuple[str, Callable[[], object], str]]:
@@ -98,20 +98,10 @@ class NodesPanel:
 
     def drawn(self, rows: list[list[Node]], sink: Node, size: XY, source: Node | None = None) -> Element:
         spare = unwired_of(self.owner)
-        unwired = [
-            Node(
-                (*spare, place),
-                max(len(rows), 1),
-                place + 1,
-                test.id,
-                test.describe(),
-                "not wired",
-                _colour(test),
-                WARNING,
-                dimmed=True,
-            )
-            for place, test in enumerate(find(self.session.project, spare) or ())
-        ]
+        unwired = []
+        for place, test in enumerate(find(self.session.project, spare) or ()):
+            at = (*spare, place), max(len(rows), 1), place + 1
+            unwired.append(Node(*at, test.id, test.describe(), "not wired", _colour(test), WARNING, dimmed=True))
         lead = [source] if source else []
         sink = replace(sink, column=max([len(lead), *(row[-1].column + 1 for row in rows)]), gives=False)
         links = [link for row in rows for link in pairwise(node.id for node in (*lead, *row, sink))]
@@ -119,12 +109,9 @@ class NodesPanel:
         return self.graph.element((self.session.document, self.owner), nodes, links, size)
 
     def _marked(self, node: Node) -> Node:
-        """The node with its selection, and with its error in place of its words."""
-        errors = (
-            one.text
-            for one in self.session.results.problems
-            if one.severity is Severity.ERROR and node_at(one.path) == node.id
-        )
+        """A node shows whether it is selected, and its error takes the place of its words."""
+        problems = self.session.results.problems
+        errors = (one.text for one in problems if one.severity is Severity.ERROR and node_at(one.path) == node.id)
         node, error = replace(node, selected=node.id in self.session.selection.paths), next(errors, None)
         return node if error is None else replace(node, words=sentence(error), footer="needs fixing", footer_colour=BAD)
 
@@ -200,12 +187,12 @@ class NodesPanel:
         self.session.reveal(edit.selection)
 
     def _add_test(self, kind: type[PointTest], after: JsonPath | None) -> None:
-        project, owner = self.ensured()
+        project, owner = self.with_owner()
         test = node_edits.fresh(kind, project, owner)
         self.add(kind.title, node_edits.add_test(project, owner, test, after or self.row_in_view(), after is not None))
 
     def set_sink(self, kind: type[Spec]) -> None:
-        project, owner = self.ensured()
+        project, owner = self.with_owner()
         self.add(kind.title, Edit(replaced(project, sink_of(owner), kind.starter()), sink_of(owner)))
 
 

@@ -18,9 +18,12 @@ from ...widgets.menus import Entry
 from ...widgets.view import Child, Element
 from ..commands import building
 from ..state.session import Session
+from ..tools.base import Tool
 from .canvas import CanvasPanel
 
 MOST_ROWS = 60
+_SNAP_TIP = "Snap  (S)\nHold Ctrl while dragging to do the opposite."
+_LOCK_TIP = "Lock the level  (Ctrl+L)\nThe canvas then picks only entities and points."
 
 
 class Line(NamedTuple):
@@ -54,50 +57,27 @@ class OutlinePanel:
 
     def tools(self, width: float) -> list[Element]:
         size = int((width - 2 * 4) / 3)
-        buttons = [
-            toggle(
-                tool.title,
-                name == self.session.view.tool,
-                lambda name=name: self.canvas.use(name),
-                width=size,
-                height=24,
-                font=theme.small(),
-                tip=f"{tool.title}  ({tool.key})\n{tool.hint}",
-                name=f"tool/{name}",
-            )
-            for name, tool in self.canvas.tools.items()
-        ]
+        buttons = [self._tool_button(name, tool, size) for name, tool in self.canvas.tools.items()]
         lines = [buttons[first : first + 3] for first in range(0, len(buttons), 3)]
         return [row(line, horizontal_spacing=4) for line in [*lines, self._snapping(size)]]
 
-    def _snapping(self, size: int) -> list[Element]:
-        session, settings, small = (
-            self.session,
-            self.session.preferences.settings,
-            {"width": size, "font": theme.small()},
+    def _tool_button(self, name: str, tool: Tool, size: int) -> Element:
+        look = {"width": size, "height": 24, "font": theme.small(), "tip": f"{tool.title}  ({tool.key})\n{tool.hint}"}
+        return toggle(
+            tool.title, name == self.session.view.tool, partial(self.canvas.use, name), name=f"tool/{name}", **look
         )
+
+    def _snapping(self, size: int) -> list[Element]:
+        preferences, view, small = self.session.preferences, self.session.view, {"width": size, "font": theme.small()}
+
+        def set_step(typed: str) -> None:
+            preferences.change(snap_step=parse_number(typed, "m"), snap=True)
+
+        step = amount(preferences.settings.snap_step, "m")
         return [
-            toggle(
-                "Snap",
-                settings.snap,
-                partial(session.preferences.toggle, "snap"),
-                tip="Snap  (S)\nHold Ctrl while dragging to do the opposite.",
-                **small,
-            ),
-            field(
-                amount(settings.snap_step, "m"),
-                lambda typed: session.preferences.change(snap_step=parse_number(typed, "m"), snap=True),
-                tip="The step that things snap to",
-                name="snap step",
-                **small,
-            ),
-            toggle(
-                "Lock",
-                session.view.level_locked,
-                session.view.toggle_lock,
-                tip="Lock the level  (Ctrl+L)\nThe canvas then picks only entities and points.",
-                **small,
-            ),
+            toggle("Snap", preferences.settings.snap, partial(preferences.toggle, "snap"), tip=_SNAP_TIP, **small),
+            field(step, set_step, tip="The step that things snap to", name="snap step", **small),
+            toggle("Lock", view.level_locked, view.toggle_lock, tip=_LOCK_TIP, **small),
         ]
 
     def elements(self, width: float) -> list[Child]:
@@ -122,12 +102,8 @@ class OutlinePanel:
                 Line(("level", kind, index), one.id, shape_colour(one)) for index, one in enumerate(shapes[:MOST_ROWS])
             ]
             sections += [self._section(kind.title(), lines, len(shapes), width)] if shapes else []
-        level = item(
-            "Level and preview",
-            not session.selection.path,
-            session.clear_selection,
-            tip="Bounds, navgraph, self, target and seed",
-        )
+        tip = "Bounds, navgraph, self, target and seed"
+        level = item("Level and preview", not session.selection.path, session.clear_selection, tip=tip)
         return [self.tools(width), rule(), pane(level, sections, theme=theme.flush())]
 
     def _section(
@@ -144,31 +120,18 @@ class OutlinePanel:
         self, title: str, lines: Sequence[Line], count: int, width: float, add: Callable[[], object] | None
     ) -> Child:
         closed = title in self._closed
-        header = row(
-            item(
-                f"{title}  {count or ''}{'  …' if closed else ''}",
-                False,
-                lambda: self._closed.symmetric_difference_update({title}),
-                width=int(width - 44),
-                font=theme.bold(),
-                theme=theme.tinted(DIM),
-                name=f"outline/{title}",
-                tip="Show the list" if closed else "Fold the list",
-            ),
-            add
-            and button(
-                "+", add, width=22, theme=theme.quiet(INK), name=f"add/{title}", tip=f"Add to the {title.lower()}"
-            ),
+        words, tip = f"{title}  {count or ''}{'  …' if closed else ''}", "Show the list" if closed else "Fold the list"
+        look = {"width": int(width - 44), "font": theme.bold(), "theme": theme.tinted(DIM), "tip": tip}
+        fold = item(
+            words, False, partial(self._closed.symmetric_difference_update, {title}), name=f"outline/{title}", **look
         )
+        tip = f"Add to the {title.lower()}"
+        header = row(fold, add and button("+", add, width=22, theme=theme.quiet(INK), name=f"add/{title}", tip=tip))
         rows = [] if closed else [self._line(line, width) for line in lines[:MOST_ROWS]]
-        more = count > MOST_ROWS and not closed
+        more = note(f"{count - MOST_ROWS:,} more; click them on the canvas", width - 12)
+        snug = theme.variant(WindowPadding=(0, 2), FramePadding=(0, 0), ItemSpacing=(6, 3))
         return pane(
-            header,
-            rows,
-            note(f"{count - MOST_ROWS:,} more; click them on the canvas", width - 12) if more else None,
-            auto_resize_y=True,
-            theme=theme.variant(WindowPadding=(0, 2), FramePadding=(0, 0), ItemSpacing=(6, 3)),
-            key=title,
+            header, rows, more if count > MOST_ROWS and not closed else None, auto_resize_y=True, theme=snug, key=title
         )
 
     def _choose(self, path: JsonPath) -> None:
@@ -182,10 +145,6 @@ class OutlinePanel:
         words = shortened(line.name, width - (84 if line.remark else 36)) + (
             f"  ({line.remark})" if line.remark else ""
         )
-        select = item(
-            words,
-            line.path in self.session.selection.paths,
-            lambda: self._choose(line.path),
-            name=f"outline/{line.path[-2]}/{line.name}",
-        )
+        is_selected, name = line.path in self.session.selection.paths, f"outline/{line.path[-2]}/{line.name}"
+        select = item(words, is_selected, partial(self._choose, line.path), name=name)
         return row(text(line.bullet, line.colour), select, xoffset=18)

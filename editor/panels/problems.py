@@ -1,5 +1,7 @@
 """The list of problems, each leading to the thing to fix."""
 
+from functools import partial
+
 from ...model.debugger.problems import Problem
 from ...model.declare.tree import find
 from ...model.picture.colours import GOOD
@@ -17,20 +19,13 @@ from ..state.session import Session
 def problem_list(session: Session, size: XY) -> Child:
     if not session.results.problems:
         return text("No problems.", GOOD)
-    rows = [
-        row(
-            text(problem.severity.name.title(), SEVERITY_COLOURS[problem.severity], font=theme.bold()),
-            item(
-                shortened(words := f"{_place(problem, session.project)}: {problem.text}", size[0] - 100),
-                False,
-                lambda problem=problem: session.reveal(node_at(problem.path)),
-                tip=f"Go there\n{words}",
-                name=f"problem/{number}",
-            ),
-            xoffset=70,
-        )
-        for number, problem in enumerate(session.results.problems[:200])
-    ]
+    rows = []
+    for number, problem in enumerate(session.results.problems[:200]):
+        severity = text(problem.severity.name.title(), SEVERITY_COLOURS[problem.severity], font=theme.bold())
+        words = f"{_place(problem, session.project)}: {problem.text}"
+        go = partial(session.reveal, node_at(problem.path))
+        link = item(shortened(words, size[0] - 100), False, go, tip=f"Go there\n{words}", name=f"problem/{number}")
+        rows.append(row(severity, link, xoffset=70))
     return pane(rows, theme=theme.variant(WindowPadding=(0, 0), FramePadding=(0, 0)))
 
 
@@ -40,8 +35,5 @@ def _place(problem: Problem, project: Project) -> str:
     if row := row_of(node):
         part = [thing.id] if thing and is_test(node) else [] if node[-1] == "name" else [node[-1]]
         return " › ".join(map(str, [node[1], find(project, (*row, "name")), *part]))
-    return (
-        getattr(thing, "id", None)
-        or " › ".join(map(str, node[1:]))
-        or str(problem.path[0] if problem.path else "preview")
-    )
+    section = str(problem.path[0] if problem.path else "preview")
+    return getattr(thing, "id", None) or " › ".join(map(str, node[1:])) or section

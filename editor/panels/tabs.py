@@ -31,16 +31,10 @@ def tab_pane(session: Session, own: Sequence[Tab], nodes: NodesPanel | None, siz
     tabs = {f"{one.title} ({one.badge})" if one.badge else one.title: one for one in [*own, problems]}
     front = next((one for one in tabs.values() if one.title == session.view.tab), own[0])
     body = column(front.body((size[0], size[1] - theme.ROW - 4)), key=(session.view.workspace, front.title))
-    headers = [
-        button(
-            label,
-            partial(session.view.show_tab, one.title),
-            name=f"tab/{one.title}",
-            tip=one.tip,
-            theme=theme.chosen() if one is front else theme.quiet(),
-        )
-        for label, one in tabs.items()
-    ]
+    headers = []
+    for label, one in tabs.items():
+        show, look = partial(session.view.show_tab, one.title), theme.chosen() if one is front else theme.quiet()
+        headers.append(button(label, show, name=f"tab/{one.title}", tip=one.tip, theme=look))
     extras = nodes.buttons(front.title == "Nodes") if nodes and front.buttons is None else front.buttons or ()
     used = sum(text_width(words, TEXT) + 18.5 for words in [*tabs, *(one[0] for one in extras)])
     return [row(headers, space(size[0] - used - 4), [button(label, run, tip=tip) for label, run, tip in extras]), body]

@@ -27,22 +27,15 @@ class TimelinePanel:
         self.menu_entries: list[Callable[[float], Iterable[Entry]]] = []
 
     def buttons(self) -> list[TabButton]:
+        session = self.session
         return [
-            (
-                "+ Event",
-                lambda: self.cue_menu(self.session.playback.time, None),
-                "Add a scripted event at the playhead",
-            ),
-            ("Save as CSV…", partial(tables.export_history, self.session), "Save the history, a row for each tick"),
+            ("+ Event", lambda: self.cue_menu(session.playback.time, None), "Add a scripted event at the playhead"),
+            ("Save as CSV…", partial(tables.export_history, session), "Save the history, a row for each tick"),
         ]
 
     def element(self, size: XY) -> Child:
-        session, project, played, chosen = (
-            self.session,
-            self.session.project,
-            self.session.results.played,
-            self.session.selection.path,
-        )
+        session, project = (self.session, self.session.project)
+        played, chosen = (self.session.results.played, self.session.selection.path)
         timeline = self.widget.element(
             session.results.history,
             played.length if played else 0,
@@ -69,11 +62,9 @@ class TimelinePanel:
             advice = "Give the agent a selector (+ beside Selectors) to see whom it chooses, and why."
             return note(advice, width, name="timeline/caption")
         past = [one for one in history.switches if one.time <= session.playback.time + 1e-9]
-        words = (
-            f"At {past[-1].time:.2f} s, {past[-1].old or 'nobody'} → {past[-1].new or 'nobody'}: {past[-1].reason}"
-            if past
-            else "No target yet."
-        )
+        if not past:
+            return note("No target yet.", width, INK, name="timeline/caption", tip="No target yet.")
+        words = f"At {past[-1].time:.2f} s, {past[-1].old or 'nobody'} → {past[-1].new or 'nobody'}: {past[-1].reason}"
         return note(shortened(words, 1.9 * width, SMALL), width, INK, name="timeline/caption", tip=words)
 
     def select_cue(self, index: int) -> None:
@@ -90,23 +81,16 @@ class TimelinePanel:
         session, project = self.session, self.session.project
         if index is not None:
             self.select_cue(index)
-            session.dialogs.menu(
-                [
-                    Entry("Duplicate", partial(editing.duplicate, session)),
-                    Entry("Delete", partial(editing.delete, session)),
-                ]
-            )
+            commands = {"Duplicate": editing.duplicate, "Delete": editing.delete}
+            session.dialogs.menu([Entry(title, partial(command, session)) for title, command in commands.items()])
             return
         agent = project.entity(session.shown.agent) or next(iter(project.entities), None)
         if agent is None:
             session.dialogs.say("Place an entity first: every event happens to one.")
             return
         chosen = session.selection.item if session.selection.path[:1] == ("entities",) else None
-        other = (
-            chosen
-            if chosen and chosen is not agent
-            else next((one for one in project.entities if one is not agent), agent)
-        )
+        others = [one for one in (chosen, *project.entities) if one and one is not agent]
+        other = others[0] if others else agent
         subject = chosen or agent
 
         def add(entity: str, **fields: Any) -> None:

@@ -18,17 +18,11 @@ MENUS_WIDTH, CONTROLS_WIDTH = 262, 330
 
 
 def top_controls(bench: Workbench, width: float) -> list[Child]:
-    session, workspaces = bench.session, bench.workspaces.values()
-    tabs = [
-        button(
-            one.title,
-            partial(session.show_workspace, one.title.lower()),
-            tip=one.tip,
-            name=f"workspace/{one.title}",
-            theme=theme.chosen() if one.title.lower() == session.view.workspace else theme.quiet(INK),
-        )
-        for one in workspaces
-    ]
+    session, workspaces, tabs = bench.session, bench.workspaces.values(), []
+    for name, one in bench.workspaces.items():
+        show = partial(session.show_workspace, name)
+        look = theme.chosen() if one is bench.workspace else theme.quiet(INK)
+        tabs.append(button(one.title, show, tip=one.tip, name=f"workspace/{one.title}", theme=look))
     free = width - MENUS_WIDTH - CONTROLS_WIDTH - sum(text_width(one.title, TEXT) + 18 for one in workspaces) - 30
     scrubber = int(min(free - 40, 240))
     return [space((free - scrubber) * 0.4), tabs, space((free - scrubber) * 0.6), _transport(session, scrubber)]
@@ -36,6 +30,7 @@ def top_controls(bench: Workbench, width: float) -> list[Child]:
 
 def _transport(session: Session, spare: int) -> list[Child]:
     playback, project = session.playback, session.project
+    play = "Pause" if playback.playing else "Play"
     scrubber = element(
         dpg.add_slider_int,
         value=playback.tick,
@@ -49,20 +44,10 @@ def _transport(session: Session, spare: int) -> list[Child]:
         name="scrub",
     )
     return [
-        button(
-            "|◀",
-            playback.rewind,
-            tip="Back to the start  (Shift+Left)",
-            name="rewind",
-        ),
+        button("|◀", playback.rewind, tip="Back to the start  (Shift+Left)", name="rewind"),
         button("‹", lambda: playback.step(-1), width=22, tip="One tick back  (Left)", name="step back"),
         toggle(
-            "Pause" if playback.playing else "Play",
-            playback.playing,
-            playback.toggle,
-            width=52,
-            tip="Play or pause the simulation  (Space)",
-            name="play",
+            play, playback.playing, playback.toggle, width=52, tip="Play or pause the simulation  (Space)", name="play"
         ),
         button("›", lambda: playback.step(1), width=22, tip="One tick on  (Right)", name="step"),
         combo(SPEEDS, playback.speed, playback.set_speed, width=68, tip="Speed", name="speed"),

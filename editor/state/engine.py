@@ -1,7 +1,5 @@
 """The flow from the document to pixels: play, evaluate and paint, each on its own thread."""
 
-from collections.abc import Hashable
-
 from ...model.debugger.evaluation import Evaluation, Evaluator, Request, warm_up
 from ...model.debugger.stages import RESULT
 from ...model.picture.composition import Picture, Shot, compose
@@ -17,16 +15,13 @@ class Engine:
         self.session = session
         self.picture: Picture | None = None
         self.texture = Texture()
-        self.starting: tuple[str, float] | None = ("the kernels", 0.0)  # what is being prepared, and the share done
+        self.starting: tuple[str, float] | None = ("the kernels", 0.0)  # This is the step, and the share done.
         self._evaluator = Evaluator(session.baker)
         self._warm = False
         self._evaluating = Worker("evaluate", self._evaluate)
         self._painting = Worker("paint", self._paint)
         self._player = Player(session.baker)
         self._playing = Worker("play", self._play)
-        self._cued: Hashable = None
-        self._asked: Hashable = None
-        self._shot: Hashable = None
 
     @property
     def busy(self) -> bool:
@@ -34,7 +29,7 @@ class Engine:
 
     @property
     def is_slow(self) -> bool:
-        """Whether the canvas has been waiting long enough for the designer to wonder."""
+        """The canvas has been waiting long enough for the designer to wonder."""
         return max(self._evaluating.seconds_on_job, self._painting.seconds_on_job) > 0.7
 
     def _evaluate(self, job: tuple[object, Request]) -> tuple[object, Evaluation]:
@@ -64,60 +59,32 @@ class Engine:
 
     def request(self) -> None:
         """Ask for whatever is out of date."""
-        session = self.session
-        if session.shown.simulating and self.starting is None:
+        session, shown, heatmap = self.session, self.session.shown, self.session.heatmap
+        if shown.simulating and self.starting is None:
             self._request_moment()
-        query = session.query_on_canvas()
-        request = Request(
-            session.shown.project,
-            query,
-            session.heatmap.option,
-            session.heatmap.node[4:],
-            session.heatmap.pin,
-            session.results.moment,
-            session.heatmap.stage != RESULT,
-            session.shown.situation and session.shown.situation.amend(session.project),
-        )
-        asked = (
-            session.document,
-            ByIdentity(request.project),
-            session.shown.situation,
-            query,
-            request.option,
-            request.node,
-            request.pin,
-            request.moment,
-            request.pin and request.alone,
-        )
-        if asked != self._asked:
-            self._asked = asked
-            self._evaluating.submit((session.document, request))
+        query, node, moment = session.query_on_canvas(), heatmap.node[4:], session.results.moment
+        alone, amend = heatmap.stage != RESULT, shown.situation and shown.situation.amend(session.project)
+        request = Request(shown.project, query, heatmap.option, node, heatmap.pin, moment, alone, amend)
+        subject = (session.document, ByIdentity(shown.project), shown.situation, moment, query)
+        key = (*subject, heatmap.option, node, heatmap.pin, heatmap.pin and alone)
+        self._evaluating.ask(key, (session.document, request))
         if session.results.evaluation is not None:
             shot = self.shot(session.results.evaluation)
-            key = (shot.evaluation, shot.camera, shot.stage, session.heatmap.frozen, shot.overlays, session.heatmap.map)
-            if key != self._shot:
-                self._shot = key
-                self._painting.submit(shot)
+            key = (shot.evaluation, shot.camera, shot.stage, heatmap.frozen, shot.overlays, heatmap.map)
+            self._painting.ask(key, shot)
 
     def _request_moment(self) -> None:
         session, playback, played = self.session, self.session.playback, self.session.results.played
         scenario, ahead = session.shown.scenario, playback.dragging_since is None
         unfinished = played is not None and not played.finished and (ahead or played.moment is None)
-        if (cued := (session.document, ByIdentity(scenario), playback.tick, session.shown.agent)) != self._cued or (
-            unfinished and not self._playing.busy
-        ):
-            self._cued = cued
-            self._playing.submit((session.document, scenario, playback.tick, session.shown.agent, ahead))
+        job = (session.document, scenario, playback.tick, session.shown.agent, ahead)
+        self._playing.ask((session.document, ByIdentity(scenario), playback.tick, session.shown.agent), job)
+        if unfinished and not self._playing.busy:
+            self._playing.submit(job)
 
     def shot(self, evaluation: Evaluation) -> Shot:
-        session = self.session
-        frozen = session.heatmap.frozen and session.heatmap.frozen.trace
-        stage = session.heatmap.peek or session.heatmap.stage
+        session, heatmap = self.session, self.session.heatmap
+        frozen, layer = heatmap.frozen and heatmap.frozen.trace, heatmap.map and heatmap.map.layer
         return Shot(
-            evaluation,
-            session.viewport.camera,
-            stage,
-            frozen,
-            session.view.overlays,
-            session.heatmap.map and session.heatmap.map.layer,
+            evaluation, session.viewport.camera, heatmap.peek or heatmap.stage, frozen, session.view.overlays, layer
         )

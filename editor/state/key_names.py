@@ -7,7 +7,7 @@ _PLAIN += ["Delete", "Home", "End", "Insert", "Left", "Right", "Up", "Down"]
 _RENAMED = {"Return": "Enter", "NumPadEnter": "Enter", "Escape": "Esc", "Back": "Backspace", "Spacebar": "Space"}
 _RENAMED |= {"Comma": ",", "Period": ".", "Prior": "PageUp", "Next": "PageDown"}
 
-KEY_NAMES = {name: name for name in _PLAIN} | _RENAMED  # by Dear PyGui's name
+KEY_NAMES = {name: name for name in _PLAIN} | _RENAMED  # The keys of this table are Dear PyGui's names.
 
 
 def is_shortcut(text: str) -> bool:

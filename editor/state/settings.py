@@ -21,7 +21,7 @@ SCALES = {scale: f"{scale:.0%}" for scale in (1.0, 1.25, 1.5, 1.75, 2.0)}
 
 
 class Settings(Spec):
-    model_config = ConfigDict(extra="allow")  # a later version's keys are kept
+    model_config = ConfigDict(extra="allow")  # A later version's keys are kept.
 
     recent: Annotated[tuple[str, ...], Several("Recent files", each=Text("File"))] = ()
     light: Annotated[bool, Flag("Light theme")] = False
@@ -44,7 +44,7 @@ class Settings(Spec):
                 )
 
     def store(self, before: "Settings") -> None:
-        """Only what differs from `before`, so that what another open editor has stored stays."""
+        """Store only what differs from `before`, so that what another open editor has stored stays."""
         found, old = read_settings(), before.fields()
         stored = found.settings or before
         changes = {key: value for key, value in self.fields().items() if value != old.get(key)}
@@ -82,8 +82,8 @@ class Preferences:
 
 
 class StoredSettings(NamedTuple):
-    settings: Settings | None  # None if nothing could be read
-    faults: list[str]  # one for each value that is left out
+    settings: Settings | None  # This is None if nothing could be read.
+    faults: list[str]  # There is one for each value that is left out.
 
     def complaint(self) -> str | None:
         if not self.faults:

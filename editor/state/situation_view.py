@@ -12,7 +12,7 @@ class SituationView:
 
     def __init__(self, project: Project, subject: tuple[str, str]) -> None:
         self.subject = subject
-        self.playhead = 0  # where to go back to
+        self.playhead = 0  # Leaving the view goes back to this tick.
         self._began = project
         self._shown = project, self.arranged(project)
 
@@ -23,11 +23,11 @@ class SituationView:
         raise NotImplementedError
 
     def adopted(self, project: Project) -> Project:
-        """The project with this situation as its own."""
+        """Give the project with this situation as its own."""
         return self.arranged(project)
 
     def params(self, project: Project) -> Mapping[str, float]:
-        """The parameters of its subject that it sets."""
+        """The view sets these parameters of its subject."""
         return {}
 
     def left_out(self, project: Project) -> list[str]:
@@ -41,11 +41,11 @@ class SituationView:
         return project
 
     def is_played(self, project: Project) -> bool:
-        """Whether it is a moment of the simulation, even at the start."""
+        """A view may be a moment of the simulation, even at the start."""
         return False
 
     def amend(self, project: Project) -> Callable[[Situation], Situation] | None:
-        """What it does to a query's situation that a project cannot hold."""
+        """A view may change a query's situation in ways that a project cannot hold."""
         return None
 
     def shown(self, project: Project) -> Project:

@@ -5,15 +5,15 @@ from dataclasses import replace
 from ...model.picture.camera import Camera
 from ...model.picture.overlay import LEGEND_WIDTH
 from ...model.project.document import Document
-from ...model.world.units import Box
+from ...model.world.units import XY, Box
 from ...widgets.screen import SCREEN
 
 
 class Viewport:
     def __init__(self, document: Document) -> None:
         self._document, self.camera = document, Camera()
-        self._stored = document.project.editor.view  # until the canvas's size is known
-        self._follows_bounds = self._stored is None  # it refits when the canvas is resized
+        self._stored = document.project.editor.view  # It waits here until the canvas's size is known.
+        self._follows_bounds = self._stored is None  # The camera then refits when the canvas is resized.
 
     def resize(self, width: int, height: int) -> None:
         level = self._document.project.level
@@ -27,6 +27,9 @@ class Viewport:
     def look(self, camera: Camera) -> None:
         self.camera, self._follows_bounds, self._stored = camera, False, None
 
+    def zoom(self, factor: float, at: XY | None = None) -> None:
+        self.look(self.camera.zoomed(factor, at or (self.camera.width / 2, self.camera.height / 2)))
+
     def frame(self, box: Box | None = None) -> None:
         """Show a box, or the whole level."""
         self.camera = self.camera.framing(box or self._document.project.level.bounds, aside=LEGEND_WIDTH)
@@ -34,8 +37,5 @@ class Viewport:
 
     def as_stored(self) -> list[float] | None:
         camera = self.camera
-        return (
-            None
-            if self._follows_bounds
-            else [round(one, 2) for one in (camera.x, camera.y, camera.width / camera.scale)]
-        )
+        stored = [round(one, 2) for one in (camera.x, camera.y, camera.width / camera.scale)]
+        return None if self._follows_bounds else stored

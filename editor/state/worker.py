@@ -9,12 +9,12 @@ Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
 
-# Set whenever work is done, so that an idle window draws at once.
+# This is set whenever work is done, so that an idle window draws at once.
 WAKE = threading.Event()
 
 
 class Worker(Generic[Job, Outcome]):
-    """Runs `work` on the last job submitted; jobs that were overtaken while waiting are dropped."""
+    """It runs `work` on the last job submitted; jobs that were overtaken while waiting are dropped."""
 
     def __init__(self, name: str, work: Callable[[Job], Outcome]) -> None:
         self._name, self._work = name, work
@@ -23,6 +23,13 @@ class Worker(Generic[Job, Outcome]):
         self._finished: list[Outcome | Exception] = []
         self._running = False
         self._began = 0.0
+        self.asked: object = None
+
+    def ask(self, key: object, job: Job) -> None:
+        """Submit the job, unless the last one was asked for with an equal key."""
+        if key != self.asked:
+            self.asked = key
+            self.submit(job)
 
     def submit(self, job: Job) -> None:
         with self._lock:
@@ -41,7 +48,7 @@ class Worker(Generic[Job, Outcome]):
         return time.monotonic() - self._began if self._running and not self._finished else 0.0
 
     def take(self) -> Outcome | None:
-        """The newest outcome, once. If the work failed, its error is raised here."""
+        """Give the newest outcome, once. If the work failed, its error is raised here."""
         with self._lock:
             outcome = self._finished.pop() if self._finished else None
         if isinstance(outcome, Exception):
@@ -64,7 +71,7 @@ class Worker(Generic[Job, Outcome]):
 
 
 class ByIdentity:
-    """Equal only to another that holds the very same object, which is all that an immutable project needs."""
+    """Two are equal only if they hold the very same object, which is all that an immutable project needs."""
 
     def __init__(self, value: object) -> None:
         self.value = value

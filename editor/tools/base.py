@@ -22,13 +22,13 @@ class Tool:
         self.session = session
 
     def spot(self, event: Pointer) -> XY:
-        """Where the pointer is in the level, snapped or else to a tidy number of decimals for the zoom."""
-        return self.tidied(self.session.viewport.camera.to_level(event.at), event)
+        """The pointer's place in the level is snapped, or else rounded to suit the zoom."""
+        return self.snapped(self.session.viewport.camera.to_level(event.at), event)
 
     def snaps(self, event: Pointer) -> bool:
         return self.session.preferences.settings.snap != event.command
 
-    def tidied(self, xy: Floats, event: Pointer) -> XY:
+    def snapped(self, xy: Floats, event: Pointer) -> XY:
         step, span = self.session.preferences.settings.snap_step, min(300 / self.session.viewport.camera.scale, 60)
         x, y = (round(round(one / step) * step, 9) if self.snaps(event) else rounded(one, span) for one in xy.tolist())
         return x, y

@@ -164,7 +164,7 @@ class RampTool(Lengthwise):
     title, key, hint = "Ramp", "R", "Drag from the foot of the ramp onto the platform that it climbs."
 
     def _ends(self, start: XY, end: XY) -> Floats:
-        """The two ends with their heights. An end that lies on a platform is pulled back to its edge."""
+        """Give the two ends with their heights. An end that lies on a platform is pulled back to its edge."""
         evaluation, along = self.session.results.evaluation, np.linspace(start, end, 400)
         ground = evaluation.world.ground(along) if evaluation else np.zeros(len(along))
         if ground[0] == ground[-1]:

@@ -32,7 +32,7 @@ class Grip:
     """`move` gives the project with the grip at a spot; its flag is the Shift key."""
 
     look: Literal["corner", "midpoint", "turn", "value"]
-    at: XY  # in pixels
+    at: XY  # This is in pixels.
     label: str
     move: Callable[[XY, bool], Project]
     remove: Callable[[], Project] | None = None
@@ -101,7 +101,7 @@ def _shape_grips(project: Project, path: JsonPath, shape: Shape, camera: Camera,
             )
     rings = [rows(ring, 2) for ring in shape.rings]
     away = [lengths(camera.to_pixels(ring) - pointer) for ring in rings]
-    reach = np.sort(np.concatenate(away))[:MOST_CORNERS][-1]  # a large outline shows the corners near the pointer
+    reach = np.sort(np.concatenate(away))[:MOST_CORNERS][-1]  # A large outline shows the corners near the pointer.
     for index, ring in enumerate(rings):
         for corner in np.flatnonzero(away[index] <= reach).tolist():
             yield from _corner_grips(project, path, shape, index, ring, corner, camera)
@@ -129,7 +129,7 @@ def _corner_grips(
 
 
 def _value_grips(session: Session, camera: Camera) -> Iterator[Grip]:
-    """The handles that the focused node declares. One on a parameter moves that parameter's default."""
+    """The node on show declares these handles. One on a parameter moves that parameter's default."""
     project, focus, evaluation = session.project, session.heatmap.node, session.results.evaluation
     node = find(project, focus) if focus else None
     if node is None or evaluation is None or evaluation.request.node != focus[4:]:

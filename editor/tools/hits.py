@@ -29,7 +29,8 @@ def point_under(session: Session, pixel: XY) -> int | None:
     point = point_near(evaluation.trace, evaluation.positions, tuple(camera.to_level(pixel)), reach)
     if point is None or evaluation.trace.ranked.placed()[point]:
         return point
-    return point if math.dist(camera.to_pixels(evaluation.positions[point]), pixel) <= 3 else None  # a mere dot
+    # It is drawn as a dot.
+    return point if math.dist(camera.to_pixels(evaluation.positions[point]), pixel) <= 3 else None
 
 
 def entity_at(session: Session, pixel: XY) -> JsonPath:
@@ -46,7 +47,7 @@ def pin_point(session: Session, point: int | None) -> None:
 
 
 def things_at(session: Session, pixel: XY) -> Iterator[JsonPath]:
-    """From the top down: an entity, a waypoint, obstacles, areas and platforms."""
+    """They come from the top down: an entity, a waypoint, obstacles, areas and platforms."""
     if entity := entity_at(session, pixel):
         yield entity
     if session.view.level_locked:
@@ -61,7 +62,7 @@ def things_at(session: Session, pixel: XY) -> Iterator[JsonPath]:
 
 
 def thing_at(session: Session, pixel: XY) -> JsonPath:
-    """The topmost. A point comes before a link under it, or the inside of an area or platform that is not selected."""
+    """The topmost thing wins, but a point comes before a link, or the inside of an unselected area or platform."""
     spot = shapely.Point(session.viewport.camera.to_level(pixel))
     for path in things_at(session, pixel):
         thing = value_at(session.project, path)

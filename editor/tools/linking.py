@@ -35,7 +35,7 @@ def waypoint_at(session: Session, pixel: XY, with_links: bool = True) -> JsonPat
 
 
 def waypoint_marks(session: Session, path: JsonPath, camera: Camera) -> Iterator[Mark]:
-    """A ring round a waypoint, or a stroke over a link."""
+    """A waypoint gets a ring, and a link gets a stroke."""
     if path[:-1] == NODES:
         yield Dot(tuple(camera.to_pixels(value_at(session.project, path).position).tolist()), 8, CLEAR, ACCENT, 2)
     elif path[:-1] == LINKS:
@@ -47,9 +47,9 @@ def generate_waypoints(session: Session, spacing: float | None) -> None:
     level = session.project.level
 
     def work() -> WaypointNavigation:
-        from ...model.level.navigation import waypoint_placement as sowing  # numba takes a while to import
+        from ...model.level.navigation import waypoint_placement  # numba takes a while to import.
 
-        return sowing.placed_waypoints(level, spacing or sowing.usual_spacing(level))
+        return waypoint_placement.placed_waypoints(level, spacing or waypoint_placement.usual_spacing(level))
 
     use = partial(session.change, "Generate waypoints", NAVIGATION)
     session.dialogs.open(Task(session, "Generating waypoints…", "No waypoints were generated", work, use))
@@ -81,12 +81,8 @@ class WaypointTool(Tool):
 
     def _offer_waypoints(self) -> None:
         session, old = self.session, self.session.project.level.navigation
-        empty = partial(
-            session.change,
-            "Change navgraph",
-            NAVIGATION,
-            node_edits.fresh(WaypointNavigation, session.project, (), old),
-        )
+        waypoints = node_edits.fresh(WaypointNavigation, session.project, (), old)
+        empty = partial(session.change, "Change navgraph", NAVIGATION, waypoints)
         answers = [
             ("Generate them", partial(generate_waypoints, session, None)),
             ("Start empty", empty),

@@ -31,10 +31,7 @@ class RulerTool(Tool):
     def release(self, event: Pointer) -> None:
         if self._ends is not None and (evaluation := self.session.results.evaluation) is not None:
             start, end = np.array(self._ends[0]), np.array(self._ends[1:])
-            self._walk = (
-                evaluation.world.path_lengths(start, end).item(),
-                evaluation.world.path(start, end),
-            )
+            self._walk = (evaluation.world.path_lengths(start, end).item(), evaluation.world.path(start, end))
 
     def cancel(self) -> bool:
         was_shown, self._ends, self._walk = self._ends is not None, None, None

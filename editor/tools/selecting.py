@@ -47,9 +47,9 @@ class SelectTool(Tool):
         self._point_entries = point_entries
         self._pointer: XY = (0, 0)
         self._gesture: tuple[str, Callable[[Pointer], Project]] | None = None
-        self._box_from: XY | None = None  # in the level
-        self._on_click: Callable[[], object] | None = None  # if the press turns out to be no drag
-        self._leading = False  # an entity is being dragged through a simulation, which edits nothing
+        self._box_from: XY | None = None  # This is a spot in the level.
+        self._on_click: Callable[[], object] | None = None  # This runs if the press turns out to be no drag.
+        self._steering = False  # An entity is being dragged through a simulation, which edits nothing.
 
     def _grips(self, camera: Camera, pixel: XY) -> list[Grip]:
         return grips(self.session, camera, pixel) if len(self.session.selection.paths) < 2 else []
@@ -82,8 +82,8 @@ class SelectTool(Tool):
             if path in session.selection.paths:
                 self._on_click = partial(session.select_group, others if event.shift else [path])
             session.select_group([*others, path] if event.shift or path in session.selection.paths else [path])
-            self._leading = path[0] == "entities" and not session.playback.at_start
-            self._gesture = None if self._leading else ("Move", self._mover(event))
+            self._steering = path[0] == "entities" and not session.playback.at_start
+            self._gesture = None if self._steering else ("Move", self._mover(event))
 
     def _click_floor(self, event: Pointer) -> None:
         session = self.session
@@ -105,7 +105,7 @@ class SelectTool(Tool):
 
         def move(event: Pointer) -> Project:
             away, base = session.viewport.camera.to_level(event.at) - origin, anchor * self.snaps(event)
-            x, y = (self.tidied(base + away, event) - base).tolist()
+            x, y = (self.snapped(base + away, event) - base).tolist()
             along_axis = (x, 0.0) if abs(away[0]) > abs(away[1]) else (0.0, y)
             return groups.moved(project, paths, along_axis if event.shift else (x, y))
 
@@ -113,7 +113,7 @@ class SelectTool(Tool):
 
     def drag(self, event: Pointer) -> None:
         session, self._pointer, self._on_click = self.session, event.at, None
-        if self._leading:
+        if self._steering:
             session.playback.drag(int(session.selection.path[1]), self.spot(event))
         elif self._gesture is not None:
             label, move = self._gesture
@@ -121,7 +121,7 @@ class SelectTool(Tool):
 
     def release(self, event: Pointer) -> None:
         session, on_click, box_from = self.session, self._on_click, self._box_from
-        self._gesture, self._on_click, self._box_from, self._leading = None, None, None, False
+        self._gesture, self._on_click, self._box_from, self._steering = None, None, None, False
         session.playback.end_drag()
         if on_click is not None:
             on_click()

@@ -5,7 +5,7 @@ import pytest
 
 from navscope.editor.files.autosave import report_settings
 from navscope.editor.state.session import Session
-from navscope.editor.state.settings import read_settings
+from navscope.editor.state.settings import Preferences
 from navscope.model.declare.folders import state_folder
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
@@ -14,9 +14,11 @@ from navscope.model.project.project import Project
 def test_two_open_editors_keep_each_others_preferences():
     state_folder().mkdir(parents=True)
     (file := state_folder() / "settings.json").write_text('{"snap": true, "recent": ["old"], "later": 1}', "utf-8")
-    first, second = read_settings().settings, read_settings().settings
-    first.changed(light=True).having_used(Path("a")).store(before=first)
-    second.changed(snap=False).having_used(Path("b")).store(before=second)
+    first, second = Preferences(Path()), Preferences(Path())
+    first.change(light=True)
+    first.add_recent(Path("a"))
+    second.change(snap=False)
+    second.add_recent(Path("b"))
     assert json.loads(file.read_bytes()) == {"recent": ["b", "a", "old"], "light": True, "later": 1}
 
 

@@ -24,14 +24,14 @@ class Goal(Spec):
         raise NotImplementedError
 
     def holds(self, bench: Workbench) -> bool:
-        """May raise InputError, if the learner has removed what it is about."""
+        """This may raise InputError, if the learner has removed what it is about."""
         raise NotImplementedError
 
     def meet(self, bench: Workbench) -> None:
         raise NotImplementedError
 
     def reached(self, bench: Workbench) -> None:
-        """Called once, when it holds and the mouse has let go."""
+        """The guide calls this once, when it holds and the mouse has let go."""
 
 
 GOALS: Family[Goal] = Family("goal", key=None)
@@ -141,7 +141,7 @@ class Trained(Goal):
         if self.trained == "one example":
             training.one_example()
         else:
-            training.pace = "watch" if training.pace == "slow" else training.pace
+            training.set_pace("watch" if training.pace == "slow" else training.pace)
             if not training.running:
                 training.toggle()
 

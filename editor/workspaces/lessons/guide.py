@@ -28,7 +28,7 @@ from .pointing import Place, on_canvas
 
 @functools.cache
 def shipped_lessons() -> dict[Path, Lesson]:
-    """In the order in which they are best taken."""
+    """They are listed in the order in which they are best taken."""
     return {path: read_lesson(path) for path in sorted(Path(shipped.__file__).with_name("lessons").glob("*.json"))}
 
 
@@ -39,7 +39,7 @@ class Guide(Feature):
         self.steps: list[Prepared] = []
         self.index = 0
         self.done = False
-        self._kept = False  # it stays done, whatever the learner goes on to try
+        self._kept = False  # The step stays done, whatever the learner goes on to try.
         self._document: Document | None = None
         self._scroller = Scroller()
         self._framed = self.session.viewport.camera
@@ -54,7 +54,7 @@ class Guide(Feature):
         return self.steps[self.index].step
 
     def entries(self) -> list[Entry]:
-        """A way to start each shipped lesson."""
+        """Give a way to start each shipped lesson."""
         return [
             Entry(lesson.name, functools.partial(self.start, path), help=lesson.about)
             for path, lesson in shipped_lessons().items()
@@ -85,12 +85,12 @@ class Guide(Feature):
             return
         document, project = self.session.document, self.steps[index].project
         if document.undo_label is None and document.redo_label is None and document.path is None:
-            self._enter(index, Document(project))  # there is nothing of the learner's to keep, or to ask about later
+            self._enter(index, Document(project))  # There is nothing of the learner's to keep, or to ask about later.
             return
         document.seal()
         document.edit(f"Start step {index + 1}", project)
         document.seal()
-        self._enter(index, copy.copy(document))  # every panel starts afresh for another document
+        self._enter(index, copy.copy(document))  # Every panel starts afresh for another document.
 
     def _enter(self, index: int, document: Document) -> None:
         self.bench.canvas.use("select")
@@ -102,7 +102,7 @@ class Guide(Feature):
 
     def do_it(self) -> None:
         if self.step.until is not None:
-            self.go_to(self.index)  # the learner may have removed what it is about
+            self.go_to(self.index)  # The learner may have removed what it is about.
             self.bench.feature(NeuroWorkspace).training.sync()
             self.step.until.meet(self.bench)
 
@@ -110,7 +110,7 @@ class Guide(Feature):
         self._document = None
 
     def collect(self) -> bool:
-        """Called on every frame. Say whether the view has to change."""
+        """This runs on every frame, and says whether the view has to change."""
         return self.active and self._keep_framed() | (not self._kept and self._watch())
 
     def _keep_framed(self) -> bool:
@@ -139,7 +139,7 @@ class Guide(Feature):
             return self.step.point_at.place(self.bench) if self.step.point_at else None
 
     def marks(self) -> list[Mark]:
-        """Drawn over the whole window on every frame."""
+        """These are drawn over the whole window on every frame."""
         menus = (one.item for one in WATCHED.values() if one.element.add is dpg.add_menu)
         if not self.active or self.done or self.session.dialogs.current or any(map(dpg.is_item_focused, menus)):
             return []

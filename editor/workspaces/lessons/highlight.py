@@ -16,7 +16,7 @@ MARGIN, ARROW, FOOTROOM = 3, 11, 30
 
 
 def _box_of(mounted: Mounted) -> Box:
-    is_pane = mounted.element.add is dpg.add_child_window  # which knows only its place in the window
+    is_pane = mounted.element.add is dpg.add_child_window  # A pane knows only its place in the window.
     x, y = SCREEN.unscaled(dpg.get_item_pos(mounted.item)) if is_pane else SCREEN.corner_of(mounted.item)
     width, height = SCREEN.size_of(mounted.item)
     return x, y, x + width, y + height
@@ -31,7 +31,7 @@ def _pane_of(element: Mounted) -> Mounted | None:
 
 
 def box_on_screen(place: Place) -> Box | None:
-    """None until it has been drawn, and while its middle is scrolled or panned out of view."""
+    """There is no box until it has been drawn, nor while its middle is scrolled or panned out of view."""
     whole, pane = _box_of(place.element), _pane_of(place.element)
     box = whole
     if place.part is not None:
@@ -43,7 +43,7 @@ def box_on_screen(place: Place) -> Box | None:
 
 
 def ring(place: Place, with_arrow: bool = True) -> list[Mark]:
-    """Edged in the background's colour, so that it shows on any heatmap."""
+    """The ring is edged in the background's colour, so that it shows on any heatmap."""
     if (box := box_on_screen(place)) is None:
         return []
     left, top, right, bottom = box[0] - MARGIN, box[1] - MARGIN, box[2] + MARGIN, box[3] + MARGIN
@@ -54,14 +54,14 @@ def ring(place: Place, with_arrow: bool = True) -> list[Mark]:
         else line([(x, top), *corners], colour, width, closed=True)
         for colour, width in ((faded(VOID, 200), 6), (WARNING, 3))
     ]
-    if not place.is_round:  # an arrow would cover the words of the next row
+    if not place.is_round:  # An arrow would cover the words of the next row.
         return [Block((left, top), (right, bottom), faded(WARNING, 45)), *marks]
     arrow = [[x, top - 3], [x - ARROW * 0.8, top - 3 - ARROW], [x + ARROW * 0.8, top - 3 - ARROW]]
     return [*marks, line(arrow, VOID, 3, closed=True), Patch(arrow, WARNING)] if with_arrow else marks
 
 
 class Scroller:
-    """Brings a control into view when it appears or its form shifts, and otherwise leaves scrolling to the learner."""
+    """It scrolls to a control that appears or shifts, and otherwise leaves scrolling to the learner."""
 
     def __init__(self) -> None:
         self._seen: Hashable = None

@@ -25,7 +25,7 @@ MOST_STEPS, MOST_CHARACTERS = 100, 600
 
 
 class Setting(Spec):
-    """A lesson's holds in every step, under the step's own."""
+    """A lesson's setting holds in every step, and the step's own goes on top of it."""
 
     show: Annotated[Showing, Part("Show", of=Showing)] = Field(default_factory=Showing)
     set: dict[str, Any] = Field(default_factory=dict)
@@ -73,7 +73,7 @@ class Lesson(Setting):
 
 @dataclass(frozen=True)
 class Prepared:
-    """A step with all that it starts from, so that steps can be taken in any order."""
+    """It holds all that a step starts from, so that steps can be taken in any order."""
 
     step: Step
     project: Project

@@ -16,7 +16,7 @@ from ..neuro.workspace import NeuroWorkspace
 from .addresses import path_of
 from .showing import INPUTS, SPOT, TAB, one_of, verify_inputs
 
-# A lesson's words for controls, which are kept, and the names of their elements, which may change.
+# A lesson's words for controls never change, so they are mapped to the names of elements, which may.
 CONTROLS = {
     "Queries": "workspace/Queries",
     "Targets": "workspace/Targets",
@@ -39,7 +39,7 @@ RING = 17
 
 class Place(NamedTuple):
     element: Mounted
-    part: Box | None = None  # from the element's corner; None for all of it
+    part: Box | None = None  # The part is measured from the element's corner, and None means all of it.
     is_round: bool = False
 
 
@@ -48,7 +48,7 @@ class Target(Spec):
         """Raise InputError if the project has no such thing."""
 
     def place(self, bench: Workbench) -> Place | None:
-        """None if it is not on show. May raise InputError, if the learner has removed it."""
+        """Give None if it is not on show. This may raise InputError, if the learner has removed it."""
         raise NotImplementedError
 
 
@@ -83,7 +83,7 @@ class Tab(Target):
 
 @TARGETS.add("item", "Item")
 class Item(Target):
-    """An entity on the canvas, a node, or a value in the inspector."""
+    """An item is an entity on the canvas, a node, or a value in the inspector."""
 
     item: Annotated[str, Text("Item")]
 

@@ -23,7 +23,7 @@ TABS = {
     "neurocontroller": ("Network", "Examples", "Curves", "Map", "Timeline", "Sizes", "Problems"),
 }
 STAGES = ("generated", "projected", "filter", "score", "total", "pick")
-PIN_REACH = 1.5  # metres
+PIN_REACH = 1.5  # A pin within this many metres counts.
 
 SPOT = Numbers("Spot", parts=("x", "y"), each=PLAIN_NUMBER)
 INPUTS = Several("Inputs", each=PLAIN_NUMBER)

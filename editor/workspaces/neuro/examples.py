@@ -10,7 +10,7 @@ from ....model.picture.colours import BAD, DIM, GOOD, WARNING
 from ....model.picture.marks import shortened
 from ....model.world.units import XY
 from ....widgets import theme
-from ....widgets.controls import button, combo, field, plain, row, text, toggle
+from ....widgets.controls import button, combo, field, row, table, text, toggle
 from ....widgets.view import Child, Element, element
 from ...files import tables
 from ...panels.tabs import TabButton
@@ -35,14 +35,11 @@ class ExamplesPanel:
             self.session.change("Add example", self._path, [example, *controller.examples])
             self._first = 0
 
+        load, save = partial(tables.import_examples, self.session), partial(tables.export_examples, self.session)
         return [
             ("+ Row", add, "Add an example at the top, with the inputs on the right"),
-            (
-                "Load CSV…",
-                partial(tables.import_examples, self.session),
-                "The last column, or one named action, is the label",
-            ),
-            ("Save as CSV…", partial(tables.export_examples, self.session), "Save the examples"),
+            ("Load CSV…", load, "The last column, or one named action, is the label"),
+            ("Save as CSV…", save, "Save the examples"),
         ]
 
     def element(self, controller: NetworkController, size: XY) -> Child:
@@ -57,26 +54,15 @@ class ExamplesPanel:
             self._row(controller, index, int(outputs[index].argmax()), float(outputs[index].max()), against.get(index))
             for index in range(self._first, min(self._first + PAGE, count))
         ]
-        table = element(
-            dpg.add_table,
-            [
-                element(dpg.add_table_column, label=plain(title), width_fixed=True, init_width_or_weight=width)
-                for title, width in zip(titles, widths, strict=True)
-            ],
-            rows,
-            scrollX=True,
-            scrollY=True,
-            freeze_rows=1,
-            height=int(size[1] - theme.ROW - 6),
-            key=tuple(titles),
-        )
+        height = int(size[1] - theme.ROW - 6)
+        grid = table(widths, titles, rows, scrollY=True, freeze_rows=1, height=height)
         clashes = f" {len(against)} of them contradict others, so no network can get all right." if against else ""
         pager = [
             button("▲", lambda: setattr(self, "_first", self._first - PAGE), enabled=self._first > 0),
             button("▼", lambda: setattr(self, "_first", self._first + PAGE), enabled=self._first + PAGE < count),
         ]
         summary = f"{count:,} examples.{clashes or ' Click a row number to try its inputs.'}"
-        return table, row(
+        return grid, row(
             pager if count > PAGE else None, text(summary, WARNING if against else DIM, name="examples/summary")
         )
 
@@ -84,45 +70,27 @@ class ExamplesPanel:
         self, controller: NetworkController, index: int, winner: int, output: float, against: int | None
     ) -> Element:
         session, example, path = self.session, controller.examples[index], (*self._path, index)
-        right, others = (
-            controller.actions[winner] == example.action,
-            [*controller.examples[:index], *controller.examples[index + 1 :]],
-        )
+        right = controller.actions[winner] == example.action
+        others = [*controller.examples[:index], *controller.examples[index + 1 :]]
 
         def typed(column: int, words: str) -> None:
             session.change("Change example", (*path, "inputs", column), parse_number(words))
 
+        name, actions = f"examples/{index}", {one: one for one in controller.actions}
+        is_tried = list(example.inputs) == self.probe.inputs(controller)
+        answer = f"{'✓' if right else '×'} {shortened(controller.actions[winner], 70)} {output:.2f}"
+        inputs = [
+            field(figure(value, 9), partial(typed, column), width=-1, name=f"{name}/{column}")
+            for column, value in enumerate(example.inputs[:50])
+        ]
+        set_action = partial(session.change, "Change example", (*path, "action"))
+        remove = partial(session.change, "Remove example", self._path, others)
         return element(
             dpg.add_table_row,
-            toggle(
-                str(index + 1),
-                list(example.inputs) == self.probe.inputs(controller),
-                partial(self.probe.set, example.inputs),
-                width=36,
-                name=f"examples/{index}",
-            ),
-            [
-                field(figure(value, 9), partial(typed, column), width=-1, name=f"examples/{index}/{column}")
-                for column, value in enumerate(example.inputs[:50])
-            ],
-            combo(
-                {one: one for one in controller.actions},
-                example.action,
-                partial(session.change, "Change example", (*path, "action")),
-                width=-1,
-                name=f"examples/{index}/action",
-            ),
-            text(
-                f"{'✓' if right else '×'} {shortened(controller.actions[winner], 70)} {output:.2f}",
-                GOOD if right else BAD,
-                name=f"examples/{index}/answer",
-            ),
-            text("" if against is None else f"contradicts row {against + 1}", WARNING, name=f"examples/{index}/clash"),
-            button(
-                "×",
-                partial(session.change, "Remove example", self._path, others),
-                theme=theme.quiet(),
-                tip="Remove this row",
-                name=f"examples/{index}/remove",
-            ),
+            toggle(str(index + 1), is_tried, partial(self.probe.set, example.inputs), width=36, name=name),
+            inputs,
+            combo(actions, example.action, set_action, width=-1, name=f"{name}/action"),
+            text(answer, GOOD if right else BAD, name=f"{name}/answer"),
+            text("" if against is None else f"contradicts row {against + 1}", WARNING, name=f"{name}/clash"),
+            button("×", remove, theme=theme.quiet(), tip="Remove this row", name=f"{name}/remove"),
         )

@@ -38,7 +38,7 @@ def save_training(session: Session, training: Training) -> None:
 
 
 def training_film(name: str, trainer: Trainer, checkpoints: Sequence[Checkpoint]) -> Film:
-    """The network on one example, beside the curves. The first epochs get most frames, as most happens in them."""
+    """The first epochs get most of the frames, since most of the learning happens in them."""
     controller, count = trainer.controller, min(len(checkpoints), TRAINING_FRAMES)
     places = np.arange(count) + (np.linspace(0, 1, count) ** 3 * (len(checkpoints) - count)).round().astype(int)
     row = _most_improved(trainer, checkpoints)
@@ -64,7 +64,7 @@ def training_film(name: str, trainer: Trainer, checkpoints: Sequence[Checkpoint]
 
 
 def _most_improved(trainer: Trainer, checkpoints: Sequence[Checkpoint]) -> int:
-    """The example whose right answer gains most over the run."""
+    """Find the example whose right answer gains most over the run."""
     before, after = (one.state.network.forward(trainer.inputs)[-1] for one in (checkpoints[0], checkpoints[-1]))
     return int(((after - before) * trainer.wanted).sum(axis=1).argmax())
 

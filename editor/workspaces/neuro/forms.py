@@ -13,7 +13,7 @@ from ....model.neuro.controller import Consideration, Controller, NetworkControl
 from ....model.neuro.recipes import RECIPES
 from ....model.project import edits
 from ....widgets import theme
-from ....widgets.controls import button, field, toggle
+from ....widgets.controls import button, field, remove_button, small_button
 from ....widgets.form import GAP, ICON, Form
 from ....widgets.view import Child
 from ...forms.owner import FormOwner, name_row
@@ -43,14 +43,7 @@ class ControllerForms:
             session.edit(label, edits.with_controller(session.project, name, new, renamed or {}))
 
         def remover(label: str, run: Any, index: int) -> Child:
-            return button(
-                "×",
-                lambda: put(label, run(controller, index)),
-                width=ICON,
-                theme=theme.quiet(),
-                tip=label,
-                name=f"{label}/{index}",
-            )
+            return remove_button(lambda: put(label, run(controller, index)), label, f"{label}/{index}")
 
         if isinstance(controller, NetworkController):
             yield self._training(form, path, controller)
@@ -60,27 +53,19 @@ class ControllerForms:
         )
         for index, source in enumerate(controller.inputs):
             is_open = index == self._open_input
+
+            def rename_input(typed: str, index: int = index) -> None:
+                put("Rename input", neuro.rename_input(controller, index, typed.strip()))
+
+            box = field(source.name, rename_input, width=int(form.room - 2 * (ICON + GAP)), name=f"input/{index}")
+            fold = partial(setattr, self, "_open_input", None if is_open else index)
+            look = theme.chosen() if is_open else 0
+            tip = "Its range, and what a living agent reads for it"
+            more = small_button(
+                "▲" if is_open else "▼", fold, width=ICON, theme=look, tip=tip, name=f"input/{index}/more"
+            )
             yield form.labelled(
-                Hint(f"Input {index + 1}"),
-                field(
-                    source.name,
-                    lambda typed, index=index: put(
-                        "Rename input", neuro.rename_input(controller, index, typed.strip())
-                    ),
-                    width=int(form.room - 2 * (ICON + GAP)),
-                    name=f"input/{index}",
-                ),
-                toggle(
-                    "▲" if is_open else "▼",
-                    is_open,
-                    partial(setattr, self, "_open_input", None if is_open else index),
-                    width=ICON,
-                    height=theme.ROW,
-                    font=theme.small(),
-                    tip="Its range, and what a living agent reads for it",
-                    name=f"input/{index}/more",
-                ),
-                remover("Remove input", neuro.remove_input, index),
+                Hint(f"Input {index + 1}"), box, more, remover("Remove input", neuro.remove_input, index)
             )
             keys = [
                 key

@@ -10,7 +10,7 @@ from ....model.neuro.decision_map import DecisionMap, decision_map, whole_layout
 from ....model.picture.colours import DIM, PIN
 from ....model.world.units import XY
 from ....widgets import theme
-from ....widgets.controls import checkbox, combo, note, row, sketch, text
+from ....widgets.controls import checkbox, combo, names_or_none, note, row, sketch, text
 from ....widgets.inputs import Pointer
 from ....widgets.map_grid import MapGrid
 from ....widgets.menus import Entry
@@ -49,11 +49,9 @@ class MapPanel:
             if event.kind == "release" and not event.dragged and (cell := grid.cell_at(event.at)) is not None:
                 self.probe.set(state := found.states[cell].tolist())
                 if isinstance(controller, NetworkController):
+                    teach = partial(self.probe.teach, state)
                     session.dialogs.menu(
-                        [
-                            Entry(action, partial(self.probe.teach, state, action), "Here it should")
-                            for action in controller.actions
-                        ]
+                        [Entry(one, partial(teach, one), "Here it should") for one in controller.actions]
                     )
 
         names = dict(enumerate(controller.input_names))
@@ -64,32 +62,16 @@ class MapPanel:
             )
             for side, words in enumerate(("across", "down"))
         ]
-        others: dict[str | None, str] = {None: "(nothing)"} | {name: name for name in rivals}
-        comparison = [
-            text("Compare with", DIM),
-            combo(
-                others,
-                self._rival if self._rival in rivals else None,
-                partial(setattr, self, "_rival"),
-                width=120,
-                name="map/rival",
-            ),
-            None
-            if rival is None
-            else text(f"differs in {int((rival != found.winners).sum())} of {rival.size}", PIN, name="map/differences"),
-        ]
-        return (
-            row(
-                checkbox("Every state", self._every_state, partial(setattr, self, "_every_state")) if whole else None,
-                None if whole and self._every_state else axes,
-                comparison if rivals else None,
-            ),
-            sketch(*grid.size, grid.marks(), pointer=pointed, name="map"),
-            note(
-                _KEY if isinstance(controller, NetworkController) else "Each cell gives the winner and its margin.",
-                size[0],
-            ),
-        )
+        name, choose = self._rival if self._rival in rivals else None, partial(setattr, self, "_rival")
+        chooser = combo(names_or_none(rivals, "(nothing)"), name, choose, width=120, name="map/rival")
+        comparison = [text("Compare with", DIM), chooser]
+        if rival is not None:
+            differing = int((rival != found.winners).sum())
+            comparison.append(text(f"differs in {differing} of {rival.size}", PIN, name="map/differences"))
+        every = checkbox("Every state", self._every_state, partial(setattr, self, "_every_state")) if whole else None
+        settings = row(every, None if whole and self._every_state else axes, comparison if rivals else None)
+        key = _KEY if isinstance(controller, NetworkController) else "Each cell gives the winner and its margin."
+        return settings, sketch(*grid.size, grid.marks(), pointer=pointed, name="map"), note(key, size[0])
 
 
 def _winners(rival: Controller, controller: Controller, found: DecisionMap) -> Ints:

@@ -29,42 +29,24 @@ class NetworkPanel:
         if (network := backprop.network if backprop else training.network) is None:
             return None
         inputs, sizes = self.probe.inputs(controller), controller.sizes
-        chosen = (
-            self.chosen
-            if self.chosen and self.chosen[0] < len(sizes) and self.chosen[1] < sizes[self.chosen[0]]
-            else None
-        )
-        example = (
-            controller.examples[backprop.row]
-            if backprop
-            else next((one for one in controller.examples if list(one.inputs) == inputs), None)
-        )
+        cell = self.chosen
+        chosen = cell if cell and cell[0] < len(sizes) and cell[1] < sizes[cell[0]] else None
+        matches = (one for one in controller.examples if list(one.inputs) == inputs)
+        example = controller.examples[backprop.row] if backprop else next(matches, None)
         wanted, values = example and controller.actions.index(example.action), network.forward(np.array([inputs]))
-        return Diagram(
-            network,
-            values,
-            controller.input_names,
-            controller.actions,
-            self.size,
-            chosen,
-            backprop,
-            training.backprop_phase,
-            wanted,
-        )
+        names, phase = (controller.input_names, controller.actions), training.backprop_phase
+        return Diagram(network, values, *names, self.size, chosen, backprop, phase, wanted)
 
     def worked_sum(self, controller: NetworkController) -> str:
-        """For the chosen cell, or else the winner."""
+        """Work out the sum of the chosen cell, or else of the winner."""
         if (diagram := self.diagram(controller)) is None:
             return ""
         last = len(diagram.values) - 1
         if diagram.backprop is None or diagram.phase < 1:
             return diagram.worked_sum(diagram.chosen or (last, int(diagram.values[-1].argmax())))
         adam = " Adam sizes each change by that weight's recent history; choose the recipe “book” for the plain rule."
-        return (
-            diagram.worked_error(diagram.chosen or (last, diagram.wanted or 0))
-            + "."
-            + adam * (controller.recipe != "book")
-        )
+        worked = diagram.worked_error(diagram.chosen or (last, diagram.wanted or 0))
+        return f"{worked}." + adam * (controller.recipe != "book")
 
     def element(self, controller: NetworkController, size: XY) -> Child:
         charts, height = min(size[0] * 0.31, 380), size[1] - theme.ROW - 6
@@ -84,11 +66,7 @@ class NetworkPanel:
         if backprop is not None:
             doing = "values flow forward" if training.backprop_phase < 0.55 else "the error flows back"
             other = "Show backward" if training.holds_forward else "Show forward"
-            hold = button(
-                other,
-                lambda: setattr(training, "holds_forward", not training.holds_forward),
-                tip="Look at the other pass",
-            )
+            hold = button(other, training.toggle_pass, tip="Look at the other pass")
             state = hold, text(shortened(f"Row {backprop.row + 1}: {doing}", width - 580), PIN)
         elif training.scrubbed is not None:
             state = button("Keep these earlier weights", training.keep_scrubbed, tip="Training also goes on from here")
@@ -96,7 +74,7 @@ class NetworkPanel:
             state = text("" if controller.layers or training.running else "Untrained: its weights are random.", DIM)
         return row(
             toggle("Pause" if training.running else "Train", True, training.toggle, width=60, name="train"),
-            combo(PACES, training.pace, lambda pace: setattr(training, "pace", pace), width=130, name="pace"),
+            combo(PACES, training.pace, training.set_pace, width=130, name="pace"),
             button("One epoch", training.one_epoch, tip="Learn from every row once"),
             button("One example", training.one_example, tip="Learn from the next row, in slow motion"),
             button("Reset", training.reset, tip="Go back to the seed's random weights"),
@@ -113,22 +91,10 @@ class NetworkPanel:
                 training.scrub(epoch_axis(training.checkpoints, size[0]).time(event.at[0]))
 
         inputs, answers = controller.table()
-        answered, matrix = (
-            self.probe.outputs(controller, inputs).argmax(axis=1),
-            min(40 + 24 * len(controller.actions), size[1] / 2),
-        )
+        answered = self.probe.outputs(controller, inputs).argmax(axis=1)
+        matrix = min(40 + 24 * len(controller.actions), size[1] / 2)
         upper = (size[0], size[1] - matrix - 6)
-        return column(
-            sketch(
-                *upper,
-                list(curves(training.checkpoints, training.checkpoint, len(answers), upper)),
-                pointer=pointed,
-                name="curves",
-            ),
-            sketch(
-                size[0],
-                matrix,
-                list(confusion(controller.actions, answers, answered, (size[0], matrix))),
-                name="confusion",
-            ),
-        )
+        history = list(curves(training.checkpoints, training.checkpoint, len(answers), upper))
+        cells = list(confusion(controller.actions, answers, answered, (size[0], matrix)))
+        chart = sketch(*upper, history, pointer=pointed, name="curves")
+        return column(chart, sketch(size[0], matrix, cells, name="confusion"))

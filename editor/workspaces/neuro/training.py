@@ -38,14 +38,14 @@ class Training:
         self.checkpoints: list[Checkpoint] = []
         self.scrubbed: int | None = None
         self.backprop: BackpropStep | None = None
-        self.holds_forward = False  # the backprop step stops before its error flows back
+        self.holds_forward = False  # If true, the backprop step stops before its error flows back.
         self.trainer: Trainer | None = None
         self.controller: NetworkController | None = None
         self._subject: Hashable = None
         self._run: Run | None = None
         self._until: float | None = None
         self._backprop_began = self._paced_at = 0.0
-        self._teaching: str = ""  # "on" from the present weights, or "afresh" once that has failed
+        self._teaching: str = ""  # Teaching goes "on" from the present weights, and then starts "afresh".
 
     @property
     def checkpoint(self) -> Checkpoint | None:
@@ -53,7 +53,7 @@ class Training:
 
     @property
     def network(self) -> Network | None:
-        """The one on show, which while training or scrubbing is not the document's."""
+        """While training or scrubbing, the network on show is not the document's."""
         if self.checkpoint is not None or self.controller is None:
             return self.checkpoint and self.checkpoint.state.network
         return self.controller.network() if self.controller.layers else first_network(self.controller)
@@ -67,26 +67,14 @@ class Training:
         session, before = self.session, self.controller
         found = session.project.controllers.get(session.shown.controller or "")
         self.controller = controller = found if isinstance(found, NetworkController) else None
-        subject = controller and (
-            session.document,
-            session.shown.controller,
-            controller.sizes,
-            controller.recipe,
-            controller.activation,
-            controller.seed,
-        )
+        shape = controller and (controller.sizes, controller.recipe, controller.activation, controller.seed)
+        subject = shape and (session.document, session.shown.controller, shape)
         if controller is before and subject == self._subject:
             return
         self.trainer = Trainer(controller) if controller and controller.examples else None
         self._run = self.backprop = None
-        if (
-            self.trainer
-            and controller
-            and before
-            and subject == self._subject
-            and controller.layers == before.layers
-            and self.checkpoints
-        ):
+        same_weights = controller and before and subject == self._subject and controller.layers == before.layers
+        if self.trainer and same_weights and self.checkpoints:
             self.checkpoints[-1] = self.trainer.checkpoint(self.checkpoints[-1].state)
             return
         self._subject, self.running, self.scrubbed, self._until, self.checkpoints = subject, False, None, None, []
@@ -105,6 +93,15 @@ class Training:
         self.backprop = None
         return self.trainer, self.checkpoints[-1]
 
+    def set_pace(self, pace: str) -> None:
+        self.pace = pace
+
+    def toggle_pass(self) -> None:
+        self.holds_forward = not self.holds_forward
+
+    def leave_backprop(self) -> None:
+        self.backprop = None
+
     def toggle(self) -> None:
         if self.running:
             self.stop()
@@ -118,7 +115,7 @@ class Training:
             self._commit("Teach" if self._teaching else "Train")
 
     def learn_now(self) -> None:
-        """After a new example: train at full speed, as part of the same undo step."""
+        """After a new example, train at full speed, as part of the same undo step."""
         self._ready()
         self.running, self._teaching, self._until = True, "on", None
 
@@ -190,7 +187,7 @@ class Training:
         if not last.stopped:
             return
         self._run = self._until = None
-        if self._teaching == "on" and last.correct < trainer.rows:  # the old weights were a rut
+        if self._teaching == "on" and last.correct < trainer.rows:  # The old weights were a dead end.
             self._teaching, self.checkpoints = "afresh", [trainer.checkpoint(trainer.start())]
             return
         self.session.dialogs.say(

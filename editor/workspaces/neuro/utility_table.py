@@ -21,17 +21,12 @@ LEFT, TOP, RIGHT = 80, 20, 84
 
 
 def utility_table(session: Session, controller: UtilityController, values: Sequence[float], size: XY) -> Child:
-    root, inputs, actions = (
-        ("controllers", str(session.shown.controller), "considerations"),
-        controller.inputs,
-        controller.actions,
-    )
+    root = ("controllers", str(session.shown.controller), "considerations")
+    inputs, actions = (controller.inputs, controller.actions)
     width, height = min((size[0] - LEFT - RIGHT) / len(inputs), 220), min((size[1] - TOP - 24) / len(actions), 110)
     places = {(one.action, one.input): index for index, one in enumerate(controller.considerations)}
-    outputs, reach = (
-        controller.outputs(np.array([values]))[0],
-        max([1, *(abs(one.score.weight) for one in controller.considerations)]),
-    )
+    outputs = controller.outputs(np.array([values]))[0]
+    reach = max([1, *(abs(one.score.weight) for one in controller.considerations)])
     marks: list[Mark] = [
         text((LEFT + (k + 0.5) * width, 9), shortened(one.name, width, SMALL), align=0.5)
         for k, one in enumerate(inputs)
@@ -39,18 +34,11 @@ def utility_table(session: Session, controller: UtilityController, values: Seque
     for row, action in enumerate(actions):
         y, wins = TOP + row * height, row == outputs.argmax()
         marks.append(text((0, y + height / 2), shortened(action, LEFT - 6, SMALL), shade(row)))
-        marks.append(
-            text(
-                (LEFT + width * len(inputs) + 4, y + height / 2),
-                f"= {figure(float(outputs[row]))}{' wins' * int(wins)}",
-                GOOD if wins else DIM,
-            )
-        )
+        total = f"= {figure(float(outputs[row]))}{' wins' * int(wins)}"
+        marks.append(text((LEFT + width * len(inputs) + 4, y + height / 2), total, GOOD if wins else DIM))
         for column, source in enumerate(inputs):
-            box, index = (
-                (LEFT + column * width, y, LEFT + (column + 1) * width - 4, y + height - 4),
-                places.get((action, source.name)),
-            )
+            box = (LEFT + column * width, y, LEFT + (column + 1) * width - 4, y + height - 4)
+            index = places.get((action, source.name))
             marks.append(
                 Block(box[:2], box[2:], theme.CHOSEN if session.selection.path == (*root, index) else theme.FIELD, 4)
             )
@@ -80,12 +68,8 @@ def _curve(
     (left, top, right, bottom), xs = box, np.append(np.linspace(source.min, source.max, 48), value)
     scores = consideration.at(xs, source)
     low = -reach if scores.min() < 0 else 0
-    points = np.column_stack(
-        [
-            np.interp(xs, (source.min, source.max), (left + 8, right - 8)),
-            np.interp(scores, (low, reach), (bottom - 6, top + 6)),
-        ]
-    )
+    across = np.interp(xs, (source.min, source.max), (left + 8, right - 8))
+    points = np.column_stack([across, np.interp(scores, (low, reach), (bottom - 6, top + 6))])
     yield line(points[:-1], colour, 2)
     yield Dot(tuple(points[-1].tolist()), 3.5, INK, ACCENT)
     yield text(((left + right) / 2, top + 10), figure(float(scores[-1]), 2), DIM, align=0.5)

@@ -15,7 +15,7 @@ from ....model.picture.marks import SMALL, shortened
 from ....model.project import edits
 from ....model.world.units import XY
 from ....widgets import theme
-from ....widgets.controls import button, column, flow, note, row, space, text
+from ....widgets.controls import button, column, flow, note, row, small_button, space, text
 from ....widgets.menus import Entry
 from ....widgets.rows import Rows
 from ....widgets.view import Child
@@ -84,14 +84,10 @@ class NeuroWorkspace(Workspace):
         ]
         if isinstance(controller, UtilityController):
             return [tab("Curves", "What each input adds to each action", self._curves), *shared]
+        buttons = self._examples.buttons(network) if network else ()
         return [
             tab("Network", "Watch it learn", self.network.element),
-            tab(
-                "Examples",
-                "What it learns from",
-                self._examples.element,
-                self._examples.buttons(network) if network else (),
-            ),
+            tab("Examples", "What it learns from", self._examples.element, buttons),
             *shared,
             tab("Sizes", "How many hidden cells it takes", self.sizes.element),
         ]
@@ -112,11 +108,8 @@ class NeuroWorkspace(Workspace):
 
     def side(self, width: float) -> Iterator[Child]:
         session, controller, probe = self.session, self.controller, self.probe
-        who = (
-            f"{shortened(session.shown.agent or '', 150)} at {session.playback.time:.2f} s"
-            if probe.agent_state
-            else "inputs set by hand"
-        )
+        who = f"{shortened(session.shown.agent or '', 150)} at {session.playback.time:.2f} s"
+        who = who if probe.agent_state else "inputs set by hand"
         who = f"row {self.training.backprop.row + 1}" if self.training.backprop else who
         yield text(f"What to do: {who}" if controller else "What to do", font=theme.bold(), name="probe/title")
         if controller is None:
@@ -137,18 +130,12 @@ class NeuroWorkspace(Workspace):
         words = f"It chooses {won}, ahead of {lost}."
         yield note(words, width, GOOD, name="probe/answer")
         if isinstance(controller, NetworkController):
-            teachers = [
-                button(
-                    shortened(action, 120, SMALL),
-                    partial(probe.teach, values, action),
-                    font=theme.small(),
-                    height=theme.ROW,
-                    theme=theme.tinted(shade(place)),
-                    name=f"teach/{action}",
-                    tip="Add this as an example, and learn it now",
+            tip, teachers = "Add this as an example, and learn it now", []
+            for place, action in enumerate(controller.actions):
+                label, teach = shortened(action, 120, SMALL), partial(probe.teach, values, action)
+                teachers.append(
+                    small_button(label, teach, theme=theme.tinted(shade(place)), name=f"teach/{action}", tip=tip)
                 )
-                for place, action in enumerate(controller.actions)
-            ]
             yield row(text("Here it should", DIM), flow(teachers, form.room + 6, SMALL), xoffset=width - form.room)
             yield note(self.network.worked_sum(controller), width, INK, name="probe/sum")
 
@@ -157,15 +144,8 @@ def _new_controllers(session: Session) -> list[Entry]:
     def add(name: str, make: Callable[[], Controller]) -> None:
         session.apply("New controller", edits.add_named(session.project, "controllers", name, make()))
 
+    network, utility = partial(add, "brain", reference_network), partial(add, "table", reference_utility)
     return [
-        Entry(
-            "New network",
-            lambda: add("brain", reference_network),
-            help="It starts as the reference, with its 18 examples.",
-        ),
-        Entry(
-            "New utility table",
-            lambda: add("table", reference_utility),
-            help="Curves over the same inputs, to compare with.",
-        ),
+        Entry("New network", network, help="It starts as the reference, with its 18 examples."),
+        Entry("New utility table", utility, help="Curves over the same inputs, to compare with."),
     ]

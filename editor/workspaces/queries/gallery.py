@@ -1,6 +1,6 @@
 """Small heatmaps side by side: every test of an option, or a frozen result beside the present one."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 
 from ....model.debugger.comparison import compare
 from ....model.debugger.evaluation import Evaluation
@@ -30,7 +30,6 @@ class GalleryPanel:
         self.worker = Worker("gallery", self._paint)
         self._texture = Texture()
         self._sheet: ContactSheet | None = None
-        self._asked: Hashable = None
 
     def _paint(self, job: tuple[Sequence[Tile], Trace | None, Camera]) -> tuple[ContactSheet, Pixels]:
         sheet = contact_sheet(*job)
@@ -44,10 +43,8 @@ class GalleryPanel:
 
     def _tiles(self, tiles: Sequence[Tile], size: XY, choose: Callable[[Tile], object]) -> Element:
         whole = SCREEN.camera(*size)
-        frozen, job = self.session.heatmap.frozen, (tuple(tiles), whole)
-        if job != self._asked:
-            self._asked = job
-            self.worker.submit((tiles, frozen and frozen.trace, whole))
+        frozen = self.session.heatmap.frozen
+        self.worker.ask((tuple(tiles), whole), (tiles, frozen and frozen.trace, whole))
         boxes = list(zip(self._sheet.tiles, self._sheet.boxes, strict=True)) if self._sheet else []
 
         def pointed(event: Pointer) -> None:
@@ -87,23 +84,13 @@ class GalleryPanel:
             Tile("Now", evaluation, RESULT),
             Tile("Change", evaluation, Stage("change")),
         ]
-        facts = column(
-            [
-                note(words, FACTS_WIDTH - 8, name=f"compare/{number}")
-                for number, words in enumerate(_facts(frozen.trace, trace))
-            ],
-            space(height=2),
-            row(
-                button("Freeze again", lambda: commands.freeze(session)),
-                button("Forget it", lambda: session.heatmap.freeze(None)),
-            ),
-        )
-        return row(
-            self._tiles(
-                tiles, (size[0] - FACTS_WIDTH - 10, size[1]), lambda tile: session.heatmap.show_stage(tile.stage)
-            ),
-            facts,
-        )
+        notes = [
+            note(words, FACTS_WIDTH - 8, name=f"compare/{k}") for k, words in enumerate(_facts(frozen.trace, trace))
+        ]
+        again = button("Freeze again", lambda: commands.freeze(session))
+        facts = column(notes, space(height=2), row(again, button("Forget it", lambda: session.heatmap.freeze(None))))
+        room = (size[0] - FACTS_WIDTH - 10, size[1])
+        return row(self._tiles(tiles, room, lambda tile: session.heatmap.show_stage(tile.stage)), facts)
 
 
 def _facts(frozen: Trace, now: Trace) -> list[str]:

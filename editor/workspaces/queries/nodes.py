@@ -30,7 +30,7 @@ class QueryNodes(NodesPanel):
     def owner(self) -> JsonPath:
         return () if self.session.shown.query is None else ("queries", self.session.shown.query)
 
-    def ensured(self) -> Edit:
+    def with_owner(self) -> Edit:
         project = self.session.project
         return Edit(project, self.owner) if self.owner else edits.add_named(project, "queries", "query", {})
 
@@ -53,11 +53,8 @@ class QueryNodes(NodesPanel):
             ]
             return self.empty("queries", lines, "Add a generator…", lambda: session.dialogs.menu(self._generators()))
         rows = [list(self._row((*owner, "options", index), option)) for index, option in enumerate(query.options)]
-        answer = (
-            session.results.evaluation
-            and session.results.evaluation.result
-            and session.results.evaluation.result.answer
-        )
+        evaluation = session.results.evaluation
+        answer = evaluation and evaluation.result and evaluation.result.answer
         count = len(answer.trace.picked) if answer and answer.trace else 0
         footer, colour = (
             (f"{count:,} picked", GOOD) if count else ("nothing picked" if session.results.evaluation else "", WARNING)
@@ -87,11 +84,8 @@ class QueryNodes(NodesPanel):
     def entries(self, tests: list[Entry], after: JsonPath | None) -> list[Entry]:
         query = self.session.project.queries.get(self.session.shown.query or "")
         has_points = query is not None and query.options and all(option.generator for option in query.options)
-        first = (
-            [*tests, *self._generators("Generators (a fallback option)")]
-            if has_points
-            else [*self._generators(), *tests]
-        )
+        fallbacks = self._generators("Generators (a fallback option)")
+        first = [*tests, *fallbacks] if has_points else [*self._generators(), *tests]
         projection = Entry("Projection", self._add_projection, "Projection", Projection.summary())
         return [*(tests if after else first), projection, *self.fixture_entries(())]
 
@@ -107,14 +101,14 @@ class QueryNodes(NodesPanel):
         ]
 
     def _add_generator(self, kind: type[Generator]) -> None:
-        project, owner = self.ensured()
+        project, owner = self.with_owner()
         self.add(
             kind.title,
             node_edits.add_generator(project, owner, node_edits.fresh(kind, project, owner), self.session.heatmap.node),
         )
 
     def _add_projection(self) -> None:
-        self.add("projection", node_edits.add_projection(*self.ensured(), self.row_in_view()))
+        self.add("projection", node_edits.add_projection(*self.with_owner(), self.row_in_view()))
 
 
 def _outcome(attempt: Attempt | None, option: Option) -> tuple[str, Colour]:

@@ -1,6 +1,7 @@
 """What became of each option of a query, and the time of each stage."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ....model.debugger.evaluation import Evaluation
 from ....model.declare.words import sentence
@@ -19,31 +20,19 @@ from .nodes import OUTCOME_COLOURS
 def run_report(session: Session, evaluation: Evaluation, size: XY) -> Element:
     left, right = size[0] * 0.52, size[0] * 0.48 - 24
     attempts = evaluation.result.attempts if evaluation.result else ()
-    options = [
-        (
-            item(
-                shortened(f"{one.index + 1}. {one.name} {one.status.value}", left - 24),
-                one is evaluation.shown,
-                lambda one=one: session.show_option(one.index),
-                theme=theme.tinted(OUTCOME_COLOURS.get(one.status, DIM)),
-                name=f"run/{one.index}",
-                tip="Show this option on the canvas",
-            ),
-            note(_because(one), left - 36, indent=16, name=f"run/{one.index}/because"),
-        )
-        for one in attempts
-    ]
+    options = []
+    for one in attempts:
+        words, name = shortened(f"{one.index + 1}. {one.name} {one.status.value}", left - 24), f"run/{one.index}"
+        look = {"theme": theme.tinted(OUTCOME_COLOURS.get(one.status, DIM)), "tip": "Show this option on the canvas"}
+        options.append(item(words, one is evaluation.shown, partial(session.show_option, one.index), name=name, **look))
+        options.append(note(_because(one), left - 36, indent=16, name=f"{name}/because"))
     rows = [
         BarRow(name, [Bar(seconds, rgb(0x2B5F8A), f"{seconds * 1000:.2f} ms")], DIM)
         for name, seconds in _times(evaluation)
     ]
-    times = sketch(
-        right,
-        table_height(rows),
-        bar_table([("Time for the option on show", DIM)], rows, right, 100),
-        name="run/times",
-        tip="Time per stage\nA stage whose inputs did not change answers from memory. Tests may run side by side.",
-    )
+    tip = "Time per stage\nA stage whose inputs did not change answers from memory. Tests may run side by side."
+    bars = bar_table([("Time for the option on show", DIM)], rows, right, 100)
+    times = sketch(right, table_height(rows), bars, name="run/times", tip=tip)
     return row(
         pane(options or text("The query has no options yet.", DIM), width=int(left), theme=theme.flush()),
         pane(times, theme=theme.flush()),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from ....model.debugger.evaluation import Evaluation
 from ....model.debugger.pinning import verdict
@@ -13,7 +14,7 @@ from ....model.query.dynamic import FromAttribute
 from ....model.query.trace import Measured, Trace
 from ....widgets import theme
 from ....widgets.bars import ROW_HEIGHT, Bar, BarRow, bar_table, table_height
-from ....widgets.controls import button, note, row, sketch, text
+from ....widgets.controls import button, note, row, sketch, small_button, text
 from ....widgets.view import Child
 from ...state.session import Session
 from ..tuning import expectations
@@ -31,12 +32,8 @@ def why_height(session: Session) -> int:
 def why_panel(session: Session, width: float) -> Iterator[Child]:
     evaluation, trace = session.results.evaluation, session.results.trace
     pinned = evaluation.pinned if evaluation and session.heatmap.pin else None
-    unpin = button("Unpin", lambda: session.heatmap.pin_at(None), width=48, height=theme.ROW, font=theme.small())
-    yield row(
-        text("Why not here?" if pinned else "Why here?", font=theme.bold()),
-        unpin if pinned else None,
-        xoffset=width - 48,
-    )
+    unpin = small_button("Unpin", partial(session.heatmap.pin_at, None), width=48) if pinned else None
+    yield row(text("Why not here?" if pinned else "Why here?", font=theme.bold()), unpin, xoffset=width - 48)
     if evaluation is None or trace is None:
         yield note(
             "Once a query has points, this shows what each test gives the winner and any point you click.", width
@@ -49,13 +46,8 @@ def why_panel(session: Session, width: float) -> Iterator[Child]:
     if columns:
         rows = _rows(trace, [(colour, point) for _, _, colour, point in columns])
         marks = bar_table([(words, colour) for words, colour, _, _ in columns], rows, width, 84 if pinned else 130)
-        yield sketch(
-            width,
-            table_height(rows),
-            marks,
-            tip="Each test's score, and in brackets the value that it measured",
-            name="why/bars",
-        )
+        tip = "Each test's score, and in brackets the value that it measured"
+        yield sketch(width, table_height(rows), marks, tip=tip, name="why/bars")
     if pinned is None:
         nothing = "No point survives. Click one to see why." if len(trace.generated) else "There are no points."
         yield note("Click a point on the canvas to compare it with this one." if columns else nothing, width)
@@ -65,15 +57,8 @@ def why_panel(session: Session, width: float) -> Iterator[Child]:
         tip = "Makes it an expectation. Fit then changes several weights together, or suggests a test."
         yield button("Say that it should win", lambda: expectations.beats_the_pick(session, pinned.point), tip=tip)
     for number, suggestion in enumerate(pinned.suggestions[:MOST_SUGGESTIONS]):
-        apply = button(
-            "Apply",
-            lambda one=suggestion: _apply(session, evaluation, one),
-            width=48,
-            height=theme.ROW,
-            font=theme.small(),
-            theme=0 if number else theme.chosen(),
-            name=f"why/apply/{number}",
-        )
+        run, look = partial(_apply, session, evaluation, suggestion), 0 if number else theme.chosen()
+        apply = small_button("Apply", run, width=48, theme=look, name=f"why/apply/{number}")
         yield row(
             apply, note(_words(evaluation, suggestion) + ("" if number else " (the smallest change)"), width - 56)
         )

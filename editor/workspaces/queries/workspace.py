@@ -1,7 +1,8 @@
 """The Queries workspace: the stage on show, the nodes, and the debugger's views."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from typing import Any
 
 from ....model.debugger.evaluation import Evaluation
 from ....model.debugger.stages import RESULT, Stage, stage_title, stages_of
@@ -119,57 +120,33 @@ class QueriesWorkspace(Workspace):
             self.session.show_option(None)
         self.session.heatmap.show_stage(RESULT)
 
+    def _stage_titles(self) -> dict[Stage, str]:
+        heatmap, trace = self.session.heatmap, self.session.results.trace
+        extras = [heatmap.stage, *([Stage("change")] if heatmap.frozen else [])]
+        if not trace:
+            return dict.fromkeys([RESULT, *extras], "No points yet")
+        titles = {stage: f"{number}. {stage_title(stage, trace)}" for number, stage in enumerate(stages_of(trace), 1)}
+        return titles | {stage: stage_title(stage, trace) for stage in extras if stage not in titles}
+
     def bar(self, width: float) -> Element:
-        session, trace = self.session, self.session.results.trace
-        result = session.results.evaluation and session.results.evaluation.result
+        session, heatmap, evaluation = self.session, self.session.heatmap, self.session.results.evaluation
         options: dict[int | None, str] = {None: "The option that answers"}
-        options |= {
-            one.index: shortened(f"{one.index + 1}. {one.name}", 300) for one in (result.attempts if result else ())
-        }
-        stages = (
-            {stage: stage_title(stage, trace) for stage in stages_of(trace)} if trace else {RESULT: "No points yet"}
-        )
-        numbered = (
-            {stage: f"{number}. {title}" for number, (stage, title) in enumerate(stages.items(), 1)}
-            if trace
-            else stages
-        )
-        extras = [session.heatmap.stage, *([Stage("change")] if session.heatmap.frozen else [])]
-        numbered |= {
-            stage: stage_title(stage, trace) if trace else "No points yet" for stage in extras if stage not in stages
-        }
-        combo_width = int(min((width - 290) / 2, 230))
+        for one in evaluation.result.attempts if evaluation and evaluation.result else ():
+            options[one.index] = shortened(f"{one.index + 1}. {one.name}", 300)
+        size, has_points = int(min((width - 290) / 2, 230)), bool(session.results.trace)
+        step, freeze = partial(commands.step_stage, session), partial(commands.freeze, session)
+        is_total = heatmap.stage == RESULT and not self._shows_a_spare_option()
+
+        def chooser(name: str, words: Mapping[Any, str], value: object, show: Callable[[Any], object]) -> Element:
+            return combo(words, value, show, width=size, name=name, tip=f"Which {name} the canvas shows")
+
         return row(
-            combo(
-                options,
-                session.heatmap.option,
-                session.show_option,
-                width=combo_width,
-                name="option",
-                tip="Which option the canvas shows",
-            ),
-            button("◀", lambda: commands.step_stage(session, -1), enabled=bool(trace), tip="Previous stage  (,)"),
-            combo(
-                numbered,
-                session.heatmap.stage,
-                session.heatmap.show_stage,
-                width=combo_width,
-                name="stage",
-                tip="Which stage the canvas shows",
-            ),
-            button("▶", lambda: commands.step_stage(session, 1), enabled=bool(trace), tip="Next stage  (.)"),
-            toggle(
-                "Total",
-                session.heatmap.stage == RESULT and not self._shows_a_spare_option(),
-                self._show_total,
-                tip="Show the total and the pick, whatever is selected",
-            ),
-            space(width - 2 * combo_width - 275),
-            button(
-                "Freeze",
-                lambda: commands.freeze(session),
-                enabled=bool(trace),
-                tip="Keep this result, to compare it with later ones",
-            ),
+            chooser("option", options, heatmap.option, session.show_option),
+            button("◀", partial(step, -1), enabled=has_points, tip="Previous stage  (,)"),
+            chooser("stage", self._stage_titles(), heatmap.stage, heatmap.show_stage),
+            button("▶", partial(step, 1), enabled=has_points, tip="Next stage  (.)"),
+            toggle("Total", is_total, self._show_total, tip="Show the total and the pick, whatever is selected"),
+            space(width - 2 * size - 275),
+            button("Freeze", freeze, enabled=has_points, tip="Keep this result, to compare it with later ones"),
             button("Frame all", session.viewport.frame, tip="Show the whole level  (Home)"),
         )

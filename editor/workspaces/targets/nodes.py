@@ -24,7 +24,7 @@ class SelectorNodes(NodesPanel):
     def owner(self) -> JsonPath:
         return () if self.session.shown.selector is None else ("selectors", self.session.shown.selector)
 
-    def ensured(self) -> Edit:
+    def with_owner(self) -> Edit:
         return Edit(self.session.project, self.owner) if self.owner else edits.add_selector(self.session.project)
 
     def first_test_column(self, row: JsonPath) -> int:
@@ -38,30 +38,14 @@ class SelectorNodes(NodesPanel):
         state = session.results.selector_state()
         known = f", if {selector.perception.describe()}" if selector.perception else ""
         count = f"{len(state.contacts):,} known" if state else "not self's"
-        source = Node(
-            (*owner, "candidates"),
-            0,
-            0,
-            "Candidates",
-            f"Everyone in {selector.candidates}{known}",
-            count,
-            HEAD,
-            has_input=False,
-        )
+        words = f"Everyone in {selector.candidates}{known}"
+        source = Node((*owner, "candidates"), 0, 0, "Candidates", words, count, HEAD, has_input=False)
         rows = [
             list(self._row((*owner, "profiles", index), profile)) for index, profile in enumerate(selector.profiles)
         ]
         footer, colour = ("", DIM) if state is None else (state.target, GOOD) if state.target else ("nobody", WARNING)
-        sink = Node(
-            sink_of(owner),
-            0,
-            0,
-            "Take the best",
-            f"{selector.mode.title}: {selector.mode.describe()}",
-            footer,
-            SINK,
-            colour,
-        )
+        words = f"{selector.mode.title}: {selector.mode.describe()}"
+        sink = Node(sink_of(owner), 0, 0, "Take the best", words, footer, SINK, colour)
         return self.drawn(rows, sink, size, source)
 
     def _row(self, path: JsonPath, profile: Profile) -> Iterator[Node]:
@@ -77,7 +61,7 @@ class SelectorNodes(NodesPanel):
 
     def entries(self, tests: list[Entry], after: JsonPath | None) -> list[Entry]:
         profile = Entry(
-            "Profile", lambda: self.add("profile", node_edits.add_row(*self.ensured())), "Profile", Profile.summary()
+            "Profile", lambda: self.add("profile", node_edits.add_row(*self.with_owner())), "Profile", Profile.summary()
         )
         return [profile, *tests, *self.fixture_entries(("mode",))]
 

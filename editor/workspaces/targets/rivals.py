@@ -1,7 +1,7 @@
 """The agent's selector beside another, or beside itself in the other mode, on the same scenario."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from ....model.declare.errors import InputError
@@ -67,7 +67,6 @@ class RivalsPanel:
         self.worker = Worker("compare", partial(_compare, session.baker))
         self.reports: dict[str, Report] | InputError = {}
         self._rival: str | None = None
-        self._asked: Hashable = None
 
     def collect(self) -> bool:
         outcome = self.worker.take()
@@ -82,15 +81,10 @@ class RivalsPanel:
         other_mode = in_other_mode(project.selectors[name])
         rivals: dict[str | None, str] = {one: one for one in project.selectors if one != name}
         rivals[None] = f"{name}, {other_mode.mode.kind}"
-        rival = self._rival if self._rival in rivals and self._asked is not None else next(iter(rivals))
+        rival = self._rival if self._rival in rivals and self.worker.asked is not None else next(iter(rivals))
         self._rival = rival
-        if (asked := (ByIdentity(project), session.shown.agent, rival)) != self._asked:
-            self._asked = asked
-            pair = {
-                name: project.selectors[name],
-                rivals[rival]: other_mode if rival is None else project.selectors[rival],
-            }
-            self.worker.submit((project, session.shown.agent, pair))
+        pair = {name: project.selectors[name], rivals[rival]: other_mode if rival is None else project.selectors[rival]}
+        self.worker.ask((ByIdentity(project), session.shown.agent, rival), (project, session.shown.agent, pair))
         chooser = controls.row(
             controls.text(f"Compare {shortened(name, 200)} with", DIM),
             controls.combo(rivals, rival, lambda one: setattr(self, "_rival", one), width=240, name="rival"),
@@ -105,17 +99,9 @@ class RivalsPanel:
                 session.playback.scrub(axis.time(event.at[0]), project)
 
         x, height = float(axis.x(session.playback.time)), RULER + 2 * (LANE + 3)
-        return (
-            chooser,
-            controls.sketch(
-                size[0],
-                height,
-                list(self._bands(self.reports, axis, height)),
-                [line([(x, RULER), (x, height)], INK)],
-                pointer=pointed,
-            ),
-            controls.sketch(size[0], 18 * 6, list(_table(self.reports)), tip=_TIP, name="measures"),
-        )
+        bands, playhead = list(self._bands(self.reports, axis, height)), [line([(x, RULER), (x, height)], INK)]
+        measures = controls.sketch(size[0], 18 * 6, list(_table(self.reports)), tip=_TIP, name="measures")
+        return chooser, controls.sketch(size[0], height, bands, playhead, pointer=pointed), measures
 
     def _caveat(self) -> str:
         reports = self.reports.values() if isinstance(self.reports, dict) else ()

@@ -51,13 +51,11 @@ class TargetsWorkspace(Workspace):
         ]
 
     def tabs(self) -> list[Tab]:
-        timeline, buttons = (
-            self.bench.timeline,
-            [
-                ("‹ Switch", partial(self._seek_switch, -1), "Go to the previous switch"),
-                ("Switch ›", partial(self._seek_switch, 1), "Go to the next switch"),
-            ],
-        )
+        timeline = self.bench.timeline
+        buttons = [
+            ("‹ Switch", partial(self._seek_switch, -1), "Go to the previous switch"),
+            ("Switch ›", partial(self._seek_switch, 1), "Go to the next switch"),
+        ]
         tip = "Utility over time\nDrag to scrub, click a switch to go there, and use the wheel to zoom."
         return [
             Tab("Timeline", tip, timeline.element, [*buttons, *timeline.buttons()]),
@@ -81,11 +79,8 @@ class TargetsWorkspace(Workspace):
         for index, profile in enumerate(selector.profiles):
             yield form.heading("Stickiness", text(shortened(profile.name, form.room), DIM))
             yield form.fields(profile, (*path, "profiles", index), ["current_bonus", "switch_ratio", "min_time"])
-        yield form.action(
-            "Fit the stickiness…",
-            partial(start_fit, session, ("selectors", name)),
-            "Find the least that ends dithering",
-        )
+        fit = partial(start_fit, session, ("selectors", name))
+        yield form.action("Fit the stickiness…", fit, "Find the least that ends dithering")
         yield form.remark(f"Used by {', '.join(users[:20])}." if users else "Nobody uses it yet.")
         if session.project.preview.agent not in (None, *users):
             yield form.action(
@@ -114,11 +109,8 @@ class TargetsWorkspace(Workspace):
         else:
             marks, height = utility_bars(decision, state.target, entity_colours(session.project.entities), width)
             yield sketch(width, height, marks, name="utility")
-            age = (
-                f", as evaluated {amount(session.playback.time - decision.time, 's', 3)} ago"
-                if not state.evaluated
-                else ""
-            )
+            ago = amount(session.playback.time - decision.time, "s", 3)
+            age = "" if state.evaluated else f", as evaluated {ago} ago"
             excused = [name for name in decision.failing_since if decision.chosen == decision.current]
             remark = decision.held_by or (f"the target fails {', '.join(excused)}, but is excused" if excused else "")
             yield self._keys(decision, width)
@@ -126,19 +118,13 @@ class TargetsWorkspace(Workspace):
             yield note(sentence(remark) + "." if remark else "", width, WARNING, name="utility/remark")
 
     def _keys(self, decision: Decision, width: float) -> Child:
-        """The legend. Each key selects what it stands for, so that it can be tuned with the timeline in view."""
+        """Each key of the legend selects its test, so that it can be tuned with the timeline in view."""
         session = self.session
         profile = ("selectors", session.shown.agent_selector or "", "profiles", decision.profile_index)
         tests = {one.test.id: (*profile, "tests", one.index) for one in decision.ranked.tests}
-        keys = [
-            button(
-                f"■ {shortened(name, width - 30, SMALL)}",
-                partial(session.select, tests.get(name, head_of(profile))),
-                theme=theme.quiet(colour),
-                font=theme.small(),
-                tip="Tune it in the inspector",
-                name=f"key/{name}",
-            )
-            for name, colour in keys_of(decision).items()
-        ]
+        keys, look = [], {"font": theme.small(), "tip": "Tune it in the inspector"}
+        for name, colour in keys_of(decision).items():
+            label = f"■ {shortened(name, width - 30, SMALL)}"
+            select = partial(session.select, tests.get(name, head_of(profile)))
+            keys.append(button(label, select, theme=theme.quiet(colour), name=f"key/{name}", **look))
         return flow(keys, width, SMALL)

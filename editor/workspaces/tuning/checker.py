@@ -13,7 +13,6 @@ class Checker:
     def __init__(self, session: Session) -> None:
         self.session, self.worker = session, Worker("check", self._check)
         self._checked: tuple[object, Sequence[Verdict]] = (None, ())
-        self._asked: object = None
 
     @property
     def verdicts(self) -> Sequence[Verdict]:
@@ -33,9 +32,11 @@ class Checker:
     def collect(self) -> bool:
         """A check waits for the end of a drag, and for the canvas, which both want the processor."""
         session, checked = self.session, self.worker.take()
-        self._checked, asked = checked or self._checked, (session.document, ByIdentity(session.project))
-        if asked != self._asked and session.results.is_current and not session.document.is_mid_edit:
-            self._asked = asked
-            if session.project.expectations or self._checked[1]:
-                self.worker.submit((session.document, session.project))
+        self._checked, job = checked or self._checked, (session.document, session.project)
+        if (
+            session.results.is_current
+            and not session.document.is_mid_edit
+            and (job[1].expectations or self._checked[1])
+        ):
+            self.worker.ask((session.document, ByIdentity(session.project)), job)
         return checked is not None

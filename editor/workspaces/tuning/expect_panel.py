@@ -63,22 +63,11 @@ class ExpectPanel:
     def _line(self, index: int, expectation: Expectation, subject: JsonPath, width: float) -> Element:
         session, verdict = self.session, self._checker.verdict_on(index)
         (sign, colour), words = verdict_style(verdict), verdict.reason if verdict else sentence(expectation.describe())
-        words = (
-            f"{expectation.subject[1]}: " * (expectation.subject != subject)
-            + "Open. " * expectation.expect_failure
-            + words
-        )
-        choice = item(
-            shortened(expectation.name, NAMES - 30),
-            session.selection.path == ("expectations", index),
-            partial(expectations.go_to, session, index, verdict),
-            theme=theme.tinted(colour),
-            name=f"expect/{index}",
-            tip=f"{expectation.name}\n{words}\nClick to view its situation.",
-        )
-        lead = row(text(sign, colour, font=theme.bold(), name=f"expect/{index}/sign"), choice, xoffset=18)
-        return row(
-            lead,
-            text(shortened(words, width - NAMES), INK if session.selection.path == ("expectations", index) else DIM),
-            xoffset=NAMES,
-        )
+        lead = f"{expectation.subject[1]}: " * (expectation.subject != subject) + "Open. " * expectation.expect_failure
+        words, is_selected = lead + words, session.selection.path == ("expectations", index)
+        go = partial(expectations.go_to, session, index, verdict)
+        tip = f"{expectation.name}\n{words}\nClick to view its situation."
+        name = shortened(expectation.name, NAMES - 30)
+        choice = item(name, is_selected, go, theme=theme.tinted(colour), name=f"expect/{index}", tip=tip)
+        left = row(text(sign, colour, font=theme.bold(), name=f"expect/{index}/sign"), choice, xoffset=18)
+        return row(left, text(shortened(words, width - NAMES), INK if is_selected else DIM), xoffset=NAMES)

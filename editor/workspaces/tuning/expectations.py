@@ -24,12 +24,12 @@ _SITUATION = {"agent", "target", "no_target", "present", "absent", "seed", "time
 
 
 def world_in(session: Session) -> "LevelWorld":
-    """The canvas's own, whose answers are already at hand."""
+    """This is the canvas's own world, whose answers are already at hand."""
     return session.baker.world(session.project.level)
 
 
 def expect(session: Session, expected: Mapping[str, Any]) -> None:
-    """One that is made in a view is about the view's situation, which stays on show."""
+    """An expectation that is made in a view is about the view's situation, which stays on show."""
     view, project = session.shown.situation, session.project
     new = capture(
         session.shown.project, world_in(session), expected, session.results.moment, view and view.amend(project)
@@ -65,7 +65,7 @@ def beats_the_pick(session: Session, point: int) -> None:
 
 
 def query_entries(session: Session) -> list[Entry]:
-    """Those that need no drawing."""
+    """These expectations need no drawing."""
     query, add = session.project.queries.get(session.shown.query or ""), partial(expect_of_query, session)
     return [
         Entry("It finds a point", partial(add, finds=True)),
@@ -92,7 +92,7 @@ def selector_entries(session: Session, time: float) -> list[Entry]:
 
 
 def recapture(session: Session, index: int, verdict: Verdict | None) -> None:
-    """The same expectation, in the project's own situation."""
+    """Make the same expectation again, in the project's own situation."""
     old, moment = session.project.expectations[index], None if session.shown.situation else session.results.moment
     dropped = _SITUATION if isinstance(old, OnQuery) else _SITUATION - {"time"}
     kept = {key: value for key, value in old.fields().items() if key not in dropped}

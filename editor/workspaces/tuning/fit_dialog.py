@@ -51,7 +51,7 @@ def start_fit(session: Session, subject: tuple[str, str], keep_signs: bool = Fal
     project = with_signs_kept(project, subject[1]) if keep_signs else project
 
     def work() -> Fit:
-        from ....model.tuning.fitting import fit_query  # SciPy takes a while to import
+        from ....model.tuning.fitting import fit_query  # SciPy takes a while to import.
         from ....model.tuning.stickiness import fit_selector
 
         return (fit_query if subject[0] == "queries" else fit_selector)(project, world, subject[1], progress)
@@ -124,7 +124,7 @@ class FitDialog(Dialog):
         self._consider(fit)
 
     def _search(self, fit: Fit) -> "list[Remedy]":
-        from ....model.tuning.remedies import remedies_for  # SciPy takes a while to import
+        from ....model.tuning.remedies import remedies_for  # SciPy takes a while to import.
 
         return remedies_for(fit, self.world, self._progress)
 
@@ -158,7 +158,7 @@ class FitDialog(Dialog):
 
     @property
     def _outcome(self) -> Project:
-        """Without any limits that were set for this fit alone."""
+        """The outcome leaves out any limits that were set for this fit alone."""
         return self.fit.project.changed(fit_limits=self._start.fit_limits)
 
     @property
@@ -167,7 +167,7 @@ class FitDialog(Dialog):
 
     def accept(self) -> None:
         self.cancel()
-        self.session.heatmap.pin_at(None)  # it was there to show a failure
+        self.session.heatmap.pin_at(None)  # The pin was there to show a failure.
         self.session.apply_prepared("Fit", self._outcome)
 
     def _keep_signs(self) -> None:
@@ -194,11 +194,8 @@ class FitDialog(Dialog):
             after = text(figure(one.after, 4), colours.ACCENT if one.after != one.before else colour)
             yield _cells(text(words, colour), text(figure(one.before, 4), colour), after)
         if turned := [one.label for one in self.fit.weights if one.before * one.after < 0]:
-            yield note(
-                f"A change of sign turns a test round, so that it seeks the opposite: {', '.join(turned)}.",
-                HALF - 30,
-                colours.WARNING,
-            )
+            words = f"A change of sign turns a test round, so that it seeks the opposite: {', '.join(turned)}."
+            yield note(words, HALF - 30, colours.WARNING)
             yield button("Fit again, keeping the signs", self._keep_signs, theme=theme.variant(FramePadding=(6, 3)))
         yield note(f"With a new test: {self._added}.", HALF - 30, colours.ACCENT) if self._added else None
         yield [note(words, HALF - 30, colours.WARNING) for words in self.fit.notes]
@@ -215,13 +212,8 @@ class FitDialog(Dialog):
             )
             yield _cells(choice, *(text(*verdict_style(one), font=theme.bold()) for one in (before, after)))
             if not after.passed:
-                yield note(
-                    why.get(id(after.expectation), after.reason),
-                    HALF - 44,
-                    colours.WARNING,
-                    indent=12,
-                    name=f"fit/{place}/why",
-                )
+                reason = why.get(id(after.expectation), after.reason)
+                yield note(reason, HALF - 44, colours.WARNING, indent=12, name=f"fit/{place}/why")
 
     def _remedies(self) -> Iterator[Child]:
         if self._searching.busy:
@@ -237,23 +229,13 @@ class FitDialog(Dialog):
         unchanged = "Nothing needs to change." if fit.met == fit.of else "No other numbers would meet more."
         verdict = "Click an expectation to see its situation." if self._changes_something else unchanged
         answers = [("Accept", self.accept if self._changes_something else None), ("Cancel", self.cancel)]
-        return modal(
-            self,
-            f"Fit {shortened(self.name, 500)}",
-            (WIDTH, height + LISTS + 80),
-            window,
-            row(self._picture(0, height), self._picture(1, height)),
-            row(
-                pane(self._weights(), width=HALF, height=lists, theme=look),
-                pane(self._expectations(), width=HALF, height=lists, theme=look),
-            ),
-            self._remedies(),
-            row(
-                text(verdict, colours.DIM, name="fit/verdict"),
-                answer_row(answers, 300),
-                xoffset=WIDTH - 300,
-            ),
+        pictures = row(self._picture(0, height), self._picture(1, height))
+        tables = row(
+            pane(rows, width=HALF, height=lists, theme=look) for rows in (self._weights(), self._expectations())
         )
+        footer = row(text(verdict, colours.DIM, name="fit/verdict"), answer_row(answers, 300), xoffset=WIDTH - 300)
+        title = f"Fit {shortened(self.name, 500)}"
+        return modal(self, title, (WIDTH, height + LISTS + 80), window, pictures, tables, self._remedies(), footer)
 
 
 def _cells(title: Element, before: Element, after: Element) -> Element:

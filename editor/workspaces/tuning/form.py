@@ -23,22 +23,16 @@ def expectation_rows(
     session: Session, checker: Checker, form: Form, path: JsonPath, expectation: Expectation
 ) -> Iterator[Child]:
     index = int(path[1])
-    verdict, expected = (
-        checker.verdict_on(index),
-        [key for key, slot in expectation.slots().items() if slot.hint and not slot.hint.late],
-    )
+    verdict = checker.verdict_on(index)
+    expected = [key for key, slot in expectation.slots().items() if slot.hint and not slot.hint.late]
     yield form.fields(expectation, path, [*expected, "expect_failure"])
     yield form.heading("Situation")
     yield form.fields(expectation, path, ["agent", *(["target"] if isinstance(expectation, OnQuery) else []), "seed"])
+    view, recapture = (partial(run, session, index, verdict) for run in (expectations.go_to, expectations.recapture))
     yield form.labelled(
         Hint("Entities", "It keeps who was there, where they stood, and their attributes."),
-        form.switch("View", False, partial(expectations.go_to, session, index, verdict), "Show them as they were"),
-        form.switch(
-            "Recapture",
-            False,
-            partial(expectations.recapture, session, index, verdict),
-            "Take them as they are in the project",
-        ),
+        form.switch("View", False, view, "Show them as they were"),
+        form.switch("Recapture", False, recapture, "Take them as they are in the project"),
     )
     yield form.heading("Verdict")
     yield form.remark(verdict.reason if verdict else "Checking…", verdict_style(verdict)[1], name="verdict")

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 TAB = "Sweep"
 USUAL_SAMPLES = 1000
-# What is swept: an entity's position, an entity's attribute, or a parameter.
+# A sweep varies an entity's position, an entity's attribute, or a parameter.
 Subject = tuple[str | None, str | None]
 
 _MEANINGS = {
@@ -51,7 +51,7 @@ _MEANINGS = {
 
 
 class _Run:
-    """One sweep. Its thread only ever replaces `latest`."""
+    """The thread of a sweep only ever replaces `latest`."""
 
     def __init__(self, plan: SweepPlan, world: "LevelWorld") -> None:
         self.plan, self.world, self.cancelled = plan, world, threading.Event()
@@ -108,7 +108,7 @@ class SweepPanel:
             self._run.cancelled.set()
 
     def _clicked(self, spot: XY) -> None:
-        """On a map of the picks, it is the sample whose pick is nearest."""
+        """On a map of the picks, a click shows the sample whose pick is nearest."""
         if (sweep := self.sweep) is None:
             return
         if isinstance(sweep.plan.change, Move) and self._show != "picks":
@@ -144,6 +144,9 @@ class SweepPanel:
             return self._change
         return next(map(self._usual, subjects), None)
 
+    def _choose(self, subject: Subject) -> None:
+        self._change = self._usual(subject)
+
     def _settings(self, change: Move | Vary) -> Iterator[Child]:
         def box(key: str, unit: str = "") -> Child:
             def typed(words: str) -> None:
@@ -152,13 +155,7 @@ class SweepPanel:
             return field(amount(getattr(change, key), unit), typed, width=58, name=f"sweep/{key}")
 
         yield text("Vary the", DIM)
-        yield combo(
-            self._subjects(),
-            _subject_of(change),
-            lambda one: setattr(self, "_change", self._usual(one)),
-            width=190,
-            name="sweep/what",
-        )
+        yield combo(self._subjects(), _subject_of(change), self._choose, width=190, name="sweep/what")
         if isinstance(change, Move):
             yield text("every", DIM), box("spacing", "m")
         else:
@@ -169,13 +166,8 @@ class SweepPanel:
         if session.shown.query is None or (change := self._chosen()) is None:
             return text("A sweep runs a query with an entity on every spot. Make a query and an entity first.", DIM)
         done = sweep.progress if sweep else 0.0
-        go = toggle(
-            "Cancel" if running else "Sweep",
-            not running,
-            self.cancel if running else self.start,
-            width=64,
-            name="sweep/go",
-        )
+        label, run = ("Cancel", self.cancel) if running else ("Sweep", self.start)
+        go = toggle(label, not running, run, width=64, name="sweep/go")
         bar = element(dpg.add_progress_bar, value=done, width=-1, overlay=f"{done:.0%}", show=running or 0 < done < 1)
         advice = "Find where the query fails, falls back or jumps about, before a player does."
         return row(self._settings(change), go, bar), self._outcome(sweep, size) if sweep else note(advice, size[0])
@@ -189,15 +181,10 @@ class SweepPanel:
             then.level is not now.level
             or then.queries[sweep.plan.query].options != now.queries[sweep.plan.query].options
         )
+        shown = self._show if self._show in maps else "total"
         yield row(
             text("Show", DIM),
-            combo(
-                maps,
-                self._show if self._show in maps else "total",
-                partial(setattr, self, "_show"),
-                width=170,
-                name="sweep/show",
-            ),
+            combo(maps, shown, partial(setattr, self, "_show"), width=170, name="sweep/show"),
             button("Save as CSV…", partial(tables.export_table, self.session, name, sweep.to_csv)),
             button("Save as PNG…", partial(self._save_picture, sweep, f"{file_name(name)}.png")),
             text("Out of date; sweep again" if stale else facts, WARNING if stale else DIM, name="sweep/facts"),
@@ -217,13 +204,8 @@ class SweepPanel:
 
     def _save_picture(self, sweep: Sweep, name: str) -> None:
         if (run := self._run) is not None:
-            pick_output(
-                self.session,
-                "Save the map",
-                name,
-                overwriting.picture,
-                partial(save_sweep_png, sweep, run.world, self._show),
-            )
+            save = partial(save_sweep_png, sweep, run.world, self._show)
+            pick_output(self.session, "Save the map", name, overwriting.picture, save)
 
 
 def _subject_of(change: Move | Vary) -> Subject:
