@@ -14,7 +14,7 @@ from support.sketches import entity, option
 from navscope.editor.files import films as saving
 from navscope.editor.state.engine import Engine
 from navscope.editor.state.session import Session
-from navscope.editor.workspaces.neuro.film import save_training, training_film
+from navscope.editor.workspaces.neuro import film as training_films
 from navscope.editor.workspaces.neuro.training import Training
 from navscope.model import InputError
 from navscope.model.picture import colours, films, gif
@@ -66,7 +66,7 @@ def words(monkeypatch):
         drawn.extend(mark.text for mark in marks if isinstance(mark, Text))
         draw_marks(image, marks)
 
-    for module in (films, saving):
+    for module in (films, training_films):
         monkeypatch.setattr(module, "draw_marks", listen)
     return drawn
 
@@ -170,10 +170,10 @@ def test_a_training_run_shows_each_epoch_with_its_score(tmp_path, words):
     training = Training(session)
     training.reset()
     with pytest.raises(InputError, match="press Reset and then Train"):
-        save_training(session, training)
+        training_films.save_training(session, training)
     for _ in range(3):
         training.one_epoch()
-    save_training(session, training)
+    training_films.save_training(session, training)
     choose(session, tmp_path / "training.gif")
     finish(session)
     assert list(frames_of((tmp_path / "training.gif").read_bytes()))[1] == (200, 200, 200, 3000)
@@ -186,7 +186,7 @@ def test_a_training_run_shows_each_epoch_with_its_score(tmp_path, words):
 
     words.clear()
     standings = list(training.trainer.run(training.trainer.start(), 100))
-    film = training_film("long", training.trainer, standings)
+    film = training_films.training_film("long", training.trainer, standings)
     film.draw(film.length - 1)
     assert film.length == 60 and "epoch 100" in words
 
@@ -228,7 +228,7 @@ def test_what_is_missing_is_said_before_a_file_is_asked_for():
     with pytest.raises(InputError, match="nothing happens in this scenario"):
         saving.save_simulation(session, engine)
     with pytest.raises(InputError, match="no network"):
-        save_training(session, Training(session))
+        training_films.save_training(session, Training(session))
     assert session.dialogs.current is None
     with pytest.raises(InputError, match='unknown selector "gone"'):
         films.simulation_film(project_of(NEAR, me={"agent": {"selector": "gone"}}), "me", None)
