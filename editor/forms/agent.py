@@ -5,6 +5,7 @@ from functools import partial
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Choice, Hint
+from ...model.project import edits
 from ...model.rules.behaviour import Behaviour
 from ...widgets.controls import names_or_none
 from ...widgets.form import Form
@@ -20,7 +21,8 @@ def agent_rows(session: Session, form: Form, path: JsonPath, agent: Behaviour) -
         actions = project.controllers[name].actions if name else ()
         queries = {action: agent.queries.get(action, action) for action in actions}
         kept = {action: query for action, query in queries.items() if query in project.queries}
-        session.change("Change controller", path, agent.changed(controller=name, queries=kept))
+        changed = agent.changed(controller=name, queries=kept)
+        session.edit("Change controller", edits.with_own_behaviour(project, int(path[1]), changed))
 
     def use_query(action: str, query: str | None) -> None:
         queries = {key: value for key, value in (agent.queries | {action: query}).items() if value is not None}

@@ -19,8 +19,7 @@ from ...model.project import edits, groups
 from ...model.project.entities import PlacedEntity, Route
 from ...model.project.node_paths import is_in_row, is_permanent, switch_of
 from ...model.project.script import Cue
-from ...model.query.situation import entities_in
-from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext
+from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext, entities_in
 from ...widgets import theme
 from ...widgets.controls import column, names_or_none, row, small_button, text
 from ...widgets.form import Form
@@ -151,7 +150,6 @@ class InspectorPanel:
         return form.remark(f"Now {entity.id} is {state}. The fields set how it starts.", ACCENT, show=True)
 
     def _behaviour(self, form: Form, path: JsonPath, entity: PlacedEntity) -> Iterator[Child]:
-        behaviour = self.session.project.behaviour_of(entity)
         session, route = self.session, entity.route
         selectors = names_or_none(session.project.selectors)
         use = partial(building.use_selector, session, entity=entity.id)
@@ -159,7 +157,7 @@ class InspectorPanel:
         yield form.heading("In play")
         hint = Hint("Selector", "How it chooses its target.")
         yield form.chooser(hint, selectors, behaviour and behaviour.selector, use, "selector")
-        yield entity.agent and agent_rows(session, form, (*path, "agent"), entity.agent)
+        yield behaviour and agent_rows(session, form, (*path, "agent"), behaviour)
         draw = form.switch(
             "Redraw" if route else "Draw", session.view.tool == "route", partial(session.view.use_tool, "route")
         )

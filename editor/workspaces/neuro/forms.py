@@ -9,7 +9,7 @@ from ....model.declare.errors import JsonPath
 from ....model.declare.hints import Hint
 from ....model.declare.words import parse_numbers
 from ....model.neuro import edits as neuro
-from ....model.neuro.controller import Consideration, Controller, NetworkController
+from ....model.neuro.controller import SENSED_BY, SENSES, Consideration, Controller, NetworkController
 from ....model.neuro.recipes import RECIPES
 from ....model.project import edits
 from ....widgets import theme
