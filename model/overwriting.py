@@ -5,6 +5,7 @@ so each kind is known by what navscope has always written. A file that the work 
 """
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -24,6 +25,7 @@ from .picture.colours import VOID
 from .project.project import Project
 from .rules.rules import SECTIONS, Config, Rules
 from .rules.text import from_data
+from .tuning.marking import COLUMNS
 
 _HEAD_BYTES = 16_384
 _MOST_NAMED = 3
@@ -131,7 +133,7 @@ def navgraph(old: Existing) -> str | None:
 
 
 def junit(old: Existing) -> str | None:
-    suite = rb'<testsuite name="[^"]*" errors="0" tests="\d+" failures="\d+" skipped="\d+" ?/?>'
+    suite = rb'<testsuite name="[^"]*" errors="[01]" tests="\d+" failures="\d+" skipped="\d+" ?/?>'
     return None if re.match(rb"<\?xml[^>]*>\s*<testsuites>\s*" + suite, old.head) else old.described()
 
 
@@ -139,6 +141,15 @@ def sweep_table(old: Existing) -> str | None:
     header = next(csv.reader(old.head.decode("ascii", "replace").splitlines()[:1]), []) if b"\0" not in old.head else []
     is_own = header[-6:] == ["option", "total", "pick x", "pick y", "pick z", "jump"] and len(header) <= 8
     return None if is_own else old.described()
+
+
+def marks_table(old: Existing) -> str | None:
+    """The kind for marks. A column that a teacher has added holds more than 1 and 0."""
+    with suppress(csv.Error):
+        header, *rows = list(csv.reader(io.StringIO(old.text, newline=""))) or [[]]
+        if header[: len(COLUMNS)] == COLUMNS and all({*row[len(COLUMNS) :]} <= {"0", "1"} for row in rows):
+            return None
+    return old.described()
 
 
 def case(old: Existing) -> str | None:

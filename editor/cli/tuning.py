@@ -10,15 +10,19 @@ from .options import Agent, Force, Json, Output, ProjectFile, QueryName, Seed, T
 
 @app.command()
 def check(
-    project: ProjectFile,
+    projects: Annotated[list[Path], typer.Argument(metavar="PROJECT...", help="Files, wildcards or folders.")],
+    against: Annotated[
+        Path | None, typer.Option(metavar="KEY", help="Judge their rules on this project's level and expectations.")
+    ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row for each project.")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a JUnit XML report.")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Validate a project and check its expectations."""
-    from . import tuning_work
+    """Validate projects and check their expectations, or mark them against a key."""
+    from .check_work import Reports, check_projects
 
-    raise typer.Exit(0 if tuning_work.check_project(project, junit, force, as_json) else 1)
+    raise typer.Exit(0 if check_projects(projects, against, Reports(junit, csv, force, as_json)) else 1)
 
 
 @app.command()

@@ -1,54 +1,23 @@
-"""What `check` and `fit` do and print."""
+"""What `fit` does and prints."""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from ...model import overwriting
-from ...model.declare.errors import InputError, located, quoted, raise_first
-from ...model.declare.files import same_file, write_atomically
+from ...model.declare.errors import InputError, located, quoted
+from ...model.declare.files import same_file
 from ...model.declare.tree import to_json
 from ...model.declare.words import counted, figure
 from ...model.level.baker import Baker
 from ...model.project import storage
 from ...model.project.project import Project
 from ...model.scene import query_name
-from ...model.tuning.checking import check, junit_report, warnings_of
 from ...model.tuning.fits import Fit
 from ...model.tuning.fitting import fit_query
 from ...model.tuning.remedies import Remedy, remedies_for
 from ...model.tuning.stickiness import fit_selector
-from ...model.tuning.verdicts import Verdict
 from . import console
-
-
-def check_project(source: Path, junit: Path | None, force: bool, as_json: bool) -> bool:
-    with located(source=str(source)):
-        project = storage.load(Project, source)
-        if junit is not None:
-            console.check_output(junit, overwriting.Output(overwriting.junit, source, project), force)
-        raise_first(project.faults())
-        verdicts = check(project, Baker().world(project.level))
-        for index, verdict in enumerate(verdicts):
-            if verdict.error is not None:
-                where = f"while checking {quoted(verdict.expectation.name)}"
-                raise InputError(f"{verdict.error.message} ({where})", verdict.error.path or ("expectations", index))
-    if junit is not None:
-        write_atomically(junit, junit_report(project.name or source.stem, verdicts))
-    facts = {"expectations": [one.to_json() for one in verdicts]}
-    console.report(facts, _check_text(verdicts), as_json, warnings_of(project, verdicts))
-    return not any(one.is_alarming for one in verdicts)
-
-
-def _check_text(verdicts: Sequence[Verdict]) -> str:
-    lines, statuses = [], [one.status for one in verdicts]
-    for one in verdicts:
-        stale = " (it is still marked as known to fail)" if one.passed and one.expectation.expect_failure else ""
-        lines.append(f"{'FAILED' if one.is_alarming else one.status:<8}{one.expectation.name}{stale}")
-        lines += [] if one.passed else [f"        {one.reason}"]
-    counts = [f"{statuses.count(word):,} {word}" for word in ("passed", "failed", "open") if word in statuses]
-    summary = f"{counted(len(verdicts), 'expectation')}: {', '.join(counts)}" if verdicts else "no expectations"
-    return "\n".join([*lines, f"The project is valid, with {summary}."])
 
 
 def fit_project(

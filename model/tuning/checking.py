@@ -1,13 +1,12 @@
-"""Checking a project's expectations, and the report for a build server."""
+"""Checking a project's expectations."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from xml.etree import ElementTree
 
 from ..declare.errors import InputError, quoted, raise_first, unknown
 from ..declare.tree import names_used
-from ..declare.words import NOT_IN_XML, sentence
+from ..declare.words import sentence
 from ..project.expectations import Chooses, Expectation, OnQuery, OnSelector, OnStretch
 from ..project.fit_limit_edits import stray_limits
 from ..project.project import Project
@@ -87,22 +86,3 @@ class _Scenarios:
     def _setting(self, one: OnSelector) -> str:
         cast = (one.agent, one.positions, one.facings, one.attributes, one.newcomers(self._project.entities))
         return repr((one.selector, one.seed, one.params, cast))
-
-
-def junit_report(title: str, verdicts: Sequence[Verdict]) -> bytes:
-    """The verdicts as JUnit XML. An open expectation is skipped, as test runners report an expected failure."""
-
-    def element(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
-        texts = {key: NOT_IN_XML.sub("\ufffd", str(value)) for key, value in attributes.items()}
-        return ElementTree.SubElement(parent, tag, texts)
-
-    statuses, root = [one.status for one in verdicts], ElementTree.Element("testsuites")
-    counts = {"tests": len(verdicts), "failures": statuses.count("failed"), "skipped": statuses.count("open")}
-    suite = element(root, "testsuite", name=title, errors=0, **counts)
-    for verdict in verdicts:
-        expectation = verdict.expectation
-        case = element(suite, "testcase", classname=".".join(expectation.subject), name=expectation.name)
-        if not verdict.passed:
-            element(case, "skipped" if verdict.status == "open" else "failure", message=verdict.reason)
-    ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="utf-8", xml_declaration=True) + b"\n"
