@@ -16,11 +16,13 @@ from ..declare.folders import state_folder
 from ..declare.hints import Named, Part
 from ..declare.json_text import format_json, parse_json
 from ..declare.spec import Spec
-from ..declare.tree import names_used, replaced, to_json, updated, value_at
+from ..declare.tree import names_used, renamed, replaced, to_json, updated, value_at
+from ..declare.words import fresh_name
 from ..level.level import Area, Obstacle, Platform
 from ..level.navgraphs import Link, Waypoint
 from ..query.query import Option, Params, Tests
-from ..rules.rules import Rules
+from ..rules.needs import items_under
+from ..rules.rules import SECTIONS, Rules
 from ..targeting.selector import Profile
 from ..world.entities import CONTEXTS, Context, ListContext
 from ..world.units import XY
@@ -50,6 +52,7 @@ class Clip(Rules):
     needs: Annotated[dict[str, Context], Named("Contexts", each=Part("Context", of=CONTEXTS))] = Field(
         default_factory=dict
     )
+    builds_on: Annotated[Rules, Part("Builds on", of=Rules)] = Field(default_factory=Rules)
 
 
 def can_copy(path: JsonPath) -> bool:
@@ -72,7 +75,9 @@ def copied(project: Project, paths: Sequence[JsonPath]) -> str:
         else:
             params = _used(parts, "param", value_at(project, owner_of(path)).params)
             clip = {"tests" if is_test(path) else KEYS[path[0]].rows: parts, "params": params}
-        clip["needs"] = _used(parts, "context", project.contexts)
+        under = {key: item for key, item in items_under(project, parts).items() if key != path}
+        clip["needs"] = _used([*parts, *under.values()], "context", project.contexts)
+        clip["builds_on"] = {one: {name: under[one, name] for key, name in under if key == one} for one in SECTIONS}
     return format_json(to_json(Clip.parse(clip)))
 
 
@@ -116,9 +121,22 @@ def pasted_things(project: Project, clip: Clip, middle: XY | None) -> tuple[Proj
     return project, paths
 
 
+def _with_foundations(project: Project, clip: Clip) -> tuple[Project, Clip]:
+    """What the project has already is shared. What differs from its namesake comes under a new name."""
+    for section, noun in SECTIONS.items():
+        for name in getattr(clip.builds_on, section):
+            present, brought = getattr(project, section), getattr(clip.builds_on, section)
+            if present.get(name) != brought[name]:
+                new = fresh_name(name, {*present, *brought}) if name in present else name
+                project = replaced(project, (section,), present | {new: brought[name]})
+                clip = renamed(clip, noun, name, new)
+    return project, clip
+
+
 def pasted_rules(project: Project, clip: Clip, near: JsonPath) -> edits.Edit:
     """Tests or a row go into the query or selector that `near` leads into."""
     ids, owner = {one.id for one in project.entities}, owner_of(near)
+    project, clip = _with_foundations(project, clip)
     for name, context in clip.needs.items():
         if isinstance(context, ListContext):
             context = context.changed(entities=[one for one in context.entities if one in ids])

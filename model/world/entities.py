@@ -110,3 +110,16 @@ def query_behind(name: str, contexts: Mapping[str, Context]) -> str | None:
 def entities_in(context: Context, entities: Sequence[Entity]) -> list[Entity]:
     """The members of a group, whoever asks. Any other context has none until a query runs."""
     return list(filter(context.holds, entities)) if isinstance(context, Group) else []
+
+
+def members_of(
+    name: str, contexts: Mapping[str, Context], entities: Sequence[Entity], agent: Entity | None, target: Entity | None
+) -> list[Entity]:
+    """The entities whose places or destinations make up a context for this agent. A query's results have none."""
+    source = sources_of(name, contexts)[-1]
+    if source in BUILT_IN_CONTEXTS:
+        return [one for one in [agent if source == "self" else target] if one is not None]
+    if not isinstance(group := contexts.get(source), Group):
+        return []
+    left_out = agent.id if agent and group.without_self else None
+    return [one for one in entities if group.holds(one) and one.id != left_out]
