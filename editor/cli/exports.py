@@ -23,7 +23,8 @@ def export(
 ) -> None:
     """Write the config that a game loads: everything, or what is named and all that it builds on."""
     from ...model import overwriting
-    from ...model.declare.errors import located
+    from ...model.debugger.shortfalls import shortfalls
+    from ...model.declare.errors import InputError, located
     from ...model.declare.tree import to_json
     from ...model.project import storage
     from ...model.project.project import Project
@@ -48,6 +49,8 @@ def export(
     names = ", ".join([*config.queries, *config.selectors, *config.controllers, *config.behaviours])
     needs = [f"Needs {key.replace('_', ' ')}: {', '.join(needed)}" for key, needed in requires.items()]
     console.report(facts, "\n".join([f"Wrote {output}: {names or 'no queries'}", *needs]), as_json)
+    refused = [one for one in shortfalls(config, loaded.editor.game_supplies) if one.is_refused]
+    console.warn(str(InputError(one.text, one.path)) for one in refused)
 
 
 class FileKind(enum.StrEnum):

@@ -20,6 +20,8 @@ from ..query.stage_cache import StageCache
 from ..query.trace import Attempt, Result, Trace
 from ..scene import situation_of
 from ..simulation.player import Moment
+from ..world.contract import World
+from ..world.partial import PartialWorld
 from ..world.units import XY
 from .pinning import Pinned, explain, point_near, shown_positions
 from .problems import Problem, Severity, find_problems
@@ -38,6 +40,7 @@ class Request:
     moment: Moment | None = None  # With None, the project is evaluated as it starts.
     alone: bool = True  # A pin then shows only what the selected test measured.
     amend: Callable[[Situation], Situation] | None = None  # This changes the situation before the query runs.
+    as_game: bool = False  # The query then gets only the answers that the project's game supplies.
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +71,23 @@ class Evaluator:
     def __init__(self, baker: Baker) -> None:
         self._baker = baker
         self._stages = StageCache()
+        self._game: tuple[object, World] | None = None
+
+    def _asked(self, request: Request, world: "LevelWorld") -> World:
+        """The same game is the same object each time, or the stages would not be kept."""
+        if not request.as_game:
+            return world
+        supplies = request.project.editor.game_supplies
+        if self._game is None or self._game[0] != (world, supplies):
+            self._game = (world, supplies), PartialWorld(world, supplies)
+        return self._game[1]
 
     def __call__(self, request: Request) -> Evaluation:
         started, project = time.perf_counter(), request.project
         world = self._baker.world(project.level)
         baked = time.perf_counter()
         try:
-            situation = _situation(request, world)
+            situation = _situation(request, self._asked(request, world))
             situation = replace(request.amend(situation) if request.amend else situation, stage_cache=self._stages)
         except InputError as error:
             return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
@@ -93,7 +106,7 @@ class Evaluator:
         return Evaluation(request, world, result, shown, problems, guides, path, pinned, seconds, baked - started)
 
 
-def _situation(request: Request, world: "LevelWorld") -> Situation:
+def _situation(request: Request, world: World) -> Situation:
     project = request.project
     if request.moment is None:
         return situation_of(project, world)

@@ -22,6 +22,7 @@ from ..query.situation import Situation
 from ..query.tests.walking import WalkTest
 from ..query.trace import Attempt, Measured, Ranked, Result, Status
 from ..world.contract import NO_SPOT
+from .shortfalls import shortfalls, unexported
 
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
@@ -38,6 +39,7 @@ class Problem:
     severity: Severity
     path: JsonPath
     text: str
+    mark: str = ""  # The node at the path shows this word.
 
 
 def find_problems(
@@ -47,7 +49,7 @@ def find_problems(
     errors = [*project.rule_faults(), *project.scenario_faults()]
     errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
-    problems += _off_the_navgraph(project, situation, world)
+    problems += [*_off_the_navgraph(project, situation, world), *_in_the_game(project)]
     if (backdrop := project.editor.backdrop) is not None and (cause := _why_not_shown(backdrop.file)):
         problems.append(Problem(Severity.WARNING, ("editor", "backdrop"), f"the backdrop {backdrop.file} {cause}"))
     if name is not None and result is not None:
@@ -60,6 +62,12 @@ def find_problems(
                 Problem(Severity.NOTE, ("editor", "unwired", name, index), "not wired in, so it does nothing")
             )
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
+
+
+def _in_the_game(project: Project) -> Iterator[Problem]:
+    for one in shortfalls(project, project.editor.game_supplies):
+        yield Problem(Severity.WARNING if one.is_refused else Severity.NOTE, one.path, one.text, one.fate)
+    yield from (Problem(Severity.NOTE, path, text) for path, text in unexported(project))
 
 
 def _why_not_shown(picture: str) -> str:
