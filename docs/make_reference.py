@@ -14,7 +14,7 @@ from navscope.model.level.level import Area, Level, Obstacle, Platform, Ramp
 from navscope.model.level.navgraphs import NAVIGATIONS, Link, Waypoint
 from navscope.model.neuro.controller import CONTROLLERS, Consideration, Input
 from navscope.model.project.entities import PlacedEntity, Route
-from navscope.model.project.expectations import EXPECTATIONS, Expectation, OnQuery, OnSelector
+from navscope.model.project.expectations import EXPECTATIONS, Expectation, OnAgent, OnQuery, OnSelector
 from navscope.model.project.fit_limits import FitLimit
 from navscope.model.project.script import Cue, Simulation
 from navscope.model.query.curves import CURVES, PRESETS
@@ -40,7 +40,7 @@ SECTIONS: dict[str, Iterable[type[Spec]]] = {
     "Selectors": [Selector, Perception, Profile, Current, *MODES.members.values()],
     "Controllers": [*CONTROLLERS.members.values(), Input, Consideration],
     "Behaviours": [Behaviour],
-    "Expectations": [Expectation, OnQuery, OnSelector, *EXPECTATIONS.members.values(), FitLimit],
+    "Expectations": [Expectation, OnQuery, OnSelector, OnAgent, *EXPECTATIONS.members.values(), FitLimit],
     "Levels": [Level, Obstacle, Platform, Ramp, Area],
     "Navigation": [*NAVIGATIONS.members.values(), Waypoint, Link],
     "Entities": [PlacedEntity, *CONTEXTS.members.values(), Route, Agent, Simulation, Cue],
@@ -85,7 +85,7 @@ def _entry(spec: type[Spec]) -> Iterator[str]:
     is_test = issubclass(spec, PointTest) and spec is not PointTest
     shared = {
         key
-        for base in (PointTest, Expectation, OnQuery, OnSelector)
+        for base in (PointTest, Expectation, OnQuery, OnSelector, OnAgent)
         if base in spec.__mro__[1:]
         for key in base.slots()
     }

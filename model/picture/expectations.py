@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import Floats, rows
-from ..project.expectations import Expectation, Inside, OnRegion, Prefers
+from ..declare.words import amount
+from ..project.expectations import Expectation, IsIn, Outside, Prefers, WithRegion
 from ..tuning.verdicts import Verdict
 from . import colours
 from .camera import Camera
@@ -20,7 +21,7 @@ def verdict_style(verdict: Verdict | None) -> tuple[str, Colour]:
 
 
 def spots_of(expectation: Expectation) -> Floats:
-    if isinstance(expectation, OnRegion):
+    if isinstance(expectation, WithRegion):
         return rows(getattr(expectation, expectation.kind), 2)
     return rows([expectation.prefer, expectation.over] if isinstance(expectation, Prefers) else [], 2)
 
@@ -31,11 +32,13 @@ def expectation_marks(
     (sign, colour), pixels = verdict_style(verdict), camera.to_pixels(spots_of(expectation))
     if not len(pixels):
         return
-    is_region, width = isinstance(expectation, OnRegion), 3 if in_detail else 2
+    is_region, width = isinstance(expectation, WithRegion), 3 if in_detail else 2
     yield line(pixels, colours.VOID, width + 3, closed=is_region)
     yield line(pixels, colour, width, closed=is_region)
     if is_region:
-        wish = "go here" if isinstance(expectation, Inside) else "never here"
+        wish = "never here" if isinstance(expectation, Outside) else "go here"
+        if isinstance(expectation, IsIn):
+            wish = f"{expectation.agent} here at {amount(expectation.time, 's')}"
         (left, top), (right, bottom) = pixels.min(axis=0).tolist(), pixels.max(axis=0).tolist()
         around = [((left + right) / 2, y) for y in (top - 12, bottom + 12, top - 30, bottom + 30)]
         yield from placer.label(f"{sign} {wish}", around, colour)

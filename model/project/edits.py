@@ -21,7 +21,7 @@ from ..world.units import XY
 from . import waypoint_edits
 from .attribute_edits import with_attribute_renamed
 from .entities import PlacedEntity
-from .expectation_edits import follow_entity_rename, forget_entities
+from .expectation_edits import follow_action_renames, follow_entity_rename, forget_entities
 from .expectations import Expectation
 from .lengths import scaled_to_level
 from .node_paths import KEYS, owner_of, unwired_of
@@ -160,7 +160,7 @@ def with_controller(project: Project, name: str, controller: Controller, renamed
             and project.behaviour_of(project.entities[index]) != following(own)
         ):
             project = with_own_behaviour(project, index, following(own))
-    return project
+    return follow_action_renames(project, name, renamed_actions)
 
 
 def duplicate(project: Project, path: JsonPath) -> Edit:

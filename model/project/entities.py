@@ -1,11 +1,12 @@
 """Entities as a designer places them, with what moves them in a simulation."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from ..declare.errors import InputError
 from ..declare.hints import Choice, Number, Part, Several
 from ..declare.spec import Spec
-from ..rules.behaviour import Agent
+from ..rules.behaviour import Agent, Behaviour
 from ..world.entities import Entity
 from ..world.units import Ring
 
@@ -40,3 +41,9 @@ class PlacedEntity(Entity):
 
     route: Annotated[Route | None, Part("Route", of=Route)] = None
     agent: Annotated[Agent | None, Part("Agent", of=Agent)] = None
+
+    def behaviour_among(self, behaviours: Mapping[str, Behaviour]) -> Behaviour | None:
+        if (agent := self.agent) is None:
+            return None
+        shared = behaviours.get(agent.behaviour or "")
+        return agent.over(shared) if shared or agent.behaviour is None else None

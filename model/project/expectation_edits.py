@@ -1,9 +1,9 @@
-"""Keeping expectations in step with edits to what they name, where `renamed` cannot: map keys and option names."""
+"""Keeping expectations in step with edits to what they name, where `renamed` cannot: map keys, options and actions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ..declare.tree import with_key_renamed
-from .expectations import BY_ENTITY, AnsweredBy, Expectation
+from .expectations import BY_ENTITY, AnsweredBy, Does, Expectation
 from .project import Project
 
 
@@ -23,6 +23,17 @@ def follow_option_rename(project: Project, query: str, old: str, new: str) -> Pr
         for one in project.expectations
     ]
     return project.changed(expectations=following)
+
+
+def follow_action_renames(project: Project, controller: str, new_names: Mapping[str, str]) -> Project:
+    """An expectation of an action that was deleted stays, and fails, until the designer decides."""
+    following = [
+        one.changed(does=new_names.get(one.does, one.does))
+        if isinstance(one, Does) and one.controller_in(project, project.entities) == controller
+        else one
+        for one in project.expectations
+    ]
+    return project.changed(expectations=following) if new_names else project
 
 
 def forget_entities(project: Project, names: Collection[str]) -> Project:

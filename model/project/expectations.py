@@ -1,11 +1,11 @@
-"""A designer's expectations as stored: each is a situation, and what a query or selector should do in it."""
+"""A designer's expectations as stored: each is a situation, and what a query, selector or agent should do in it."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from ..declare.errors import InputError, JsonPath, unknown
+from ..declare.errors import InputError, JsonPath, quoted, unknown
 from ..declare.hints import Flag, Name, Named, Number, Numbers, Several, Text
 from ..declare.spec import Family, Spec
 from ..declare.tree import names_used
@@ -14,9 +14,13 @@ from ..level.level import Shape
 from ..rules.rules import Rules
 from ..world.entities import Entity
 from ..world.units import METRES, XY, Ring
+from .entities import PlacedEntity
 
 # The maps whose keys are entities.
 BY_ENTITY = ("positions", "facings", "attributes")
+
+# An agent has settled only if it is seen to rest for at least this long.
+REST_SECONDS = 3.0
 
 _NUMBER = Number("", fixed=True, start=1)
 
@@ -72,7 +76,7 @@ class Expectation(Spec):
 
     @property
     def subject(self) -> tuple[str, str]:
-        """The path of the query or selector that it is about."""
+        """The section and the name of what it is about."""
         raise NotImplementedError
 
     def describe(self) -> str:
@@ -91,14 +95,14 @@ class Expectation(Spec):
         out = {*self.newcomers(entities), *getattr(self, "absent", ())}
         return [entity.id for entity in entities if entity.id not in out]
 
-    def faults(self, rules: Rules, entities: Sequence[Entity]) -> Iterator[InputError]:
+    def faults(self, rules: Rules, entities: Sequence[PlacedEntity]) -> Iterator[InputError]:
         """What it names that the project lacks. Paths are inside the expectation."""
         ids = [entity.id for entity in entities]
         keys = [((field, name), name) for field in BY_ENTITY for name in getattr(self, field)]
         yield from _missing("entity", [*names_used(self, "entity"), *keys], ids)
         yield from _missing("query", list(names_used(self, "query")), rules.queries)
         yield from _missing("selector", list(names_used(self, "selector")), rules.selectors)
-        if (subject := getattr(rules, self.subject[0]).get(self.subject[1])) is not None:
+        if self.params and (subject := getattr(rules, self.subject[0]).get(self.subject[1])) is not None:
             yield from _missing("parameter", [(("params", name), name) for name in self.params], subject.params)
 
 
@@ -137,7 +141,7 @@ class OnQuery(Expectation):
         return "queries", self.query
 
 
-class OnRegion(OnQuery):
+class WithRegion(Expectation):
     def shape(self) -> Shape:
         """The region. Its edge belongs to it."""
         try:
@@ -148,6 +152,10 @@ class OnRegion(OnQuery):
     def check(self) -> None:
         super().check()
         self.shape()
+
+
+class OnRegion(WithRegion, OnQuery):
+    """An expectation on where a query's picks lie."""
 
 
 @EXPECTATIONS.add("inside", "Goes here")
@@ -190,7 +198,7 @@ class AnsweredBy(OnQuery):
     def describe(self) -> str:
         return f"{self.query} is answered by {self.option}"
 
-    def faults(self, rules: Rules, entities: Sequence[Entity]) -> Iterator[InputError]:
+    def faults(self, rules: Rules, entities: Sequence[PlacedEntity]) -> Iterator[InputError]:
         yield from super().faults(rules, entities)
         if (query := rules.queries.get(self.query)) is not None:
             yield from _missing("option", [(("option",), self.option)], [option.name for option in query.options])
@@ -260,3 +268,87 @@ class FewFlipBacks(OnStretch):
 
     def describe(self) -> str:
         return f"{self.selector} flips back at most {counted(self.max_flip_backs, 'time')}{self.stretch()}"
+
+
+class OnAgent(Expectation):
+    """An expectation on what a living agent does when the scenario is played from the situation."""
+
+    title = "Every expectation of an agent"
+
+    agent: Annotated[str, Name("Agent", "It needs a controller.", of="entity")]  # pyright: ignore
+
+    def check(self) -> None:
+        super().check()
+        if self.params:
+            raise InputError("an agent has no parameters; give them to its query or selector", ("params",))
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        return "entities", self.agent
+
+    def last_moment(self, duration: float) -> float:
+        """How far a scenario of this length must be played to judge it."""
+        raise NotImplementedError
+
+    def faults(self, rules: Rules, entities: Sequence[PlacedEntity]) -> Iterator[InputError]:
+        yield from super().faults(rules, entities)
+        if any(one.id == self.agent for one in entities) and self.controller_in(rules, entities) is None:
+            yield InputError(f"{quoted(self.agent)} has no controller, so it neither acts nor walks", ("agent",))
+
+    def controller_in(self, rules: Rules, entities: Sequence[PlacedEntity]) -> str | None:
+        behaviours = (one.behaviour_among(rules.behaviours) for one in entities if one.id == self.agent)
+        return next((one.controller for one in behaviours if one is not None), None)
+
+
+@EXPECTATIONS.add("settles_by", "Settles", since=2)
+class Settles(OnAgent):
+    """From this time on the agent stands still, and keeps its destination."""
+
+    settles_by: Annotated[float, _time("Settles by")]
+    until: Annotated[
+        float | None, _time("Until", "Left out, the rest must also last 3 seconds.", unset="the scenario's end")
+    ] = None
+
+    def check(self) -> None:
+        super().check()
+        if self.until is not None and self.until <= self.settles_by:
+            raise InputError('must be after "settles_by"', ("until",))
+
+    def last_moment(self, duration: float) -> float:
+        return max(duration, self.settles_by + REST_SECONDS) if self.until is None else self.until
+
+    def describe(self) -> str:
+        until = "" if self.until is None else f", until {amount(self.until, 's')}"
+        return f"{self.agent} settles by {amount(self.settles_by, 's')}{until}"
+
+
+class OnMoment(OnAgent):
+    time: Annotated[float, _time("Time")]
+
+    def last_moment(self, duration: float) -> float:
+        return max(duration, self.time)  # A verdict says when it does happen, which may be later.
+
+
+@EXPECTATIONS.add("is_in", "Is here at a time", since=2)
+class IsIn(OnMoment, WithRegion):
+    """At this time the agent stands in the polygon `is_in`, or on its edge."""
+
+    is_in: Ring
+
+    def describe(self) -> str:
+        return f"at {amount(self.time, 's')}, {self.agent} is in the region"
+
+
+@EXPECTATIONS.add("does", "The action at a time", since=2)
+class Does(OnMoment):
+    """At this time the agent's action is this one."""
+
+    does: Annotated[str, Text("Action", start="attack")]
+
+    def describe(self) -> str:
+        return f"at {amount(self.time, 's')}, the action of {self.agent} is {self.does}"
+
+    def faults(self, rules: Rules, entities: Sequence[PlacedEntity]) -> Iterator[InputError]:
+        yield from super().faults(rules, entities)
+        if (controller := rules.controllers.get(self.controller_in(rules, entities) or "")) is not None:
+            yield from _missing("action", [(("does",), self.does)], controller.actions)

@@ -98,10 +98,7 @@ class Project(Rules):
 
     def behaviour_of(self, entity: PlacedEntity | None) -> Behaviour | None:
         """With its overrides. An entity that is no agent, or names a behaviour that is missing, has none."""
-        if entity is None or (agent := entity.agent) is None:
-            return None
-        shared = self.behaviours.get(agent.behaviour or "")
-        return agent.over(shared) if shared or agent.behaviour is None else None
+        return None if entity is None else entity.behaviour_among(self.behaviours)
 
     def is_living(self, entity: PlacedEntity | None) -> bool:
         """Whether it has a controller, and so acts and moves by itself."""

@@ -1,11 +1,13 @@
 """What one agent did, tick by tick, in a form that an hour of play can afford."""
 
+import bisect
 import copy
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from ..arrays import EPSILON
 from ..declare.csv_text import csv_bytes, plain_cell
 from ..project.script import Simulation
 from ..runtime.movement import Move
@@ -39,7 +41,7 @@ class History:
         self.evaluated = np.zeros(ticks, np.bool_)
         self.switches: list[Switch] = []
         self.moves: list[Move] = []
-        self.trail = np.full((ticks if actions else 0, 2), np.nan, np.float32)  # Only a living agent leaves one.
+        self.trail = np.full((ticks if actions else 0, 2), np.nan)  # Only a living agent leaves one.
         self.events: list[tuple[int, str]] = []
         self.tests_run = 0
 
@@ -62,6 +64,11 @@ class History:
         if self.agent in state.moves:
             self.moves.append(state.moves[self.agent])
         self.length = tick + 1
+
+    def move_at(self, time: float) -> Move | None:
+        """The latest change of destination by then."""
+        count = bisect.bisect_right(self.moves, time + EPSILON, key=lambda one: one.time)
+        return self.moves[count - 1] if count else None
 
     def action_changes(self) -> list[dict[str, object]]:
         actions = self.actions[: self.length]

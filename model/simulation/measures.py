@@ -1,5 +1,6 @@
 """How well a selector did, and variants of it to set beside it."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ FLIP_BACK_SECONDS = 3.0
 class Report:
     history: History
     switches_per_minute: float  # The first target is not counted.
+    moves_per_minute: float  # These are changes of destination, and the first is not counted.
     flip_backs: int
     reaction_delay: float  # This is NaN if it never followed a change of the best.
     time_not_on_best: float
@@ -70,12 +72,18 @@ def report(history: History, ideal: History) -> Report:
             delays.append(followed[0] * tick)
     return Report(
         history,
-        switches_per_minute=max(len(history.switches) - 1, 0) * 60 / max((length - 1) * tick, tick),
+        switches_per_minute=per_minute(history.switches, history),
+        moves_per_minute=per_minute(history.moves, history),
         flip_backs=_flip_backs(history),
         reaction_delay=float(np.mean(delays)) if delays else np.nan,
         time_not_on_best=float((targets != best).sum() * tick),
         tests_evaluated=history.tests_run,
     )
+
+
+def per_minute(changes: Sized, history: History) -> float:
+    """How often a target or a destination changes. Taking the first one is no change."""
+    return max(len(changes) - 1, 0) * 60 / (max(history.length - 1, 1) * history.clock.tick)
 
 
 def _flip_backs(history: History) -> int:

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from ..declare.errors import InputError, quoted, raise_first, unknown
 from ..declare.tree import names_used
 from ..declare.words import sentence
-from ..project.expectations import Chooses, Expectation, OnQuery, OnSelector, OnStretch
+from ..project.expectations import Chooses, Expectation, OnAgent, OnQuery, OnSelector, OnStretch
 from ..project.fit_limit_edits import stray_limits
 from ..project.project import Project
 from ..query.pipeline import run_query
 from ..simulation.history import History
 from ..simulation.measures import history_with
+from ..simulation.playthrough import Playthrough
+from .agent_verdicts import judge_agent
 from .situations import project_for, situation_for
 from .verdicts import Verdict, judge_query, judge_selector
 
@@ -30,6 +32,9 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
             raise_first(project.expectation_faults(one, index))
             if isinstance(one, OnSelector):
                 verdicts.append(judge_selector(one, scenarios.history(one), scenarios.end(one)))
+            elif isinstance(one, OnAgent):
+                until = one.last_moment(project.simulation.duration)
+                verdicts.append(judge_agent(one, scenarios.played(one, until), until))
             else:
                 assert isinstance(one, OnQuery)
                 result = run_query(project.scope(), one.query, situation_for(project, world, one), one.params)
@@ -53,12 +58,24 @@ def warnings_of(project: Project, verdicts: Sequence[Verdict]) -> list[str]:
 
 
 class _Scenarios:
-    """Plays the scenario for expectations on selectors. Those in the same situation share one playthrough."""
+    """Plays the scenario for expectations on selectors and agents. Those in one situation share a playthrough."""
 
     def __init__(self, project: Project, world: "LevelWorld", expectations: Sequence[Expectation]) -> None:
         self._project, self._world = project, world
         self._expectations = [one for one in expectations if isinstance(one, OnSelector)]
         self._histories: dict[str, History] = {}
+        self._playthroughs: dict[str, Playthrough] = {}
+
+    def played(self, expectation: OnAgent, until: float) -> History:
+        """The agent's history to that time at least, with every agent as the project has it."""
+        key, last_tick = self._situation(expectation), self._project.simulation.tick_at_or_before(until)
+        # It is taken out while it plays, since one that raises an error is left half way through a tick.
+        playthrough = self._playthroughs.pop(key, None)
+        if playthrough is None or playthrough.last_tick < last_tick:
+            seconds = max(until, self._project.simulation.duration)
+            playthrough = Playthrough(project_for(self._project, expectation), self._world, seconds)
+        self._playthroughs[key] = playthrough.record(last_tick)
+        return playthrough.histories[expectation.agent]
 
     def end(self, expectation: OnSelector) -> float:
         if isinstance(expectation, Chooses):
@@ -84,5 +101,7 @@ class _Scenarios:
         return self._histories[key]
 
     def _setting(self, one: OnSelector) -> str:
-        cast = (one.agent, one.positions, one.facings, one.attributes, one.newcomers(self._project.entities))
-        return repr((one.selector, one.seed, one.params, cast))
+        return repr((one.selector, one.agent, one.params, self._situation(one)))
+
+    def _situation(self, one: Expectation) -> str:
+        return repr((one.seed, one.positions, one.facings, one.attributes, one.newcomers(self._project.entities)))

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..declare.errors import InputError, quoted, raise_first, unknown
-from ..declare.tree import names_used
 from ..declare.words import sentence
 from ..project.expectations import OnQuery
 from ..project.project import Project
@@ -17,6 +16,7 @@ from .demands import demand_of
 from .fits import Fit, Report, Shortfall, with_met_ones_closed
 from .problem import Problem, problems_of
 from .settling import best_weights, conflict_of
+from .side_effects import CANNOT_AIM, agent_expectations, side_effects
 from .solver import Answer
 from .verdicts import Verdict
 from .weights import Weights, applied
@@ -33,7 +33,8 @@ def fit_query(project: Project, world: "LevelWorld", name: str, report: Report =
     expectations = [one for one in project.expectations if isinstance(one, OnQuery) and one.query == name]
     fitter = Fitter(project, world, expectations, report)
     fit = fitter.fit(best_weights)
-    notes = [*fit.notes, *map(sentence, warnings_of(project, fit.after)), *_side_effects(project, fit, world, name)]
+    notes = [*fit.notes, *map(sentence, warnings_of(project, fit.after))]
+    notes += side_effects(project, fit.project, world, ("queries", name))
     return replace(fit, shortfalls=list(fitter.shortfalls(fit)), notes=notes)
 
 
@@ -49,7 +50,10 @@ def _refuse_if_unfit(project: Project, name: str) -> None:
             ("queries", name),
         )
     if all(one.subject != ("queries", name) for one in project.expectations):
-        raise InputError(f"the query {quoted(name)} has no expectations to fit; add some first")
+        agents = f". {CANNOT_AIM}: say where the query should pick" * bool(
+            agent_expectations(project, ("queries", name))
+        )
+        raise InputError(f"the query {quoted(name)} has no expectations to fit; add some first{agents}")
 
 
 class Fitter:
@@ -125,13 +129,3 @@ class Fitter:
 
 def _names_of(expectations: Iterable[OnQuery]) -> str:
     return " and ".join(quoted(one.name) for one in expectations)
-
-
-def _side_effects(project: Project, fit: Fit, world: "LevelWorld", name: str) -> Iterator[str]:
-    """A note for each other expectation that the fit breaks, since queries and agents may build on this query."""
-    others = [one for one in project.expectations if one.subject != ("queries", name)]
-    users = {path[0] for path, used in names_used(project, "query") if used == name}
-    if fit.project.queries != project.queries and users - {"preview", "expectations", "fit_limits"}:
-        for old, new in zip(check(project, world, others), check(fit.project, world, others), strict=True):
-            if old.passed and not new.passed:
-                yield f"The new weights break {quoted(old.expectation.name)}, which depends on this query."

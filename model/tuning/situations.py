@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..declare.errors import InputError, quoted
-from ..declare.tree import replaced, updated
+from ..declare.tree import updated
 from ..declare.words import fresh_name
-from ..project.edits import without_entities
+from ..project.edits import with_selector, without_entities
 from ..project.entities import PlacedEntity
-from ..project.expectations import BY_ENTITY, EXPECTATIONS, Expectation, OnQuery, OnSelector
+from ..project.expectations import BY_ENTITY, EXPECTATIONS, Expectation, OnAgent, OnMoment, OnQuery, OnSelector
 from ..project.project import Project
 from ..query.situation import Situation
 from ..scene import query_name, situation_of
@@ -20,7 +20,9 @@ from ..world.entities import Entity, QueryContext
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
 
-_OF_SELECTORS = {kind for kind, member in EXPECTATIONS.members.items() if issubclass(member, OnSelector)}
+
+def _is_a(base: type[Expectation], expected: Mapping[str, Any]) -> bool:
+    return any(issubclass(member, base) for kind, member in EXPECTATIONS.members.items() if kind in expected)
 
 
 def capture(
@@ -39,7 +41,11 @@ def capture(
     start = _placed(project.entities) | {"agent": project.preview.agent, "seed": project.preview.seed}
     if moment is not None and moment.situation.agent is not None:
         start["agent"] = moment.situation.agent.id
-    if _OF_SELECTORS & expected.keys():
+    if _is_a(OnAgent, expected):
+        if not project.is_living(project.entity(expected.get("agent", start["agent"]))):
+            raise InputError("this expectation needs an agent (self) that has a controller")
+        fields = start | ({"time": moment.situation.time if moment else 0} if _is_a(OnMoment, expected) else {})
+    elif _is_a(OnSelector, expected):
         fields = start | {"selector": expected.get("selector") or _selector_of(project, start["agent"])}
         fields |= {"time": moment.situation.time if moment else 0} if "chooses" in expected else {}
     else:
@@ -117,7 +123,7 @@ def restored(project: Project, expectation: Expectation) -> Project:
     """
     section, name = expectation.subject
     project = _arranged(project, expectation)
-    if (rules := getattr(project, section).get(name)) is None:
+    if isinstance(expectation, OnAgent) or (rules := getattr(project, section).get(name)) is None:
         return project
     if params := {key: value for key, value in expectation.params.items() if key in rules.params}:
         project = updated(project, (section, name, "params"), lambda defaults: defaults | params)
@@ -125,8 +131,7 @@ def restored(project: Project, expectation: Expectation) -> Project:
         return project
     if (agent := project.entity(project.preview.agent)) is None:
         return project
-    path = ("entities", project.entity_index(agent.id), "agent")
-    return replaced(project, path, (agent.agent.fields() if agent.agent else {}) | {"selector": name})
+    return with_selector(project, project.entity_index(agent.id), name)
 
 
 def project_for(project: Project, expectation: Expectation) -> Project:

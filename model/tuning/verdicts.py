@@ -21,6 +21,7 @@ from ..project.expectations import (
     OnRegion,
     OnSelector,
     Prefers,
+    WithRegion,
     spot_text,
 )
 from ..query.scoring import comparable
@@ -59,7 +60,7 @@ class Verdict:
         return {"name": name, "passed": self.passed, "expect_failure": expect_failure, "reason": self.reason}
 
 
-def in_region(expectation: OnRegion, xy: Floats) -> Bools:
+def in_region(expectation: WithRegion, xy: Floats) -> Bools:
     return shapely.intersects_xy(expectation.shape().outline().buffer(EPSILON, join_style="mitre"), xy[:, 0], xy[:, 1])
 
 
