@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, rows
+from ..arrays import Bools, Floats, Ints, rows
 from ..declare.errors import InputError, check_limit, check_unique, quoted, raise_first, unknown
 from ..declare.hints import PLAIN_NUMBER, Choice, Flag, Name, Number, Part, Several, Text
 from ..declare.spec import Family, Spec
@@ -16,6 +16,7 @@ from ..query.scope import Scope
 from ..query.scoring import Score
 from .network import ACTIVATIONS, Layer, Network
 from .recipes import RECIPES, Recipe
+from .scaling import Scaling, scaling_for
 
 WEIGHT_LIMIT = 20_000
 EXAMPLE_LIMIT = 50_000
@@ -135,6 +136,14 @@ CONTROLLERS: Family[Controller] = Family("controller", default="network")
 class Example(Spec):
     inputs: Annotated[tuple[float, ...], _NUMBERS]
     action: Annotated[str, Text("Action")]
+    held_out: Annotated[bool, Flag("Held out", "It tests the network, which never learns from it.", since=2)] = False
+
+
+class OffCell(Spec):
+    """A hidden cell that is switched off. Its row of the next layer's weights is 0, and is kept here meanwhile."""
+
+    place: Annotated[int, Number("Place", whole=True, least=0, fixed=True, since=2)]
+    weights: Annotated[tuple[float, ...], Several("Weights", each=PLAIN_NUMBER, since=2)]
 
 
 class StoredLayer(Spec):
@@ -142,6 +151,21 @@ class StoredLayer(Spec):
 
     weights: Annotated[tuple[tuple[float, ...], ...], Several("", each=_NUMBERS)]
     biases: Annotated[tuple[float, ...], _NUMBERS]
+    off: Annotated[tuple[OffCell, ...], Several("Cells off before it", each=Part("Cell", of=OffCell), since=2)] = ()
+
+    def check(self) -> None:
+        for index, cell in enumerate(self.off):
+            if cell.place >= len(self.weights) or len(cell.weights) != len(self.biases):
+                raise InputError("this cell does not fit the layer's weights", ("off", index))
+            if any(self.weights[cell.place]):
+                raise InputError("a cell that is off must have a row of zeros in the layer's weights", ("off", index))
+
+    def layer(self) -> Layer:
+        """The layer with the weights of the cells that are off put back."""
+        weights = np.array(self.weights)
+        for cell in self.off:
+            weights[cell.place] = cell.weights
+        return Layer(weights, np.array([self.biases]))
 
 
 @CONTROLLERS.add("network", "Network")
@@ -181,6 +205,43 @@ class NetworkController(Controller):
     seed: Annotated[
         int, Number("Seed", "Decides the first weights, and the order of the rows.", whole=True, fixed=True)
     ] = 0
+    regularisation: Annotated[
+        str,
+        Choice(
+            "Regularisation",
+            "L2 keeps all weights small. L1 drives the needless ones to 0.",
+            words={"l2": "L2: small weights", "l1": "L1: few weights"},
+            since=2,
+        ),
+    ] = "l2"
+    penalty: Annotated[
+        float | None,
+        Number(
+            "Penalty",
+            "The strength of the regularisation. More gives smoother borders, and 0 turns it off.",
+            least=0,
+            most=10,
+            fixed=True,
+            unset="the recipe's",
+            start=0.01,
+            since=2,
+        ),
+    ] = None
+    noise: Annotated[
+        float,
+        Number(
+            "Noise",
+            "In each epoch, every input of every row is moved at random by up to this share of its range.",
+            least=0,
+            most=1,
+            slider=(0, 0.5),
+            fixed=True,
+            since=2,
+        ),
+    ] = 0.0
+    raw_inputs: Annotated[
+        bool, Flag("Never scale", "Train on the inputs as they are, however large or small.", since=2)
+    ] = False
     examples: tuple[Example, ...] = ()
     layers: tuple[StoredLayer, ...] = ()  # There are no layers until the network is trained.
 
@@ -199,6 +260,8 @@ class NetworkController(Controller):
         found = [(len(one.weights), *{len(one.biases), *map(len, one.weights)}) for one in self.layers]
         if found and found != shapes:
             raise InputError(f"the weights do not fit a {'-'.join(map(str, self.sizes))} network", ("layers",))
+        if self.layers and self.layers[0].off:
+            raise InputError("only a hidden cell can be switched off", ("layers", 0, "off"))
 
     @property
     def sizes(self) -> list[int]:
@@ -207,7 +270,7 @@ class NetworkController(Controller):
     @property
     def settings(self) -> Recipe:
         """The recipe with the user's own choices."""
-        chosen = {"activation": self.activation, "rate": self.rate, "goal": self.goal}
+        chosen = {"activation": self.activation, "rate": self.rate, "goal": self.goal, "penalty": self.penalty}
         return RECIPES[self.recipe]._replace(**{name: value for name, value in chosen.items() if value is not None})
 
     @once_per_spec
@@ -215,6 +278,22 @@ class NetworkController(Controller):
         """The examples' inputs, and the place of each one's action."""
         answers = np.array([self.actions.index(one.action) for one in self.examples], np.int64)
         return rows([one.inputs for one in self.examples], len(self.inputs)), answers
+
+    @once_per_spec
+    def held_out(self) -> Bools:
+        """Which examples are held out."""
+        return np.array([one.held_out for one in self.examples], np.bool_)
+
+    @once_per_spec
+    def ranges(self) -> tuple[Floats, Floats]:
+        """Each input's lowest and highest value, as declared or as found in the examples."""
+        values = np.vstack([self.table()[0], [one.min for one in self.inputs], [one.max for one in self.inputs]])
+        return values.min(axis=0), values.max(axis=0)
+
+    @once_per_spec
+    def scaling(self) -> Scaling | None:
+        """How training scales the inputs. The stored weights have it folded in, so they take raw numbers."""
+        return None if self.raw_inputs else scaling_for(*self.ranges())
 
     def contradictions(self) -> dict[int, int]:
         """For each example that another contradicts, one that does."""
@@ -229,11 +308,19 @@ class NetworkController(Controller):
 
     @once_per_spec
     def network(self) -> Network:
-        layers = [Layer(np.array(one.weights), np.array([one.biases])) for one in self.layers]
-        return Network(layers, self.settings.activation, self.settings.softmax)
+        off = frozenset((depth, cell.place) for depth, one in enumerate(self.layers) for cell in one.off)
+        return Network([one.layer() for one in self.layers], self.settings.activation, self.settings.softmax, off=off)
 
     def with_network(self, network: Network) -> "NetworkController":
-        layers = [{"weights": one.weights.tolist(), "biases": one.biases[0].tolist()} for one in network.layers]
+        """The stored layers alone give the network's answers, so a game need not know of scaling or of cells off."""
+        layers = [
+            {"weights": one.weights.tolist(), "biases": one.biases[0].tolist(), "off": []}
+            for one in network.rescaled(None).layers
+        ]
+        for depth, place in sorted(network.off):
+            weights = layers[depth]["weights"]
+            layers[depth]["off"].append({"place": place, "weights": weights[place]})
+            weights[place] = [0.0] * len(weights[place])
         return self.changed(layers=layers)
 
     def outputs(self, inputs: Floats) -> Floats:

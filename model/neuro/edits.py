@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+import numpy as np
+
 from ..declare.words import fresh_name
+from ..query.chance import uniform
 from .controller import Controller, NetworkController, UtilityController
 
 C = TypeVar("C", bound=Controller)
 
 # Changing one of these fields makes the trained weights meaningless.
 SHAPING = ("recipe", "hidden", "activation", "seed")
+HELD_OUT_KEY = 7
 
 
 def _rebuilt(controller: C, **fields: Any) -> C:
@@ -71,6 +75,23 @@ def taught(controller: NetworkController, inputs: Sequence[float], action: str) 
     """The controller with an example for these inputs, in place of any that it had."""
     others = [one for one in controller.examples if one.inputs != tuple(inputs)]
     return controller.changed(examples=[*others, {"inputs": list(inputs), "action": action}])
+
+
+def with_held_out(controller: NetworkController, share: float) -> NetworkController:
+    """The controller with this share of each action's examples held out. A larger share keeps those of a smaller."""
+    answers = controller.table()[1]
+    drawn, ranks = uniform(HELD_OUT_KEY, np.arange(len(answers))), np.zeros(len(answers))
+    for action in np.unique(answers):
+        own = np.flatnonzero(answers == action)
+        ranks[own[drawn[own].argsort()]] = np.arange(1, len(own) + 1) / len(own)  # An action's last row goes last.
+    count = min(max(round(share * len(answers)), share > 0), len(answers) - 1)
+    held = set(np.lexsort((drawn, ranks))[:count].tolist())
+    return controller.changed(
+        examples=[
+            one if one.held_out == (place in held) else one.changed(held_out=place in held)
+            for place, one in enumerate(controller.examples)
+        ]
+    )
 
 
 def _rows_key(controller: Controller) -> str:

@@ -11,7 +11,7 @@ class Recipe(NamedTuple):
     goal: float  # Training stops at this mean error, once every row is right.
     updates: int  # Training stops after this many updates in any case.
     whole_table: bool  # An update uses every row and Adam, or else one row and plain gradient descent.
-    decay: float  # This is the L2 penalty on the weights.
+    penalty: float  # This is the strength of the regularisation, which pulls the weights towards 0.
     glorot: bool  # Without Glorot's initialisation, weights and biases start uniform in ±0.5.
 
 

@@ -117,7 +117,7 @@ def test_contradictory_rows_are_flagged_and_use_up_the_budget():
 @both_recipes
 def test_divergence_keeps_weights_that_can_be_saved(controller):
     big = [one.changed(inputs=[100 * value for value in one.inputs]) for one in controller.examples]
-    wild = controller.changed(rate=1e9, activation="relu", hidden=[], examples=big)
+    wild = controller.changed(rate=1e9, activation="relu", hidden=[], examples=big, raw_inputs=True)
     trained, last = train(wild)
     assert last.stopped == "diverged"
     assert np.isfinite([last.error, *trained.outputs(wild.table()[0]).ravel()]).all()
