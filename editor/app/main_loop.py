@@ -33,8 +33,9 @@ FRAME_SECONDS, COMPILING_FRAME_SECONDS = 1 / 60, 0.3
 # Input is only seen by drawing a frame. After so many quiet seconds, frames are this far apart.
 IDLE_PAUSES = ((10.0, 1 / 4), (1.0, 1 / 12))
 # The layout needs this much room. The scale gives way before this does.
-LEAST_SIZE = (1090, 600)
-PRESENTING_SCALE = 1.5
+LEAST_SIZE, LEAST_SIZE_PRESENTING = (1090, 600), (1000, 600)
+PRESENTING_SCALE, LEAST_SCALE = 1.5, 0.875
+LEAST_WINDOW = (1000, 660)  # This fits a projector of 1024 by 768, with the window's frame.
 
 
 class App:
@@ -47,8 +48,8 @@ class App:
             height=size[1],
             x_pos=at[0],
             y_pos=at[1],
-            min_width=1200,
-            min_height=660,
+            min_width=LEAST_WINDOW[0],
+            min_height=LEAST_WINDOW[1],
             disable_close=True,
         )
         self.session = Session(
@@ -133,8 +134,9 @@ class App:
         """Follow the window's size, the scale and the theme, and say whether any has changed."""
         settings = self.session.preferences.settings
         wanted = settings.scale * (PRESENTING_SCALE if self.session.view.presenting else 1)
-        room = math.floor(8 * min(pixels[0] / LEAST_SIZE[0], pixels[1] / LEAST_SIZE[1])) / 8
-        look, before = (max(min(wanted, room), 1.0), settings.light), (self._look, self._size)
+        least = LEAST_SIZE_PRESENTING if self.session.view.presenting else LEAST_SIZE
+        room = math.floor(8 * min(pixels[0] / least[0], pixels[1] / least[1])) / 8
+        look, before = (max(min(wanted, room), LEAST_SCALE), settings.light), (self._look, self._size)
         if look != self._look:
             SCREEN.scale, SCREEN.light = self._look = look
             for view in (self._main, self._floating, self._front):
@@ -164,7 +166,8 @@ class App:
             self.engine.request()  # This is last, so that the workers have the interpreter while this thread draws.
             self._hover_card = self.bench.canvas.hover_card(self._size)
         tip = cards.tooltip(self.inputs.tip, self.inputs.position, self._size) if self.inputs.tip else []
-        self._front.show(element(dpg.add_draw_node, marks=[*window.guide.marks(), *(tip or self._hover_card)]))
+        marks = [mark for one in self.bench.features for mark in one.marks()]
+        self._front.show(element(dpg.add_draw_node, marks=[*marks, *(tip or self._hover_card)]))
 
     def _show_dialog(self) -> None:
         # Dear PyGui ignores a pop-up that opens in the frame in which another closes.

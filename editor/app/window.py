@@ -19,8 +19,7 @@ from ..panels import view_banner
 from ..panels.bars import menu_bar, status_bar
 from ..panels.tabs import tab_pane
 from ..panels.transport import top_controls
-from ..panels.workspace import Workbench
-from ..workspaces.lessons import strip
+from ..panels.workspace import Strip, Workbench
 from ..workspaces.lessons.guide import Guide
 from .start import StartScreen
 
@@ -39,6 +38,7 @@ class Window:
         )  # Widths are in pixels, and heights are shares of the window.
         self._boxes: dict[str, Box] = {}
         self._size: XY = (0, 0)
+        self._strip: Strip | None = None
 
     def arrange(self, size: XY) -> bool:
         """Say whether anything moved."""
@@ -50,7 +50,8 @@ class Window:
         )
         right = width - right_width - SEAM
         edge, tall = right - SEAM, bottom - MENU
-        top = MENU + (strip.height(self.guide, edge - left) + SEAM if self.guide.active else 0)
+        strip = self._strip = next(filter(None, (one.strip() for one in reversed(self.bench.features))), None)
+        top = MENU + (strip.height(edge - left - 2 * PAD_X) + SEAM if strip else 0)
         usual = min(max(workspace.lower_share, workspace.least_lower / (bottom - top)), 0.7)
         lower = int(bottom - (bottom - top) * self._share("lower", usual))
         why = int(bottom - tall * self._share("why", min(workspace.side_height() / tall, 0.5)))
@@ -71,9 +72,9 @@ class Window:
             "side": (right, why, right + right_width, bottom),
             "status": (SEAM, bottom, width, height),
         }
-        hidden = set() if self.guide.active else {"guide"}
+        hidden = set() if strip else {"guide"}
         hidden |= {"outline", "left", "status"} if session.view.presenting else set()
-        if session.view.presenting and not session.selection.path and not self.guide.active:
+        if session.view.presenting and not session.selection.path and not strip:
             hidden, boxes["side"] = hidden | {"inspector", "why"}, (right, MENU, right + right_width, bottom)
         before, self._boxes = self._boxes, {name: box for name, box in boxes.items() if name not in hidden}
         session.viewport.resize(max(int(edge - left), 50), max(int(lower - SEAM - top - BAR), 50))
@@ -126,7 +127,7 @@ class Window:
                     **_FIXED,
                 ),
                 *((name, partial(self._splitter, name)) for name in ("lower", "why", "left", "right")),
-                filled("guide", lambda: strip.element(self.guide, width["guide"] - 2 * PAD_X), **_FIXED),
+                filled("guide", lambda: self._strip and self._strip.element(width["guide"] - 2 * PAD_X), **_FIXED),
             ]
         )
         urgent = [

@@ -50,7 +50,7 @@ def open_recent(session: Session, path: Path) -> None:
 
 
 def _open(session: Session, path: Path) -> None:
-    session.open(Document.of_file(path))
+    session.open(next(one for one in session.file_kinds if one.reads(path)).open(path))
     session.preferences.add_recent(path.resolve())
 
 
@@ -62,13 +62,13 @@ def open_example(session: Session, path: Path) -> None:
 def reload(session: Session) -> None:
     """The file takes the place of the project as one step, so that undo brings the edits back."""
     if (path := session.document.path) is not None:
-        session.apply("Reload", Edit(storage.load(Project, path), ()))
+        session.apply("Reload", Edit(session.file_kind.load(path), ()))
         session.document.mark_saved(path)
         session.dialogs.say(f"Reloaded {path.name}. Undo brings back what you had.", GOOD)
 
 
 def _write(session: Session, path: Path, then: Callable[[], object]) -> None:
-    storage.save(session.as_saved(), path)
+    session.file_kind.save(session.as_saved(), path)
     session.document.mark_saved(path)
     session.preferences.add_recent(path)
     session.dialogs.say(f"Saved {path}", GOOD)
@@ -110,7 +110,8 @@ def save_as(session: Session, then: Callable[[], object] = lambda: None) -> None
             return output_of(session, overwriting.anything).loss(path)
         return "what something else has written to it" if document.changed_on_disk else None
 
-    pick_target(session, "Save the project", f"{stem_of(session)}.json", loss, lambda path: _write(session, path, then))
+    title = f"Save the {session.file_kind.noun}"
+    pick_target(session, title, f"{stem_of(session)}.json", loss, lambda path: _write(session, path, then))
 
 
 def quit_editor(session: Session) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, NamedTuple, TypeVar
 
 from ...model.picture.colours import Colour
+from ...model.picture.marks import Mark
 from ...widgets.view import Child
 from ..commands.action import Action
 from ..forms.inspector import InspectorPanel
@@ -24,6 +25,13 @@ class StatusButton(NamedTuple):
     words: str  # The button is hidden while this is empty.
     colour: Colour
     run: Callable[[], object]
+
+
+class Strip(NamedTuple):
+    """A pane above the canvas. Both functions are given the width that its contents have."""
+
+    height: Callable[[float], int]
+    element: Callable[[float], Child]
 
 
 class Workbench:
@@ -57,6 +65,14 @@ class Feature:
         return False
 
     def actions(self) -> list[Action]:
+        return []
+
+    def strip(self) -> Strip | None:
+        """There is room for one, which goes to the last feature that has any."""
+        return None
+
+    def marks(self) -> list[Mark]:
+        """These are drawn over the whole window on every frame."""
         return []
 
     def status_buttons(self) -> list[StatusButton]:

@@ -14,6 +14,7 @@ from ...model.project.entities import PlacedEntity
 from ...model.project.node_paths import is_test, owner_of, row_of
 from ...model.project.project import Project
 from .dialogs import Dialogs
+from .file_kinds import FileKind
 from .heatmap import Heatmap
 from .playback import Playback
 from .results import Results
@@ -29,6 +30,7 @@ class Session:
     def __init__(self, document: Document, workspaces: Mapping[str, str] | None = None) -> None:
         self.preferences = Preferences(document.path.parent if document.path else Path.cwd())
         self.dialogs, self.view, self.heatmap, self.baker = Dialogs(), View(workspaces or {}), Heatmap(), Baker()
+        self.file_kinds = [FileKind()]
         self.quitting = False
         self.open(document)
 
@@ -48,6 +50,10 @@ class Session:
     @property
     def project(self) -> Project:
         return self.document.project
+
+    @property
+    def file_kind(self) -> FileKind:
+        return next(one for one in self.file_kinds if one.writes(self.project))
 
     def as_saved(self) -> Project:
         """The camera, the workspace and the query on show are saved, but changing them is no edit."""

@@ -1,9 +1,10 @@
 """Every feature of the editor, in the order of the workspace buttons and of the menus."""
 
 from .lessons.guide import Guide
+from .lessons.writer import Writer
 from .neuro.workspace import NeuroWorkspace
 from .queries.workspace import QueriesWorkspace
 from .targets.workspace import TargetsWorkspace
 from .tuning.feature import Tuning
 
-FEATURES = (QueriesWorkspace, TargetsWorkspace, NeuroWorkspace, Tuning, Guide)
+FEATURES = (QueriesWorkspace, TargetsWorkspace, NeuroWorkspace, Tuning, Writer, Guide)

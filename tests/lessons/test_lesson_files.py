@@ -70,7 +70,7 @@ def test_an_address_takes_names_or_places(tmp_path):
     ("step", "changes", "words"),
     [
         ({}, {"format": "navscope-project"}, "not a lesson"),
-        ({}, {"version": 2}, "version: this navscope reads version 1, not 2"),
+        ({}, {"version": 3}, "version: this navscope reads versions 1 to 2, not 3"),
         ({}, {"example": "covr"}, 'did you mean "cover"'),
         ({}, {"project": "mine.json"}, 'either "example" or "project"'),
         ({}, {"example": None, "project": "gone.json"}, "gone.json: cannot be read"),

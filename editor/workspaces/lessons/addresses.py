@@ -23,6 +23,26 @@ def path_of(project: Project, address: str, may_be_new: bool = False) -> JsonPat
     return path
 
 
+def address_of(project: Project, path: JsonPath) -> str:
+    """An item of a list goes by its name if that leads back to it."""
+    words = []
+    for depth, step in enumerate(path):
+        steps = _steps_into(find(project, path[:depth]))
+        words.append(next((word for word, one in steps.items() if one == step and "/" not in word), str(step)))
+    return "/".join(words)
+
+
+def has_addresses(holder: Any) -> bool:
+    """Whether each item of a list or a map can be named. A name may have a slash, or hide another item's place."""
+    return len({step for word, step in _steps_into(holder).items() if "/" not in word}) == len(holder)
+
+
+def in_words(address: str) -> str:
+    """The end of an address, without the words that are only structure."""
+    structure = ("entities", "queries", "selectors", "options", "profiles", "tests", "attributes", "score", "params")
+    return " ".join([word for word in address.split("/") if word not in structure][-2:]) or address
+
+
 def _steps_into(holder: Any) -> dict[str, str | int]:
     if isinstance(holder, tuple):
         names = [one if isinstance(one, str) else find(one, ("id",)) or find(one, ("name",)) for one in holder]

@@ -1,6 +1,7 @@
 """What a step can wait for. Each goal can also meet itself, for a learner who is stuck."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -9,16 +10,22 @@ from ....model.declare.errors import InputError, located, quoted, unknown
 from ....model.declare.hints import Number, Part, Text
 from ....model.declare.spec import Family, Spec
 from ....model.declare.tree import find, replaced, to_json
+from ....model.declare.words import amount
 from ....model.neuro.controller import NetworkController
+from ....model.project.expectations import spot_text
 from ....model.project.project import Project
 from ....model.world.units import XY
 from ...panels.workspace import Workbench
 from ..neuro.workspace import NeuroWorkspace
-from .addresses import path_of
+from .addresses import in_words, path_of
 from .showing import INPUTS, SPOT, Showing, controller_on_show, one_of, verify_inputs
 
 
 class Goal(Spec):
+    def describe(self) -> str:
+        """What the student must do."""
+        return self.title.lower()
+
     def verify(self, project: Project) -> None:
         """Raise InputError if it cannot be met in this project."""
         raise NotImplementedError
@@ -46,6 +53,9 @@ class Shown(Goal):
             raise InputError("a step can show an area, but not wait for one", ("showing", "area"))
         if all(value is None for value in self.showing.fields().values()):
             raise InputError("must not be empty", ("showing",))
+
+    def describe(self) -> str:
+        return self.showing.describe()
 
     def verify(self, project: Project) -> None:
         with located("showing"):
@@ -75,6 +85,14 @@ class Value(Goal):
         if self.min is not None and self.max is not None and self.min > self.max:
             raise InputError(f"must not be less than min, which is {self.min:g}", ("max",))
 
+    def describe(self) -> str:
+        bounds = [
+            f"{words} {amount(one)}"
+            for words, one in (("at least", self.min), ("at most", self.max))
+            if one is not None
+        ]
+        return f"make {in_words(self.value)} {' and '.join(bounds) or quoted(self.is_)}"
+
     @property
     def _answer(self) -> Any:
         bounds = [one for one in (self.min, self.max) if one is not None]
@@ -102,11 +120,53 @@ class Value(Goal):
         bench.session.change("Do the step", path_of(bench.session.project, self.value), self._answer)
 
 
+def count_like(item: Any, items: Sequence[Any]) -> int:
+    """Objects are alike if they have the same type, and other values if they are equal."""
+    if isinstance(item, dict):
+        return sum(isinstance(one, Spec) and one.kind == item.get("type", one.kind) for one in items)
+    return to_json(items).count(item)
+
+
+@GOALS.add("adds", "Adds", since=2)
+class Adds(Goal):
+    """The list then has `count` items like this one."""
+
+    adds: Any
+    to: Annotated[str, Text("To")]
+    count: Annotated[int, Number("Count", whole=True, least=1, fixed=True)] = 1
+
+    def describe(self) -> str:
+        what = self.adds.get("type", "one") if isinstance(self.adds, dict) else self.adds
+        return f"add {what} to the {self.to.rpartition('/')[2]}"
+
+    def _added(self, project: Project) -> Project:
+        path = path_of(project, self.to)
+        if not isinstance(items := find(project, path), tuple):
+            raise InputError(f"{quoted(self.to)} is not a list")
+        return replaced(project, path, [*items, self.adds])
+
+    def verify(self, project: Project) -> None:
+        try:
+            self._added(project)
+        except InputError as error:
+            raise InputError(error.message, ("adds",)) from None
+
+    def holds(self, bench: Workbench) -> bool:
+        project = bench.session.project
+        return count_like(self.adds, find(project, path_of(project, self.to)) or ()) >= self.count
+
+    def meet(self, bench: Workbench) -> None:
+        bench.session.edit("Do the step", self._added(bench.session.project))
+
+
 @GOALS.add("entity", "Entity near")
 class Near(Goal):
     entity: Annotated[str, Text("Entity")]
     near: Annotated[XY, SPOT]
     within: Annotated[float, Number("Within", unit="m", above=0, fixed=True)] = 2.0
+
+    def describe(self) -> str:
+        return f"move {self.entity} to within {amount(self.within, 'm')} of {spot_text(self.near)}"
 
     def verify(self, project: Project) -> None:
         with located("entity"):
@@ -124,6 +184,9 @@ class Near(Goal):
 @GOALS.add("trained", "Trained")
 class Trained(Goal):
     trained: Annotated[str, one_of("Trained", "one example", "every example")]
+
+    def describe(self) -> str:
+        return "press One example" if self.trained == "one example" else "train until every row is right"
 
     def verify(self, project: Project) -> None:
         if not any(isinstance(one, NetworkController) and one.examples for one in project.controllers.values()):
@@ -150,6 +213,9 @@ class Trained(Goal):
 class Chooses(Goal):
     chooses: Annotated[str, Text("Action")]
     inputs: Annotated[tuple[float, ...], INPUTS]
+
+    def describe(self) -> str:
+        return f"teach it {self.chooses} for {', '.join(map(amount, self.inputs))}"
 
     def verify(self, project: Project) -> None:
         verify_inputs(project, self.inputs)

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,8 +19,9 @@ from ...commands.action import Action, actions_of
 from ...commands.tasks import attempt
 from ...files.picking import pick
 from ...files.projects import after_saving
-from ...panels.workspace import Feature, Workbench
+from ...panels.workspace import Feature, Strip, Workbench
 from ..neuro.workspace import NeuroWorkspace
+from . import strip
 from .goals import Near
 from .highlight import Scroller, ring
 from .lesson import Lesson, Prepared, Step, prepare, read_lesson
@@ -41,6 +43,7 @@ class Guide(Feature):
         self.done = False
         self._kept = False  # The step stays done, whatever the learner goes on to try.
         self._document: Document | None = None
+        self._then: Callable[[], object] | None = None
         self._scroller = Scroller()
         self._framed = self.session.viewport.camera
 
@@ -71,11 +74,24 @@ class Guide(Feature):
         session, lesson = self.session, read_lesson(path)
         steps = prepare(lesson, path)
 
-        def begin() -> None:
-            self.title, self.steps = lesson.name, steps
-            self._enter(0, Document(steps[0].project))
+        after_saving(session, lambda: self.run(lesson.name, steps, 0, Document(steps[0].project)))
 
-        after_saving(session, begin)
+    def run(
+        self,
+        title: str,
+        steps: list[Prepared],
+        index: int,
+        document: Document,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """`then` is called when the learner closes or finishes the lesson."""
+        self.title, self.steps, self._then = title, steps, then
+        self._enter(index, document)
+
+    def strip(self) -> Strip | None:
+        if not self.active:
+            return None
+        return Strip(functools.partial(strip.height, self), functools.partial(strip.element, self))
 
     def go_to(self, index: int) -> None:
         """What the learner has changed gives way to the step's own project, as an edit that can be undone."""
@@ -84,7 +100,7 @@ class Guide(Feature):
             self.close()
             return
         document, project = self.session.document, self.steps[index].project
-        if document.undo_label is None and document.redo_label is None and document.path is None:
+        if document.undo_label is None and document.redo_label is None and not (document.path or document.modified):
             self._enter(index, Document(project))  # There is nothing of the learner's to keep, or to ask about later.
             return
         document.seal()
@@ -108,6 +124,8 @@ class Guide(Feature):
 
     def close(self) -> None:
         self._document = None
+        if self._then is not None:
+            self._then()
 
     def collect(self) -> bool:
         """This runs on every frame, and says whether the view has to change."""
@@ -139,7 +157,6 @@ class Guide(Feature):
             return self.step.point_at.place(self.bench) if self.step.point_at else None
 
     def marks(self) -> list[Mark]:
-        """These are drawn over the whole window on every frame."""
         menus = (one.item for one in WATCHED.values() if one.element.add is dpg.add_menu)
         if not self.active or self.done or self.session.dialogs.current or any(map(dpg.is_item_focused, menus)):
             return []

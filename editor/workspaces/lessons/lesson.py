@@ -7,12 +7,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ....model.declare.errors import InputError, check_limit, located, quoted, unknown
-from ....model.declare.files import read_text
+from ....model.declare.files import read_text, write_atomically
 from ....model.declare.hints import File, Part, Several, Text
-from ....model.declare.json_text import parse_json
+from ....model.declare.json_text import format_json, parse_json
 from ....model.declare.spec import Spec
-from ....model.declare.tree import replaced
+from ....model.declare.tree import replaced, to_json, version_needed
 from ....model.project import storage
+from ....model.project.file_paths import with_absolute_paths, with_relative_paths
 from ....model.project.project import Project
 from ....projects import examples
 from .addresses import path_of
@@ -20,7 +21,7 @@ from .goals import GOALS, Goal
 from .pointing import TARGETS, Target
 from .showing import Showing
 
-FORMAT, VERSION = "navscope-lesson", 1
+FORMAT, VERSIONS = "navscope-lesson", (1, 2)
 MOST_STEPS, MOST_CHARACTERS = 100, 600
 
 
@@ -62,11 +63,12 @@ class Lesson(Setting):
     example: Annotated[str | None, Text("Example")] = None
     project: Annotated[str | None, File("Project")] = None
     steps: Annotated[tuple[Step, ...], Several("Steps", each=Part("Step", of=Step), at_least=1)]
+    scene: Annotated[Project | None, Part("Scene", of=Project, since=2)] = None
 
     def check(self) -> None:
         check_limit(len(self.steps), MOST_STEPS, "steps", ("steps",))
-        if (self.example is None) == (self.project is None):
-            raise InputError(f"a lesson needs either {quoted('example')} or {quoted('project')}")
+        if sum(one is not None for one in (self.example, self.project, self.scene)) != 1:
+            raise InputError('a lesson needs either "example" or "project", or else a "scene" of its own')
         if self.example is not None and self.example not in examples():
             raise InputError(unknown("example", self.example, examples()), ("example",))
 
@@ -85,17 +87,30 @@ def read_lesson(path: Path) -> Lesson:
         data = parse_json(read_text(path))
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(f"this is not a lesson, which begins with {quoted('format')}: {quoted(FORMAT)}")
-        if (version := data.get("version")) != VERSION or version is True:
-            raise InputError(f"this navscope reads version {VERSION}, not {quoted(version)}", ("version",))
-        return Lesson.parse({key: value for key, value in data.items() if key not in ("format", "version")})
+        if (version := data.get("version")) not in VERSIONS or version is True:
+            raise InputError(f"this navscope reads versions 1 to {VERSIONS[-1]}, not {quoted(version)}", ("version",))
+        fields = {key: value for key, value in data.items() if key not in ("format", "version")}
+        return with_absolute_paths(Lesson.parse(fields), path)
 
 
-def prepare(lesson: Lesson, path: Path) -> list[Prepared]:
+def write_lesson(lesson: Lesson, path: Path) -> None:
+    """The version is the lowest that holds it, and the words come before the scenes."""
+    version = max(version_needed(one) for one in (lesson, *(step.project for step in prepare(lesson))))
+    data = {"format": FORMAT, "version": version, "name": lesson.name} | to_json(with_relative_paths(lesson, path))
+    data["steps"] = [{"say": step["say"]} | step for step in data["steps"]]
+    write_atomically(path, format_json(data).encode("utf-8"), keep_backup=True)
+
+
+def usual_project(lesson: Lesson) -> Project:
+    """The project that each step's `set` is applied to."""
+    file = examples()[lesson.example] if lesson.example else Path(lesson.project or "")
+    return lesson.prepared(lesson.scene or storage.load(Project, file))
+
+
+def prepare(lesson: Lesson, path: Path | None = None) -> list[Prepared]:
     """Every mistake comes to light now, rather than in front of a class."""
-    own = path.parent / (lesson.project or "").replace("\\", "/")
-    project, steps = storage.load(Project, examples()[lesson.example] if lesson.example else own), []
-    with located(source=str(path)):
-        usual = lesson.prepared(project)
+    with located(source=str(path or "")):
+        usual, steps = usual_project(lesson), []
         for index, step in enumerate(lesson.steps):
             with located("steps", index):
                 project = step.prepared(usual)

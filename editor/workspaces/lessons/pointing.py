@@ -2,18 +2,20 @@
 
 from typing import Annotated, NamedTuple
 
+import dearpygui.dearpygui as dpg
 import numpy as np
 
 from ....model.declare.errors import located
 from ....model.declare.hints import Text
 from ....model.declare.spec import Family, Spec
+from ....model.declare.words import amount
 from ....model.project.node_paths import head_of, row_of
 from ....model.project.project import Project
 from ....model.world.units import XY, Box
 from ....widgets.view import Mounted, named
 from ...panels.workspace import Workbench
 from ..neuro.workspace import NeuroWorkspace
-from .addresses import path_of
+from .addresses import in_words, path_of
 from .showing import INPUTS, SPOT, TAB, one_of, verify_inputs
 
 # A lesson's words for controls never change, so they are mapped to the names of elements, which may.
@@ -44,6 +46,10 @@ class Place(NamedTuple):
 
 
 class Target(Spec):
+    def describe(self) -> str:
+        given = getattr(self, self.kind)
+        return in_words(given) if isinstance(given, str) else f"({', '.join(map(amount, given))})"
+
     def verify(self, project: Project) -> None:
         """Raise InputError if the project has no such thing."""
 
@@ -71,6 +77,17 @@ class Control(Target):
 
     def place(self, bench: Workbench) -> Place | None:
         return _whole(CONTROLS[self.control])
+
+
+@TARGETS.add("element", "Any other control", since=2)
+class Named(Target):
+    """The editor's own name for a control. If a later version has none by that name, there is no ring."""
+
+    element: Annotated[str, Text("Element")]
+
+    def place(self, bench: Workbench) -> Place | None:
+        found = named(self.element)
+        return Place(found) if found and "rect_min" in dpg.get_item_state(found.item) else None
 
 
 @TARGETS.add("tab", "Tab")

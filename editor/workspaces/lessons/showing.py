@@ -1,20 +1,22 @@
 """What the editor shows. A step sets it, and may wait for the learner to."""
 
 import math
+from collections.abc import Collection
 from typing import Annotated
 
 from ....model.debugger.stages import Stage
 from ....model.declare.errors import InputError, JsonPath, located, quoted, unknown
 from ....model.declare.hints import PLAIN_NUMBER, Choice, Number, Numbers, Several, Text
 from ....model.declare.spec import Spec
-from ....model.declare.words import counted
+from ....model.declare.words import amount, counted
 from ....model.neuro.controller import Controller
+from ....model.project.expectations import spot_text
 from ....model.project.node_paths import node_at, row_of
 from ....model.project.project import Project
 from ....model.world.units import XY, Box
 from ...panels.workspace import Workbench
 from ..neuro.workspace import NeuroWorkspace
-from .addresses import path_of
+from .addresses import in_words, path_of
 
 # A lesson file can name these workspaces and tabs, so they are part of its format.
 TABS = {
@@ -54,8 +56,12 @@ class Showing(Spec):
     tab: Annotated[str | None, TAB] = None
     query: Annotated[str | None, Text("Query")] = None
     agent: Annotated[str | None, Text("Agent")] = None
+    selector: Annotated[str | None, Text("Selector", since=2)] = None
+    controller: Annotated[str | None, Text("Controller", since=2)] = None
     select: Annotated[str | None, Text("Select")] = None
     stage: Annotated[str | None, one_of("Stage", *STAGES)] = None
+    option: Annotated[int | None, Number("Option", whole=True, least=0, fixed=True, since=2)] = None
+    test: Annotated[int | None, Number("Test", whole=True, least=0, fixed=True, since=2)] = None
     time: Annotated[float | None, Number("Time", unit="s", least=0, fixed=True)] = None
     pin: Annotated[XY | None, SPOT] = None
     inputs: Annotated[tuple[float, ...] | None, INPUTS] = None
@@ -70,9 +76,29 @@ class Showing(Spec):
     def over(self, usual: "Showing") -> "Showing":
         return usual.changed(**{key: value for key, value in self.fields().items() if value is not None})
 
+    def describe(self) -> str:
+        """What a student does to get here."""
+        words = {
+            "workspace": f"go to {str(self.workspace).title()}",
+            "tab": f"open the {self.tab} tab",
+            "agent": f"watch {self.agent}",
+            "select": f"select {in_words(self.select or '')}",
+            "stage": f"step to the {self.stage} stage",
+            "time": f"play to {amount(self.time or 0, 's')}",
+            "pin": f"ask why at {spot_text(self.pin or (0, 0))}",
+            "inputs": f"try the inputs {', '.join(map(amount, self.inputs or ()))}",
+        }
+        given = {key: value for key, value in self.fields().items() if value is not None}
+        return " and ".join(words.get(key, f"show the {key} {value}") for key, value in given.items())
+
+    @staticmethod
+    def _named(project: Project) -> dict[str, Collection[str]]:
+        return {"query": project.queries, "selector": project.selectors, "controller": project.controllers}
+
     def verify(self, project: Project) -> None:
-        if self.query is not None and self.query not in project.queries:
-            raise InputError(unknown("query", self.query, project.queries), ("query",))
+        for key, known in self._named(project).items():
+            if (name := getattr(self, key)) is not None and name not in known:
+                raise InputError(unknown(key, name, known), (key,))
         with located("agent"):
             if self.agent is not None:
                 project.entity_index(self.agent)
@@ -98,6 +124,11 @@ class Showing(Spec):
             session.show_query(self.query)
         if self.agent is not None:
             session.shown.watch(self.agent)
+        for section, name in (("selectors", self.selector), ("controllers", self.controller)):
+            if name is not None and name != session.shown.name_in(section):
+                session.shown.show(section, name)
+                if session.selection.path[:1] == (section,):
+                    session.select((section, name))
         if self.select is not None:
             session.select(self._selection(project))
         if self.tab is not None:
@@ -114,15 +145,17 @@ class Showing(Spec):
             session.viewport.frame(self.area)
 
     def _show_stage(self, bench: Workbench) -> None:
-        """A filter or a score is the first one, in the selected option or else the first."""
+        """Unless it is given, a filter or a score is the first one, in the selected option or else the first."""
         session, kind = bench.session, self.stage
         query, row = session.project.queries.get(session.shown.query or ""), row_of(session.heatmap.node)
+        options = query.options if query else ()
+        given = self.option if self.option is not None and self.option < len(options) else None
         if kind not in ("filter", "score"):
-            session.heatmap.show_stage(Stage(kind))  # pyright: ignore[reportArgumentType]
-        elif query is not None and query.options:
-            option = int(row[3]) if row else 0
-            test = next((place for place, one in enumerate(query.options[option].tests) if getattr(one, kind)), -1)
-            session.heatmap.show_stage(Stage(kind, test), option)
+            session.heatmap.show_stage(Stage(kind), given)  # pyright: ignore[reportArgumentType]
+        elif options:
+            option = given if given is not None else int(row[3]) if row else 0
+            places = [place for place, one in enumerate(options[option].tests) if getattr(one, kind)]
+            session.heatmap.show_stage(Stage(kind, self.test if self.test in places else [*places, -1][0]), option)
 
     def holds(self, bench: Workbench) -> bool:
         session, project = bench.session, bench.session.project
@@ -130,6 +163,10 @@ class Showing(Spec):
             (self.workspace, session.view.workspace),
             (self.tab, session.view.tab or bench.workspace.tabs()[0].title),
             (self.query, session.shown.query),
+            (self.selector, session.shown.selector),
+            (self.controller, session.shown.controller),
+            (self.option, session.heatmap.option),
+            (self.test, session.heatmap.stage.test),
             (self.agent, session.shown.agent),
             (self._selection(project) or None, session.selection.path),
             (self.stage, session.heatmap.stage.kind),

@@ -1,11 +1,15 @@
 """The strip's title, buttons and words."""
 
+from typing import TYPE_CHECKING
+
 from ....model.picture.colours import DIM, GOOD, INK
 from ....model.picture.marks import TEXT, shortened, text_width
 from ....widgets import theme
 from ....widgets.controls import button, row, text, toggle, wrapped
 from ....widgets.view import Child
-from .guide import Guide
+
+if TYPE_CHECKING:
+    from .guide import Guide
 
 BUTTONS = {"do": 92, "again": 52, "back": 48, "next": 56, "close": 50}
 ABOVE_AND_BELOW = 19
@@ -15,14 +19,14 @@ def _lines(words: str, width: float) -> tuple[str, ...]:
     return wrapped(" ".join(words.split()), width - 12, TEXT)
 
 
-def height(guide: Guide, width: float) -> int:
+def height(guide: "Guide", width: float) -> int:
     """It has room for the longest words, so that the canvas stays still through the lesson."""
     steps = [one.step for one in guide.steps]
-    most = max(len(_lines(words or "", width - 2 * theme.PADDING)) for one in steps for words in (one.say, one.then))
+    most = max(len(_lines(words or "", width)) for one in steps for words in (one.say, one.then))
     return theme.ROW + TEXT * most + ABOVE_AND_BELOW
 
 
-def element(guide: Guide, width: float) -> Child:
+def element(guide: "Guide", width: float) -> Child:
     step, index, count = guide.step, guide.index, len(guide.steps)
     waiting = step.until is not None and not guide.done
     buttons = [

@@ -1,0 +1,28 @@
+"""How the document is read and written. A feature may add a kind of its own, which then has undo, autosave and Save."""
+
+from pathlib import Path
+
+from ...model.project import storage
+from ...model.project.document import Document
+from ...model.project.project import Project
+
+
+class FileKind:
+    """This one is for projects, and takes whatever no other kind does."""
+
+    noun = "project"
+
+    def reads(self, path: Path) -> bool:
+        return True
+
+    def writes(self, project: Project) -> bool:
+        return True
+
+    def open(self, path: Path) -> Document:
+        return Document.of_file(path)
+
+    def load(self, path: Path) -> Project:
+        return storage.load(Project, path)
+
+    def save(self, project: Project, path: Path) -> None:
+        storage.save(project, path)
