@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import rich.console
 import rich.progress
@@ -13,11 +13,14 @@ from ...model import overwriting
 from ...model.arrays import Floats, rows
 from ...model.declare.errors import InputError, located, quoted, raise_first, unknown
 from ...model.declare.files import is_file
-from ...model.declare.hints import PLAIN_NUMBER
+from ...model.declare.hints import PLAIN_NUMBER, Number
 from ...model.declare.words import figure, parse_number
+from ...model.neuro.advice import advice
+from ...model.neuro.columns import column_named, guess_columns
 from ...model.neuro.controller import SENSED_BY, Controller, NetworkController
+from ...model.neuro.edits import with_held_out
 from ...model.neuro.sheet import known_name
-from ...model.neuro.table import read_inputs, table_warnings, with_table
+from ...model.neuro.table import notes_on, read_inputs, read_sheet, with_sheet
 from ...model.neuro.training import Checkpoint, Trainer
 from ...model.project import storage
 from ...model.rules.needs import requirements_of
@@ -25,15 +28,37 @@ from ...model.rules.rules import Config, Rules
 from . import console
 
 TRAINED_NAME = "brain"
+_SHARE = Number("", least=0, most=0.9, fixed=True)
 
 
-def train(table: Path, output: Path, name: str | None, options: Mapping[str, Any], force: bool, as_json: bool) -> int:
-    """Gives the exit status. Each option is the controller's field of that name, as typed."""
-    trainer = Trainer(_with_options(with_table(None, table), options))
+class Table(NamedTuple):
+    """A file and how to read it. Columns are as typed: by name or by number."""
+
+    path: Path
+    sheet: str | None
+    labels: Sequence[str]
+    left_out: Sequence[str]
+
+    def read(self) -> tuple[NetworkController, list[str]]:
+        """A controller with its examples, and notes on what was guessed."""
+        sheet = read_sheet(None, self.path, self.sheet)
+        with located(source="--label"):
+            labels = list(dict.fromkeys(column_named(sheet, one) for one in self.labels))
+        with located(source="--leave-out"):
+            left_out = [column_named(sheet, one) for one in self.left_out]
+        with located(source=str(self.path)):
+            columns = guess_columns(sheet, (), labels, left_out)
+            return with_sheet(None, sheet, columns), notes_on(sheet, columns)
+
+
+def train(table: Table, output: Path, name: str | None, options: Mapping[str, Any], force: bool, as_json: bool) -> int:
+    """Gives the exit status. Each option is as typed, and all but `held_out` are the controller's fields."""
+    controller, notes = table.read()
+    trainer = Trainer(_with_options(controller, options))
     name = _name_in(_config_at(output), trainer.controller) if name is None else name
     with located(source="--controller"):
         Config.parse({"controllers": {name: trainer.controller}})
-    console.check_output(output, overwriting.Output(overwriting.network_named(name), table), force)
+    console.check_output(output, overwriting.Output(overwriting.network_named(name), table.path), force)
     last = trainer.checkpoint(trainer.start())
     for checkpoint in _with_progress_bar(trainer, trainer.run(last.state)):
         last = checkpoint
@@ -49,24 +74,30 @@ def train(table: Path, output: Path, name: str | None, options: Mapping[str, Any
         "inputs": trained.input_names,
         "actions": trained.actions,
     }
+    if trainer.held_rows:
+        facts["held_out"] = {"rows": trainer.held_rows, "correct": last.held_correct, "loss": last.held_error}
+    if cause := advice(trainer, last):
+        facts["advice"] = cause
     named = "" if name == TRAINED_NAME else f"{quoted(name)}, "
     wrote = f"Wrote {output}: {named}from {', '.join(trained.input_names)} to {', '.join(trained.actions)}"
-    console.warn(table_warnings(None, table))
+    console.warn(notes)
     if last.stopped == "diverged":
         console.report(facts, wrote, as_json)
         print(f"navscope: {trainer.outcome(last)}", file=sys.stderr)
         return 1
-    console.report(facts, f"{trainer.outcome(last)}\n{wrote}", as_json)
+    console.report(facts, "\n".join(filter(None, [trainer.outcome(last), cause, wrote])), as_json)
     return 0
 
 
-def decide(file: Path, pairs: Sequence[str], table: Path | None, name: str | None, as_json: bool) -> None:
+def decide(
+    file: Path, pairs: Sequence[str], table: Path | None, sheet: str | None, name: str | None, as_json: bool
+) -> None:
     with located(source=str(file)):
         controller = _chosen(storage.load_rules(file), name)
     if bool(pairs) == bool(table):
         wanted = " ".join(f"{one}=NUMBER" for one in controller.input_names)
         raise InputError(f"give either {wanted} or --table TABLE")
-    inputs = read_inputs(controller, table) if table else _typed_inputs(controller, pairs)
+    inputs = read_inputs(controller, table, sheet) if table else _typed_inputs(controller, pairs)
     if as_json:
         console.print_json(controller.decisions(inputs))
         return
@@ -111,14 +142,20 @@ def _with_trained(config: Config, name: str, trained: NetworkController) -> Conf
 
 
 def _with_options(controller: NetworkController, options: Mapping[str, Any]) -> NetworkController:
-    readers = {"hidden": _hidden_sizes, "rate": parse_number}
+    readers = {"hidden": _hidden_sizes, "rate": parse_number, "penalty": parse_number, "noise": _share}
     for key, typed in options.items():
         try:
-            if typed is not None:
+            if typed is not None and key == "held_out":
+                controller = with_held_out(controller, _SHARE.check(_share(typed)))
+            elif typed is not None:
                 controller = controller.changed(**{key: readers[key](typed) if key in readers else typed})
         except InputError as error:
-            raise InputError(error.message, source=f"--{key}") from None
+            raise InputError(error.message, source=f"--{key.replace('_', '-')}") from None
     return controller
+
+
+def _share(typed: str) -> float:
+    return parse_number(typed, "%") / (100 if typed.rstrip().endswith("%") else 1)
 
 
 def _hidden_sizes(typed: str) -> list[float]:

@@ -7,18 +7,14 @@ from ...model import overwriting
 from ...model.debugger.table import PointTable
 from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
-from ...model.declare.words import counted
-from ...model.importers.merging_rules import merged_examples
 from ...model.neuro.controller import NetworkController
-from ...model.neuro.table import table_csv, table_warnings, with_table
-from ...model.picture.colours import GOOD, WARNING
+from ...model.neuro.table import table_csv
+from ...model.picture.colours import GOOD
 from ...model.picture.composition import Shot
 from ...model.picture.png import save_png
-from ...model.project.edits import with_controller
 from ..commands.tasks import Task
 from ..state.session import Session
-from .keep_dialog import merge_asking
-from .picking import file_name, output_of, pick, pick_output, pick_target, stem_of
+from .picking import file_name, output_of, pick_output, pick_target, stem_of
 
 
 def export_picture(session: Session, shot: Shot) -> None:
@@ -44,27 +40,6 @@ def export_history(session: Session) -> None:
     if history is None or played is None or not played.finished:
         raise InputError("there is no history until the agent has a selector and the timeline is complete")
     export_table(session, f"{history.agent} targets", history.to_csv)
-
-
-def import_examples(session: Session) -> None:
-    name = str(session.shown.controller)
-
-    def use(path: Path) -> None:
-        controller = session.project.controllers[name]
-        network = controller if isinstance(controller, NetworkController) else None
-        loaded, warnings = with_table(network, path), table_warnings(network, path)
-
-        def load(merged: NetworkController, kept: object) -> None:
-            if merged is network:
-                session.dialogs.say(f"Kept the controller as it is, and took nothing from {path.name}")
-                return
-            session.edit("Load examples", with_controller(session.project, name, merged, {}))
-            words = f"Loaded {counted(len(loaded.examples), 'example')} from {path.name}"
-            session.dialogs.say(". ".join([words, *warnings]), WARNING if warnings else GOOD)
-
-        merge_asking(session, path.name, lambda keeps: merged_examples(network, loaded, keeps), load)
-
-    pick(session, "Load examples", [".csv", ".tsv", ".txt"], use)
 
 
 def export_examples(session: Session) -> None:

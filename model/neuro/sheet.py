@@ -1,4 +1,4 @@
-"""A CSV file as a spreadsheet saves it: finding its separator and header, and reading its names and numbers."""
+"""A table as a spreadsheet saves it: finding its separator and header, and reading its names and numbers."""
 
 import csv
 import io
@@ -10,17 +10,25 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..declare.csv_text import plain_cell
-from ..declare.errors import InputError, quoted
+from ..declare.errors import InputError, check_limit, quoted
 from ..declare.files import read_decoded
 from ..declare.hints import PLAIN_NUMBER
 from ..declare.words import parse_number
+from . import workbook
+from .controller import EXAMPLE_LIMIT
 
 _SEPARATORS = "\t;,|"  # The first wins a tie, since `1,5;run` has one number either way.
 _SAMPLE = 100_000  # This many characters decide the separator.
-_TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+# A spreadsheet writes its truth values in the language of its menus.
+_TRUE = "true yes истина да істина так wahr ja vrai oui verdadero sí vero verdadeiro sim waar prawda pravda sant doğru"
+_FALSE = "false no ложь нет хибність ні falsch nein faux non falso não onwaar nee fałsz nepravda falskt yanliş yanlış"
+_TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_MARKS = _TRUTHS | dict.fromkeys(("1", "1.0", "1,0", "x"), True) | dict.fromkeys(("0", "0.0", "0,0", ""), False)
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+_TITLE_ROWS, COLUMN_LIMIT = 100, 20_000
 _USUAL_PAGES = ("cp1252", "cp1251", "cp1253")  # Each has its own script, so even a short table shows which it is in.
 _CODE_PAGES = (*(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 950, 850)), "gbk", "mac_roman")
-_NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?")
+_NUMBER_LIKE = re.compile(r"[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?\s*%?")
 _GROUPED = r"[-+−]?[1-9]\d{0,2}(%s\d{3})+"
 
 
@@ -43,28 +51,61 @@ class Row(NamedTuple):
 class Sheet:
     """The header, and the rows below it that are not blank. Errors name the row and the column."""
 
-    def __init__(self, path: Path, known: Sequence[str] = ()) -> None:
+    def __init__(self, path: Path, known: Sequence[str] = (), page: str | None = None) -> None:
         """`known` are the names that the table is expected to have, which help to tell its encoding."""
-        text, self.code_page = read_decoded(
-            path, _code_pages("".join(known)), [name for name in known if not name.isascii()]
-        )
-        if "\0" in text:
-            raise InputError('this is not a text file; save the table as "CSV UTF-8"')
-        self.separator, rows = _split(text.rstrip("\x1a"))
+        self.notes: list[str] = []  # These tell the user of each guess.
+        self.separator, self.page, self.pages = ",", "", list[str]()
+        is_workbook = path.suffix.lower() in workbook.SUFFIXES
+        if page is not None and not is_workbook:
+            raise InputError("only an Excel workbook has sheets to choose from")
+        rows = self._workbook_rows(path, page) if is_workbook else self._text_rows(path, known)
         start = _header_index(rows)
         self.header, self.rows = rows[start], rows[start + 1 :]
-        self.columns = [column for column, cell in enumerate(self.header.cells) if cell]
+        self.columns = sorted({column for row in rows[start:] for column, cell in enumerate(row.cells) if cell})
+        check_limit(len(self.columns), COLUMN_LIMIT, "columns")
         if not self.rows:
             raise InputError(f"there are no rows below the header (row {self.header.number})")
-        for row in self.rows:
-            for column, cell in enumerate(row.cells):
-                if cell and not self.header.cell(column):
-                    raise self.error(row, column, f"{quoted(cell)} has no name above it in row {self.header.number}")
+
+    def _workbook_rows(self, path: Path, page: str | None) -> list[Row]:
+        self.page, self.pages, cells = workbook.read_page(path, page, EXAMPLE_LIMIT + _TITLE_ROWS)
+        if page is None and len(self.pages) > 1:
+            self.notes.append(f"Of the {len(self.pages)} sheets in {path.name}, {quoted(self.page)} was read.")
+        rows = (Row(number, [cell.strip() for cell in row]) for number, row in cells.items())
+        return [row for row in rows if row.filled]
+
+    def _text_rows(self, path: Path, known: Sequence[str]) -> list[Row]:
+        other_form = 'save the table as .xlsx or as "CSV UTF-8"'
+        if path.suffix.lower() in _OTHER_WORKBOOKS:
+            raise InputError(f"a {path.suffix} file cannot be read; {other_form}")
+        text, page = read_decoded(path, _code_pages("".join(known)), [name for name in known if not name.isascii()])
+        if "\0" in text:
+            raise InputError(f"this is not a text file; {other_form}")
+        if page:
+            self.notes.append(
+                f'{path.name} was read in the code page {page}. If names look wrong, save it as "CSV UTF-8".'
+            )
+        self.separator, rows = _split(text.rstrip("\x1a"))
+        return rows
 
     def error(self, row: Row, column: int, message: str) -> InputError:
         title = self.header.cell(column)
         named = f" ({quoted(title)})" if title and row is not self.header else ""
         return InputError(f"row {row.number}, column {column + 1}{named}: {message}")
+
+    def cells(self, column: int) -> list[str]:
+        return [row.cell(column) for row in self.rows]
+
+    def title_of(self, column: int) -> str:
+        title = self.header.cell(column)
+        return f"Column {column + 1}" + (f" ({quoted(title)})" if title else "")
+
+    def check_named(self, columns: Sequence[int]) -> None:
+        """A cell with no name above it is usually the end of a row that a stray separator has shifted."""
+        for column in (one for one in columns if not self.header.cell(one)):
+            row = next(one for one in self.rows if one.cell(column))
+            raise self.error(
+                row, column, f"{quoted(row.cell(column))} has no name above it in row {self.header.number}"
+            )
 
     def name(self, row: Row, column: int, known: Sequence[str]) -> str:
         """The known name that a cell stands for, or else what it says."""
@@ -78,11 +119,22 @@ class Sheet:
 
     def numbers(self, columns: Sequence[int]) -> list[list[float]]:
         marks = self._decimal_marks(columns)
-        return [[self._number(row, column, marks) for column in columns] for row in self.rows]
+        values = [[self._number(row, column, marks) for column in columns] for row in self.rows]
+        for place, column in enumerate(columns):
+            for row, numbers in zip(self.rows, values, strict=True) if self.has_percents(column) else ():
+                if abs(numbers[place]) > 1 and not row.cell(column).endswith("%"):
+                    raise self.error(row, column, f"{quoted(row.cell(column))} has no % sign, as others here have")
+        return values
+
+    def has_marks(self, column: int) -> bool:
+        return all(is_marked(row.cell(column)) is not None for row in self.rows)
+
+    def has_percents(self, column: int) -> bool:
+        return any(row.cell(column).endswith("%") for row in self.rows)
 
     def _decimal_marks(self, columns: Sequence[int]) -> set[str]:
         """The decimal marks of the numbers that can be read in only one way. They settle what 1,234 and 1.234 are."""
-        cells = {row.cell(column) for row in self.rows for column in columns}
+        cells = {row.cell(column).rstrip("% \xa0\u202f") for row in self.rows for column in columns}
         plain = (cell for cell in cells if is_number_like(cell) and not re.fullmatch(_GROUPED % "[.,]", cell))
         marks = {found[-1] for cell in plain if (found := re.findall("[.,]", cell))}
         return marks or (set() if self.separator == ";" else {"."})
@@ -104,6 +156,11 @@ def known_name(cell: str, known: Sequence[str]) -> str | None:
     if text in known:
         return text
     return next((name for name in known if folded(name) == folded(text)), None)
+
+
+def is_marked(cell: str) -> bool | None:
+    """Whether a cell in an action's own column picks that action. None means that it is no such mark."""
+    return _MARKS.get(cell.casefold())
 
 
 def is_number_like(cell: str) -> bool:
@@ -159,8 +216,10 @@ def _header_index(rows: Sequence[Row]) -> int:
 def _value(cell: str, marks: set[str]) -> float:
     if not cell:
         raise InputError("expected a number, but the cell is empty")
-    if cell.casefold() in _TRUTHS:
-        return _TRUTHS[cell.casefold()]
+    if (truth := _TRUTHS.get(cell.casefold())) is not None:
+        return float(truth)
+    if cell.endswith("%") and _NUMBER_LIKE.fullmatch(cell):
+        return float(f"{_value(cell[:-1].rstrip(), marks) / 100:.15g}")  # The division would leave 0.7% inexact.
     for group, decimal in (",.", ".,"):
         grouped = _GROUPED % re.escape(group)
         if re.fullmatch(rf"{grouped}[{decimal}]\d+", cell):

@@ -1,4 +1,4 @@
-"""A controller's examples as a CSV table: a column for each input, and one for the action."""
+"""A controller's examples as a table: a column for each input, and one for the action."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,68 +6,83 @@ from pathlib import Path
 from ..arrays import Floats, rows
 from ..declare.csv_text import csv_bytes
 from ..declare.errors import InputError, check_limit, located, quoted
+from .columns import LABEL, Columns, guess_columns, is_counter
 from .controller import EXAMPLE_LIMIT, Controller, Input, NetworkController
-from .sheet import Sheet, escaped, folded, is_number_like, known_name
+from .edits import with_held_out
+from .sheet import Row, Sheet, escaped, folded, is_marked, known_name
 
-LABEL = "action"
-_NOTES = ("note", "comment", "remark")
+
+def read_sheet(controller: Controller | None, path: Path, page: str | None = None) -> Sheet:
+    with located(source=str(path)):
+        return Sheet(path, [*controller.input_names, *controller.actions] if controller else [], page)
 
 
 def with_table(controller: NetworkController | None, path: Path) -> NetworkController:
-    """The controller with the file's examples. It keeps its weights if the inputs are the same and no action is new."""
+    """The controller with the file's examples, where what each column is for is guessed."""
+    sheet = read_sheet(controller, path)
+    with located(source=str(path)):
+        return with_sheet(controller, sheet, guess_columns(sheet, controller.input_names if controller else ()))
+
+
+def with_sheet(controller: NetworkController | None, sheet: Sheet, chosen: Columns) -> NetworkController:
+    """The controller with the sheet's examples. Its weights stay if the inputs are the same and no action is new."""
+    loaded = _loaded(controller, sheet, chosen)
+    if controller and controller.held_out().any():
+        return with_held_out(loaded, float(controller.held_out().mean()))
+    return loaded
+
+
+def notes_on(sheet: Sheet, chosen: Columns) -> list[str]:
+    """All that was guessed in reading the table."""
+    shares = [
+        f"{sheet.title_of(one)} is read as shares: 50% is 0.5." for one in chosen.inputs if sheet.has_percents(one)
+    ]
+    return [*sheet.notes, *chosen.notes, *shares]
+
+
+def _loaded(controller: NetworkController | None, sheet: Sheet, chosen: Columns) -> NetworkController:
     old_inputs = {one.name: one for one in controller.inputs} if controller else {}
     old_actions = controller.actions if controller else ()
-    with located(source=str(path)):
-        sheet = Sheet(path, _names_of(controller))
-        check_limit(len(sheet.rows), EXAMPLE_LIMIT, "examples")
-        *others, label = _label_last(sheet)
-        named = [(sheet.name(sheet.header, one, list(old_inputs)), one) for one in others]
-        columns = _once_each(sheet, named, list(old_inputs))
-        if not columns:
-            raise InputError(
-                f"row {sheet.header.number}: expected a column for each input and one for the action, "
-                "with commas, semicolons or tabs between them"
-            )
-        same_inputs = columns.keys() == old_inputs.keys()
-        values = sheet.numbers([columns[name] for name in (old_inputs if same_inputs else columns)])
-        labels = _labels(sheet, label, old_actions)
-        examples = [{"inputs": inputs, "action": action} for inputs, action in zip(values, labels, strict=True)]
-        if controller and same_inputs and set(labels) <= set(old_actions):
-            return controller.changed(examples=examples)
-        actions = list(dict.fromkeys(labels))
-        if len(actions) < 2:
-            raise sheet.error(sheet.header, label, f"every row's action is {quoted(actions[0])}; two are needed")
-        inputs = [
-            old_inputs.get(name) or _input(name, column)
-            for name, column in zip(old_inputs if same_inputs else columns, zip(*values, strict=True), strict=True)
-        ]
-        fields = {"inputs": inputs, "actions": actions, "examples": examples, "layers": ()}
-        return controller.changed(**fields) if controller else NetworkController.parse(fields)
+    check_limit(len(sheet.rows), EXAMPLE_LIMIT, "examples")
+    sheet.check_named([*chosen.inputs, *chosen.labels])
+    named = [(sheet.name(sheet.header, one, list(old_inputs)), one) for one in chosen.inputs]
+    columns = _once_each(sheet, named, list(old_inputs))
+    if not columns or not chosen.labels:
+        separators = ", with commas, semicolons or tabs between them" * (len(sheet.columns) == 1 and not sheet.page)
+        raise InputError(
+            f"row {sheet.header.number}: expected a column for each input and one for the action{separators}"
+        )
+    same_inputs = columns.keys() == old_inputs.keys()
+    values = sheet.numbers([columns[name] for name in (old_inputs if same_inputs else columns)])
+    labels = _labels(sheet, chosen.labels, old_actions)
+    examples = [{"inputs": inputs, "action": action} for inputs, action in zip(values, labels, strict=True)]
+    if controller and same_inputs and set(labels) <= set(old_actions):
+        return controller.changed(examples=examples)
+    actions = list(dict.fromkeys(labels))
+    if len(actions) < 2:
+        raise sheet.error(sheet.header, chosen.labels[0], f"every row's action is {quoted(actions[0])}; two are needed")
+    inputs = [
+        old_inputs.get(name) or _input(name, column)
+        for name, column in zip(old_inputs if same_inputs else columns, zip(*values, strict=True), strict=True)
+    ]
+    fields = {"inputs": inputs, "actions": actions, "examples": examples, "layers": ()}
+    return controller.changed(**fields) if controller else NetworkController.parse(fields)
 
 
-def read_inputs(controller: Controller, path: Path) -> Floats:
+def read_inputs(controller: Controller, path: Path, page: str | None = None) -> Floats:
     """A row of the controller's inputs for each row of the file. Other columns are ignored."""
-    names = controller.input_names
+    names, sheet = controller.input_names, read_sheet(controller, path, page)
     with located(source=str(path)):
-        sheet = Sheet(path, _names_of(controller))
+        sheet.check_named([one for one in sheet.columns if not is_counter(sheet, one)])
         named = [(name, one) for one in sheet.columns if (name := known_name(sheet.header.cell(one), names))]
         if sum(folded(name) == LABEL for name, _ in named) > 1:  # An input has the same name as the label column.
-            named = [(name, one) for name, one in named if one != _label_last(sheet)[-1]]
+            named = [(name, one) for name, one in named if one not in guess_columns(sheet, names).labels]
         columns = _once_each(sheet, named, names)
         for name in names:
             if name not in columns:
-                found = [sheet.name(sheet.header, one, names) for one in sheet.columns]
+                found = [sheet.name(sheet.header, one, names) for one in sheet.columns if sheet.header.cell(one)]
                 raise InputError(f"row {sheet.header.number}: no column is named {quoted(name)}; found {quoted(found)}")
         return rows(sheet.numbers([columns[name] for name in names]), len(names))
-
-
-def table_warnings(controller: Controller | None, path: Path) -> list[str]:
-    """A warning that names the code page that was guessed, since a file does not say which it is in."""
-    with located(source=str(path)):
-        page = Sheet(path, _names_of(controller)).code_page
-    return (
-        [f'{path.name} was read in the code page {page}. If names look wrong, save it as "CSV UTF-8".'] if page else []
-    )
 
 
 def table_csv(controller: NetworkController) -> bytes:
@@ -76,23 +91,6 @@ def table_csv(controller: NetworkController) -> bytes:
         for example in controller.examples
     )
     return csv_bytes([*map(escaped, controller.input_names), LABEL], lines)
-
-
-def _names_of(controller: Controller | None) -> list[str]:
-    return [*controller.input_names, *controller.actions] if controller else []
-
-
-def _label_last(sheet: Sheet) -> list[int]:
-    """The inputs' columns, then the label's."""
-    columns = [one for one in sheet.columns if not _is_notes(sheet, one)] or sheet.columns
-    label = ([one for one in columns if folded(sheet.header.cell(one)) == LABEL] or columns)[-1]
-    return [*(one for one in columns if one != label), label]
-
-
-def _is_notes(sheet: Sheet, column: int) -> bool:
-    """Whether a column holds notes. Any other column of words is refused, as it may be an input spelled out."""
-    title = folded(sheet.header.cell(column)).removesuffix("s")
-    return title in _NOTES and not any(is_number_like(row.cell(column)) for row in sheet.rows)
 
 
 def _once_each(sheet: Sheet, named: Sequence[tuple[str, int]], known: Sequence[str]) -> dict[str, int]:
@@ -104,11 +102,24 @@ def _once_each(sheet: Sheet, named: Sequence[tuple[str, int]], known: Sequence[s
     return dict(named)
 
 
-def _labels(sheet: Sheet, column: int, known: Sequence[str]) -> list[str]:
+def _labels(sheet: Sheet, columns: Sequence[int], known: Sequence[str]) -> list[str]:
     """Each row's action, spelled as the controller has it or else as it first appears."""
     spellings: dict[str, str] = {}
-    names = (sheet.name(row, column, known) for row in sheet.rows)
+    names = (
+        sheet.name(row, columns[0], known)
+        if len(columns) == 1
+        else sheet.name(sheet.header, _marked(sheet, row, columns), known)
+        for row in sheet.rows
+    )
     return [name if name in known else spellings.setdefault(folded(name), name) for name in names]
+
+
+def _marked(sheet: Sheet, row: Row, columns: Sequence[int]) -> int:
+    marks = [is_marked(row.cell(one)) for one in columns]
+    if None in marks or marks.count(True) != 1:
+        column = columns[marks.index(None) if None in marks else 0]
+        raise sheet.error(row, column, "with a column for each action, a row must have a 1 in one and 0 in the others")
+    return columns[marks.index(True)]
 
 
 def _input(name: str, values: Sequence[float]) -> Input:

@@ -8,7 +8,7 @@ import pytest
 
 from navscope.model.declare.files import WESTERN, read_text
 from navscope.model.declare.json_text import format_json
-from navscope.model.neuro.table import table_warnings, with_table
+from navscope.model.neuro.table import read_sheet, with_table
 
 FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -77,7 +77,7 @@ def test_a_table_reads_in_unicode_and_in_the_code_page_of_its_controllers_names(
         text = table(chance, WORDS[page])
         twin = with_table(None, saved(text, "utf-8-sig"))
         assert all(name in text for name in (*twin.input_names, *twin.actions))
-        assert with_table(None, path := saved(text, "utf-8")) == twin and not table_warnings(None, path)
+        assert with_table(None, path := saved(text, "utf-8")) == twin and not read_sheet(None, path).notes
         assert with_table(twin, path) == twin
         assert with_table(twin, saved(text, page)) == twin
         if page in ("cp1251", "cp1252"):

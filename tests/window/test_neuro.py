@@ -62,11 +62,14 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
     ui.click("tab/Examples")
     ui.fill("examples/2/2", "0")
     assert ui.text("examples/2/clash") == "contradicts row 2"
-    (folder / "doors.csv").write_text("Near;Locked;Action\n1;0;open\n1;1;knock\n0,5;0;wait\n", encoding="utf-8-sig")
-    ui.click("Load CSV…")
+    (folder / "doors.csv").write_text("Near;Locked;Action\n1;0;open\n2;1;knock\n0,5;0;wait\n", encoding="utf-8-sig")
+    ui.click("Load a table…")
     ui.fill("file/name", "doors.csv")
+    ui.choose("column/1", "left out")
+    assert "1 input" in ui.text("table/outcome")
+    ui.click("Load")
     ui.click("Replace all")
-    assert brain(ui).actions == ("open", "knock", "wait")
+    assert brain(ui).actions == ("open", "knock", "wait") and brain(ui).input_names == ["Near"]
     ui.click("tab/Sizes")
     ui.fill("sizes/cells", "3")
     ui.click("sizes/run")

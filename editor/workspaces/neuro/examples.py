@@ -15,6 +15,7 @@ from ....widgets.view import Child, Element, element
 from ...files import tables
 from ...panels.tabs import TabButton
 from ...state.session import Session
+from .importing import import_examples
 from .probe import Probe
 
 PAGE = 40
@@ -35,10 +36,10 @@ class ExamplesPanel:
             self.session.change("Add example", self._path, [example, *controller.examples])
             self._first = 0
 
-        load, save = partial(tables.import_examples, self.session), partial(tables.export_examples, self.session)
+        load, save = partial(import_examples, self.session), partial(tables.export_examples, self.session)
         return [
             ("+ Row", add, "Add an example at the top, with the inputs on the right"),
-            ("Load CSV…", load, "The last column, or one named action, is the label"),
+            ("Load a table…", load, "From a CSV file or an Excel workbook, with a preview"),
             ("Save as CSV…", save, "Save the examples"),
         ]
 

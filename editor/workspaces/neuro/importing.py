@@ -1,0 +1,127 @@
+"""Loading examples from a table, with a preview in which each column's use is chosen."""
+
+from functools import partial
+from pathlib import Path
+
+import dearpygui.dearpygui as dpg
+
+from ....model.declare.errors import InputError
+from ....model.declare.words import counted, sentence
+from ....model.importers.merging_rules import merged_examples
+from ....model.neuro import workbook
+from ....model.neuro.columns import Columns, guess_columns
+from ....model.neuro.controller import NetworkController
+from ....model.neuro.sheet import Sheet, is_number_like
+from ....model.neuro.table import notes_on, read_sheet, with_sheet
+from ....model.picture.colours import BAD, DIM, GOOD, INK, WARNING
+from ....model.picture.marks import shortened
+from ....model.project.edits import with_controller
+from ....model.world.units import XY
+from ....widgets import theme
+from ....widgets.controls import combo, note, row, table, text
+from ....widgets.dialogs import Dialog, answer_row, modal
+from ....widgets.view import Element, element
+from ...files.keep_dialog import merge_asking
+from ...files.picking import pick
+from ...state.session import Session
+
+WIDTH, COLUMN, MOST_ROWS, MOST_COLUMNS = 760, 104, 8, 60
+_USES = {"input": "input", "action": "action", "out": "left out"}
+_COLOURS = {"input": INK, "action": GOOD, "out": theme.MUTED}
+
+
+def import_examples(session: Session) -> None:
+    name = str(session.shown.controller)
+    suffixes = [".csv", ".tsv", ".txt", *workbook.SUFFIXES]
+    pick(session, "Load examples", suffixes, lambda path: session.dialogs.open(TablePreview(session, name, path)))
+
+
+class TablePreview(Dialog):
+    def __init__(self, session: Session, name: str, path: Path) -> None:
+        self.session, self.name, self.path = session, name, path
+        controller = session.project.controllers[name]
+        self.network = controller if isinstance(controller, NetworkController) else None
+        self._open(None)
+
+    def _open(self, page: str | None) -> None:
+        self.sheet: Sheet = read_sheet(self.network, self.path, page)
+        self._choose(guess_columns(self.sheet, self.network.input_names if self.network else ()))
+
+    def _choose(self, columns: Columns) -> None:
+        self.columns, self.notes = columns, notes_on(self.sheet, columns)
+        try:
+            self.outcome: NetworkController | InputError = with_sheet(self.network, self.sheet, columns)
+        except InputError as error:
+            self.outcome = error
+
+    def _use_of(self, column: int) -> str:
+        return "input" if column in self.columns.inputs else "action" if column in self.columns.labels else "out"
+
+    def _set_use(self, column: int, use: str) -> None:
+        """A new action column takes the old one's place, unless both only mark rows with 1 and 0."""
+        uses = {one: self._use_of(one) for one in self.sheet.columns}
+        for old in self.columns.labels if use == "action" else ():
+            if not all(self.sheet.has_marks(one) for one in (old, column)):
+                uses[old] = "input" if all(map(is_number_like, self.sheet.cells(old))) else "out"
+        uses[column] = use
+        self._choose(Columns(*(tuple(one for one in uses if uses[one] == kind) for kind in ("input", "action"))))
+
+    def cancel(self) -> None:
+        self.session.dialogs.close()
+
+    def accept(self) -> None:
+        session, network, loaded, file = self.session, self.network, self.outcome, self.path.name
+        if isinstance(loaded, InputError):
+            return
+
+        def load(merged: NetworkController, kept: object) -> None:
+            if merged is network:
+                session.dialogs.say(f"Kept the controller as it is, and took nothing from {file}")
+                return
+            session.edit("Load examples", with_controller(session.project, self.name, merged, {}))
+            session.dialogs.say(f"Loaded {counted(len(loaded.examples), 'example')} from {file}", GOOD)
+
+        session.dialogs.close()
+        merge_asking(session, file, lambda keeps: merged_examples(network, loaded, keeps), load)
+
+    def element(self, window: XY) -> Element:
+        sheet, outcome = self.sheet, self.outcome
+        if isinstance(outcome, InputError):
+            words, colour = f"{sentence(outcome.message)}. Change what the columns are for, or correct the file.", BAD
+        else:
+            found = f"{counted(len(outcome.examples), 'example')}, {counted(len(outcome.inputs), 'input')}"
+            actions = shortened(", ".join(outcome.actions), WIDTH - 280)
+            words, colour = f"{found} and {counted(len(outcome.actions), 'action')}: {actions}", GOOD
+        pages = combo({one: one for one in sheet.pages}, sheet.page, self._open, width=200, name="table/sheet")
+        return modal(
+            self,
+            shortened(f"Load {self.path.name}", WIDTH, 20),
+            (WIDTH, 400),
+            window,
+            row(text("Sheet", DIM), pages) if len(sheet.pages) > 1 else None,
+            text("Choose what each column is for. The network learns to choose the action from the inputs.", DIM),
+            self._grid(),
+            note("\n".join(self.notes[:5]), WIDTH, WARNING, name="table/notes") if self.notes else None,
+            note(words, WIDTH, colour, name="table/outcome"),
+            answer_row([("Load", None if colour is BAD else self.accept), ("Cancel", self.cancel)], WIDTH),
+        )
+
+    def _grid(self) -> Element:
+        sheet, columns = self.sheet, self.sheet.columns
+        shown = columns if len(columns) <= MOST_COLUMNS else [*columns[: MOST_COLUMNS - 5], *columns[-5:]]
+        uses = [
+            combo(_USES, self._use_of(one), partial(self._set_use, one), width=-1, name=f"column/{one}")
+            for one in shown
+        ]
+        rows = [
+            element(
+                dpg.add_table_row,
+                text(str(line.number), DIM),
+                [text(shortened(line.cell(one), COLUMN), _COLOURS[self._use_of(one)]) for one in shown],
+            )
+            for line in sheet.rows[:MOST_ROWS]
+        ]
+        titles = ["row", *(shortened(sheet.header.cell(one), COLUMN) or "(no name)" for one in shown)]
+        first = element(dpg.add_table_row, text(""), uses)
+        height = (theme.ROW + 2) * (len(rows) + 2) + 14
+        return table([36, *[COLUMN] * len(shown)], titles, first, rows, width=WIDTH, height=height)
