@@ -73,6 +73,7 @@ def test_failures_show_a_message_and_the_window_goes_on(ui, folder):
     ui.key("ctrl+z")
 
     ui.crashes_expected, commands.freeze = True, lambda session: 1 / 0
+    ui.click("Total")  # The bar binds its commands when it is rebuilt.
     ui.click("Freeze")
     assert "ZeroDivisionError" in ui.session.dialogs.message.words
 
