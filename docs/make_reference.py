@@ -16,7 +16,7 @@ from navscope.model.neuro.controller import CONTROLLERS, Consideration, Input
 from navscope.model.project.entities import PlacedEntity, Route
 from navscope.model.project.expectations import EXPECTATIONS, Expectation, OnAgent, OnQuery, OnSelector
 from navscope.model.project.fit_limits import FitLimit
-from navscope.model.project.script import Cue, Simulation
+from navscope.model.project.script import Correction, Cue, Simulation
 from navscope.model.query.curves import CURVES, PRESETS
 from navscope.model.query.dynamic import CONDITIONS
 from navscope.model.query.generators import GENERATORS
@@ -43,7 +43,7 @@ SECTIONS: dict[str, Iterable[type[Spec]]] = {
     "Expectations": [Expectation, OnQuery, OnSelector, OnAgent, *EXPECTATIONS.members.values(), FitLimit],
     "Levels": [Level, Obstacle, Platform, Ramp, Area],
     "Navigation": [*NAVIGATIONS.members.values(), Waypoint, Link],
-    "Entities": [PlacedEntity, *CONTEXTS.members.values(), Route, Agent, Simulation, Cue],
+    "Entities": [PlacedEntity, *CONTEXTS.members.values(), Route, Agent, Simulation, Cue, Correction],
 }
 
 

@@ -150,6 +150,13 @@ def with_controller(project: Project, name: str, controller: Controller, renamed
             attack_action=renamed_actions.get(user.attack_action, user.attack_action),
         )
 
+    script = [
+        cue.following(project.controllers[name], controller, renamed_actions)
+        if cue.instructs and project.controller_of(cue.entity) == name
+        else cue
+        for cue in project.simulation.script
+    ]
+    project = replaced(project, ("simulation", "script"), list(filter(None, script)))
     agents = list(map(project.behaviour_of, project.entities))
     behaviours = {key: following(one) if one.controller == name else one for key, one in project.behaviours.items()}
     project = replaced(project, ("controllers", name), controller).changed(behaviours=behaviours)

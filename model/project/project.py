@@ -18,7 +18,7 @@ from .editor_state import EditorState
 from .entities import PlacedEntity
 from .expectations import EXPECTATIONS, Expectation
 from .fit_limits import FitLimit
-from .script import Simulation
+from .script import Cue, Simulation
 
 
 class Preview(Spec):
@@ -75,6 +75,12 @@ class Project(Rules):
         for path, name in names_used(self.simulation, "entity"):
             if name not in ids:
                 yield InputError(unknown("entity", name, ids), ("simulation", *path))
+        for index, cue in enumerate(self.simulation.script):
+            for fault in self.cue_faults(cue):
+                yield InputError(fault.message, ("simulation", "script", index, *fault.path))
+
+    def cue_faults(self, cue: Cue) -> Iterator[InputError]:
+        return cue.faults(self.controllers.get(self.controller_of(cue.entity) or "")) if cue.instructs else iter(())
 
     def expectation_faults(self, expectation: Expectation, index: int) -> Iterator[InputError]:
         for fault in expectation.faults(self, self.entities):
@@ -99,6 +105,9 @@ class Project(Rules):
     def behaviour_of(self, entity: PlacedEntity | None) -> Behaviour | None:
         """With its overrides. An entity that is no agent, or names a behaviour that is missing, has none."""
         return None if entity is None else entity.behaviour_among(self.behaviours)
+
+    def controller_of(self, entity: str | None) -> str | None:
+        return (behaviour := self.behaviour_of(self.entity(entity))) and behaviour.controller
 
     def is_living(self, entity: PlacedEntity | None) -> bool:
         """Whether it has a controller, and so acts and moves by itself."""

@@ -1,17 +1,31 @@
 """What happens when in a simulation, as stored."""
 
 import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Annotated
 
 from pydantic import Field
 
 from ..arrays import EPSILON
-from ..declare.errors import InputError
-from ..declare.hints import Flag, Name, Named, Number, Numbers, Part, Several
+from ..declare.errors import InputError, quoted, unknown
+from ..declare.hints import Flag, Name, Named, Number, Numbers, Part, Several, Text
 from ..declare.spec import Spec
 from ..declare.words import amount
+from ..neuro.controller import Controller, NetworkController
 from ..world.events import DAMAGED
 from ..world.units import METRES, XY
+
+
+class Correction(Spec):
+    """An example that an agent's network learns in mid-play. Every agent that shares the network follows it."""
+
+    title = "Correction"
+
+    action: Annotated[str, Text("It should", start="attack")]
+    inputs: Annotated[
+        dict[str, float], Named("Where", "A number for each input.", each=Number("Input", fixed=True, start=1))
+    ] = Field(default_factory=dict)
 
 
 class Cue(Spec):
@@ -44,10 +58,58 @@ class Cue(Spec):
     set: Annotated[dict[str, float], Named("Set attributes", each=Number("Attribute", fixed=True, start=1))] = Field(
         default_factory=dict
     )
+    act: Annotated[
+        str | None, Text("Take over", "It does this action until it is handed back.", start="attack", since=2)
+    ] = None
+    hand_back: Annotated[bool, Flag("Hand back", "Its controller chooses its actions again.", since=2)] = False
+    teach: Annotated[Correction | None, Part("Teach", of=Correction, since=2)] = None
 
     def check(self) -> None:
-        if not (self.set or self.event or self.remove or self.position or self.damage is not None):
-            raise InputError('a script row needs "set", "event", "damage", "position" or "remove"')
+        if not (self.set or self.event or self.remove or self.position or self.damage is not None or self.instructs):
+            keys = '"set", "event", "damage", "position", "remove", "act", "hand_back" or "teach"'
+            raise InputError(f"a script row needs {keys}")
+        if self.act is not None and self.hand_back:
+            raise InputError("one row cannot both take over and hand back", ("hand_back",))
+
+    @property
+    def instructs(self) -> bool:
+        """Whether it needs an agent that has a controller."""
+        return self.act is not None or self.hand_back or self.teach is not None
+
+    def faults(self, controller: Controller | None) -> Iterator[InputError]:
+        """What does not suit its entity's controller."""
+        if controller is None:
+            if self.instructs:
+                yield InputError(f"{quoted(self.entity)} has no controller to teach or take over from", ("entity",))
+            return
+        for path, action in ((("act",), self.act), (("teach", "action"), self.teach and self.teach.action)):
+            if action is not None and action not in controller.actions:
+                yield InputError(unknown("action", action, controller.actions), path)
+        if self.teach is None:
+            return
+        if not isinstance(controller, NetworkController):
+            yield InputError(f"{quoted(self.entity)} has a utility table, and only a network can be taught", ("teach",))
+        for name in sorted(self.teach.inputs.keys() - controller.input_names):
+            yield InputError(unknown("input", name, controller.input_names), ("teach", "inputs", name))
+        for name in controller.input_names:
+            if name not in self.teach.inputs:
+                yield InputError(f"the input {quoted(name)} needs a number", ("teach", "inputs"))
+
+    def following(self, old: Controller, new: Controller, renamed_actions: Mapping[str, str]) -> "Cue | None":
+        """The event after an edit to its entity's controller. There is none if it was only about a lost action."""
+
+        def action_for(action: str | None) -> str | None:
+            return action if (action := renamed_actions.get(action or "", action)) in new.actions else None
+
+        teach = None
+        if self.teach is not None and (action := action_for(self.teach.action)):
+            earlier = old.input_names if len(old.inputs) == len(new.inputs) else new.input_names
+            inputs = {name: self.teach.inputs.get(was, 0) for name, was in zip(new.input_names, earlier, strict=True)}
+            teach = {"action": action, "inputs": inputs}
+        act = action_for(self.act)
+        with suppress(InputError):
+            return self.changed(act=act, hand_back=self.hand_back or bool(self.act and not act), teach=teach)
+        return None
 
     @property
     def events(self) -> list[str]:
@@ -57,6 +119,10 @@ class Cue(Spec):
         parts = [f"{name} becomes {amount(value)}" for name, value in self.set.items()]
         parts += [self.event] if self.event else []
         parts += [f"is put at {amount(self.position[0])}, {amount(self.position[1])}"] if self.position else []
+        parts += [f"is made to {self.act}"] if self.act else ["is handed back"] * self.hand_back
+        if self.teach is not None:
+            inputs = ", ".join(f"{name} {amount(value)}" for name, value in self.teach.inputs.items())
+            parts.append(f"learns to {self.teach.action} at {inputs}")
         if self.damage is not None:
             parts.append(f"takes {amount(self.damage)} damage" + (f" from {self.source}" if self.source else ""))
         return f"{self.entity}: {', '.join([*parts, 'is removed'] if self.remove else parts)}"

@@ -24,6 +24,7 @@ class AgentState:
     controller: Controller | None = None
     inputs: tuple[float, ...] = ()
     wanted: str | None = None  # The controller chose this, and the action follows it at the next recheck.
+    ordered: str | None = None  # A user has taken over, and chose this in place of the controller.
     action: str | None = None
     acting_since: float = -math.inf
     movement: Movement = field(default_factory=Movement)

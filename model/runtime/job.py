@@ -1,7 +1,8 @@
-"""Queries that are spread over frames."""
+"""Queries and learning that are spread over frames."""
 
 from collections import deque
 from time import perf_counter
+from typing import Any
 
 from ..query.trace import Result
 from ..steps import Steps
@@ -10,7 +11,8 @@ from ..steps import Steps
 class Job:
     """A query under way: `done`, `result` and `cancel` are public."""
 
-    def __init__(self, steps: Steps[Result]) -> None:
+    def __init__(self, steps: Steps[Result], gives_way: bool = False) -> None:
+        self._gives_way = gives_way
         self._steps: Steps[Result] | None = steps
         self._result: Result | None = None
 
@@ -44,8 +46,9 @@ class JobQueue:
         self._jobs: deque[Job] = deque()
         self._spent: float | None = None  # This many seconds of the frame's budget are gone.
 
-    def add(self, steps: Steps[Result]) -> Job:
-        self._jobs.append(Job(steps))
+    def add(self, steps: Steps[Any], gives_way: bool = False) -> Job:
+        """A job that gives way goes to the back after each piece, so that no other waits long for it."""
+        self._jobs.append(Job(steps, gives_way))
         return self._jobs[-1]
 
     def work(self, seconds: float) -> None:
@@ -56,6 +59,8 @@ class JobQueue:
                 self._jobs.popleft()
                 continue
             self._jobs[0]._advance()
+            if self._jobs[0]._gives_way:
+                self._jobs.rotate(-1)
             if perf_counter() >= deadline:
                 break
 

@@ -1,4 +1,4 @@
-"""The config that is running, and taking up a newer one from its file."""
+"""The config that is running, with what it has been taught, and taking up a newer one from its file."""
 
 import time
 from collections.abc import Mapping
@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from ..declare.errors import InputError, located, raise_first
-from ..declare.files import read_text
+from ..declare.files import read_text, write_atomically
 from ..declare.json_text import parse_json
 from ..rules.needs import questions_asked, unanswered
 from ..rules.rules import Config
-from ..rules.text import from_data
+from ..rules.text import from_data, to_text
+from ..steps import finish
 from ..world.contract import World
 from ..world.entities import Entity
+from .learning import Learning
 from .slicing import TimedSlicer
 from .usage import Usage
 
@@ -25,7 +27,8 @@ class LiveConfig:
     """Without a `world` to check it against, a config may ask anything."""
 
     def __init__(self, source: Path | dict[str, Any], world: World | None) -> None:
-        self.usage = Usage()
+        self.usage, self.learning = Usage(), Learning()
+        self._saved: Config | None = None
         self.context_names: set[str] = set()  # Those of earlier configs stay, so that a reload makes no call wrong.
         self._world, self._file = world, _WatchedFile(source) if isinstance(source, Path) else None
         with located(source=self._file.name if self._file else ""):
@@ -45,8 +48,22 @@ class LiveConfig:
         except InputError as error:
             self.error = error
             return False
+        for name in self.learning.controllers:
+            # A designer's change to a controller wins over what it was taught. The game's own save is no such change.
+            known = [one.controllers.get(name) for one in (self.config, self._saved) if one]
+            if name not in self._waiting.controllers or self._waiting.controllers[name] not in known:
+                self.learning.forget(name)
         self._take_up(self._waiting)
         return True
+
+    def save(self, path: Path) -> None:
+        finish(self.learning.steps())
+        # With `requires` it would pass for an export, which the next export replaces without asking.
+        config = self.config.changed(
+            controllers={**self.config.controllers, **self.learning.controllers}, requires=None
+        )
+        write_atomically(path, to_text(config).encode("utf-8"))
+        self._saved = config
 
     def _checked(self, data: Any) -> Config:
         config = from_data(Config, data)

@@ -32,6 +32,7 @@ from .game_entity import GameEntity, captured
 from .game_world import world_of_game
 from .host import Host
 from .job import Job, JobQueue
+from .learning import Inputs, teachable
 from .live_config import LiveConfig
 from .senses import best_total, sensed
 from .thinking import Budget, think
@@ -60,6 +61,7 @@ class Runtime:
         self._time, self._frames, self._frame_seconds = 0.0, 0, 0.0
         self._agents = Agents()
         self._jobs = JobQueue()
+        self._learning: tuple[Job, float] | None = None  # Teaching goes on in this job, for so many seconds a frame.
         self._last_world: World | None = None
 
     def reload(self) -> bool:
@@ -124,6 +126,7 @@ class Runtime:
     ) -> Intent:
         """One tick of a whole agent. With a budget, all the agents' queries share that many seconds of each frame."""
         rules = self._defined("behaviours", "behaviour", behaviour)
+        self._learn_on()
         frame, heard = self._frame(seed, None), checked_names(events, "events")
         _named(frame.entities, agent, "agent")
         limit = None if budget is None else Budget(_checked_seconds(budget, "budget"), self._jobs, self._live.slicer)
@@ -162,6 +165,54 @@ class Runtime:
         inputs: Mapping[str, float] | None = None,
     ) -> str:
         """A controller's action. An input that is not given is sensed by the agent, through its selector."""
+        row = self._inputs(controller, agent, selector, inputs)
+        self._learn_on()
+        return self._action(controller, row)
+
+    def teach(
+        self,
+        controller: str,
+        inputs: Mapping[str, float] | None,
+        action: str,
+        *,
+        agent: str | None = None,
+        selector: str | None = None,
+        budget: float | None = None,
+    ) -> bool:
+        """Add an example, which the network learns from its present weights. Says whether it now gives that action.
+
+        With a budget, learning takes that many seconds of this frame, and goes on in later ones.
+        """
+        rules = teachable(self._defined("controllers", "controller", controller), controller)
+        if checked_name(action, "action") not in rules.actions:
+            raise InputError(unknown("action", action, rules.actions))
+        seconds = None if budget is None else _checked_seconds(budget, "budget")
+        row, learning = self._inputs(controller, agent, selector, inputs), self._live.learning
+        if seconds is None:
+            learning.teach(self._live.config, controller, row, action)
+        else:
+            learning.add(self._live.config, controller, row, action)
+            if self._learning is not None:
+                self._learning[0].cancel()
+            self._learning = self._jobs.add(learning.steps(), gives_way=True), seconds
+            self._learn_on()
+        return self._action(controller, row) == action
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the config that is running, with all that its networks have been taught."""
+        self._live.save(checked_path(path, "path"))
+
+    def _learn_on(self) -> None:
+        if self._learning is not None and not self._live.learning.is_done:
+            self._jobs.work_within(self._learning[1])
+
+    def _action(self, controller: str, row: Inputs) -> str:
+        rules = self._live.learning.controller(self._live.config, controller)
+        return rules.actions[int(rules.outputs(np.array([row])).argmax())]
+
+    def _inputs(
+        self, controller: str, agent: str | None, selector: str | None, inputs: Mapping[str, float] | None
+    ) -> Inputs:
         rules, given = self._defined("controllers", "controller", controller), checked_numbers(inputs, "inputs")
         for name in sorted(given.keys() - rules.input_names):
             raise InputError(unknown("input", name, rules.input_names))
@@ -172,7 +223,7 @@ class Runtime:
         self._live.usage.note(
             Call("controllers", controller, agent is not None, selector is not None, frozenset(given)), agent
         )
-        return rules.actions[int(rules.outputs(np.array([row])).argmax())]
+        return tuple(row)
 
     def _sense(self, source: Input, agent: str | None, selector: str | None) -> float:
         needs_selector = SENSES[source.sense].needs_selector
@@ -212,7 +263,9 @@ class Runtime:
             contexts = contexts | {name: self._context(name, ids, present)}
         entities, seed = tuple(present.values()), checked_seed(seed)
         situation = Situation(world, entities, contexts, None, None, seed, picks_in(scope), time=self._time)
-        return Frame(config, scope, situation, present, self._frames, self._frame_seconds)
+        return Frame(
+            config, scope, situation, present, self._frames, self._frame_seconds, self._live.learning.controllers
+        )
 
     def _situation(
         self, agent: str | None, target: str | None, selector: str | None, seed: int, contexts: Contexts | None

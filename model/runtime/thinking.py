@@ -83,19 +83,18 @@ class _Tick:
     budget: Budget | None
 
     def choose_action(self) -> None:
-        state, now, controller = (
-            self.state,
-            self.view.time,
-            self.frame.rules.controllers[self.behaviour.controller or ""],
-        )
+        state, now, name = self.state, self.view.time, self.behaviour.controller or ""
+        controller = self.frame.taught.get(name) or self.frame.rules.controllers[name]
+        has_learnt = name in self.frame.taught and controller is not state.controller
         inputs = tuple(sensed(source, self.view, state.selector_state, self._total_of) for source in controller.inputs)
         if inputs != state.inputs or controller is not state.controller:
             state.wanted = controller.actions[int(controller.outputs(np.array([inputs])).argmax())]
             state.inputs, state.controller = inputs, controller
         is_due = now - state.acting_since >= self.behaviour.recheck - EPSILON or state.action not in controller.actions
-        if state.wanted != state.action and is_due:
-            state.movement.give_up(f"its action {'became' if state.action else 'is'} {state.wanted}")
-            state.action, state.acting_since, state.movement.settling = state.wanted, now, Settling()
+        action = state.ordered or state.wanted
+        if action != state.action and (is_due or has_learnt or state.ordered):
+            state.movement.give_up(f"its action {'became' if state.action else 'is'} {action}")
+            state.action, state.acting_since, state.movement.settling = action, now, Settling()
 
     def choose_spot(self, events: Collection[str]) -> None:
         state, movement, now = self.state, self.state.movement, self.view.time

@@ -4,6 +4,7 @@ import copy
 from dataclasses import dataclass, field, replace
 
 from ..runtime.agents import Agents
+from ..runtime.learning import Learning
 from ..runtime.movement import Move
 from ..targeting.selector_state import Switch
 from ..world.entities import Entity
@@ -18,6 +19,7 @@ class State:
     entities: dict[str, Entity]
     agents: Agents
     walkers: dict[str, Walker]  # Each agent that has a controller has one.
+    learning: Learning = field(default_factory=Learning)
     struck_at: dict[str, float] = field(default_factory=dict)
     events: dict[str, list[str]] = field(default_factory=dict)  # These reached each entity on this tick.
     switches: dict[str, Switch] = field(default_factory=dict)  # These happened on this tick.
@@ -27,7 +29,8 @@ class State:
     def copy(self) -> "State":
         walkers = {name: copy.copy(walker) for name, walker in self.walkers.items()}
         entities, struck_at = dict(self.entities), dict(self.struck_at)
-        return replace(self, entities=entities, agents=self.agents.copy(), walkers=walkers, struck_at=struck_at)
+        agents, learning = self.agents.copy(), self.learning.copy()
+        return replace(self, entities=entities, agents=agents, walkers=walkers, learning=learning, struck_at=struck_at)
 
     def send(self, name: str, event: str) -> None:
         if name in self.entities:

@@ -20,6 +20,7 @@ from ..runtime.thinking import think
 from ..world.entities import Entity
 from ..world.events import ACTION_FINISHED, TARGET_LOST, UNREACHABLE
 from .combat import fight
+from .imitation import teach
 from .routes import track
 from .state import State
 from .tick_cache import TickCache
@@ -104,8 +105,11 @@ class Stepper:
         return moved
 
     def _perform(self, cue: Cue, state: State) -> None:
+        teach(state.learning, self.project, cue)  # Others may share the network of an agent that has gone.
         if (entity := state.entities.get(cue.entity)) is None:
             return
+        if cue.act is not None or cue.hand_back:
+            state.agents[entity.id].ordered = cue.act
         if cue.set:
             state.entities[entity.id] = entity.changed(attributes=entity.attributes | cue.set)
         if cue.position is not None:
@@ -142,4 +146,5 @@ class Stepper:
             self.world, entities, project.contexts, None, None, self.seed, self._picks_of, time=time, cache=cache
         )
         halts = {name: state.walkers[name].halt(present[name].position) for name in self._unshared if name in present}
-        return Frame(project, self._scope, situation, present, state.tick, project.simulation.tick, False, halts)
+        seconds, taught = project.simulation.tick, state.learning.controllers
+        return Frame(project, self._scope, situation, present, state.tick, seconds, taught, False, halts)

@@ -26,6 +26,7 @@ BENCHMARKS = {
     "graph": "growth.graph",
     "start": "starting.main",
     "frames": "runtime_steps.main",
+    "teaching": "teaching.main",
 }
 # These take minutes or need a display, so they run only when named. A list is a script here and its arguments.
 ON_REQUEST = {

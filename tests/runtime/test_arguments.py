@@ -47,7 +47,15 @@ THREAT = {"id": "threat", "type": "threat", "score": {}}
 RULES = {
     "main": {"params": {"size": 1}, "options": [option(THREAT, generator={"type": "entities", "context": "enemies"})]},
     "selectors": {"prey": {"candidates": "enemies", "profiles": [{"name": "", "tests": [THREAT]}]}},
-    "controllers": {"mood": {"type": "utility", "inputs": [{"name": "health"}], "actions": ["stay", "go"]}},
+    "controllers": {
+        "mood": {"type": "utility", "inputs": [{"name": "health"}], "actions": ["stay", "go"]},
+        "brain": {
+            "inputs": [{"name": "health"}],
+            "actions": ["stay", "go"],
+            "hidden": [],
+            "layers": [{"weights": [[1, -1]], "biases": [0, 0]}],
+        },
+    },
     "behaviours": {"hunter": {"selector": "prey", "controller": "mood", "queries": {"stay": "main"}}},
 }
 QUERY = {"query": "main", "agent": "me"}
@@ -60,6 +68,8 @@ RUNTIME_CALLS = {
     "select": {"selector": "prey", "agent": "me"},
     "hit": {"victim": "me", "source": "far", "damage": 5},
     "decide": {"controller": "mood", "agent": "me"},
+    "teach": {"controller": "brain", "inputs": {"health": 1}, "action": "go"},
+    "save": {"path": "learnt.json"},
     "reload": {},
     "think": {"behaviour": "hunter", "agent": "me"},
 }
@@ -96,11 +106,13 @@ def test_every_public_method_is_tried(kind, calls):
 def use_everything(ai):
     ai.work(math.inf)
     for method, arguments in RUNTIME_CALLS.items():
-        getattr(ai, method)(**arguments)
+        if method != "save":  # It waits for the disk, which is too slow to do after every value.
+            getattr(ai, method)(**arguments)
 
 
 @pytest.mark.parametrize(("method", "argument"), arguments_of(Runtime, RUNTIME_CALLS))
-def test_a_runtime_s_argument(started, cast, method, argument):
+def test_a_runtime_s_argument(started, cast, method, argument, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     ai = started(**RULES)
     taken = []
     for value in ODD:
@@ -138,6 +150,7 @@ def test_a_scene_s_argument(method, argument):
     [
         (lambda ai: ai.hit("me", GameEntity("far", (0, 0)), 5), "source: expected an entity's id, not a GameEntity"),
         (lambda ai: ai.decide("mood", inputs=[1, 2]), "inputs: expected a dict by name, not a list"),
+        (lambda ai: ai.teach("brain", {"health": 1}, 1), "action: expected a name, not an int"),
         (lambda ai: ai.run(["main"]), "query: expected a name, not a list"),
         (lambda ai: ai.run("main", contexts=[1]), "contexts: expected a dict by name, not a list"),
         (lambda ai: ai.select("prey", "me", events=[3]), "events: expected a name, not an int"),
