@@ -13,6 +13,7 @@ from navscope.model.declare.tree import to_json
 from navscope.model.level.level import Area, Level, Obstacle, Platform, Ramp
 from navscope.model.level.navgraphs import NAVIGATIONS, Link, Waypoint
 from navscope.model.neuro.controller import CONTROLLERS, Consideration, Input
+from navscope.model.project.controller_expectations import OnController
 from navscope.model.project.entities import PlacedEntity, Route
 from navscope.model.project.expectations import EXPECTATIONS, Expectation, OnAgent, OnQuery, OnSelector
 from navscope.model.project.fit_limits import FitLimit
@@ -40,7 +41,7 @@ SECTIONS: dict[str, Iterable[type[Spec]]] = {
     "Selectors": [Selector, Perception, Profile, Current, *MODES.members.values()],
     "Controllers": [*CONTROLLERS.members.values(), Input, Consideration],
     "Behaviours": [Behaviour],
-    "Expectations": [Expectation, OnQuery, OnSelector, OnAgent, *EXPECTATIONS.members.values(), FitLimit],
+    "Expectations": [Expectation, OnQuery, OnSelector, OnAgent, OnController, *EXPECTATIONS.members.values(), FitLimit],
     "Levels": [Level, Obstacle, Platform, Ramp, Area],
     "Navigation": [*NAVIGATIONS.members.values(), Waypoint, Link],
     "Entities": [PlacedEntity, *CONTEXTS.members.values(), Route, Agent, Simulation, Cue, Correction],

@@ -219,6 +219,7 @@ def _drawn(project: Rules) -> list[str]:
         f"{placed:,} {'entity' if placed == 1 else 'entities'} set up by hand": placed,
         counted(len(project.contexts), "context"): project.contexts,
         "a navgraph of its own": navigation,
+        "a task": project.task,
         "a script": project.simulation.script,
         "a backdrop": project.editor.backdrop,
     }

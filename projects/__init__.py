@@ -11,6 +11,14 @@ def examples() -> dict[str, Path]:
     return {path.stem: path for path in sorted(Path(__file__).parent.glob("*.json"))}
 
 
+def exercises() -> list[Path]:
+    return sorted((Path(__file__).parent / "exercises").glob("*.json"))
+
+
+def key_of(exercise: Path) -> Path:
+    return exercise.parent / "keys" / exercise.name
+
+
 def title_of(example: Path) -> str:
     """Its name, without the cost of validating it."""
     return json.loads(example.read_text(encoding="utf-8")).get("name") or example.stem

@@ -24,6 +24,7 @@ class FilePicker(Dialog):
     """
 
     hears_typing = True
+    open_label = "Open"
 
     def __init__(
         self,
@@ -123,7 +124,7 @@ class FilePicker(Dialog):
             for name, is_subfolder in self.entries[:MOST_ROWS]
         ]
         empty = note(f"No folders or {', '.join(self.suffixes)} files here.", WIDTH - 30)
-        accept = "Replace" if self.replacing else "Save" if self.saving else "Open"
+        accept = "Replace" if self.replacing else "Save" if self.saving else self.open_label
         name = element(
             dpg.add_input_text,
             value=self.name,
@@ -160,6 +161,20 @@ class FilePicker(Dialog):
             note(self.message or " ", WIDTH, WARNING if self.replacing else BAD, name="file/message"),
             answer_row([(accept, self._accept), ("Cancel", self.close)], WIDTH),
         )
+
+
+class FolderPicker(FilePicker):
+    """It gives the folder that is on show. Its files are listed so that it can be recognised."""
+
+    open_label = "Use this folder"
+
+    def _accept(self) -> None:
+        if self.name.strip() and (self.name, False) not in self.entries:
+            self._enter(self._typed_path(self.name))
+            if self.message:
+                return
+        self.close()
+        self.done(self.folder)
 
 
 _FOLDER_BOX = "file_picker_folder"

@@ -1,4 +1,4 @@
-"""The start screen: the examples as pictures, recent files and lessons."""
+"""The start screen: the examples as pictures, recent files, lessons and exercises."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -32,8 +32,8 @@ _TEXTURE = Texture()
 class StartScreen(Dialog):
     lets_files_through = True
 
-    def __init__(self, session: Session, lessons: Sequence[Entry]) -> None:
-        self.session, self.lessons = session, lessons
+    def __init__(self, session: Session, lessons: Sequence[Entry], exercises: Sequence[Entry]) -> None:
+        self.session, self.lessons, self.exercises = session, lessons, exercises
         paths = sorted(examples().values(), key=lambda path: path.stem != FIRST_EXAMPLE)
         self.tiles = {path: _box(place) for place, path in enumerate(paths)}
         self._size = (PITCH[0] * COLUMNS - 6, PITCH[1] * -(-len(paths) // COLUMNS))
@@ -81,6 +81,7 @@ class StartScreen(Dialog):
                 for name in session.preferences.settings.recent[:5]
             ],
             "Lessons": self.lessons,
+            "Exercises": self.exercises,
         }
         for title, entries in sections.items():
             if entries:

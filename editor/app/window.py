@@ -20,6 +20,7 @@ from ..panels.bars import menu_bar, status_bar
 from ..panels.tabs import tab_pane
 from ..panels.transport import top_controls
 from ..panels.workspace import Strip, Workbench
+from ..workspaces.homework.feature import Homework
 from ..workspaces.lessons.guide import Guide
 from .start import StartScreen
 
@@ -176,7 +177,8 @@ class Window:
         return _at(box, bar, theme=theme.flush(), key=name, **_FIXED)
 
     def show_start_screen(self) -> None:
-        self.session.dialogs.open(StartScreen(self.session, self.guide.entries()))
+        exercises = self.bench.feature(Homework).entries()
+        self.session.dialogs.open(StartScreen(self.session, self.guide.entries(), exercises))
 
     def reset_layout(self) -> None:
         self._sizes.clear()

@@ -39,7 +39,9 @@ class Workbench:
         self.session, self.engine = session, engine
         self.canvas, self.inspector = CanvasPanel(session, engine), InspectorPanel(session)
         self.outline, self.timeline = OutlinePanel(session, self.canvas), TimelinePanel(session)
-        self.features = [kind(self) for kind in kinds]
+        self.features: list[Feature] = []
+        for kind in kinds:  # A feature's constructor may ask for an earlier one.
+            self.features.append(kind(self))
         self.workspaces = {one.title.lower(): one for one in self.features if isinstance(one, Workspace)}
 
     @property

@@ -21,7 +21,7 @@ from ..world.units import XY
 from . import waypoint_edits
 from .attribute_edits import with_attribute_renamed
 from .entities import PlacedEntity
-from .expectation_edits import follow_action_renames, follow_entity_rename, forget_entities
+from .expectation_edits import follow_action_renames, follow_controller_edit, follow_entity_rename, forget_entities
 from .expectations import Expectation
 from .lengths import scaled_to_level
 from .node_paths import KEYS, owner_of, unwired_of
@@ -159,7 +159,9 @@ def with_controller(project: Project, name: str, controller: Controller, renamed
     project = replaced(project, ("simulation", "script"), list(filter(None, script)))
     agents = list(map(project.behaviour_of, project.entities))
     behaviours = {key: following(one) if one.controller == name else one for key, one in project.behaviours.items()}
+    before = project.controllers.get(name, controller)
     project = replaced(project, ("controllers", name), controller).changed(behaviours=behaviours)
+    project = follow_controller_edit(project, name, before, renamed_actions)
     for index, own in enumerate(agents):
         if (
             own is not None

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from ..declare.tree import with_key_renamed
+from ..neuro.controller import Controller
+from .controller_expectations import OnController
 from .expectations import BY_ENTITY, AnsweredBy, Does, Expectation
 from .project import Project
 
@@ -34,6 +36,18 @@ def follow_action_renames(project: Project, controller: str, new_names: Mapping[
         for one in project.expectations
     ]
     return project.changed(expectations=following) if new_names else project
+
+
+def follow_controller_edit(project: Project, name: str, before: Controller, new_actions: Mapping[str, str]) -> Project:
+    """An input has been renamed if its name alone differs among the inputs' names."""
+    old, new = before.input_names, project.controllers[name].input_names
+    inputs = {one: other for one, other in zip(old, new, strict=False) if one != other}
+    inputs = inputs if len(inputs) == 1 and len(old) == len(new) else {}
+    following = [
+        one.following(inputs, new_actions) if isinstance(one, OnController) and one.controller == name else one
+        for one in project.expectations
+    ]
+    return project.changed(expectations=following) if inputs or new_actions else project
 
 
 def forget_entities(project: Project, names: Collection[str]) -> Project:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ..declare.errors import InputError, JsonPath, check_unique, unknown
-from ..declare.hints import Name, NameKind, Number, Part, Several
+from ..declare.errors import InputError, JsonPath, check_limit, check_unique, unknown
+from ..declare.hints import Name, NameKind, Number, Part, Several, Text
 from ..declare.spec import Spec
 from ..declare.tree import names_used
 from ..level.level import Level
@@ -14,11 +14,14 @@ from ..query.scope import Scope
 from ..rules.behaviour import Agent, Behaviour
 from ..rules.rules import Rules
 from ..rules.text import PROJECT_FORMAT
+from . import controller_expectations  # noqa: F401  (it adds its kinds of expectation)
 from .editor_state import EditorState
 from .entities import PlacedEntity
 from .expectations import EXPECTATIONS, Expectation
 from .fit_limits import FitLimit
 from .script import Cue, Simulation
+
+TASK_LIMIT = 5_000
 
 
 class Preview(Spec):
@@ -34,6 +37,7 @@ class Project(Rules):
     FORMAT = PROJECT_FORMAT
     title = "Project"
 
+    task: Annotated[str, Text("Task", "What a student is asked to do.", may_be_empty=True, since=2)] = ""
     level: Level
     entities: Annotated[tuple[PlacedEntity, ...], Several("Entities", each=Part("Entity", of=PlacedEntity))] = ()
     simulation: Annotated[Simulation, Part("Simulation", of=Simulation, late=True)] = Field(default_factory=Simulation)
@@ -46,6 +50,7 @@ class Project(Rules):
 
     def check(self) -> None:
         super().check()
+        check_limit(len(self.task), TASK_LIMIT, "characters", ("task",))
         check_unique([entity.id for entity in self.entities], "id", "entities", "id")
 
     @classmethod

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..declare.errors import InputError, quoted, raise_first, unknown
 from ..declare.tree import names_used
 from ..declare.words import sentence
+from ..project.controller_expectations import OnController
 from ..project.expectations import Chooses, Expectation, OnAgent, OnQuery, OnSelector, OnStretch
 from ..project.fit_limit_edits import stray_limits
 from ..project.project import Project
@@ -15,6 +16,7 @@ from ..simulation.history import History
 from ..simulation.measures import history_with
 from ..simulation.playthrough import Playthrough
 from .agent_verdicts import judge_agent
+from .controller_verdicts import judge_controller
 from .situations import project_for, situation_for
 from .verdicts import Verdict, judge_query, judge_selector
 
@@ -32,6 +34,9 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
             raise_first(project.expectation_faults(one, index))
             if isinstance(one, OnSelector):
                 verdicts.append(judge_selector(one, scenarios.history(one), scenarios.end(one)))
+            elif isinstance(one, OnController):
+                raise_first(project.faults_of("controllers", one.controller))
+                verdicts.append(judge_controller(one, project.controllers[one.controller]))
             elif isinstance(one, OnAgent):
                 until = one.last_moment(project.simulation.duration)
                 verdicts.append(judge_agent(one, scenarios.played(one, until), until))

@@ -1,8 +1,8 @@
 """Checking several projects, each on its own expectations or all on a key's."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ..declare.csv_text import csv_bytes, plain_cell
 from ..declare.errors import InputError, located, quoted, raise_first
@@ -20,8 +20,7 @@ COLUMNS = ["file", "met", "of", "unmet", "problem"]
 _BODY = ("speed", "attack_action", "damage", "attack_range", "attack_time")
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(NamedTuple):
     """What came of one file. `error` is why it could not be checked at all."""
 
     path: Path

@@ -15,7 +15,7 @@ PANES = ("inspector", "why", "tabs")
 MARGIN, ARROW, FOOTROOM = 3, 11, 30
 
 
-def _box_of(mounted: Mounted) -> Box:
+def box_of(mounted: Mounted) -> Box:
     is_pane = mounted.element.add is dpg.add_child_window  # A pane knows only its place in the window.
     x, y = SCREEN.unscaled(dpg.get_item_pos(mounted.item)) if is_pane else SCREEN.corner_of(mounted.item)
     width, height = SCREEN.size_of(mounted.item)
@@ -30,15 +30,20 @@ def _pane_of(element: Mounted) -> Mounted | None:
     return next((pane for pane in map(named, PANES) if pane is not None and _holds(pane, element)), None)
 
 
-def box_on_screen(place: Place) -> Box | None:
-    """There is no box until it has been drawn, nor while its middle is scrolled or panned out of view."""
-    whole, pane = _box_of(place.element), _pane_of(place.element)
+def frames_of(place: Place) -> tuple[Box, list[Box]]:
+    """Its box, and the boxes that cut it off."""
+    whole, pane = box_of(place.element), _pane_of(place.element)
     box = whole
     if place.part is not None:
         left, top, right, bottom = place.part
         box = (whole[0] + left, whole[1] + top, whole[0] + right, whole[1] + bottom)
+    return box, [whole, *([box_of(pane)] if pane else [])]
+
+
+def box_on_screen(place: Place) -> Box | None:
+    """There is no box until it has been drawn, nor while its middle is scrolled or panned out of view."""
+    box, frames = frames_of(place)
     x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    frames = [whole, *([_box_of(pane)] if pane else [])]
     return box if all(left < x < right and top < y < bottom for left, top, right, bottom in frames) else None
 
 
@@ -70,7 +75,7 @@ class Scroller:
         pane = _pane_of(place.element)
         if pane is None or pane.element.name == "tabs":
             return
-        (_, top, _, bottom), (_, pane_top, _, pane_bottom) = _box_of(place.element), _box_of(pane)
+        (_, top, _, bottom), (_, pane_top, _, pane_bottom) = box_of(place.element), box_of(pane)
         scroll = dpg.get_y_scroll(pane.item)
         depth, height = top - pane_top + scroll / SCREEN.scale, pane_bottom - pane_top
         before, self._seen = self._seen, (place.element, round(depth), round(height))

@@ -22,7 +22,7 @@ from .addresses import in_words, path_of
 TABS = {
     "queries": ("Nodes", "Tests", "Points", "Run", "Compare", "Expect", "Sweep", "Problems"),
     "targets": ("Timeline", "Nodes", "Compare", "Expect", "Problems"),
-    "neurocontroller": ("Network", "Examples", "Curves", "Map", "Timeline", "Sizes", "Problems"),
+    "neurocontroller": ("Network", "Examples", "Curves", "Map", "Timeline", "Expect", "Sizes", "Problems"),
 }
 STAGES = ("generated", "projected", "filter", "score", "total", "pick")
 PIN_REACH = 1.5  # A pin within this many metres counts.

@@ -24,6 +24,7 @@ from ...panels.tabs import Tab, TabButton
 from ...panels.workspace import Workbench, Workspace
 from ...state.session import Session
 from .examples import ExamplesPanel
+from .expecting import Expecting
 from .film import save_training
 from .forms import ControllerForms
 from .map_panel import MapPanel
@@ -49,6 +50,7 @@ class NeuroWorkspace(Workspace):
         self.map = MapPanel(session, self.probe)
         self.sizes = SizesPanel()
         self._examples = ExamplesPanel(session, self.probe)
+        self._expecting = Expecting(bench, self.probe)
         bench.outline.add_section(self.section, partial(_new_controllers, session))
         bench.inspector.add_form(Controller, forms.rows)
         bench.inspector.add_form(Consideration, forms.consideration, lambda one: f"{one.action} by {one.input}")
@@ -81,6 +83,7 @@ class NeuroWorkspace(Workspace):
         shared = [
             tab("Map", "What it does in every input state", self.map.element),
             Tab("Timeline", "The living agent's targets and actions over time", timeline.element, timeline.buttons()),
+            self._expecting.tab(),
         ]
         if isinstance(controller, UtilityController):
             return [tab("Curves", "What each input adds to each action", self._curves), *shared]
@@ -101,7 +104,7 @@ class NeuroWorkspace(Workspace):
         return column(space(height=16), words, row(ways, indent=20))
 
     def collect(self) -> bool:
-        return self.training.collect() | self.sizes.collect()
+        return self.training.collect() | self.sizes.collect() | self._expecting.collect()
 
     def side_height(self) -> int:
         return 176 + 27 * len(self.controller.inputs) if self.controller else 80

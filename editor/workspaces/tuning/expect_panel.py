@@ -25,6 +25,8 @@ _EMPTY = {
     " expectation is checked after every edit, and Fit finds weights that meet them all.",
     "selectors": "Right-click the timeline to say who the target should be then, or how often it may switch. Fit finds"
     " the least stickiness that does it, and ends dithering even with no expectation.",
+    "controllers": "Set the inputs on the right, then say which action they should give. Or give it a table to get"
+    " right. Each expectation is checked after every edit and every training.",
 }
 
 
@@ -32,13 +34,17 @@ class ExpectPanel:
     def __init__(self, session: Session, checker: Checker, draw: Callable[[str], None]) -> None:
         self.session, self._checker, self._draw = session, checker, draw
 
-    def element(self, section: str, size: XY) -> Child:
+    def element(self, section: str, adders: Callable[[], Child] | None, size: XY) -> Child:
         session = self.session
         subject = (section, session.shown.name_in(section) or "")
         listed = sorted(enumerate(session.project.expectations), key=lambda one: one[1].subject != subject)
         lines = [self._line(index, expectation, subject, size[0] - 14) for index, expectation in listed[:MOST_ROWS]]
         look = theme.variant(WindowPadding=(2, 2), FramePadding=(0, 0))
-        return row(self._buttons(subject)), pane(lines or note(_EMPTY[section], size[0] - 20), theme=look)
+        own = [one for one in self._checker.verdicts if one.expectation.subject == subject]
+        tally = text(f"{sum(one.passed for one in own)} of {len(own)} met" if own else "", DIM, name="expect/tally")
+        return row(adders() if adders else self._buttons(subject), tally), pane(
+            lines or note(_EMPTY[section], size[0] - 20), theme=look
+        )
 
     def _buttons(self, subject: tuple[str, str]) -> Iterator[Element]:
         session, (section, name) = self.session, subject
@@ -57,8 +63,6 @@ class ExpectPanel:
             f"Find the {'weights' if section == 'queries' else 'least stickiness'} that meet the expectations of {name}"
         )
         yield toggle("Fit…", bool(name), partial(start_fit, session, subject), enabled=bool(name), width=60, tip=tip)
-        own = [one for one in self._checker.verdicts if one.expectation.subject == subject]
-        yield text(f"{sum(one.passed for one in own)} of {len(own)} met" if own else "", DIM, name="expect/tally")
 
     def _line(self, index: int, expectation: Expectation, subject: JsonPath, width: float) -> Element:
         session, verdict = self.session, self._checker.verdict_on(index)

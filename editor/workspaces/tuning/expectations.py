@@ -8,6 +8,7 @@ import numpy as np
 
 from ....model.declare.errors import InputError
 from ....model.project import edits
+from ....model.project.controller_expectations import OnController
 from ....model.project.expectations import BY_ENTITY, Expectation, OnQuery
 from ....model.project.project import Project
 from ....model.tuning.situations import capture, with_entities, without_entity
@@ -134,6 +135,9 @@ def go_to(session: Session, index: int, verdict: Verdict | None) -> None:
         session.show_subject(section, name)
     session.clear_selection()
     session.select(("expectations", index))
+    if isinstance(expectation, OnController):  # It has no situation to look at.
+        session.leave_situation()
+        return
     time = getattr(expectation, "time", None) or (verdict and verdict.time) or 0
     session.look_at(ExpectationView(session.project, index), time)
     session.heatmap.pin_at(

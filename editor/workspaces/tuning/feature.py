@@ -1,6 +1,6 @@
 """What tuning adds to the canvas, the timeline, the inspector, the menus and the other workspaces."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import cast
 
@@ -12,6 +12,7 @@ from ....model.picture.label_placer import LabelPlacer
 from ....model.picture.marks import Mark
 from ....model.project.expectations import Chooses, Expectation
 from ....widgets.menus import Entry
+from ....widgets.view import Child
 from ...commands.action import Action
 from ...panels.tabs import Tab
 from ...panels.workspace import Feature, StatusButton, Workbench
@@ -45,10 +46,13 @@ class Tuning(Feature):
     def collect(self) -> bool:
         return self.checker.collect() | self.sweeps.collect()
 
-    def expect_tab(self, section: str) -> Tab:
+    def expect_tab(self, section: str, adders: Callable[[], Child] | None = None) -> Tab:
+        """A section that cannot be fitted brings its own buttons that add expectations."""
         unmet = sum(not one.passed for one in self.checker.verdicts)
         tip = "Say what should happen, keep it checked, and let Fit find the numbers"
-        return Tab(expectations.TAB, tip, partial(self._list.element, section), badge=unmet and f"{unmet} unmet")
+        return Tab(
+            expectations.TAB, tip, partial(self._list.element, section, adders), badge=unmet and f"{unmet} unmet"
+        )
 
     def sweep_tab(self) -> Tab:
         tip = "Run the query with an entity on every spot, or a number varied, and map the outcome"

@@ -1,0 +1,1 @@
+"""Exercises: the task above the canvas, and marking a class."""

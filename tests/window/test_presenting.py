@@ -1,0 +1,65 @@
+"""Every step of every lesson on a projector."""
+
+from support.window import in_window
+
+from navscope.editor.workspaces.lessons.goals import Near
+from navscope.editor.workspaces.lessons.guide import shipped_lessons
+from navscope.editor.workspaces.lessons.highlight import box_of, frames_of
+from navscope.editor.workspaces.lessons.pointing import on_canvas
+from navscope.model.picture.marks import TEXT, text_width
+from navscope.widgets.screen import SCREEN
+from navscope.widgets.view import mounted_with
+
+# Each size has the scale at which its words count as readable.
+SIZES = {(1366, 768): 1.25, (1024, 768): 1.0}
+LEAST_CANVAS = 110
+
+
+def is_inside(box, frame):
+    return all(frame[k] - 1 <= box[k] < box[k + 2] <= frame[k + 2] + 1 for k in (0, 1))
+
+
+def faults_of_step(ui, size):
+    guide, window = ui.app.window.guide, (0, 0, *SCREEN.unscaled(size))
+    goal, place = guide.step.until, guide.pointed_at()
+    if guide.step.point_at and place is None:
+        yield "what it points at is not shown"
+    zone = on_canvas(ui.app.bench, goal.near, goal.within) if isinstance(goal, Near) else None
+    for one in filter(None, [place, zone]):
+        box, frames = frames_of(one)
+        if not all(is_inside(box, frame) for frame in [*frames, window]):
+            yield f"{one.element.element.name} at {box} is cut off by one of {frames}"
+        label = one.element.element.config.get("label", "")
+        if text_width(label, TEXT) > box[2] - box[0] + 2 and not one.element.element.font:
+            yield f"the label {label} does not fit"
+    strip, canvas = ui.app.window._boxes["guide"], box_of(ui.find("canvas"))
+    for one in mounted_with("name"):
+        frame = strip if one.element.name.startswith("lesson/") else window if one.element.name == "clock" else None
+        if frame and not is_inside(box_of(one), frame):
+            yield f"{one.element.name} is cut off"
+    if ui.text("lesson/title") != guide.title:
+        yield "the title is shortened"
+    if place and place.element.element.name == "canvas" and canvas[3] - canvas[1] < LEAST_CANVAS:
+        yield "the canvas is too low to read"
+
+
+def each_step(ui):
+    guide = ui.app.window.guide
+    ui.key("F5")
+    for size, scale in SIZES.items():
+        ui.dpg.configure_viewport(0, width=size[0], height=size[1])
+        ui.frames(4)
+        assert (ui.dpg.get_viewport_client_width(), SCREEN.scale) == (size[0], scale)
+        for path in shipped_lessons():
+            guide.start(path)
+            for index in range(len(guide.steps)):
+                ui.app.guarded(lambda index=index: guide.go_to(index))
+                ui.settle()
+                ui.frames(3)  # Panes scroll to what is pointed at.
+                yield size, f"{path.stem} step {index + 1}"
+
+
+@in_window
+def test_all_that_a_lesson_points_at_is_whole_on_a_projector(ui, folder):
+    faults = [f"{size}, {step}: {fault}" for size, step in each_step(ui) for fault in faults_of_step(ui, size)]
+    assert not faults, "\n".join(faults)
