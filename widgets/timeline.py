@@ -1,13 +1,14 @@
 """Utility over time, with bands for the target and the profile, and marks for what happened."""
 
+import enum
 import math
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..model.arrays import Floats
+from ..model.arrays import Floats, Ints
 from ..model.declare.words import amount, figure
 from ..model.picture.colours import ACCENT, BAD, DIM, INK, VOID, WARNING, Colour, faded, shade
 from ..model.picture.marks import SMALL, Block, Mark, Patch, label, line, shortened, text, text_width
@@ -27,6 +28,28 @@ class Listener(Protocol):
     def select_cue(self, index: int) -> None: ...
     def move_cue(self, index: int, time: float) -> None: ...
     def cue_menu(self, time: float, index: int | None) -> None: ...
+
+
+class Marker(NamedTuple):
+    colour: Colour
+    tip: str
+    click: Callable[[], object]
+    sign: str = ""  # Without one it is a triangle.
+
+
+class Place(enum.Enum):
+    LANE = enum.auto()  # The row gets a lane of its own, under the bands.
+    TOP = enum.auto()  # It lies along the top of the chart.
+    FOOT = enum.auto()  # It stands on the bands.
+
+
+class MarkerRow(NamedTuple):
+    """One kind of thing that happened. Only the markers in view are asked for, by their place in `times`."""
+
+    title: str
+    times: Sequence[float]
+    marker: Callable[[int], Marker]
+    place: Place = Place.LANE
 
 
 @dataclass(frozen=True)
@@ -87,7 +110,7 @@ class Timeline:
         self._drawn: tuple[Hashable, list[Mark]] = (None, [])
         self.axis = Axis(0, 1, 0, 1)
         self._cues: Sequence[Cue] = ()
-        self._switch_times: list[float] = []
+        self._markers: list[tuple[float, float, Marker]] = []
         self._bands_top = 0.0
         self._duration = 1.0
         self._tip = ""
@@ -102,25 +125,26 @@ class Timeline:
         chosen_cue: int | None,
         colours: Mapping[str, Colour],
         size: XY,
-        flags: Sequence[tuple[float, str, Colour]] = (),
+        rows: Sequence[MarkerRow] = (),
     ) -> Element:
         start, end = self._view if self._view and self._view[1] <= duration else (0, duration)
         axis = self.axis = Axis(start, end, GUTTER, size[0] - EDGE)
         self._cues, self._duration = cues, duration
-        self._switch_times = [one.time for one in history.switches] if history else []
-        self._bands_top = size[1] - LANE * (1 + (len(history.bands()) if history else 0))
-        if (key := (history, length, axis, size, tuple(colours.items()))) != self._drawn[0]:
+        lanes = [one.title for one in rows if one.place is Place.LANE]
+        lanes_top = size[1] - LANE * (1 + len(lanes))
+        self._bands_top = lanes_top - LANE * (len(history.bands()) if history else 0)
+        if (key := (history, length, axis, size, lanes_top, tuple(colours.items()))) != self._drawn[0]:
             recorded = self._history(history, length, colours, size) if history else ()
             ground = Block((GUTTER, RULER), (axis.right, self._bands_top), theme.FIELD)
             self._drawn = key, [ground, *ruler(axis, 0, self._bands_top), *recorded]
         x = float(axis.x(now))
         playhead = [line([(x, 4), (x, size[1])], INK, 1.5), Patch([[x - 5, 0], [x + 5, 0], [x, 8]], INK)]
-        in_view = [(float(axis.x(time)), words, colour) for time, words, colour in flags if start <= time <= end]
-        labels = [mark for at, words, colour in in_view for mark in label((at, RULER + LANE + 10), words, colour)]
+        self._markers = list(self._placed(rows, lanes_top))
+        titles = [text((0, lanes_top + LANE * (place + 0.5)), title, DIM) for place, title in enumerate(lanes)]
         layers = (
             self._drawn[1],
             list(self._cue_marks(chosen_cue, colours)),
-            labels,
+            [*titles, *(mark for one in self._markers for mark in _marker_marks(*one))],
             playhead if start <= now <= end else [],
         )
         return sketch(*size, *layers, pointer=self._pointed, name="timeline", tip=self._tip)
@@ -133,12 +157,24 @@ class Timeline:
             yield from band(title, values[:length], names, shades, tick, axis, top + place * LANE)
         y = size[1] - LANE / 2
         yield text((0, y), "evaluated", DIM)
-        for x in _pixels(axis, np.flatnonzero(history.evaluated[:length]) * tick, 2):
-            yield Block((x, y - 4), (x + 1, y + 4), faded(ACCENT, 200))
-        for x in _pixels(axis, np.array([at * tick for at, _ in history.events]), 3):
+        yield from work_bars(history, length, axis, y + 6, 12)
+        for x in _thinned(axis, np.array([at * tick for at, _ in history.events]), 3)[1].tolist():
             yield Patch([[x - 3, y + 8], [x + 3, y + 8], [x, y + 3]], WARNING)
-        for x in _pixels(axis, np.array(self._switch_times), 2):
-            yield Patch([[x - 4, top - 8], [x + 4, top - 8], [x, top]], INK)
+
+    def _placed(self, rows: Sequence[MarkerRow], lane_top: float) -> Iterator[tuple[float, float, Marker]]:
+        """Each marker in view comes with its middle. Signs at one moment stand side by side."""
+        for one in rows:
+            y = {Place.LANE: lane_top + LANE / 2, Place.TOP: RULER + LANE + 10, Place.FOOT: self._bands_top - 4}
+            lane_top, last = lane_top + LANE * (one.place is Place.LANE), -math.inf
+            places, xs = _thinned(self.axis, np.array(one.times), 0 if one.place is Place.TOP else 2)
+            for place, x in zip(places.tolist(), xs.tolist(), strict=True):
+                marker = one.marker(place)
+                last = max(x, last + 18) if marker.sign else x
+                yield last, y[one.place], marker
+
+    def _marker_at(self, at: XY) -> Marker | None:
+        near = (one for one in self._markers if abs(one[0] - at[0]) < 7 and abs(one[1] - at[1]) <= LANE / 2)
+        return min(near, key=lambda one: abs(one[0] - at[0]), default=(0, 0, None))[2]
 
     def _cue_marks(self, chosen: int | None, colours: Mapping[str, Colour]) -> Iterator[Mark]:
         y = RULER + LANE / 2
@@ -170,7 +206,10 @@ class Timeline:
     def _pointed(self, event: Pointer) -> None:
         axis, x = self.axis, event.at[0]
         time, cue = min(max(axis.time(x), 0), self._duration), self._cue_at(event.at)
-        self._tip = "" if cue is None else f"{amount(self._cues[cue].time, 's')}\n{self._cues[cue].describe()}"
+        marker = self._marker_at(event.at)
+        self._tip = marker.tip if marker else ""
+        if cue is not None:
+            self._tip = f"{amount(self._cues[cue].time, 's')}\n{self._cues[cue].describe()}"
         if event.kind == "wheel":
             span = min(max((axis.end - axis.start) / 1.3**event.wheel, 0.5), self._duration)
             self._look(time - span * (x - axis.left) / (axis.right - axis.left), span)
@@ -180,13 +219,12 @@ class Timeline:
             self.listener.cue_menu(time, cue)
         elif event.button == LEFT and event.kind == "press":
             self._held_cue = cue
-            near = [
-                one for one in self._switch_times if abs(axis.x(one) - x) < 6 and event.at[1] > self._bands_top - 12
-            ]
             if cue is not None:
                 self.listener.select_cue(cue)
+            elif marker is not None:
+                marker.click()
             else:
-                self.listener.seek(min(near, key=lambda one: abs(one - time), default=time))
+                self.listener.seek(time)
         elif event.kind == "drag":
             self.listener.seek(time) if self._held_cue is None else self.listener.move_cue(self._held_cue, time)
         self._last_x = x
@@ -196,10 +234,30 @@ class Timeline:
         self._view = (start, start + span) if span < self._duration else None
 
 
-def _pixels(axis: Axis, times: Floats, apart: int) -> list[float]:
-    """Place the moments that are in view, at most one in every few pixels."""
-    xs = axis.x(times[(times >= axis.start) & (times <= axis.end)])
-    return xs[np.unique(xs // apart, return_index=True)[1]].tolist()
+def _thinned(axis: Axis, times: Floats, apart: int) -> tuple[Ints, Floats]:
+    """The places and the pixels of the moments in view, from the left, with at most one in every few pixels."""
+    places = np.flatnonzero((times >= axis.start) & (times <= axis.end))
+    xs = axis.x(times[places])
+    kept = np.unique(xs // apart, return_index=True)[1] if apart else np.argsort(xs, kind="stable")
+    return places[kept], xs[kept]
+
+
+def _marker_marks(x: float, y: float, marker: Marker) -> list[Mark]:
+    if marker.sign:
+        return label((x, y), marker.sign, marker.colour)
+    return [Patch([[x - 4, y - 4], [x + 4, y - 4], [x, y + 4]], marker.colour)]
+
+
+def work_bars(history: History, length: int, axis: Axis, foot: float, height: float) -> Iterator[Mark]:
+    """A tick's bar is as tall as the share of the candidates that it tested. It is grey while no decision is made."""
+    ticks, tick = np.flatnonzero(history.evaluated[:length] | (history.tested[:length] > 0)), history.clock.tick
+    places, xs = _thinned(axis, ticks * tick, 2)
+    width = float(np.clip(axis.x(tick) - axis.x(0) - 2, 1, 4))
+    for at, x in zip(ticks[places].tolist(), xs.tolist(), strict=True):
+        tall = max(height * int(history.tested[at]) / max(len(history.names), 1), 2)
+        yield Block(
+            (x, foot - tall), (x + width, foot), faded(ACCENT, 200) if history.evaluated[at] else faded(DIM, 170)
+        )
 
 
 def _utility(

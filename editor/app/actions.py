@@ -165,7 +165,7 @@ class _Table:
             ),
             Action("View", "Zoom in", lambda: session.viewport.zoom(1.5), ("PageUp",)),
             Action("View", "Zoom out", lambda: session.viewport.zoom(1 / 1.5), ("PageDown",)),
-            *map(overlay, OVERLAYS, "GNIK"),
+            *map(overlay, OVERLAYS, [*"GNIK", "Shift+T"]),
             self._preference("View", "Light theme", "light", starts_group=True),
             *map(scaled, SCALES),
             Action("View", "Presentation mode", view.toggle_presenting, ("F5",), checked=lambda: view.presenting),

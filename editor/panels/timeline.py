@@ -1,29 +1,37 @@
 """The Timeline tab, which the workspaces that show a simulation share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
 from ...model.declare.tree import inserted
-from ...model.picture.colours import BAD, INK, Colour, entity_colours
+from ...model.declare.words import figure
+from ...model.picture.colours import BAD, INK, MOVE, Colour, entity_colours
 from ...model.picture.marks import SMALL, shortened
 from ...model.project.edits import Edit
+from ...model.runtime.movement import Move
+from ...model.simulation.history import History
+from ...model.simulation.measures import per_minute
+from ...model.targeting.selector_state import Switch
 from ...model.world.events import ATTACK_FINISHED
 from ...model.world.units import XY
-from ...widgets.controls import column, note
+from ...widgets.controls import column, note, row
 from ...widgets.menus import Entry
-from ...widgets.timeline import Timeline
+from ...widgets.timeline import Marker, MarkerRow, Place, Timeline
 from ...widgets.view import Child
 from ..commands import editing
 from ..files import tables
 from ..state.session import Session
 from .tabs import TabButton
 
+RATES = 140  # The counts beside the caption get this many pixels.
+
 
 class TimelinePanel:
     def __init__(self, session: Session) -> None:
         self.session, self.widget = session, Timeline(self)
-        self.flags: list[Callable[[], Iterable[tuple[float, str, Colour]]]] = []  # Features add to these two lists.
+        # Features add to these two lists. A row that is None is left out.
+        self.rows: list[Callable[[], MarkerRow | None]] = [self._switch_row, self._move_row]
         self.menu_entries: list[Callable[[float], Iterable[Entry]]] = []
 
     def buttons(self) -> list[TabButton]:
@@ -39,18 +47,36 @@ class TimelinePanel:
         timeline = self.widget.element(
             session.results.history,
             played.length if played else 0,
-            project.simulation.duration,
+            session.shown.project.simulation.duration,
             session.playback.time,
             project.simulation.script,
             int(chosen[2]) if chosen[:1] == ("simulation",) else None,
             entity_colours(project.entities),
             (size[0], size[1] - 38),
-            [flag for flags in self.flags for flag in flags()],
+            [found for one in self.rows if (found := one()) is not None],
         )
         return column(timeline, self._caption(size[0]))
 
     def seek(self, time: float) -> None:
-        self.session.playback.scrub(time)
+        self.session.playback.scrub(time, self.session.shown.project)
+
+    def go_to(self, time: float) -> None:
+        self.session.playback.pause_at(time, self.session.shown.project)
+
+    def _row_of(self, title: str, changes: Sequence[Switch | Move], colour: Colour, place: Place) -> MarkerRow:
+        def marker(index: int) -> Marker:
+            tip = "\n".join(_words_for(changes[index]))
+            return Marker(colour, tip, partial(self.go_to, changes[index].time))
+
+        return MarkerRow(title, [one.time for one in changes], marker, place)
+
+    def _switch_row(self) -> MarkerRow | None:
+        history = self.session.results.history
+        return history and self._row_of("switches", history.switches, INK, Place.FOOT)
+
+    def _move_row(self) -> MarkerRow | None:
+        history = self.session.results.history
+        return self._row_of("moves", history.moves, MOVE, Place.LANE) if history and history.action_names else None
 
     def _caption(self, width: float) -> Child:
         session, played, history = self.session, self.session.results.played, self.session.results.history
@@ -61,11 +87,14 @@ class TimelinePanel:
         if history is None:
             advice = "Give the agent a selector (+ beside Selectors) to see whom it chooses, and why."
             return note(advice, width, name="timeline/caption")
-        past = [one for one in history.switches if one.time <= session.playback.time + 1e-9]
-        if not past:
-            return note("No target yet.", width, INK, name="timeline/caption", tip="No target yet.")
-        words = f"At {past[-1].time:.2f} s, {past[-1].old or 'nobody'} → {past[-1].new or 'nobody'}: {past[-1].reason}"
-        return note(shortened(words, 1.9 * width, SMALL), width, INK, name="timeline/caption", tip=words)
+        now, room = session.playback.time, width - RATES
+        switch = next((one for one in reversed(history.switches) if one.time <= now + 1e-9), None)
+        past = [one for one in (switch, history.move_at(now)) if one is not None]
+        latest = [": ".join(_words_for(one)) for one in past if one.time == max(one.time for one in past)]
+        lines = [shortened(words, (1.9 if len(latest) == 1 else 0.98) * room, SMALL) for words in latest]
+        words, tip = ("\n".join(parts) or "No target yet." for parts in (lines, latest))
+        caption = note(words, room, INK, name="timeline/caption", tip=tip)
+        return row(caption, _rates(history) if played.finished else None, xoffset=room + 12)
 
     def select_cue(self, index: int) -> None:
         self.session.select(("simulation", "script", index))
@@ -110,3 +139,18 @@ class TimelinePanel:
                 *(entry for entries in self.menu_entries for entry in entries(self._on_a_tick(time))),
             ]
         )
+
+
+def _words_for(change: Switch | Move) -> tuple[str, str]:
+    """What changed, and why."""
+    if isinstance(change, Switch):
+        return f"At {change.time:.2f} s, {change.old or 'nobody'} → {change.new or 'nobody'}", change.reason
+    what = "gives up its spot" if change.new is None else "takes a new spot" if change.old else "takes a spot"
+    return f"At {change.time:.2f} s it {what}", f"{change.reason}."
+
+
+def _rates(history: History) -> Child:
+    counted = {"switches": history.switches} | ({"moves": history.moves} if history.action_names else {})
+    words = "\n".join(f"{figure(per_minute(changes, history), 2)} {noun} a minute" for noun, changes in counted.items())
+    tip = "Over the whole scenario\nA switch changes the target, and a move the destination. The first is not counted."
+    return note(words, RATES, name="timeline/rates", tip=tip)

@@ -42,6 +42,7 @@ WARNING = rgb(0xF2BE5C)
 BAD = rgb(0xFF7B72)
 REJECTED = rgb(0xC9706B)
 PIN = rgb(0xFF8FD8)
+MOVE = rgb(0xFFA45C)
 
 # These are based on the Okabe-Ito set, which stays distinct with every common kind of colour blindness.
 _DISTINCT = [rgb(code) for code in (0x56B4E9, 0xE69F00, 0xD98BB5, 0x2FBF91, 0xF0E442, 0xE8702A, 0x6D8DFF, 0xC9CED8)]

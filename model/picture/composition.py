@@ -20,8 +20,14 @@ from .layers import Layer, layer_of
 from .marks import Mark, line
 from .scenario import action_labels
 
-OVERLAYS = {"navgraph": "Navgraph", "names": "Names and heights", "islands": "Islands", "chokepoints": "Chokepoints"}
-USUAL_OVERLAYS = frozenset({"navgraph", "names"})
+OVERLAYS = {
+    "navgraph": "Navgraph",
+    "names": "Names and heights",
+    "islands": "Islands",
+    "chokepoints": "Chokepoints",
+    "trails": "Trails",
+}
+USUAL_OVERLAYS = frozenset({"navgraph", "names", "trails"})
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, rows
 from ..declare.words import amount
-from ..project.expectations import Expectation, IsIn, Outside, Prefers, WithRegion
+from ..project.expectations import Does, Expectation, IsIn, Outside, Prefers, Settles, WithRegion
 from ..tuning.verdicts import Verdict
 from . import colours
 from .camera import Camera
@@ -31,6 +31,7 @@ def expectation_marks(
 ) -> Iterator[Mark]:
     (sign, colour), pixels = verdict_style(verdict), camera.to_pixels(spots_of(expectation))
     if not len(pixels):
+        yield from _agent_marks(expectation, verdict, camera, placer) if verdict else ()
         return
     is_region, width = isinstance(expectation, WithRegion), 3 if in_detail else 2
     yield line(pixels, colours.VOID, width + 3, closed=is_region)
@@ -51,3 +52,20 @@ def expectation_marks(
     if verdict is not None and in_detail and not verdict.passed:
         for spot in camera.to_pixels(np.reshape(verdict.unwanted, (-1, 2))[:40]).tolist():
             yield from cross(spot, 6, colours.BAD, 3)
+
+
+def _agent_marks(expectation: Expectation, verdict: Verdict, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
+    """Rings show where an agent does what is expected, or does not. The first has the words."""
+    if not isinstance(expectation, Does | Settles):
+        return
+    sign, colour = verdict_style(verdict)
+    if isinstance(expectation, Does):
+        wish = f"{expectation.does} at {amount(expectation.time, 's')}"
+    else:
+        wish = f"settled by {amount(expectation.settles_by, 's')}"
+    spots = camera.to_pixels((verdict.wanted if verdict.passed else verdict.unwanted)[:40]).tolist()
+    for x, y in spots:
+        yield Dot((x, y), 21, colours.CLEAR, colours.VOID, 5)
+        yield Dot((x, y), 21, colours.CLEAR, colour, 2.5)
+    for x, y in spots[:1]:
+        yield from placer.label(f"{sign} {wish}", [(x, y + 34), (x, y - 34), (x, y + 54)], colour)

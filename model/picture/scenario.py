@@ -42,6 +42,10 @@ def selector_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Came
             x, y = camera.to_pixels(contact.entity.position).tolist()
             yield Dot((x, y), ENTITY_RADIUS, faded(colours.VOID, 170), colour_of.get(name, colours.DIM), 2)
             yield from label((x - 18, y), f"{amount(age, 's', 2)} ago", colour_of.get(name, colours.DIM), align=1)
+    if getattr(selecting.selector.mode, "per_tick", None):
+        tested = [selecting.contacts[name].entity.position for name in selecting.tested]
+        for x, y in (camera.to_pixels(spot).tolist() for spot in tested):
+            yield Dot((x, y), ENTITY_RADIUS + 11, faded(colours.ACCENT, 70), colours.ACCENT, 2.5)
     if situation.target is not None:
         ends = camera.to_pixels([agent.position, situation.target.position])
         yield line(ends, faded(colours.VOID, 180), 5)

@@ -330,7 +330,7 @@ class OnMoment(OnAgent):
 
 
 @EXPECTATIONS.add("is_in", "Is here at a time", since=2)
-class IsIn(OnMoment, WithRegion):
+class IsIn(OnMoment, WithRegion):  # pyright: ignore[reportIncompatibleVariableOverride]
     """At this time the agent stands in the polygon `is_in`, or on its edge."""
 
     is_in: Ring

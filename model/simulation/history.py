@@ -39,6 +39,7 @@ class History:
         self.targets = np.full(ticks, NOBODY, np.int32)
         self.profiles = np.full(ticks, NOBODY, np.int32)
         self.evaluated = np.zeros(ticks, np.bool_)
+        self.tested = np.zeros(ticks, np.int32)  # This counts the candidates that were tested on each tick.
         self.switches: list[Switch] = []
         self.moves: list[Move] = []
         self.trail = np.full((ticks if actions else 0, 2), np.nan)  # Only a living agent leaves one.
@@ -58,6 +59,7 @@ class History:
                 self.actions[tick] = self.action_names.index(agent.action)
                 self.trail[tick] = state.entities[self.agent].position
             self.evaluated[tick], self.tests_run = selecting.evaluated, selecting.tests_run
+            self.tested[tick] = len(selecting.tested)
         self.events += [(tick, event) for event in state.events.get(self.agent, ())]
         if self.agent in state.switches:
             self.switches.append(state.switches[self.agent])
@@ -87,6 +89,7 @@ class History:
         cut.totals[length:], cut.targets[length:], cut.profiles[length:] = np.nan, NOBODY, NOBODY
         cut.evaluated, cut.length = self.evaluated & (np.arange(len(self.evaluated)) < length), length
         cut.actions = np.where(np.arange(len(self.actions)) < length, self.actions, NOBODY).astype(np.int32)
+        cut.tested = self.tested * (np.arange(len(self.tested)) < length)
         cut.switches = [one for one in self.switches if one.time < self.clock.time_of(length)]
         cut.moves, cut.trail = [one for one in self.moves if one.time < self.clock.time_of(length)], self.trail.copy()
         cut.trail[length:] = np.nan

@@ -28,6 +28,7 @@ class Report:
     reaction_delay: float  # This is NaN if it never followed a change of the best.
     time_not_on_best: float
     tests_evaluated: int
+    most_tested: int  # These are the candidates of its busiest tick.
 
 
 def in_other_mode(selector: Selector) -> Selector:
@@ -78,6 +79,7 @@ def report(history: History, ideal: History) -> Report:
         reaction_delay=float(np.mean(delays)) if delays else np.nan,
         time_not_on_best=float((targets != best).sum() * tick),
         tests_evaluated=history.tests_run,
+        most_tested=int(history.tested.max(initial=0)),
     )
 
 

@@ -47,6 +47,7 @@ class SelectorState:
     contacts: Mapping[str, Contact] = field(default_factory=dict)
     decision: Decision | None = None
     evaluated: bool = False  # It evaluated on the last tick.
+    tested: tuple[str, ...] = ()  # It tested these candidates on the last tick.
     tests_run: int = 0
     _failing_since: Mapping[str, float] = field(default_factory=dict)
     _round: _Round | None = None
@@ -70,7 +71,7 @@ class SelectorState:
         everyone, self.contacts = situation.recall(self.selector.gathering(), lambda: self._gather(situation))
         if before is not None and before not in self.contacts:
             lost, self.target, self._round = self._why_lost(before, everyone, situation), None, None
-        self.evaluated = False
+        self.evaluated, self.tested = False, ()
         if under_way or self._is_due(now, events):
             self._evaluate(self.view_of(situation), everyone)
         if self.target == before:
@@ -129,7 +130,7 @@ class SelectorState:
         with located("profiles", round_.profile):
             fates, known_as = np.full(len(batch), SURVIVED), (selector.gathering(), batch)
             found = measure(profile.tests, points, fates, situation, selector.params, known_as).tests
-            self.tests_run += len(found) * len(batch)
+            self.tested, self.tests_run = batch, self.tests_run + len(found) * len(batch)
             round_ = _Round(round_.profile, waiting, round_.done + batch, (*round_.batches, found))
             self._round = round_ if waiting else None
             if waiting:

@@ -47,7 +47,8 @@ def _rest(expectation: Settles, history: History) -> Verdict:
         return Verdict(expectation, False, reason, unwanted=spots, time=late[0].time)
     move = history.move_at(expectation.settles_by)
     going = f"still walking to {spot_text(move.new)}" if move and move.new else "still moving"
-    return Verdict(expectation, False, f"{outcome} At {by} it is {going}.", time=expectation.settles_by)
+    spots = history.trail[[clock.tick_at_or_before(expectation.settles_by)]]
+    return Verdict(expectation, False, f"{outcome} At {by} it is {going}.", unwanted=spots, time=expectation.settles_by)
 
 
 def _place(expectation: IsIn, history: History, tick: int) -> Verdict:
@@ -79,7 +80,10 @@ def _action(expectation: Does, history: History, tick: int) -> Verdict:
     else:
         when = _nearest_spell(history, actions == history.action_names.index(expectation.does), tick)
         reason += f", not {expectation.does}. " + (f"It does that {when}." if when else "It never does that.")
-    return Verdict(expectation, passed, reason, time=expectation.time)
+    here, nowhere = history.trail[[tick]], history.trail[:0]
+    return Verdict(
+        expectation, passed, reason, here if passed else nowhere, nowhere if passed else here, time=expectation.time
+    )
 
 
 def _nearest_spell(history: History, holds: Bools, tick: int) -> str:

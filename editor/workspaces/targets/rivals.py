@@ -23,25 +23,29 @@ from ....model.targeting.selector import Selector
 from ....model.world.units import XY
 from ....widgets import controls
 from ....widgets.inputs import Pointer
-from ....widgets.timeline import EDGE, LANE, RULER, Axis, band, ruler
+from ....widgets.timeline import EDGE, LANE, RULER, Axis, band, ruler, work_bars
 from ....widgets.view import Child
 from ...state.session import Session
 from ...state.worker import ByIdentity, Worker
 
 Job = tuple[Project, str, dict[str, Selector]]
 
+_MOVES = "Moves a minute"
 _MEASURES: dict[str, tuple[Callable[[Report], float], str]] = {
     "Switches a minute": (lambda one: one.switches_per_minute, ""),
+    _MOVES: (lambda one: one.moves_per_minute, ""),
     f"Flip-backs within {FLIP_BACK_SECONDS:g} s": (lambda one: one.flip_backs, ""),
     "Reaction delay": (lambda one: one.reaction_delay, "s"),
     "Time not on the best": (lambda one: one.time_not_on_best, "s"),
     "Tests evaluated": (lambda one: one.tests_evaluated, ""),
+    "Most candidates in a tick": (lambda one: one.most_tested, ""),
 }
 _TIP = (
     "Lower is better\nThe best is whom the same tests would choose on every tick, with no stickiness."
-    " The reaction delay is the mean time from a change of the best until the selector follows."
+    " The reaction delay is the mean time from a change of the best until the selector follows. A move is a change of"
+    " destination. The bars under each band are the share of the candidates tested on each tick."
 )
-_NAMES = 150
+_NAMES, _BAND, _LINE = 150, LANE + 12, 18
 
 
 def _compare(baker: Baker, job: Job) -> dict[str, Report] | InputError:
@@ -98,9 +102,9 @@ class RivalsPanel:
             if event.kind in ("press", "drag"):
                 session.playback.scrub(axis.time(event.at[0]), project)
 
-        x, height = float(axis.x(session.playback.time)), RULER + 2 * (LANE + 3)
+        x, height = float(axis.x(session.playback.time)), RULER + 2 * _BAND
         bands, playhead = list(self._bands(self.reports, axis, height)), [line([(x, RULER), (x, height)], INK)]
-        measures = controls.sketch(size[0], 18 * 6, list(_table(self.reports)), tip=_TIP, name="measures")
+        measures = controls.sketch(size[0], _LINE * 5, list(_table(self.reports, size[0])), tip=_TIP, name="measures")
         return chooser, controls.sketch(size[0], height, bands, playhead, pointer=pointed), measures
 
     def _caveat(self) -> str:
@@ -112,20 +116,25 @@ class RivalsPanel:
         colours = entity_colours(self.session.project.entities)
         yield from ruler(axis, 0, height)
         for place, (title, one) in enumerate(reports.items()):
-            history, top = one.history, RULER + place * (LANE + 3)
+            history, top = one.history, RULER + place * _BAND
             shades = [colours.get(name, DIM) for name in history.names]
             yield from band(title, history.targets, history.names, shades, history.clock.tick, axis, top)
+            yield from work_bars(history, history.length, axis, top + _BAND - 2, 10)
 
 
-def _table(reports: dict[str, Report]) -> Iterator[Mark]:
-    for column, title in enumerate(reports, 1):
-        yield text((_NAMES - 60 + 170 * column, 9), shortened(title, 160, SMALL), DIM, align=1)
-    for row, (title, (read, unit)) in enumerate(_MEASURES.items() if reports else (), 1):
-        values = [read(one) for one in reports.values()]
-        yield text((0, 9 + 18 * row), title, DIM)
-        for column, value in enumerate(values, 1):
-            words = _cell(value, unit)
-            yield text((_NAMES - 60 + 170 * column, 9 + 18 * row), words, GOOD if value < max(values) else INK, align=1)
+def _table(reports: dict[str, Report], width: float) -> Iterator[Mark]:
+    """The measures stand in two halves, side by side."""
+    walks = any(one.history.action_names for one in reports.values())
+    measures = [one for one in _MEASURES.items() if reports and (walks or one[0] != _MOVES)]
+    half, rows = width / 2, math.ceil(len(measures) / 2)
+    cell = (half - _NAMES - 24) / 2
+    for place, (title, (read, unit)) in enumerate(measures):
+        left, y, values = place // rows * half, 9 + _LINE * (place % rows + 1), [read(one) for one in reports.values()]
+        yield text((left, y), title, DIM)
+        for column, (name, value) in enumerate(zip(reports, values, strict=True), 1):
+            x = left + _NAMES + cell * column
+            yield from [] if place % rows else [text((x, 9), shortened(name, cell - 6, SMALL), DIM, align=1)]
+            yield text((x, y), _cell(value, unit), GOOD if value < max(values) else INK, align=1)
 
 
 def _cell(value: float, unit: str) -> str:

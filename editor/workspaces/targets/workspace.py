@@ -1,15 +1,21 @@
 """The Targets workspace: selectors, and the candidates' bars at the playhead."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ....model.declare.errors import JsonPath
-from ....model.declare.words import amount, sentence
+from ....model.declare.words import amount, first_few, sentence
+from ....model.picture.camera import Camera
 from ....model.picture.colours import DIM, WARNING, entity_colours
-from ....model.picture.marks import SMALL, shortened
+from ....model.picture.label_placer import LabelPlacer
+from ....model.picture.marks import SMALL, Mark, shortened
+from ....model.picture.movement import move_marks, trail_marks
 from ....model.project.node_paths import head_of
+from ....model.runtime.movement import Move
+from ....model.simulation.history import History
 from ....model.targeting.decision import Decision
 from ....model.targeting.selector import Selector
+from ....model.targeting.selector_state import Switch
 from ....widgets import theme
 from ....widgets.controls import button, flow, note, sketch, text
 from ....widgets.form import Form
@@ -19,7 +25,7 @@ from ...commands import building
 from ...commands.action import Action, actions_of
 from ...forms.owner import name_row
 from ...panels.nodes import NODES_TIP
-from ...panels.tabs import Tab
+from ...panels.tabs import Tab, TabButton
 from ...panels.workspace import Workbench, Workspace
 from ..tuning.feature import Tuning
 from ..tuning.fit_dialog import start_fit
@@ -39,6 +45,7 @@ class TargetsWorkspace(Workspace):
         self.rivals = RivalsPanel(self.session)
         bench.outline.add_section(self.section, partial(building.from_templates, self.session, self.section))
         bench.inspector.add_form(Selector, self._selector_form, lambda _: "Selector")
+        bench.canvas.marks.append(self._movement_marks)
 
     @property
     def busy(self) -> bool:
@@ -52,11 +59,10 @@ class TargetsWorkspace(Workspace):
 
     def tabs(self) -> list[Tab]:
         timeline = self.bench.timeline
-        buttons = [
-            ("‹ Switch", partial(self._seek_switch, -1), "Go to the previous switch"),
-            ("Switch ›", partial(self._seek_switch, 1), "Go to the next switch"),
-        ]
-        tip = "Utility over time\nDrag to scrub, click a switch to go there, and use the wheel to zoom."
+        buttons = self._seek_buttons("Switch", "switch", lambda history: history.switches)
+        if self.session.project.is_living(self.session.project.entity(self.session.shown.agent)):
+            buttons += self._seek_buttons("Move", "change of destination", lambda history: history.moves)
+        tip = "Utility over time\nDrag to scrub, click a triangle to go there, and use the wheel to zoom."
         return [
             Tab("Timeline", tip, timeline.element, [*buttons, *timeline.buttons()]),
             Tab("Nodes", f"Build the selector\n{NODES_TIP}", self._nodes.element),
@@ -64,12 +70,28 @@ class TargetsWorkspace(Workspace):
             self.bench.feature(Tuning).expect_tab(self.section),
         ]
 
-    def _seek_switch(self, way: int) -> None:
-        history, playback = self.session.results.history, self.session.playback
-        if times := [
-            one.time for one in (history.switches if history else ()) if (one.time - playback.time) * way > 1e-9
-        ]:
-            playback.pause_at(times[0 if way > 0 else -1])
+    def _seek_buttons(
+        self, word: str, noun: str, changes: Callable[[History], Sequence[Switch | Move]]
+    ) -> list[TabButton]:
+        def seek(way: int) -> None:
+            history, now = self.session.results.history, self.session.playback.time
+            if times := [one.time for one in (changes(history) if history else ()) if (one.time - now) * way > 1e-9]:
+                self.bench.timeline.go_to(times[0 if way > 0 else -1])
+
+        return [
+            (f"‹ {word}", partial(seek, -1), f"Go to the previous {noun}"),
+            (f"{word} ›", partial(seek, 1), f"Go to the next {noun}"),
+        ]
+
+    def _movement_marks(self, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
+        session, moment, played = self.session, self.session.results.moment, self.session.results.played
+        if moment is None or played is None:
+            return
+        if "trails" in session.view.overlays:
+            colour_of = entity_colours(session.project.entities)
+            yield from trail_marks(played.histories, moment.tick, session.shown.agent, colour_of, camera)
+        if moment.tick and not session.playback.playing and (move := moment.state.moves.get(session.shown.agent or "")):
+            yield from move_marks(move, camera, placer)
 
     def _selector_form(self, form: Form, path: JsonPath, selector: Selector) -> Iterator[Child]:
         session, name = self.session, str(path[1])
@@ -113,6 +135,8 @@ class TargetsWorkspace(Workspace):
             age = "" if state.evaluated else f", as evaluated {ago} ago"
             excused = [name for name in decision.failing_since if decision.chosen == decision.current]
             remark = decision.held_by or (f"the target fails {', '.join(excused)}, but is excused" if excused else "")
+            if state.tested and not state.evaluated:
+                age += f". It is testing {first_few(state.tested)} for the next decision"
             yield self._keys(decision, width)
             yield note(f"Profile: {decision.profile.name}{age}.", width)
             yield note(sentence(remark) + "." if remark else "", width, WARNING, name="utility/remark")

@@ -17,14 +17,15 @@ from ...state.session import Session
 from . import expectations
 from .checker import Checker
 from .fit_dialog import start_fit
-from .tool import EXPECTATION_KINDS
+from .tool import EXPECTATION_KINDS, REGION_HINT
 
 NAMES, MOST_ROWS = 200, 300
 _EMPTY = {
     "queries": "Put the entities where you want them, then say what the query should do in that situation. Each"
     " expectation is checked after every edit, and Fit finds weights that meet them all.",
-    "selectors": "Right-click the timeline to say who the target should be then, or how often it may switch. Fit finds"
-    " the least stickiness that does it, and ends dithering even with no expectation.",
+    "selectors": "Right-click the timeline to say who the target should be then, or how often it may switch; and of a"
+    " living agent, where it should be, what it should do, or that it should have settled. Fit finds"
+    " the least stickiness that meets those about targets, and ends dithering even with no expectation.",
     "controllers": "Set the inputs on the right, then say which action they should give. Or give it a table to get"
     " right. Each expectation is checked after every edit and every training.",
 }
@@ -37,13 +38,24 @@ class ExpectPanel:
     def element(self, section: str, adders: Callable[[], Child] | None, size: XY) -> Child:
         session = self.session
         subject = (section, session.shown.name_in(section) or "")
-        listed = sorted(enumerate(session.project.expectations), key=lambda one: one[1].subject != subject)
+        listed = sorted(enumerate(session.project.expectations), key=lambda one: not self._is_own(one[1], subject))
         lines = [self._line(index, expectation, subject, size[0] - 14) for index, expectation in listed[:MOST_ROWS]]
         look = theme.variant(WindowPadding=(2, 2), FramePadding=(0, 0))
-        own = [one for one in self._checker.verdicts if one.expectation.subject == subject]
+        own = [one for one in self._checker.verdicts if self._is_own(one.expectation, subject)]
         tally = text(f"{sum(one.passed for one in own)} of {len(own)} met" if own else "", DIM, name="expect/tally")
         return row(adders() if adders else self._buttons(subject), tally), pane(
             lines or note(_EMPTY[section], size[0] - 20), theme=look
+        )
+
+    def _is_own(self, expectation: Expectation, subject: tuple[str, str]) -> bool:
+        """Those of the agent on show are listed with its selector's."""
+        agent = ("entities", self.session.shown.agent) if subject[0] == "selectors" else None
+        return expectation.subject in (subject, agent)
+
+    def _scenario_menu(self) -> None:
+        session, time = self.session, self.session.playback.time
+        session.dialogs.menu(
+            [*expectations.selector_entries(session, time), *expectations.agent_entries(session, self._draw, time)]
         )
 
     def _buttons(self, subject: tuple[str, str]) -> Iterator[Element]:
@@ -55,10 +67,10 @@ class ExpectPanel:
                 "+ Other…", lambda: session.dialogs.menu(expectations.query_entries(session)), enabled=bool(name)
             )
         else:
-            entries = partial(expectations.selector_entries, session, session.playback.time)
-            yield button(
-                "+ Expect…", lambda: session.dialogs.menu(entries()), enabled=session.results.history is not None
-            )
+            history, tip = session.results.history, "Say what should be so at the playhead, or over the whole scenario"
+            if history is not None and history.action_names:
+                yield button("+ Be here", partial(self._draw, "is_in"), tip=REGION_HINT)
+            yield button("+ Expect…", self._scenario_menu, enabled=history is not None, tip=tip)
         tip = (
             f"Find the {'weights' if section == 'queries' else 'least stickiness'} that meet the expectations of {name}"
         )

@@ -1,15 +1,16 @@
 """Making expectations from what is on show, and looking at one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ....model.declare.errors import InputError
+from ....model.declare.words import amount
 from ....model.project import edits
 from ....model.project.controller_expectations import OnController
-from ....model.project.expectations import BY_ENTITY, Expectation, OnQuery
+from ....model.project.expectations import BY_ENTITY, Expectation, OnAgent, OnQuery
 from ....model.project.project import Project
 from ....model.tuning.situations import capture, with_entities, without_entity
 from ....model.tuning.verdicts import Verdict
@@ -92,10 +93,45 @@ def selector_entries(session: Session, time: float) -> list[Entry]:
     ]
 
 
+def expect_of_agent(session: Session, name: str, **expected: Any) -> None:
+    expect(session, expected | {"name": f"{session.shown.agent} {name}", "agent": session.shown.agent})
+
+
+def expect_in_region(session: Session, corners: Sequence[Sequence[float]]) -> None:
+    time = session.playback.time
+    expect_of_agent(session, f"is there at {amount(time, 's')}", is_in=corners, time=time)
+
+
+def agent_entries(session: Session, draw: Callable[[str], None], time: float) -> list[Entry]:
+    if (history := session.results.history) is None or not history.action_names:
+        return []
+
+    def draw_region() -> None:
+        session.playback.pause_at(time, session.shown.project)
+        draw("is_in")
+
+    group, at, add = f"At {time:.2f} s {history.agent} should", amount(time, "s"), partial(expect_of_agent, session)
+    settle = partial(add, f"settles by {at}", settles_by=time)
+    return [
+        Entry("be in a region…", draw_region, group, "Then draw the region on the canvas."),
+        Entry("have settled", settle, group, "From then on it stands still, and keeps its destination."),
+        *(
+            Entry(f"do: {action}", partial(add, f"does {action} at {at}", does=action, time=time), group)
+            for action in history.action_names[:30]
+        ),
+    ]
+
+
+def workspace_of(session: Session, expectation: Expectation) -> str:
+    """An agent's expectation belongs with the timeline."""
+    return session.view.workspace_for("selectors" if isinstance(expectation, OnAgent) else expectation.subject[0])
+
+
 def recapture(session: Session, index: int, verdict: Verdict | None) -> None:
     """Make the same expectation again, in the project's own situation."""
     old, moment = session.project.expectations[index], None if session.shown.situation else session.results.moment
     dropped = _SITUATION if isinstance(old, OnQuery) else _SITUATION - {"time"}
+    dropped = dropped - {"agent"} if isinstance(old, OnAgent) else dropped
     kept = {key: value for key, value in old.fields().items() if key not in dropped}
     new = capture(session.project, world_in(session), kept, moment)
     session.change("Recapture situation", ("expectations", index), new.changed(name=old.name))
@@ -117,7 +153,7 @@ def is_on_show(project: Project, expectation: Expectation) -> bool:
     same_cast = len(expectation.cast(project.entities)) == len(project.entities)
     return (
         same_cast
-        and expectation.agent in (None, project.preview.agent)
+        and (isinstance(expectation, OnAgent) or expectation.agent in (None, project.preview.agent))
         and all(
             tuple(expectation.positions.get(one.id, one.position)) == one.position
             and expectation.attributes.get(one.id, {}).items() <= one.attributes.items()
@@ -130,8 +166,10 @@ def go_to(session: Session, index: int, verdict: Verdict | None) -> None:
     """Show its situation, and pin the spot that should have won."""
     expectation = session.project.expectations[index]
     section, name = expectation.subject
-    session.show_workspace(session.view.workspace_for(section))
-    if name in getattr(session.project, section):
+    session.show_workspace(workspace_of(session, expectation))
+    if isinstance(expectation, OnAgent):
+        session.shown.watch(expectation.agent)
+    elif name in getattr(session.project, section):
         session.show_subject(section, name)
     session.clear_selection()
     session.select(("expectations", index))

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import cast
 
-from ....model.declare.words import counted
+from ....model.declare.words import counted, sentence
 from ....model.picture.camera import Camera
-from ....model.picture.colours import BAD, GOOD, Colour
+from ....model.picture.colours import BAD, GOOD
 from ....model.picture.expectations import expectation_marks, verdict_style
 from ....model.picture.label_placer import LabelPlacer
 from ....model.picture.marks import Mark
-from ....model.project.expectations import Chooses, Expectation
+from ....model.project.expectations import Chooses, Expectation, IsIn, OnMoment, Settles
 from ....widgets.menus import Entry
+from ....widgets.timeline import Marker, MarkerRow, Place
 from ....widgets.view import Child
 from ...commands.action import Action
 from ...panels.tabs import Tab
@@ -22,6 +23,8 @@ from .expect_panel import ExpectPanel
 from .fit_dialog import start_fit
 from .form import expectation_rows
 from .tool import EXPECTATION_KINDS, ExpectTool
+
+NEAR_SECONDS = 1.0  # A region shows while the playhead is this near to its time.
 
 
 class Tuning(Feature):
@@ -36,8 +39,9 @@ class Tuning(Feature):
         bench.canvas.point_entries.append(
             lambda point: Entry("It should beat the pick", partial(expectations.beats_the_pick, session, point))
         )
-        bench.timeline.flags.append(self._flags)
+        bench.timeline.rows.append(self._flags)
         bench.timeline.menu_entries.append(partial(expectations.selector_entries, session))
+        bench.timeline.menu_entries.append(partial(expectations.agent_entries, session, self._draw))
 
     @property
     def busy(self) -> bool:
@@ -82,7 +86,7 @@ class Tuning(Feature):
         met = f"{len(verdicts) - len(failing)} of {counted(len(verdicts), 'expectation')} met" if verdicts else ""
 
         def show() -> None:
-            session.show_workspace(session.view.workspace_for((failing or verdicts)[0].expectation.subject[0]))
+            session.show_workspace(expectations.workspace_of(session, (failing or verdicts)[0].expectation))
             session.view.show_tab(expectations.TAB)
 
         return [StatusButton("expectations", met, BAD if failing else GOOD, show)]
@@ -97,10 +101,31 @@ class Tuning(Feature):
         for index, one in enumerate(session.project.expectations):
             is_chosen = session.selection.path == ("expectations", index)
             is_listed = session.view.tab == expectations.TAB and one.subject == ("queries", session.shown.query)
+            if isinstance(one, IsIn) and one.agent == session.shown.agent and session.view.workspace != "queries":
+                is_listed = (
+                    session.view.tab == expectations.TAB or abs(one.time - session.playback.time) <= NEAR_SECONDS
+                )
             if is_chosen or (is_listed and expectations.is_on_show(session.shown.project, one)):
                 yield from expectation_marks(one, self.checker.verdict_on(index), camera, placer, is_chosen)
 
-    def _flags(self) -> Iterator[tuple[float, str, Colour]]:
-        for index, one in enumerate(self.session.project.expectations):
-            if isinstance(one, Chooses) and one.selector == self.session.shown.selector:
-                yield one.time, *verdict_style(self.checker.verdict_on(index))
+    def _flags(self) -> MarkerRow:
+        session = self.session
+        subjects = [("selectors", session.shown.selector), ("entities", session.shown.agent)]
+        timed = [
+            (index, one, one.settles_by if isinstance(one, Settles) else one.time)
+            for index, one in enumerate(session.project.expectations)
+            if isinstance(one, Chooses | OnMoment | Settles) and one.subject in subjects
+        ]
+
+        def marker(place: int) -> Marker:
+            index, one, _ = timed[place]
+            verdict = self.checker.verdict_on(index)
+            sign, colour = verdict_style(verdict)
+
+            def view() -> None:
+                expectations.go_to(session, index, verdict)
+                session.view.show_tab("Timeline")
+
+            return Marker(colour, f"{sentence(one.describe())}\n{verdict.reason if verdict else ''}", view, sign)
+
+        return MarkerRow("expectations", [time for _, _, time in timed], marker, Place.TOP)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from ....model.declare.errors import JsonPath
-from ....model.declare.hints import Hint
+from ....model.declare.hints import Choice, Hint
 from ....model.picture.expectations import verdict_style
 from ....model.picture.marks import shortened
-from ....model.project.expectations import Expectation, OnQuery
+from ....model.project.expectations import Does, Expectation, OnQuery
 from ....model.project.node_paths import node_at
+from ....model.project.project import Project
 from ....widgets.controls import checkbox
 from ....widgets.form import Form
 from ....widgets.view import Child
@@ -25,9 +26,10 @@ def expectation_rows(
     index = int(path[1])
     verdict = checker.verdict_on(index)
     expected = [key for key, slot in expectation.slots().items() if slot.hint and not slot.hint.late]
-    yield form.fields(expectation, path, [*expected, "expect_failure"])
+    yield form.fields(expectation, path, [*expected, "expect_failure"], _choices(session.project, expectation))
     yield form.heading("Situation")
-    yield form.fields(expectation, path, ["agent", *(["target"] if isinstance(expectation, OnQuery) else []), "seed"])
+    roles = ["agent", *(["target"] if isinstance(expectation, OnQuery) else []), "seed"]
+    yield form.fields(expectation, path, [key for key in roles if key not in expected])
     view, recapture = (partial(run, session, index, verdict) for run in (expectations.go_to, expectations.recapture))
     yield form.labelled(
         Hint("Entities", "It keeps who was there, where they stood, and their attributes."),
@@ -40,6 +42,12 @@ def expectation_rows(
         yield form.action("Show what is in the way", partial(session.reveal, node_at(verdict.blame)))
     yield form.remark(expectation.summary())
     yield _cast_rows(session, form, index)
+
+
+def _choices(project: Project, expectation: Expectation) -> dict[str, Hint]:
+    name = expectation.controller_in(project, project.entities) if isinstance(expectation, Does) else None
+    controller = project.controllers.get(name or "")
+    return {"does": Choice("Action", words={one: one for one in controller.actions})} if controller else {}
 
 
 def _cast_rows(session: Session, form: Form, index: int) -> Iterator[Child]:

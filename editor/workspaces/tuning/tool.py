@@ -15,6 +15,7 @@ EXPECTATION_KINDS = {
     "outside": ("Never there", f"Where should the agent never go in this situation? {OUTLINE}"),
     "prefer": ("This beats that", "Click the better spot, then the worse one."),
 }
+REGION_HINT = f"Where should the agent be at the playhead's time? {OUTLINE}"
 
 
 class ExpectTool(Drawing):
@@ -23,7 +24,7 @@ class ExpectTool(Drawing):
     kind = "inside"
 
     def ask_for(self, kind: str) -> None:
-        self.kind, self.hint = kind, EXPECTATION_KINDS[kind][1]
+        self.kind, self.hint = kind, REGION_HINT if kind == "is_in" else EXPECTATION_KINDS[kind][1]
 
     def press(self, event: Pointer) -> None:
         super().press(event)
@@ -42,6 +43,10 @@ class ExpectTool(Drawing):
 
     def use(self, rings: list[Floats]) -> None:
         corners = shapes.corners(rings[0])
-        expected = {"prefer": corners[0], "over": corners[1]} if self.kind == "prefer" else {self.kind: corners}
-        expectations.expect_of_query(self.session, **expected)
+        kind = self.kind
         self.ask_for("inside")
+        if kind == "is_in":
+            expectations.expect_in_region(self.session, corners)
+        else:
+            expected = {"prefer": corners[0], "over": corners[1]} if kind == "prefer" else {kind: corners}
+            expectations.expect_of_query(self.session, **expected)

@@ -8,7 +8,7 @@ from ....model.arrays import Floats
 from ....model.declare.errors import quoted
 from ....model.declare.tree import replaced
 from ....model.declare.words import figure
-from ....model.project.expectations import OnQuery, spot_text
+from ....model.project.expectations import OnAgent, OnQuery, spot_text
 from ....model.project.project import Project
 from ....model.query.situation import Situation
 from ....model.tuning.situations import as_expected, project_for, restored, with_entities
@@ -27,6 +27,7 @@ class ExpectationView(SituationView):
     def arranged(self, project: Project) -> Project:
         expectation = project.expectations[self.index]
         shown, time = restored(project_for(project, expectation), expectation), getattr(expectation, "time", None) or 0
+        time = expectation.last_moment(shown.simulation.duration) if isinstance(expectation, OnAgent) else time
         return replaced(shown, ("simulation", "duration"), time) if time > shown.simulation.duration else shown
 
     def adopted(self, project: Project) -> Project:

@@ -1,0 +1,51 @@
+"""The marks of where living agents have been, and of one change of destination."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from ..arrays import lengths
+from ..runtime.movement import Move
+from ..simulation.history import History
+from . import colours
+from .camera import Camera
+from .colours import Colour, faded
+from .label_placer import LabelPlacer
+from .marks import Dot, Mark, cross, line
+
+TRAIL_SECONDS, MOST_TRAILS = 30.0, 24
+_STEP = 3.0  # A trail keeps about one corner in this many pixels.
+
+
+def trail_marks(
+    histories: Mapping[str, History], tick: int, watched: str | None, colour_of: Mapping[str, Colour], camera: Camera
+) -> Iterator[Mark]:
+    """The ways that led here, with a dot wherever the watched agent changed its destination."""
+    living = sorted((one for one in histories.values() if one.action_names), key=lambda one: one.agent != watched)
+    for history in reversed(living[:MOST_TRAILS]):
+        clock, colour = history.clock, colour_of.get(history.agent, colours.DIM)
+        first = max(tick - clock.tick_at_or_before(TRAIL_SECONDS), 0)
+        pixels = camera.to_pixels(history.trail[first : tick + 1])
+        pixels = pixels[np.isfinite(pixels[:, 0])]
+        walked = np.cumsum(lengths(np.diff(pixels, axis=0, prepend=pixels[:1])))
+        if len(corners := pixels[np.unique(walked // _STEP, return_index=True)[1]]) > 1:
+            yield line(corners, faded(colours.VOID, 130), 5)
+            yield line(corners, faded(colour, 220 if history.agent == watched else 150), 2.5)
+        if history.agent == watched:
+            turns = [at for one in history.moves if first <= (at := clock.tick_at_or_before(one.time)) <= tick]
+            yield from (
+                Dot((x, y), 4, colours.MOVE, colours.VOID) for x, y in camera.to_pixels(history.trail[turns]).tolist()
+            )
+
+
+def move_marks(move: Move, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
+    ends = {"old spot": move.old, "new spot": move.new}
+    spots = {words: camera.to_pixels(spot[:2]).tolist() for words, spot in ends.items() if spot is not None}
+    if len(spots) == 2:
+        yield line(list(spots.values()), colours.VOID, 5)
+        yield line(list(spots.values()), colours.MOVE, 2)
+    for words, (x, y) in spots.items():
+        yield Dot((x, y), 15, colours.CLEAR, colours.VOID, 6)
+        yield Dot((x, y), 15, colours.CLEAR, colours.MOVE, 3)
+        yield from cross((x, y), 10, colours.MOVE, 3) if words == "old spot" else ()
+        yield from placer.label(words, [(x, y + 28), (x, y - 28), (x - 48, y), (x + 48, y)], colours.MOVE)
