@@ -55,7 +55,7 @@ def _kind(hint: Hint) -> str:
             within = [f"{sign} {limit:g}" for sign, limit in limits.items() if math.isfinite(limit)]
             return " ".join(filter(None, ["whole number" if hint.whole else "number", *within, hint.unit]))
         case Numbers():
-            return f"[{', '.join(hint.parts)}]"
+            return hint.forms
         case Choice():
             return ", ".join(f"`{json.dumps(value)}`" for value in hint.words)
         case Flag():

@@ -6,9 +6,8 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from .declare.arguments import checked_name, checked_numbers, checked_path, checked_seed, plain_number, plain_xy
+from .declare.arguments import checked_name, checked_numbers, checked_path, checked_seed, plain_number, plain_vector
 from .declare.errors import InputError, located, raise_first
-from .declare.hints import Numbers
 from .declare.tree import replaced, updated
 from .level.baker import Baker
 from .level.shapes import moved
@@ -23,14 +22,14 @@ from .runtime.host import Host
 from .targeting.selector_state import SelectorState
 from .world.contract import World
 from .world.entities import Context, Entity
-from .world.units import METRES
+from .world.units import position_hint
 
 if TYPE_CHECKING:
     import networkx
 
     from .level.world import LevelWorld
 
-_POSITION = Numbers("Position", parts=("x", "y"), each=METRES)
+_POSITION = position_hint("Position")
 
 
 class Scene(Host):
@@ -50,11 +49,11 @@ class Scene(Host):
         return cls(project)
 
     def move_entity(self, entity: str, position: Sequence[float]) -> None:
-        """Put an entity at (x, y). A z, as in a picked position, is ignored: entities stand on the ground."""
+        """Put an entity at (x, y). Entities stand on the ground, so a z, as in a pick, only chooses the floor."""
         index, entities = self._index_of(entity), list(self._project.entities)
         with located("entities", index, "position"):
-            xy = _POSITION.check(plain_xy(position))
-        entities[index] = entities[index].moved_to(xy, entities[index].facing)
+            spot = _POSITION.check(plain_vector(position, self._axes()))
+        entities[index] = entities[index].moved_to(spot, entities[index].facing)
         # Only the position needed a check.
         self._project = self._project.model_copy(update={"entities": tuple(entities)})
 
@@ -63,10 +62,16 @@ class Scene(Host):
         ids = [one.id for one in self._project.level.obstacles]
         index = index_of(checked_name(obstacle, "obstacle", noun="an obstacle's id"), ids, "obstacle")
         with located("offset"):
-            xy = _POSITION.check(plain_xy(offset))
+            xy = _POSITION.check(plain_vector(offset))
         with located("level", "obstacles", index):
             shape = moved(self._project.level.obstacles[index], xy)
         self._project = replaced(self._project, ("level", "obstacles", index), shape)
+
+    def set_door(self, door: str, open: bool) -> None:
+        """Open or shut an obstacle or a link."""
+        level = self._project.level
+        index_of(checked_name(door, "door", noun="a door's id"), list(level.doors()), "door")
+        self._project = self._project.model_copy(update={"level": level.with_doors({door: bool(open)})})
 
     def set_attribute(self, entity: str, name: str, value: float) -> None:
         path = ("entities", self._index_of(entity), "attributes")
@@ -97,6 +102,9 @@ class Scene(Host):
     def _world(self) -> "LevelWorld":
         return self._baker.world(self._project.level)
 
+    def _axes(self) -> int:
+        return 3 if self._project.level.has_floors else 2
+
     def _entities(self) -> Sequence[Entity]:
         return self._project.entities
 
@@ -120,11 +128,12 @@ def situation_of(
     stages: StageCache | None = None,
 ) -> Situation:
     """The project as it starts. Where no target is named, an agent with a selector chooses its own."""
+    asking = _in_role(project, "agent", agent)
     situation = Situation(
-        world,
+        world.for_agent(asking),
         project.entities,
         project.contexts,
-        _in_role(project, "agent", agent),
+        asking,
         _in_role(project, "target", target),
         project.preview.seed if seed is None else checked_seed(seed),
         picks_in(project.scope()),

@@ -104,7 +104,7 @@ class Form(Rows):
     def _numbers(
         self, path: JsonPath, hint: Numbers, values: Sequence[Any], lead: Element | None, tail: Child = None
     ) -> Child:
-        parts = [replace(hint.each, label=part) for part in hint.parts]
+        parts = [replace(hint.each, label=part) for part in (hint.parts + hint.more)[: len(values)]]
         if any(isinstance(value, Spec) for value in values):
             return self.labelled(hint, lead, tail), [
                 self.nested().field((*path, k), parts[k], values[k]) for k in range(len(parts))

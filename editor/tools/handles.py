@@ -61,10 +61,10 @@ def _angle(degrees: float, in_steps: bool) -> float:
 
 def _facing_grip(project: Project, path: JsonPath, entity: PlacedEntity, camera: Camera) -> Grip:
     def turn(spot: XY, shift: bool) -> Project:
-        return replaced(project, (*path, "facing"), _angle(bearing(np.subtract(spot, entity.position)), shift))
+        return replaced(project, (*path, "facing"), _angle(bearing(np.subtract(spot, entity.xy)), shift))
 
-    tip = entity.position + headings(entity.facing) * 36 / camera.scale
-    return Grip("turn", _pixel(camera, tip), "Turn", turn, stem=_pixel(camera, entity.position))
+    tip = entity.xy + headings(entity.facing) * 36 / camera.scale
+    return Grip("turn", _pixel(camera, tip), "Turn", turn, stem=_pixel(camera, entity.xy))
 
 
 def _route_grips(project: Project, path: JsonPath, entity: PlacedEntity, camera: Camera) -> Iterator[Grip]:

@@ -35,7 +35,7 @@ def point_under(session: Session, pixel: XY) -> int | None:
 
 def entity_at(session: Session, pixel: XY) -> JsonPath:
     entities = session.results.entities[::-1]
-    away = lengths(session.viewport.camera.to_pixels(rows([entity.position for entity in entities], 2)) - pixel)
+    away = lengths(session.viewport.camera.to_pixels(rows([entity.xy for entity in entities], 2)) - pixel)
     if not len(away) or away.min() > ENTITY_RADIUS + 4:
         return ()
     return ("entities", session.project.entity_index(entities[int(away.argmin())].id))

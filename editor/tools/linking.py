@@ -37,7 +37,7 @@ def waypoint_at(session: Session, pixel: XY, with_links: bool = True) -> JsonPat
 def waypoint_marks(session: Session, path: JsonPath, camera: Camera) -> Iterator[Mark]:
     """A waypoint gets a ring, and a link gets a stroke."""
     if path[:-1] == NODES:
-        yield Dot(tuple(camera.to_pixels(value_at(session.project, path).position).tolist()), 8, CLEAR, ACCENT, 2)
+        yield Dot(tuple(camera.to_pixels(value_at(session.project, path).xy).tolist()), 8, CLEAR, ACCENT, 2)
     elif path[:-1] == LINKS:
         placed = waypoint_edits.placed_in(session.project)
         yield line(camera.to_pixels(waypoint_positions(placed)[link_ends(placed)[int(path[-1])]]), ACCENT, 3)
@@ -113,6 +113,4 @@ class WaypointTool(Tool):
         for path in {session.selection.path, waypoint_at(session, self._cursor, with_links=False)}:
             yield from waypoint_marks(session, path, camera)
         if self._from:
-            yield line(
-                [camera.to_pixels(value_at(session.project, self._from).position), np.array(self._cursor)], ACCENT, 2
-            )
+            yield line([camera.to_pixels(value_at(session.project, self._from).xy), np.array(self._cursor)], ACCENT, 2)

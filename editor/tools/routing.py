@@ -46,5 +46,5 @@ class RouteTool(Drawing):
 
     def marks(self, camera: Camera) -> Iterator[Mark]:
         if isinstance(chosen := self.session.selection.item, PlacedEntity) and self.cursor is not None:
-            yield line(camera.to_pixels([chosen.position, (self.corners or [self.cursor])[0]]), ACCENT, 2)
+            yield line(camera.to_pixels([chosen.xy, (self.corners or [self.cursor])[0]]), ACCENT, 2)
         yield from super().marks(camera)

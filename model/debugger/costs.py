@@ -67,7 +67,7 @@ def costed_situation(project: Project, world: World) -> Situation:
         return situation
     context = project.selectors[behaviour.selector].candidates
     others = [one for one in members_of(context, project.contexts, project.entities, agent, None) if one is not agent]
-    return situation.knowing(min(others, key=lambda one: math.dist(one.position, agent.position), default=None), None)
+    return situation.knowing(min(others, key=lambda one: math.dist(one.xy, agent.xy), default=None), None)
 
 
 def cost_of(project: Project, query: str, situation: Situation) -> Cost:

@@ -84,7 +84,9 @@ class Evaluator:
 
     def __call__(self, request: Request) -> Evaluation:
         started, project = time.perf_counter(), request.project
-        world = self._baker.world(project.level)
+        world, moment = self._baker.world(project.level), request.moment
+        world = world.with_doors(moment.state.doors if moment else frozenset())
+        world = world.for_agent(moment.situation.agent if moment else project.entity(project.preview.agent))
         baked = time.perf_counter()
         try:
             situation = _situation(request, self._asked(request, world))
@@ -125,7 +127,7 @@ def shown_attempt(result: Result, option: int | None = None) -> Attempt | None:
 def path_to_pick(trace: Trace, situation: Situation, world: "LevelWorld") -> Floats | None:
     if situation.agent is None or not len(trace.picked):
         return None
-    return world.path(situation.agent.position, trace.points.xy[trace.picked[0]], by_cost=True)
+    return world.path(situation.agent.position, trace.points.positions[trace.picked[0]], by_cost=True)
 
 
 def _drawn(guides: list[Guide], world: "LevelWorld") -> list[Stroke | Handle]:

@@ -85,10 +85,10 @@ def explain(
         for evidence in measured.test.evidence(situation, one)[:MOST_RAYS]:
             match evidence:
                 case Ray(eye, target):
-                    blocker, stop = world.geometry.obstruction(eye, target) or (None, target)
+                    blocker, stop = world.obstruction(eye, target) or (None, target)
                     pinned.rays.append(CastRay(eye, target, blocker, stop))
                 case Walk(start, by_cost):
-                    pinned.paths.append(world.path(start, one.xy, by_cost))
+                    pinned.paths.append(world.path(start, one.positions, by_cost))
                 case Stroke(xy) if test_index is not None:
                     pinned.strokes.append(xy)
     return pinned

@@ -46,7 +46,7 @@ def find_problems(
     project: Project, name: str | None, result: Result | None, situation: Situation, world: "LevelWorld"
 ) -> list[Problem]:
     """The errors of every query, and all that is suspect in the one that was run."""
-    errors = [*project.rule_faults(), *project.scenario_faults()]
+    errors = [*project.rule_faults(), *project.scenario_faults(), *world.faults]
     errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
     problems += [*_off_the_navgraph(project, situation, world), *_in_the_game(project)]
@@ -80,11 +80,11 @@ def _off_the_navgraph(project: Project, situation: Situation, world: "LevelWorld
     for role, entity in (("agent", situation.agent), ("target", situation.target)):
         if entity is None or project.entity(entity.id) is None:
             continue
-        xy, path = np.array([entity.position]), ("entities", project.entity_index(entity.id))
-        if world.walk_ends(world.on_ground(xy)).spots[0] == NO_SPOT:
+        spot, path = world.on_ground(np.array([entity.position])), ("entities", project.entity_index(entity.id))
+        if world.walk_ends(spot).spots[0] == NO_SPOT:
             text = f"the {role} is over {world.reach:g} m off the navgraph, so no path starts from it"
             yield Problem(Severity.WARNING, path, text)
-        elif world.geometry.blockers.cover(xy)[0]:
+        elif world.is_in_an_obstacle(spot)[0]:
             yield Problem(Severity.WARNING, path, f"the {role} is off the navgraph, inside an obstacle")
 
 

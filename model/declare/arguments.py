@@ -27,10 +27,10 @@ def plain_list(items: object) -> object:
         return items
 
 
-def plain_xy(vector: object) -> object:
-    """A vector as [x, y], without any z."""
+def plain_vector(vector: object, axes: int = 2) -> object:
+    """A vector as a list, without what lies beyond so many axes."""
     items = plain_list(vector)
-    return [*map(plain_number, items[:2])] if isinstance(items, list) else items
+    return [*map(plain_number, items[:axes])] if isinstance(items, list) else items
 
 
 def checked_number(value: object, *path: str) -> float:

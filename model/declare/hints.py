@@ -29,6 +29,7 @@ NameKind = Literal[
     "tag",
     "obstacle tag",
     "area tag",
+    "door",
 ]
 
 
@@ -79,14 +80,22 @@ PLAIN_NUMBER = Number("", fixed=True)
 
 @dataclass(frozen=True, kw_only=True)
 class Numbers(_Checked):
-    """A list with one number for each of `parts`, such as x and y."""
+    """A list with one number for each of `parts`, such as x and y. Since version 2, those of `more` may follow."""
 
     parts: tuple[str, ...]
+    more: tuple[str, ...] = ()
     each: Number = field(default_factory=lambda: Number(""))
 
+    @property
+    def forms(self) -> str:
+        return " or ".join(f"[{', '.join(parts)}]" for parts in dict.fromkeys([self.parts, self.parts + self.more]))
+
+    def version_for(self, value: Any) -> int:
+        return max(self.since, 2 if len(value) > len(self.parts) else 1)
+
     def check(self, value: Any) -> Any:
-        if not isinstance(value, list | tuple) or len(value) != len(self.parts):
-            raise InputError(f"expected [{', '.join(self.parts)}], not {quoted(value)}")
+        if not isinstance(value, list | tuple) or len(value) - len(self.parts) not in (0, len(self.more)):
+            raise InputError(f"expected {self.forms}, not {quoted(value)}")
         return _each(self.each, value)
 
 

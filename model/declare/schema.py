@@ -96,8 +96,8 @@ class _Writer:
             case Number():
                 return {"anyOf": [_number(hint), self._hinted(Part("", of=BINDINGS))]}
             case Numbers():
-                count = len(hint.parts)
-                return {"type": "array", "items": self._hinted(hint.each), "minItems": count, "maxItems": count}
+                least, most = len(hint.parts), len(hint.parts + hint.more)
+                return {"type": "array", "items": self._hinted(hint.each), "minItems": least, "maxItems": most}
             case Text():
                 return {"type": "string"} | ({} if hint.may_be_empty else {"minLength": 1})
             case Flag():

@@ -79,6 +79,10 @@ class Spec(BaseModel):
     def check(self) -> None:
         """Raise InputError if the fields, each valid alone, do not fit together."""
 
+    def version(self) -> int:
+        """The first version that holds it, apart from what its fields' hints say."""
+        return self.since
+
     @model_validator(mode="wrap")
     @classmethod
     def _validate(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
@@ -169,8 +173,9 @@ def _reworded(error: ErrorDetails) -> InputError:
         return InputError("this is required but missing", path)
     if error["type"] in _EXPECTED:
         return InputError(f"expected {_EXPECTED[error['type']]}, not {quoted(error['input'])}", path)
-    if error["type"] == "too_long":
-        return InputError(f"expected {context['max_length']} items, not {context['actual_length']}", path)
+    if error["type"] in ("too_long", "too_short"):
+        count = context.get("max_length", context.get("min_length"))
+        return InputError(f"expected {count} items, not {context['actual_length']}", path)
     if error["type"] in ("less_than_equal", "greater_than_equal"):
         limit = context.get("le", context.get("ge"))
         return InputError(f"{quoted(error['input'])} is past the limit of {limit:g}", path)

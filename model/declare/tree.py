@@ -141,7 +141,7 @@ def version_needed(value: Any, hint: Hint | None = None) -> int:
     if isinstance(value, Spec):
         # An earlier navscope keeps the keys that it does not know in such a spec, so they need no later version.
         is_open = value.model_config.get("extra") == "allow" and not isinstance(value, StandIn)
-        needs.append(value.since)
+        needs.append(value.version())
         for slot in value.slots().values():
             item = getattr(value, slot.name)
             if (slot.required or item != slot.default) and not (is_open and slot.since > 1):

@@ -35,7 +35,7 @@ def scaled(parsed: ParsedLevel, scale: float) -> ParsedLevel:
 
 def reach_for(nodes: Sequence[Waypoint], links: Sequence[Link]) -> float:
     """A reach that lets a walk start from the middle of the longest link."""
-    places = {node.id: node.position for node in nodes}
+    places = {node.id: node.xy for node in nodes}
     longest = max((math.dist(places[link.from_], places[link.to]) for link in links), default=0)
     return PATH_REACH if longest <= 2 * PATH_REACH else math.floor(longest * 5 + 1) / 10
 

@@ -4,6 +4,7 @@ import threading
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
+from ..declare.errors import raise_first
 from .level import Level
 
 if TYPE_CHECKING:
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
 class Baker:
     """Bakes levels. An editor, a scene or a command shares one among its threads, so that none is baked twice."""
 
-    def __init__(self) -> None:
+    def __init__(self, forgiving: bool = False) -> None:
+        """A `forgiving` one bakes a level without the models that cannot be read, so that the editor can say so."""
+        self._forgiving = forgiving
         self._lock = threading.Lock()
         self._latest: LevelWorld | None = None
         # A worker that is an edit behind finds its world here for as long as anything still uses it.
@@ -21,11 +24,24 @@ class Baker:
 
     def world(self, level: Level) -> "LevelWorld":
         """The level's world. An edited level is baked again only where it differs from the latest."""
-        if (world := self._in_use.get(id(level))) is not None:
-            return world
-        from .world import LevelWorld
-
-        with self._lock:
-            if (world := self._in_use.get(id(level))) is None:
-                world = self._latest = self._in_use[id(level)] = LevelWorld(level, self._latest)
+        if (world := self._fresh(level)) is None:
+            with self._lock:
+                if (world := self._fresh(level)) is None:
+                    world = self._latest = self._in_use[id(level)] = _kind_for(level)(level, self._latest)
+        if not self._forgiving:
+            raise_first(world.faults)
         return world
+
+    def _fresh(self, level: Level) -> "LevelWorld | None":
+        world = self._in_use.get(id(level))
+        return None if world is None or world.is_stale() else world
+
+
+def _kind_for(level: Level) -> "type[LevelWorld]":
+    if level.has_floors:
+        from .floors.world import LayeredWorld
+
+        return LayeredWorld
+    from .world import LevelWorld
+
+    return LevelWorld

@@ -12,23 +12,18 @@ from .geometry import Geometry
 
 def cover_near(geometry: Geometry, centres: Floats, wanted: CoverRequest) -> Cover:
     obstacles = geometry.level.obstacles
-    places = [
-        place
-        for place in geometry.obstacles_near(centres, wanted.radius + wanted.gap + 0.01)
-        if (one := obstacles[place]).blocks_sight
-        and one.height >= wanted.min_height
-        and wanted.tag in (None, *one.tags)
-    ]
+    near = geometry.obstacles_near(centres, wanted.radius + wanted.gap + 0.01)
+    places = [place for place in near if obstacles[place].gives_cover(wanted)]
     if not places:
         return Cover(np.empty((0, 3)), np.empty((0, 2)), np.empty(0, np.int64))
-    on_side, normals, owners = _along([geometry.edges[place] for place in places], wanted.spacing)
+    on_side, normals, owners = spots_along([geometry.edges[place] for place in places], wanted.spacing)
     xy = on_side + wanted.gap * normals
     kept = ~geometry.blockers.cover(xy)
     landmarks = tuple(Landmark(obstacles[place].id, obstacles[place].tags) for place in places)
     return Cover(np.column_stack([xy, geometry.ground(xy)])[kept], normals[kept], owners[kept], landmarks)
 
 
-def _along(outlines: Sequence[Floats], spacing: float) -> tuple[Floats, Floats, Ints]:
+def spots_along(outlines: Sequence[Floats], spacing: float) -> tuple[Floats, Floats, Ints]:
     """Spots in the middle of equal stretches of each outline, the normal at each, and which outline it is on."""
     edges = np.concatenate(outlines)
     along = edges[:, 2:] - edges[:, :2]

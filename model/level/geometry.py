@@ -65,12 +65,23 @@ class Geometry:
 
     @cached_property
     def blockers(self) -> Prisms:
-        """The obstacles that block movement."""
-        return self._obstacles_that(BLOCKS_MOVEMENT)
+        """The obstacles that block movement, and the ground that is too steep."""
+        blockers, steep = self._obstacles_that(BLOCKS_MOVEMENT), [e for one in self._steep for e in edges_of(one)]
+        return blockers + Prisms.flat(["a steep slope"] * len(steep), steep) if steep else blockers
+
+    @cached_property
+    def _steep(self) -> list[shapely.Geometry]:
+        if self.level.navigation.max_slope is None:
+            return []
+        surfaces = self.surfaces
+        steep = np.flatnonzero(lengths(surfaces.planes[:, 3:]) > self.level.navigation.most_rise).tolist()
+        outlines = [(place, surfaces.outline(place)) for place in steep]
+        inside = rows([one.representative_point().coords[0] for _, one in outlines], 2)
+        return [one for (place, one), top in zip(outlines, surfaces.highest(inside)[1], strict=True) if top == place]
 
     @cached_property
     def blocker_outlines(self) -> Shapes:
-        return np.array([one.outline() for one in self.level.obstacles if one.blocks_movement], object)
+        return np.array([*(one.outline() for one in self.level.obstacles if one.stops_walking), *self._steep], object)
 
     @cached_property
     def mesh_walls(self) -> Prisms | None:

@@ -9,12 +9,11 @@ from pydantic import StrictInt
 
 from ..arrays import EPSILON, Floats, Ints, rows
 from ..declare.errors import InputError, check_limit, check_unique, unknown
-from ..declare.hints import Choice, Flag, Number, Numbers, Text
+from ..declare.hints import Choice, Flag, Number, Text
 from ..declare.spec import Family, Spec
 from ..declare.tree import once_per_spec
-from ..declare.words import figure
 from ..world.contract import PATH_REACH
-from ..world.units import METRES, XY, Box, Coordinate
+from ..world.units import XY, Box, Coordinate, Position, position_hint
 from .faces import face_outlines, overlap_of
 
 NODE_LIMIT = 4_000_000
@@ -37,6 +36,35 @@ class Navigation(Spec):
             "Highest step", "A higher ledge cannot be walked.", unit="m", least=0, slider=(0, 2), fixed=True, late=True
         ),
     ] = 0.5
+    agent_height: Annotated[
+        float,
+        Number(
+            "Agent height",
+            "In a model, a floor needs this much room above it.",
+            unit="m",
+            above=0,
+            slider=(0.5, 4),
+            fixed=True,
+            late=True,
+            since=2,
+        ),
+    ] = 1.8
+    max_slope: Annotated[
+        float | None,
+        Number(
+            "Steepest slope",
+            "Steeper ground cannot be walked.",
+            unit="°",
+            least=0,
+            most=90,
+            slider=(0, 90),
+            fixed=True,
+            unset="any slope",
+            start=45,
+            late=True,
+            since=2,
+        ),
+    ] = None
     chokepoint_width: Annotated[
         float,
         Number(
@@ -49,6 +77,11 @@ class Navigation(Spec):
             late=True,
         ),
     ] = 4.0
+
+    @property
+    def most_rise(self) -> float:
+        """How far walkable ground may rise in a metre, with a little to spare for rounding."""
+        return math.inf if self.max_slope is None else math.tan(math.radians(self.max_slope)) + 1e-5
 
     def check_within(self, bounds: Box) -> None:
         """Raise InputError if it does not suit a level of this size."""
@@ -111,7 +144,11 @@ class Waypoint(Spec):
 
     title = "Waypoint"
     id: Annotated[str, Text("Name")]
-    position: Annotated[XY, Numbers("Position", parts=("x", "y"), each=METRES)]
+    position: Annotated[Position, position_hint("Position", "A z chooses the floor.")]
+
+    @property
+    def xy(self) -> XY:
+        return self.position[0], self.position[1]
 
 
 class Link(Spec):
@@ -170,7 +207,7 @@ class WaypointNavigation(Navigation):
 
 @once_per_spec
 def waypoint_positions(placed: WaypointNavigation) -> Floats:
-    return rows([node.position for node in placed.nodes], 2)
+    return rows([node.xy for node in placed.nodes], 2)
 
 
 @once_per_spec
@@ -202,5 +239,8 @@ class MeshNavigation(Navigation):
         outlines = face_outlines(self.vertices, self.faces)
         for index in np.flatnonzero(~shapely.is_valid(outlines))[:1].tolist():
             raise InputError("in plan, the face crosses itself or has no area", ("faces", index))
-        if overlap := overlap_of(outlines):
-            raise InputError(f"{figure(overlap)} m² of the faces overlap in plan; a level has one floor", ("faces",))
+
+
+@once_per_spec
+def faces_overlap(mesh: MeshNavigation) -> bool:
+    return overlap_of(face_outlines(mesh.vertices, mesh.faces)) > 0

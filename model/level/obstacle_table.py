@@ -33,8 +33,7 @@ class ObstacleTable:
         came = {id(one): ring_edges(one.rings) for one in new if id(one) not in old}
         edges = [came[id(one)] if id(one) in came else old.pop(id(one)) for one in new]
         traits = [
-            (len(sides), one.height, one.blocks_movement, one.blocks_sight)
-            for one, sides in zip(new, edges, strict=True)
+            (len(sides), one.height, one.stops_walking, one.stops_sight) for one, sides in zip(new, edges, strict=True)
         ]
         start, end = (int(self.traits[:row, SIDES].sum()) for row in (first, last))
         return ObstacleTable(

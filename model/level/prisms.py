@@ -62,6 +62,9 @@ class Prisms:
             walls[:, 6] = np.hypot(by_x, by_y)
         return walls
 
+    def outline(self, place: int) -> shapely.Geometry:
+        return shapely.build_area(shapely.multilinestrings(self.polygons[place].reshape(-1, 2, 2)))
+
     def highest(self, xy: Floats, with_edges: bool = True) -> tuple[Floats, Ints]:
         return highest_cover(self.outlines, self.planes, rows(xy, 2), with_edges)
 

@@ -30,7 +30,7 @@ class Camera:
         return np.array([self.scale, -self.scale if self.y_up else self.scale])
 
     def to_pixels(self, xy: ArrayLike) -> Floats:
-        return (np.asarray(xy) - (self.x, self.y)) * self.stretch + (self.width / 2, self.height / 2)
+        return (np.asarray(xy)[..., :2] - (self.x, self.y)) * self.stretch + (self.width / 2, self.height / 2)
 
     def to_level(self, pixels: ArrayLike) -> Floats:
         return (np.asarray(pixels) - (self.width / 2, self.height / 2)) / self.stretch + (self.x, self.y)

@@ -37,7 +37,7 @@ def entity_marks(
         "self": (now.agent and now.agent.id) if now else project.preview.agent,
         "target": (now.target and now.target.id) if now else project.preview.target,
     }
-    spots = camera.to_pixels(np.reshape([entity.position for entity in entities], (-1, 2)))
+    spots = camera.to_pixels(np.reshape([entity.xy for entity in entities], (-1, 2)))
     shown = np.flatnonzero(camera.shows(spots, 40))
     placer = LabelPlacer((x, y, ENTITY_RADIUS) for x, y in spots[shown[:_MOST_AVOIDED]].tolist())
     shown = shown[np.argsort([entities[index].id not in in_role.values() for index in shown.tolist()], kind="stable")]

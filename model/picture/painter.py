@@ -52,7 +52,7 @@ def paint(
     solid = 170 if backdrop else 255
     raster.fill(
         geometry.edges,
-        [raster.paint(faded(obstacle_colour(one), solid), not one.blocks_movement) for one in level.obstacles],
+        [raster.paint(faded(obstacle_colour(one), solid), not one.stops_walking) for one in level.obstacles],
     )
     if layer is not None:
         _points(raster, layer, world.graph.spacing)

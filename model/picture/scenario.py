@@ -39,7 +39,7 @@ def selector_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Came
         yield from _senses(selecting.selector.perception, agent, camera)
     for name, contact in selecting.contacts.items():
         if (age := situation.time - contact.sensed_at) > 0:
-            x, y = camera.to_pixels(contact.entity.position).tolist()
+            x, y = camera.to_pixels(contact.entity.xy).tolist()
             yield Dot((x, y), ENTITY_RADIUS, faded(colours.VOID, 170), colour_of.get(name, colours.DIM), 2)
             yield from label((x - 18, y), f"{amount(age, 's', 2)} ago", colour_of.get(name, colours.DIM), align=1)
     if getattr(selecting.selector.mode, "per_tick", None):
@@ -47,14 +47,14 @@ def selector_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Came
         for x, y in (camera.to_pixels(spot).tolist() for spot in tested):
             yield Dot((x, y), ENTITY_RADIUS + 11, faded(colours.ACCENT, 70), colours.ACCENT, 2.5)
     if situation.target is not None:
-        ends = camera.to_pixels([agent.position, situation.target.position])
+        ends = camera.to_pixels([agent.xy, situation.target.xy])
         yield line(ends, faded(colours.VOID, 180), 5)
         yield line(ends, colour_of.get(situation.target.id, colours.INK), 2.5)
         yield Dot(tuple(ends[1].tolist()), ENTITY_RADIUS + 6, colours.CLEAR, colours.INK, 2)
 
 
 def _senses(perception: Perception, agent: Entity, camera: Camera) -> Iterator[Mark]:
-    centre, width = np.array(agent.position), perception.field_of_view
+    centre, width = np.array(agent.xy), perception.field_of_view
     here = camera.to_pixels(centre).tolist()
     rim = camera.to_pixels(arc(centre, perception.sight_range, agent.facing, width)).tolist()
     for part in (rim[:25], rim[24:]) if width > 180 else (rim,):  # A patch must be convex.
@@ -75,12 +75,12 @@ def action_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera
             continue
         colour = colour_of.get(name, colours.DIM)
         if len(walker.path):
-            way = camera.to_pixels([entity.position, *walker.path])
+            way = camera.to_pixels([entity.xy, *walker.path[:, :2]])
             yield line(way, faded(colour, 170))
             yield Dot(tuple(way[-1].tolist()), 3, colour)
         target = state.entities.get(state.agents[name].target or "")
         if target is not None and moment.situation.time - state.struck_at.get(name, -np.inf) < STRIKE_SECONDS:
-            yield line(camera.to_pixels([entity.position, target.position]), colours.BAD, 3)
+            yield line(camera.to_pixels([entity.xy, target.xy]), colours.BAD, 3)
 
 
 def action_labels(moment: Moment) -> dict[str, str]:

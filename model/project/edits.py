@@ -55,7 +55,7 @@ def _appended(project: Project, items: JsonPath, item: Any, name: str) -> Edit:
 def shifted(thing: Shape | PlacedEntity | Waypoint, offset: XY) -> Any:
     if isinstance(thing, Shape):
         return shapes.moved(thing, offset)
-    return thing.changed(position=shapes.corners(np.add([thing.position], offset))[0])
+    return thing.changed(position=shapes.corners(np.add([thing.position], (*offset, 0)[: len(thing.position)]))[0])
 
 
 def add_shape(project: Project, kind: str, name: str, rings: Sequence[Floats], **fields: Any) -> Edit:

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated
 
+from pydantic import Field
+
 from ..declare.errors import InputError
 from ..declare.hints import Choice, Number, Part, Several
 from ..declare.spec import Spec
 from ..rules.behaviour import Agent, Behaviour
 from ..world.entities import Entity
-from ..world.units import Ring
+from ..world.units import Coordinate
 
 
 class Route(Spec):
@@ -16,7 +18,7 @@ class Route(Spec):
 
     title = "Route"
 
-    points: Ring
+    points: tuple[Annotated[tuple[Coordinate, ...], Field(min_length=2, max_length=3)], ...]
     speed: Annotated[float, Number("Speed", unit="m/s", least=0, slider=(0, 10), fixed=True, always_saved=True)] = 2.0
     loop: Annotated[
         str,
@@ -30,6 +32,9 @@ class Route(Spec):
             "Times", "When it reaches each point, in place of the speed.", each=Number("Time", above=0, fixed=True)
         ),
     ] = ()
+
+    def version(self) -> int:
+        return 2 if 3 in map(len, self.points) else 1
 
     def check(self) -> None:
         if self.times and (len(self.times) != len(self.points) or list(self.times) != sorted(set(self.times))):

@@ -32,7 +32,7 @@ def is_placed(path: JsonPath) -> bool:
 
 
 def spots_of(thing: Thing) -> Floats:
-    return rows(thing.polygon if isinstance(thing, Shape) else thing.position, 2)
+    return rows(thing.polygon if isinstance(thing, Shape) else thing.xy, 2)
 
 
 def everything(project: Project) -> Iterator[tuple[JsonPath, Thing]]:

@@ -38,7 +38,7 @@ class Project(Rules):
     title = "Project"
 
     task: Annotated[str, Text("Task", "What a student is asked to do.", may_be_empty=True, since=2)] = ""
-    level: Level
+    level: Annotated[Level, Part("Level", of=Level)]
     entities: Annotated[tuple[PlacedEntity, ...], Several("Entities", each=Part("Entity", of=PlacedEntity))] = ()
     simulation: Annotated[Simulation, Part("Simulation", of=Simulation, late=True)] = Field(default_factory=Simulation)
     expectations: Annotated[
@@ -80,12 +80,17 @@ class Project(Rules):
         for path, name in names_used(self.simulation, "entity"):
             if name not in ids:
                 yield InputError(unknown("entity", name, ids), ("simulation", *path))
+        for path, name in names_used(self.simulation, "door"):
+            if name not in (doors := self.level.doors()):
+                yield InputError(unknown("door", name, doors), ("simulation", *path))
         for index, cue in enumerate(self.simulation.script):
             for fault in self.cue_faults(cue):
                 yield InputError(fault.message, ("simulation", "script", index, *fault.path))
 
     def cue_faults(self, cue: Cue) -> Iterator[InputError]:
-        return cue.faults(self.controllers.get(self.controller_of(cue.entity) or "")) if cue.instructs else iter(())
+        return (
+            cue.faults(self.controllers.get(self.controller_of(cue.entity or "") or "")) if cue.instructs else iter(())
+        )
 
     def expectation_faults(self, expectation: Expectation, index: int) -> Iterator[InputError]:
         for fault in expectation.faults(self, self.entities):

@@ -9,12 +9,12 @@ from pydantic import Field
 
 from ..arrays import EPSILON
 from ..declare.errors import InputError, quoted, unknown
-from ..declare.hints import Flag, Name, Named, Number, Numbers, Part, Several, Text
+from ..declare.hints import Flag, Name, Named, Number, Part, Several, Text
 from ..declare.spec import Spec
 from ..declare.words import amount
 from ..neuro.controller import Controller, NetworkController
 from ..world.events import DAMAGED
-from ..world.units import METRES, XY
+from ..world.units import Position, position_hint
 
 
 class Correction(Spec):
@@ -29,12 +29,12 @@ class Correction(Spec):
 
 
 class Cue(Spec):
-    """Something that happens to one entity, on the first tick at or after its time."""
+    """Something that happens to one entity or door, on the first tick at or after its time."""
 
     title = "Scripted event"
 
     time: Annotated[float, Number("Time", unit="s", least=0, fixed=True)]
-    entity: Annotated[str, Name("Happens to", of="entity")]
+    entity: Annotated[str | None, Name("Happens to", of="entity", unset="nobody")] = None
     event: Annotated[
         str | None, Name("Event", "Any text. A reactive selector evaluates on the events that it lists.", of="event")
     ] = None
@@ -51,8 +51,7 @@ class Cue(Spec):
     ] = None
     source: Annotated[str | None, Name("Dealt by", of="entity", unset="nobody")] = None
     position: Annotated[
-        XY | None,
-        Numbers("Put it at", "It jumps there. A route takes no notice.", parts=("x", "y"), each=METRES, start=(0, 0)),
+        Position | None, position_hint("Put it at", "It jumps there. A route takes no notice.", start=(0, 0))
     ] = None
     remove: Annotated[bool, Flag("Remove it", "It leaves the scenario for good.")] = False
     set: Annotated[dict[str, float], Named("Set attributes", each=Number("Attribute", fixed=True, start=1))] = Field(
@@ -63,13 +62,22 @@ class Cue(Spec):
     ] = None
     hand_back: Annotated[bool, Flag("Hand back", "Its controller chooses its actions again.", since=2)] = False
     teach: Annotated[Correction | None, Part("Teach", of=Correction, since=2)] = None
+    open: Annotated[str | None, Name("Open", "An obstacle or a link.", of="door", unset="no door", since=2)] = None
+    shut: Annotated[str | None, Name("Shut", "An obstacle or a link.", of="door", unset="no door", since=2)] = None
 
     def check(self) -> None:
-        if not (self.set or self.event or self.remove or self.position or self.damage is not None or self.instructs):
-            keys = '"set", "event", "damage", "position", "remove", "act", "hand_back" or "teach"'
+        does = self.set or self.event or self.remove or self.position or self.damage is not None or self.instructs
+        if not does and not self.doors:
+            keys = '"set", "event", "damage", "position", "remove", "act", "hand_back", "teach", "open" or "shut"'
             raise InputError(f"a script row needs {keys}")
+        if does and self.entity is None:
+            raise InputError("this is required but missing", ("entity",))
         if self.act is not None and self.hand_back:
             raise InputError("one row cannot both take over and hand back", ("hand_back",))
+
+    @property
+    def doors(self) -> dict[str, bool]:
+        return {door: is_open for door, is_open in ((self.open, True), (self.shut, False)) if door is not None}
 
     @property
     def instructs(self) -> bool:
@@ -125,7 +133,9 @@ class Cue(Spec):
             parts.append(f"learns to {self.teach.action} at {inputs}")
         if self.damage is not None:
             parts.append(f"takes {amount(self.damage)} damage" + (f" from {self.source}" if self.source else ""))
-        return f"{self.entity}: {', '.join([*parts, 'is removed'] if self.remove else parts)}"
+        parts += ["is removed"] if self.remove else []
+        doors = [f"{door} {'opens' if is_open else 'shuts'}" for door, is_open in self.doors.items()]
+        return "; ".join([f"{self.entity}: {', '.join(parts)}", *doors] if parts else doors)
 
 
 class Simulation(Spec):

@@ -146,7 +146,7 @@ def _guarded(project: Project) -> dict[str, Any]:
         return _listing([])
     taken = {agent.id, *(one.id for one in _foes(project))}
     others = [one for one in project.entities if one.id not in taken]
-    return _listing([min(others, key=lambda one: math.dist(one.position, agent.position), default=agent)])
+    return _listing([min(others, key=lambda one: math.dist(one.xy, agent.xy), default=agent)])
 
 
 def _allies(project: Project) -> dict[str, Any]:

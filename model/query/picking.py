@@ -45,7 +45,7 @@ class Top(Pick):
     count: Annotated[int, Number("Count", whole=True, least=1, slider=(1, 12), start=3)]
     min_spacing: Annotated[
         float,
-        Number("Spacing", "The least distance in plan between picks.", unit="m", least=0, slider=(0, 15)),
+        Number("Spacing", "The least distance between picks.", unit="m", least=0, slider=(0, 15)),
     ] = 0.0
 
     def pool(self, totals: Floats, xy: Floats) -> Ints:

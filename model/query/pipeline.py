@@ -113,7 +113,9 @@ class _Run:
             pick = bound(self.query.pick, situation, params)
         ranking = ranked.winner() if isinstance(pick, Best) else ranked.ranking
         pool = (
-            ranking[pick.pool(ranked.totals[ranking], points.positions.take(ranking, axis=0)[:, :2])]
+            ranking[
+                pick.pool(ranked.totals[ranking], points.positions.take(ranking, axis=0)[:, : situation.world.axes])
+            ]
             if len(ranking)
             else ranking
         )
@@ -141,9 +143,10 @@ class _Run:
             generator = bound(option.generator, situation, self.params)
         with located("projection"):
             projection = option.projection and bound(option.projection, situation, self.params)
+        rules = generator, projection, option.flies
         stages = None if builds_on_a_query(generator, situation.contexts) else situation.stage_cache
         kept = stages.of(situation.circumstances()) if stages else {}
-        if (placed := kept.get((self.name, index))) and placed.rules == (generator, projection):
+        if (placed := kept.get((self.name, index))) and placed.rules == rules:
             clock.lap("generate")
             clock.lap("project")
             return generator, placed
@@ -155,8 +158,11 @@ class _Run:
         clock.lap("generate")
         yield
         with located("projection"):
-            points, fates = yield from project(generated, projection, situation)
-        placed = kept[self.name, index] = Placed((generator, projection), generated.positions, points, fates)
+            if option.flies:
+                points, fates = generated, np.full(len(generated), SURVIVED)
+            else:
+                points, fates = yield from project(generated, projection, situation)
+        placed = kept[self.name, index] = Placed(rules, generated.positions, points, fates)
         clock.lap("project")
         yield
         return generator, placed

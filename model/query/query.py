@@ -79,7 +79,20 @@ class Option(Spec):
     projection: Annotated[Projection | None, Part("Projection", of=Projection, late=True)] = Field(
         default_factory=Projection
     )
+    in_the_air: Annotated[
+        bool,
+        Flag(
+            "In the air",
+            "With no projection, points stay at the height that they were made at, for things that fly.",
+            late=True,
+            since=2,
+        ),
+    ] = False
     tests: Tests = ()
+
+    @property
+    def flies(self) -> bool:
+        return self.in_the_air and self.projection is None
 
     def check(self) -> None:
         check_unique([test.id for test in self.tests], "test id", "tests", "id")

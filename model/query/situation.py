@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from ..arrays import Floats, rows
+from ..arrays import Floats
 from ..declare.errors import InputError, unknown
 from ..declare.spec import Spec
 from ..steps import Steps
 from ..world.contract import World
 from ..world.entities import BUILT_IN_CONTEXTS, Context, DestinationsContext, Entity, Group, QueryContext, entities_in
-from ..world.units import XYZ
+from ..world.units import XYZ, in_space
 from .points import Points
 from .stage_cache import StageCache
 
@@ -82,7 +82,7 @@ class Situation:
         return self if same else self.with_roles(target=target, certainty=certainty)
 
     def with_roles(self, **changes: Any) -> "Situation":
-        """As `replace`, but quicker, for changes that leave the world, the entities and the contexts as they are."""
+        """As `replace`, but quicker, for changes that leave the ground, the entities and the contexts as they are."""
         other = object.__new__(Situation)
         other.__dict__.update(self.__dict__, _members={}, _picks={}, **changes)
         return other
@@ -101,7 +101,7 @@ class Situation:
         return other
 
     def standing(self, entities: Sequence[Entity]) -> Points:
-        return Points.of(entities, self.world.on_ground(rows([entity.position for entity in entities], 2)))
+        return Points.of(entities, self.world.on_ground(in_space(entity.position for entity in entities)))
 
     def picks(self, query: str) -> Points:
         if query not in self._picks:

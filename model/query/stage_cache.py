@@ -14,7 +14,7 @@ from .points import Points
 class Placed:
     """An option's points, before any test."""
 
-    rules: tuple[Spec, Spec | None]  # These are the generator and the projection, with dynamic values resolved.
+    rules: tuple[Spec, Spec | None, bool]  # These are the bound generator and projection, and whether the points fly.
     generated: Floats
     points: Points
     fates: Ints

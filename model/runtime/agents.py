@@ -65,7 +65,8 @@ class Agents:
         """The frame with an agent that asks, and a target where it truly is."""
         hits = self.states[name].hits if name in self.states else ()
         agent, entity = frame.entities.get(name or ""), frame.entities.get(target or "")
-        return frame.situation.with_roles(agent=agent, target=entity, hits=hits, destinations=self._destinations)
+        world, destinations = frame.situation.world.for_agent(agent), self._destinations
+        return frame.situation.with_roles(world=world, agent=agent, target=entity, hits=hits, destinations=destinations)
 
     def view(self, frame: Frame, name: str, selector: str) -> Situation:
         """The frame as the agent knows it: its target is the one that it chose, where it last sensed it."""

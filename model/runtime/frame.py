@@ -8,7 +8,7 @@ from ..query.scope import Scope
 from ..query.situation import Situation
 from ..rules.rules import Rules
 from ..world.entities import Entity
-from ..world.units import XY
+from ..world.units import Position
 
 
 @dataclass(frozen=True)
@@ -23,4 +23,4 @@ class Frame:
     world_may_change: bool = True
     # The simulation names here its agents that have no shared behaviour, with where each would come to a halt.
     # They keep the ways of format version 1: others leave them room from the start, and no recheck is put off.
-    halts: Mapping[str, XY] = field(default_factory=dict)
+    halts: Mapping[str, Position] = field(default_factory=dict)

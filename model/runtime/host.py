@@ -18,3 +18,7 @@ class Host(ABC):
 
     @abstractmethod
     def _contexts(self) -> Mapping[str, Context]: ...
+
+    @abstractmethod
+    def _axes(self) -> int:
+        """What its world's `axes` is, without baking it."""

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..query.trace import Result, Trace
 from ..rules.behaviour import Behaviour
 from ..world.contract import World
-from ..world.units import XY, XYZ
+from ..world.units import XYZ, Position
 from .settling import Settling
 from .spots import Goal, Room, best_goal
 
@@ -46,8 +46,8 @@ class Movement:
     settling: Settling = field(default_factory=Settling)
     planned_at: float = -math.inf
     planned_for: Hashable = None  # This is the action and the target that it last planned for.
-    _last_seen: tuple[float, XY] | None = None
-    _barred: tuple[tuple[float, XY], ...] = ()  # Each spot comes with the time at which it proved out of reach.
+    _last_seen: tuple[float, Position] | None = None
+    _barred: tuple[tuple[float, Position], ...] = ()  # Each spot comes with the time at which it proved out of reach.
 
     def give_up(self, reason: str) -> None:
         self.goal, self.arrived, self.reason, self.left_for = None, False, reason, reason
@@ -60,7 +60,7 @@ class Movement:
     def bar_goal(self, now: float, reason: str) -> None:
         if self.goal is not None:
             recent = (one for one in self._barred if now - one[0] < BARRED_SECONDS)
-            self._barred = (*recent, (now, self.goal.position[:2]))
+            self._barred = (*recent, (now, self.goal.position))
             self.start_afresh(reason)
 
     def notice_change(self) -> None:
@@ -70,15 +70,15 @@ class Movement:
     def room(self, taken: Floats, behaviour: Behaviour, now: float) -> Room:
         return Room(taken, behaviour.spacing, tuple(spot for time, spot in self._barred if now - time < BARRED_SECONDS))
 
-    def track(self, here: XY, now: float, room: Room) -> None:
+    def track(self, here: Position, now: float, room: Room) -> None:
         """Notice that it has arrived, or that another has taken its spot."""
         (then, there), self._last_seen = self._last_seen or (now, here), (now, here)
         if self.goal is None:
             return
-        away = math.dist(here, self.goal.position[:2])
+        away = math.dist(here, self.goal.position[: len(here)])
         stands = now > then and math.dist(here, there) < STANDING_SPEED * (now - then)
         self.arrived = away <= ON_THE_SPOT or (away <= NEAR_ENOUGH and (self.arrived or stands))
-        if not self.arrived and not room.is_free(np.array([self.goal.position[:2]]))[0]:
+        if not self.arrived and not room.is_free(np.array([self.goal.position]))[0]:
             self.start_afresh("another agent stopped at its spot")
 
     def found_nothing(self, query: str, result: Result) -> None:

@@ -16,7 +16,7 @@ class Reservations:
         self._frame, self._states = frame, states
         acting = (name for name, state in states.items() if state.action is not None or name in frame.halts)
         self._rows = {name: row for row, name in enumerate(name for name in acting if name in frame.entities)}
-        self._spots = np.empty((len(self._rows), 2))
+        self._spots = np.empty((len(self._rows), frame.situation.world.axes))
         self._quarries = np.empty(len(self._rows), np.int64)  # This is the row that each closes in on, or -1.
         for name in self._rows:
             self.note(name)
@@ -26,7 +26,9 @@ class Reservations:
 
     def note(self, name: str) -> None:
         frame, row, destination = self._frame, self._rows[name], self._states[name].destination
-        self._spots[row] = destination[:2] if destination else frame.halts.get(name, frame.entities[name].position)
+        self._spots[row] = frame.situation.world.spot_of(
+            destination or frame.halts.get(name, frame.entities[name].position)
+        )
         self._quarries[row] = self._quarry_of(name)
 
     def against(self, name: str) -> Floats:

@@ -77,7 +77,9 @@ class Runtime:
         """Say who is in the game now, and its time in seconds. What is left out stays as it was."""
         now = self._time if time is None else checked_number(time, "time")
         if entities is not None:
-            self._entities = captured(entities)
+            self._entities = captured(
+                entities, self._world._axes() if isinstance(self._world, Host) else self._world.axes
+            )
         if now < self._time:
             self._agents.keep(())
             self._agents, self._frames = Agents(), 0

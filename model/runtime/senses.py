@@ -30,7 +30,8 @@ def sensed(
         case "enemies":
             return source.reading(len(selecting.contacts) if selecting else 0)
         case "target_distance":
-            return source.max if target is None else source.reading(math.dist(agent.position, target.position))
+            spots = [view.world.spot_of(one.position) for one in (agent, target) if one]
+            return source.max if target is None else source.reading(math.dist(*spots))
         case "count":
             away = view.members("self").distances_to(view.members(source.context or "").without(agent))
             return source.reading(int((away <= (math.inf if source.within is None else source.within) + EPSILON).sum()))

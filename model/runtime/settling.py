@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from ..query.situation import Situation
-from ..world.units import XY
+from ..world.units import Position
 
 # After this many changes of spot with nothing else changed, it reckons with its peers' destinations.
 CHANGES_BEFORE_YIELDING = 2
@@ -21,10 +21,12 @@ _STIRRED = 0.5  # Whoever has moved this far has changed the situation.
 class Settling:
     peers: frozenset[str] = frozenset()  # Its query reads these agents, and theirs read it.
     changes: int = 0
-    others: Mapping[str, XY] = field(default_factory=dict)  # All else that it reads stood here at the first change.
+    others: Mapping[str, Position] = field(
+        default_factory=dict
+    )  # All else that it reads stood here at the first change.
     yields: bool = False
 
-    def after_change(self, peers: frozenset[str], others: Mapping[str, XY]) -> "Settling":
+    def after_change(self, peers: frozenset[str], others: Mapping[str, Position]) -> "Settling":
         if not peers:
             return Settling()
         if not self.changes or self._is_stirred(others):
@@ -32,7 +34,7 @@ class Settling:
         changes = self.changes + 1
         return Settling(peers, changes, self.others, self.yields or changes >= CHANGES_BEFORE_YIELDING)
 
-    def holds(self, others: Mapping[str, XY]) -> bool:
+    def holds(self, others: Mapping[str, Position]) -> bool:
         return self.changes >= CHANGES_BEFORE_HOLDING and not self._is_stirred(others)
 
     def view(self, situation: Situation) -> Situation:
@@ -44,7 +46,7 @@ class Settling:
         ]
         return replace(situation, entities=entities)
 
-    def _is_stirred(self, others: Mapping[str, XY]) -> bool:
+    def _is_stirred(self, others: Mapping[str, Position]) -> bool:
         return others.keys() != self.others.keys() or any(
             math.dist(at, self.others[one]) > _STIRRED for one, at in others.items()
         )

@@ -9,14 +9,14 @@ from ..arrays import EPSILON, Bools, Floats, lengths
 from ..declare.words import figure, told_apart
 from ..query.trace import SURVIVED, Trace
 from ..world.contract import NO_SPOT, World
-from ..world.units import XY, XYZ
+from ..world.units import XYZ, Position
 
 # A walkable spot that projects further than this from itself is walkable no longer.
 _SAME_SPOT = 0.1
 
 
 class Goal(NamedTuple):
-    spot: XY  # This is the query's point, which may be off the navgraph.
+    spot: Position  # This is the query's point, which may be off the navgraph.
     position: XYZ
 
 
@@ -25,11 +25,14 @@ class Room(NamedTuple):
 
     taken: Floats  # Other agents stand here, or are going here.
     spacing: float
-    barred: tuple[XY, ...] = ()  # It has just failed to get to these.
+    barred: tuple[Position, ...] = ()  # It has just failed to get to these.
 
-    def is_free(self, xy: Floats) -> Bools:
-        free = _clear_of(xy, self.taken, self.spacing)
-        return free & _clear_of(xy, np.array(self.barred), max(self.spacing, 1.0)) if self.barred else free
+    def is_free(self, positions: Floats) -> Bools:
+        axes = self.taken.shape[1]  # Among floors, a spot overhead is another spot.
+        free = _clear_of(positions[:, :axes], self.taken, self.spacing)
+        if not self.barred:
+            return free
+        return free & _clear_of(positions[:, :axes], np.array(self.barred)[:, :axes], max(self.spacing, 1.0))
 
 
 def _clear_of(xy: Floats, spots: Floats, room: float) -> Bools:
@@ -47,9 +50,9 @@ def best_goal(trace: Trace, world: World, start: Floats, room: Room) -> Goal | N
     spots = trace.points.positions[np.concatenate([trace.picked, trace.ranked.ranking])]
     for batch in np.split(spots, [1, 32]):  # Mostly the first will do, and the world is then spared the rest.
         ends, numbers = world.walk_ends(batch)
-        usable = np.flatnonzero((numbers != NO_SPOT) & room.is_free(ends[:, :2]))
+        usable = np.flatnonzero((numbers != NO_SPOT) & room.is_free(ends))
         for best in usable[np.isfinite(world.path_lengths(start, batch[usable]))][:1].tolist():
-            return Goal(tuple(batch[best, :2].tolist()), tuple(ends[best].tolist()))
+            return Goal(tuple(batch[best, : world.axes].tolist()), tuple(ends[best].tolist()))
     return None
 
 
@@ -57,26 +60,26 @@ def why_out_of_reach(goal: Goal, world: World, start: Floats) -> str:
     """Empty if it can still be walked to. An agent that is between nodes of a sparse navgraph cannot tell."""
     position = np.array([goal.position])
     ends, numbers = world.walk_ends(np.vstack([position, start]))
-    if numbers[0] == NO_SPOT or math.dist(ends[0, :2], position[0, :2]) > _SAME_SPOT:
+    if numbers[0] == NO_SPOT or math.dist(ends[0, : world.axes], position[0, : world.axes]) > _SAME_SPOT:
         return "its spot can no longer be stood on"
     is_cut_off = numbers[1] != NO_SPOT and np.isinf(world.path_lengths(start, position)[0])
     return "there is no longer a way to its spot" if is_cut_off else ""
 
 
-def why_leave(trace: Trace, spot: XY, arrived: bool, room: Room, margin: float) -> str:
+def why_leave(trace: Trace, spot: Position, arrived: bool, room: Room, margin: float) -> str:
     """Empty if the query rates the spot about as highly as the best one that is free."""
     if trace.pick.random:
         # Another draw says nothing against this one.
         return "it arrived, and drew its next spot at random" if arrived else ""
     ranked = trace.ranked
     # Points move with the agent or its target, so those nearby speak for the spot; once there, only the nearest.
-    away = np.where(ranked.placed(), lengths(trace.points.xy - spot), np.inf)
+    away = np.where(ranked.placed(), lengths(trace.points.positions[:, : len(spot)] - spot), np.inf)
     reach = max(0.75 * trace.points.spacing, 0.5)
     there = (away <= (min(reach, away.min()) if arrived else reach) + EPSILON) & (ranked.fates == SURVIVED)
     if not there.any():
         nearest = int(away.argmin())
         return _why_rejected(trace, nearest) if away[nearest] <= reach + EPSILON else "its spot left the query's points"
-    rivals = np.flatnonzero((room.is_free(trace.points.xy) & (ranked.fates == SURVIVED)) | there)
+    rivals = np.flatnonzero((room.is_free(trace.points.positions) & (ranked.fates == SURVIVED)) | there)
     best, own = (int(some[ranked.totals[some].argmax()]) for some in (rivals, np.flatnonzero(there)))
     weights = sum(abs(one.test.score.weight) for one in ranked.tests if one.test.score is not None)
     needed = margin * (abs(ranked.totals[best]) if ranked.method == "product" else weights)

@@ -20,7 +20,7 @@ from ..steps import finish
 from ..targeting.selector_state import Switch
 from ..world.entities import Group
 from ..world.events import UNREACHABLE, WORLD_CHANGED
-from ..world.units import XY
+from ..world.units import Position
 from .agent_state import AgentState
 from .agents import Agents
 from .frame import Frame
@@ -103,7 +103,9 @@ class _Tick:
         if WORLD_CHANGED in events:
             movement.notice_change()
         taken = self.agents.reservations(self.frame, self.name).against(self.name)
-        movement.track(self.view.the_agent().position, now, movement.room(taken, self.behaviour, now))
+        movement.track(
+            self.view.world.spot_of(self.view.the_agent().position), now, movement.room(taken, self.behaviour, now)
+        )
         purpose = state.action, state.target, state.query
         if purpose != movement.planned_for or ("spot" not in state.jobs and self._may_recheck(movement.planned_at)):
             self._begin_recheck()
@@ -182,7 +184,7 @@ class _Tick:
         budget.jobs.work_within(budget.seconds)
         return jobs.pop(key).result if jobs[key].done else None
 
-    def _company(self) -> tuple[frozenset[str], dict[str, XY]]:
+    def _company(self) -> tuple[frozenset[str], dict[str, Position]]:
         """Its peers, and where all else stands that its query reads. It cannot know an enemy's destination."""
         states, entities, selecting = self.agents.states, self.frame.entities, self.state.selector_state
         read = self._read_by(self.state) - {self.name}

@@ -57,7 +57,7 @@ class History:
             self.targets[tick] = NOBODY if selecting.target is None else self._columns[selecting.target]
             if agent.action is not None:
                 self.actions[tick] = self.action_names.index(agent.action)
-                self.trail[tick] = state.entities[self.agent].position
+                self.trail[tick] = state.entities[self.agent].xy
             self.evaluated[tick], self.tests_run = selecting.evaluated, selecting.tests_run
             self.tested[tick] = len(selecting.tested)
         self.events += [(tick, event) for event in state.events.get(self.agent, ())]

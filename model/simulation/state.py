@@ -25,6 +25,7 @@ class State:
     switches: dict[str, Switch] = field(default_factory=dict)  # These happened on this tick.
     moves: dict[str, Move] = field(default_factory=dict)  # These happened on this tick too.
     posted: tuple[tuple[str, str], ...] = ()  # Each pair is an entity and the event that it gets on the next tick.
+    doors: frozenset[tuple[str, bool]] = frozenset()  # The script has opened or shut these.
 
     def copy(self) -> "State":
         walkers = {name: copy.copy(walker) for name, walker in self.walkers.items()}

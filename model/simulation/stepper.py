@@ -19,6 +19,7 @@ from ..runtime.senses import MissingAttribute
 from ..runtime.thinking import think
 from ..world.entities import Entity
 from ..world.events import ACTION_FINISHED, TARGET_LOST, UNREACHABLE
+from ..world.units import Position
 from .combat import fight
 from .imitation import teach
 from .routes import track
@@ -42,7 +43,8 @@ class Stepper:
         movers = [entity for entity in project.entities if entity.route is not None]
         check_limit(last_tick, TICK_LIMIT, "ticks", ("simulation",))
         check_limit(last_tick * len(movers), SAMPLE_LIMIT, "positions (ticks × routes)", ("simulation",))
-        self.project, self.world, self.seed = project, world, seed
+        # The world may be the one on show, with its doors as they stand at some moment.
+        self.project, self.world, self.seed = project, world.with_doors(frozenset()).for_agent(None), seed
         self.behaviours = {one.id: found for one in project.entities if (found := project.behaviour_of(one))}
         living = [one for one in project.entities if project.is_living(one)]
         self._unshared = [one.id for one in living if one.agent and one.agent.behaviour is None]
@@ -52,7 +54,7 @@ class Stepper:
         self._scope = project.scope()
         self._picks_of = picks_in(self._scope)
         times = np.arange(last_tick + 1) * project.simulation.tick
-        self.tracks: dict[str, Floats] = {entity.id: track(entity, times) for entity in movers}
+        self.tracks: dict[str, Floats] = {entity.id: track(entity, times, world) for entity in movers}
         self.cues: dict[int, list[Cue]] = defaultdict(list)
         for cue in sorted(project.simulation.script, key=lambda cue: cue.time):
             self.cues[project.simulation.tick_at_or_after(cue.time)].append(cue)
@@ -60,7 +62,8 @@ class Stepper:
     def start(self) -> State:
         """The state before tick 0."""
         walkers = {name: Walker(one.speed) for name, one in self.behaviours.items() if one.controller}
-        state = State(-1, {entity.id: entity for entity in self.project.entities}, Agents(), walkers)
+        entities = {entity.id: self._put(entity, entity.position) for entity in self.project.entities}
+        state = State(-1, entities, Agents(), walkers)
         frame = self._frame(state)
         for name, behaviour in self.behaviours.items():
             state.agents.enrol(frame, name, behaviour)
@@ -86,6 +89,14 @@ class Stepper:
             return state.agents.view(self._frame(state), agent, self.behaviours[agent].selector)
         return state.agents.situation(self._frame(state), agent, target)
 
+    def world_at(self, state: State) -> "LevelWorld":
+        return self.world.with_doors(state.doors)
+
+    def _put(self, entity: Entity, position: Position) -> Entity:
+        """In a simulation, every position has a z if the level has floors, and none if it has not."""
+        spot = self.world.spot_of(position)
+        return entity if spot == entity.position else entity.moved_to(spot, entity.facing)
+
     def _move(self, state: State) -> None:
         state.entities = self.cache.recall(
             state.tick, "routes", lambda: self._routed(state.entities, state.tick)
@@ -99,21 +110,26 @@ class Stepper:
     def _routed(self, entities: dict[str, Entity], tick: int) -> dict[str, Entity]:
         moved = entities.copy()
         for name, positions in self.tracks.items():
-            x, y, facing = positions[tick].tolist()
-            if (entity := entities.get(name)) and (entity.position, entity.facing) != ((x, y), facing):
-                moved[name] = entity.moved_to((x, y), facing)
+            *spot, facing = positions[tick].tolist()
+            if (entity := entities.get(name)) and (*entity.position, entity.facing) != (*spot, facing):
+                moved[name] = entity.moved_to(tuple(spot), facing)
         return moved
 
     def _perform(self, cue: Cue, state: State) -> None:
         teach(state.learning, self.project, cue)  # Others may share the network of an agent that has gone.
-        if (entity := state.entities.get(cue.entity)) is None:
+        if cue.doors:
+            state.doors = frozenset((dict(state.doors) | cue.doors).items())
+            for name, walker in state.walkers.items():
+                walker.doubt_path()
+                state.agents[name].movement.notice_change()
+        if (entity := state.entities.get(cue.entity or "")) is None:
             return
         if cue.act is not None or cue.hand_back:
             state.agents[entity.id].ordered = cue.act
         if cue.set:
             state.entities[entity.id] = entity.changed(attributes=entity.attributes | cue.set)
         if cue.position is not None:
-            state.entities[entity.id] = state.entities[entity.id].moved_to(cue.position, entity.facing)
+            state.entities[entity.id] = self._put(state.entities[entity.id], cue.position)
             if entity.id in state.walkers:
                 state.walkers[entity.id] = Walker(state.walkers[entity.id].speed)
                 state.agents[entity.id].movement.start_afresh("it was put somewhere else")
@@ -136,15 +152,26 @@ class Stepper:
                 state.send(name, TARGET_LOST)
         if move is not None:
             state.moves[name] = move
-        if walker is not None and not walker.follow(agent.movement, state.entities[name].position, self.world):
+        entity = state.entities[name]
+        if walker is not None and not walker.follow(
+            agent.movement, entity.position, self.world_at(state).for_agent(entity)
+        ):
             state.posted += ((name, UNREACHABLE),)
 
     def _frame(self, state: State) -> Frame:
         project, present, time = self.project, state.entities, self.project.simulation.time_of(state.tick)
         entities, cache = tuple(present.values()), partial(self.cache.recall, state.tick)
         situation = Situation(
-            self.world, entities, project.contexts, None, None, self.seed, self._picks_of, time=time, cache=cache
+            self.world_at(state),
+            entities,
+            project.contexts,
+            None,
+            None,
+            self.seed,
+            self._picks_of,
+            time=time,
+            cache=cache,
         )
         halts = {name: state.walkers[name].halt(present[name].position) for name in self._unshared if name in present}
         seconds, taught = project.simulation.tick, state.learning.controllers
-        return Frame(project, self._scope, situation, present, state.tick, seconds, taught, False, halts)
+        return Frame(project, self._scope, situation, present, state.tick, seconds, taught, bool(state.doors), halts)

@@ -8,6 +8,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..declare.errors import InputError
+from .entities import Entity
+from .units import Position
 
 NO_SPOT = -1
 PATH_REACH = 2.0
@@ -81,6 +83,9 @@ class World:
     A position's z chooses the floor that is meant.
     """
 
+    # So many coordinates tell spots apart: 3 where floors lie above one another.
+    axes = 2
+
     @property
     def reach(self) -> float:
         """How far the ends of a walk may be from a walkable spot."""
@@ -153,6 +158,14 @@ class World:
 
     def answers(self, name: str) -> bool:
         return getattr(type(self), name) is not getattr(World, name)
+
+    def for_agent(self, agent: Entity | None) -> "World":
+        """The world as it is for an agent of this size."""
+        return self
+
+    def spot_of(self, position: Position) -> Position:
+        """Where something stands, with as many coordinates as tell spots apart."""
+        return position[:2] if self.axes == 2 else tuple(self.on_ground(np.array([position]))[0].tolist())
 
     def walk_ends(self, points: Floats) -> Landing:
         """Where a walk to or from each point joins the navgraph."""

@@ -5,9 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from ..declare.hints import Flag, Name, Named, NameKind, Number, Numbers, Several, Text
+from ..declare.hints import Flag, Name, Named, NameKind, Number, Several, Text
 from ..declare.spec import Family, Spec
-from .units import METRES, XY
+from .units import XY, Position, position_hint
 
 EYE_HEIGHT = 1.7
 BUILT_IN_CONTEXTS = ("self", "target")
@@ -17,13 +17,19 @@ def tag_list(of: NameKind, help: str) -> Several:
     return Several("Tags", help, each=Name("Tag", of=of))
 
 
+def _size(label: str, help: str, start: float) -> Number:
+    return Number(
+        label, help, unit="m", above=0, slider=(0.1, 4), fixed=True, unset="the level's", start=start, since=2
+    )
+
+
 class Entity(Spec):
     """Someone or something that stands in the level."""
 
     title = "Entity"
 
     id: Annotated[str, Text("Name")]
-    position: Annotated[XY, Numbers("Position", "It stands on the ground here.", parts=("x", "y"), each=METRES)]
+    position: Annotated[Position, position_hint("Position", "It stands on the ground here. A z chooses the floor.")]
     facing: Annotated[float, Number("Facing", "From +x toward +y.", unit="°", slider=(-180, 180), fixed=True)] = 0.0
     eye_height: Annotated[
         float, Number("Eye height", "Its sight starts here.", unit="m", least=0, slider=(0, 3), fixed=True)
@@ -33,8 +39,14 @@ class Entity(Spec):
         dict[str, float],
         Named("Attributes", "Numbers such as health.", each=Number("Attribute", fixed=True, start=1)),
     ] = Field(default_factory=dict)
+    radius: Annotated[float | None, _size("Radius", "It fits only where there is this much room.", 0.8)] = None
+    height: Annotated[float | None, _size("Height", "It fits only under what is this high.", 2.5)] = None
 
-    def moved_to(self, position: XY, facing: float) -> Self:
+    @property
+    def xy(self) -> XY:
+        return self.position[0], self.position[1]
+
+    def moved_to(self, position: Position, facing: float) -> Self:
         """A copy that is not validated again, for a simulation's own numbers."""
         moved = object.__new__(type(self))  # This is several times quicker than model_copy.
         moved.__setstate__(self.__getstate__() | {"__dict__": self.__dict__ | {"position": position, "facing": facing}})

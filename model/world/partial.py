@@ -24,7 +24,7 @@ class PartialWorld(World):
     """`supplied` names the optional questions that go to the other world."""
 
     def __init__(self, world: World, supplied: Collection[str] = ()) -> None:
-        self._world = world
+        self._world, self.axes = world, world.axes
         self.supplied = {name for name, one in QUESTIONS.items() if one.basic or name in supplied}
         self.estimated = ESTIMATES.keys() - self.supplied
         for name in self.supplied:

@@ -20,7 +20,7 @@ def _first_come(xy: Floats, room: Floats, most: int) -> Ints:
     """The points are sorted into squares as wide as the most room, so each has only nine of those to look in."""
     if not len(xy) or room.max() <= 0:
         return np.arange(min(len(xy), most))
-    offsets = xy - xy.min(axis=0)
+    offsets = (xy - xy.min(axis=0))[:, :2]
     column, row = (offsets / (1.001 * max(room.max(), offsets.max() / _MOST_SQUARES))).astype(np.int64).T
     width = column.max() + 3
     squares, around = row * width + column, np.add.outer([-width, 0, width], [-1, 2]).ravel()

@@ -174,7 +174,7 @@ class Near(Goal):
 
     def holds(self, bench: Workbench) -> bool:
         entity = bench.session.project.entity(self.entity)
-        return entity is not None and math.dist(entity.position, self.near) <= self.within
+        return entity is not None and math.dist(entity.xy, self.near) <= self.within
 
     def meet(self, bench: Workbench) -> None:
         index = bench.session.project.entity_index(self.entity)

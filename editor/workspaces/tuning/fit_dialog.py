@@ -75,7 +75,7 @@ def _heatmap(project: Project, world: "LevelWorld", expectation: OnQuery, verdic
     evaluation = Evaluation(
         Request(project_for(project, expectation), expectation.query), world, result, shown_attempt(result)
     )
-    cast = [one.position for one in (situation.agent, situation.target) if one is not None]
+    cast = [one.xy for one in (situation.agent, situation.target) if one is not None]
     xy = np.concatenate([evaluation.positions, spots_of(expectation), rows(cast, 2)])
     bounds = np.reshape(project.level.bounds, (2, 2))
     box = np.clip([xy.min(axis=0) - 2, xy.max(axis=0) + 2], *bounds) if len(xy) else bounds

@@ -1,4 +1,4 @@
-"""What the three kinds of navgraph have in common."""
+"""What all navgraphs have in common."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from ...arrays import Floats, Ints, lengths
+from ...arrays import Floats, Ints, components, lengths, rows
 from ...world.path_tree import PathTree
 from ..geometry import Geometry
-from ..prisms import Barriers, Prisms
-from .ledges import ledge_barriers
 
 if TYPE_CHECKING:
     import networkx
@@ -65,16 +63,36 @@ class Links(NamedTuple):
     ends: Ints  # Each link has two indices into `positions`.
     costs: Floats  # A metre of each link counts as this much.
     directed: bool = False
+    spans: Floats | None = None  # These are given where some link is not measured in plan.
 
     def measures(self, part: slice = np.s_[:]) -> Floats:
-        """Three rows: the length of each link in plan, its cost, and their product."""
-        spans = lengths(self.positions[self.ends[part, 0], :2] - self.positions[self.ends[part, 1], :2])
+        """Three rows: the length of each link, its cost, and their product."""
+        if self.spans is None:
+            spans = lengths(self.positions[self.ends[part, 0], :2] - self.positions[self.ends[part, 1], :2])
+        else:
+            spans = self.spans[part]
         return np.array([spans, self.costs[part], spans * self.costs[part]])
+
+
+class Jumps(NamedTuple):
+    """Each way in which one of the level's open links can be taken."""
+
+    entries: GraphPoints
+    exits: GraphPoints
+    ways: Floats  # Each has four positions: its entry on the navgraph, the link's two ends, and its exit.
+    costs: Floats
+
+    def legs(self, by_cost: bool) -> Floats:
+        """For each way, the walks in plan to and from the link, and between them the link in 3D."""
+        legs = np.diff(self.ways, axis=1)
+        legs[:, ::2, 2] = 0
+        return lengths(legs) * (np.where([False, True, False], self.costs[:, None], 1.0) if by_cost else 1.0)
 
 
 class Graph(ABC):
     """A baked navgraph. It never changes, so that another thread can draw it."""
 
+    axes = 2  # The points that it is asked about have so many coordinates.
     spacing = 0.0  # No two spots are nearer than this.
     nouns = ("node", "link")  # These name what `node_count` and `edge_count` count.
     changes: list[Floats] | None = None  # If known, the graph differs from the previous one only in these boxes.
@@ -93,42 +111,24 @@ class Graph(ABC):
     def edge_count(self) -> int: ...
 
     @abstractmethod
-    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> GraphPoints: ...
+    def nearest(self, points: Floats, reach: float, island: int | None = None) -> GraphPoints:
+        """Where points project to."""
 
-    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> GraphPoints:
-        """Where points project to. Only from inside an obstacle may they cross one."""
-        blockers = self.geometry.blockers
-        return self._nearest(xy, reach, Barriers(blockers, blockers.cover(xy)), island)
-
-    @cached_property
-    def ledges(self) -> Prisms:
-        return ledge_barriers(self.geometry)
-
-    def walk_ends(self, xy: Floats, projected: GraphPoints) -> GraphPoints:
-        """Where walks from or to these points join the navgraph: as they project, but never up or down a ledge."""
-        moved = projected.moved_from(xy)
-        return self._kept_from(self.ledges, xy, projected, moved[self.ledges.nearest(xy[moved], self.reach)[0] >= 0])
-
-    def _kept_from(self, ledges: Prisms, xy: Floats, spots: GraphPoints, again: Ints) -> GraphPoints:
-        """The spots, with some found again on their own side of the ledges."""
-        if not len(again):
-            return spots
-        spots, inside = GraphPoints(spots.xy.copy(), spots.places.copy()), self.geometry.blockers.cover(xy[again])
-        for some, walls in ((again[inside], ledges), (again[~inside], ledges + self.geometry.blockers)):
-            barriers = Barriers(walls, np.zeros(len(some), np.bool_))
-            spots.xy[some], spots.places[some] = self._nearest(xy[some], self.reach, barriers)
-        return spots
+    @abstractmethod
+    def walk_ends(self, points: Floats, projected: GraphPoints | None = None) -> GraphPoints:
+        """Where walks from or to these points join the navgraph. Giving their projection may spare some work."""
 
     @abstractmethod
     def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> Search:
-        """Search for walks. The start, and at least one of the goals, must be on the navgraph."""
+        """Search for walks that take no jump. The start, and at least one of the goals, must be on the navgraph."""
 
     @abstractmethod
     def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
         """The spots within a walk, about `spacing` apart and by rising y and x, and how far apart they are."""
 
     @abstractmethod
-    def as_links(self) -> Links: ...
+    def _plain_links(self) -> Links:
+        """Its nodes are the places that are not blocked, in order."""
 
     @abstractmethod
     def _groups(self) -> Ints:
@@ -139,15 +139,39 @@ class Graph(ABC):
         return None
 
     @cached_property
+    def parts(self) -> Ints:
+        """As `islands`, but in no order, and without the jumps that join them."""
+        return self._groups()
+
+    @cached_property
     def islands(self) -> Ints:
         """The island of each place, the largest first; -1 for a blocked one."""
-        groups = self._groups()
+        groups = self.parts
+        if len(self.jumps.ways):
+            joined = components(groups.max() + 1, groups[self.jumps.entries.places], groups[self.jumps.exits.places])
+            groups = np.append(joined, -1)[groups]
         sizes = np.bincount(groups + 1, self._sizes())[1:]
         return np.append(np.argsort(np.argsort(-sizes, kind="stable")), -1)[groups]
 
     @property
     def island_count(self) -> int:
         return int(self.islands.max(initial=-1)) + 1
+
+    @cached_property
+    def jumps(self) -> Jumps:
+        """A link with an end that is out of reach of the navgraph is left out."""
+        links = [one for one in self.geometry.level.links if one.open]
+        ways = [(one.from_, one.to, one.cost) for one in links]
+        ways += [(one.to, one.from_, one.cost) for one in links if not one.one_way]
+        if not ways:
+            nowhere = GraphPoints(np.empty((0, 2)), np.empty(0, np.int64))
+            return Jumps(nowhere, nowhere, np.empty((0, 4, 3)), np.empty(0))
+        starts, ends, costs = (np.array(column, np.float64) for column in zip(*ways, strict=True))
+        entries, exits = (self.walk_ends(rows(some[:, : self.axes], self.axes)) for some in (starts, ends))
+        joined = (entries.places >= 0) & (exits.places >= 0)
+        entries, exits = entries.take(joined), exits.take(joined)
+        corners = [self.positions_of(entries), starts[joined], ends[joined], self.positions_of(exits)]
+        return Jumps(entries, exits, np.stack(corners, axis=1), costs[joined])
 
     @abstractmethod
     def chokepoints(self) -> Floats: ...
@@ -156,8 +180,24 @@ class Graph(ABC):
         """A number for each spot, the same for the same spot; -1 for none."""
         return spots.places
 
-    def _on_ground(self, xy: Floats) -> Floats:
-        return np.column_stack([xy, self.geometry.ground(xy)])
+    @abstractmethod
+    def positions_of(self, spots: GraphPoints) -> Floats:
+        """Each spot with its height."""
+
+    def as_links(self) -> Links:
+        links, jumps = self._plain_links(), self.jumps
+        if not len(jumps.ways):
+            return links
+        nodes, spans = np.flatnonzero(self.parts >= 0), jumps.legs(by_cost=False).sum(axis=1)
+        ends = np.searchsorted(nodes, np.column_stack([jumps.entries.places, jumps.exits.places]))
+        costs = np.divide(jumps.legs(by_cost=True).sum(axis=1), spans, out=jumps.costs.copy(), where=spans > 0)
+        plain = [links] if links.directed else [links, links._replace(ends=links.ends[:, ::-1])]
+        return links._replace(
+            ends=np.concatenate([*(one.ends for one in plain), ends]),
+            costs=np.concatenate([*(one.costs for one in plain), costs]),
+            spans=np.concatenate([*(one.measures()[0] for one in plain), spans]),
+            directed=True,
+        )
 
     def to_networkx(self) -> "networkx.Graph":
         import networkx

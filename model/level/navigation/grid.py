@@ -12,6 +12,7 @@ from ..level import Level
 from ..navgraphs import GridNavigation
 from ..prisms import Barriers, Prisms
 from .chokepoints import crossed_by, gaps_in
+from .flat import FlatGraph
 from .flooding import Flood, flood_to, flood_within
 from .graph import Graph, GraphPoints, Links
 from .lattice import Lattice
@@ -21,7 +22,7 @@ from .ledges import terrain_links
 MOST_PATCHES = 16
 
 
-class GridGraph(Graph):
+class GridGraph(FlatGraph):
     def __init__(self, geometry: Geometry, grid: GridNavigation, previous: Graph | None = None) -> None:
         super().__init__(geometry)
         self.lattice = Lattice.of(grid, geometry.level.bounds)
@@ -76,11 +77,11 @@ class GridGraph(Graph):
     def _allowed(self, island: int | None) -> Bools:
         return self.walkable if island is None else (self.islands == island).reshape(self.lattice.shape)
 
-    def nearest(self, xy: Floats, reach: float, island: int | None = None) -> GraphPoints:
+    def nearest(self, points: Floats, reach: float, island: int | None = None) -> GraphPoints:
         """Where points project to. Most are within the agent's radius of their cell's node, with nothing between."""
-        nodes, spots, rest = own_nodes(self._allowed(island), self._frame, xy, float(min(reach, self.radius)))
+        nodes, spots, rest = own_nodes(self._allowed(island), self._frame, points, float(min(reach, self.radius)))
         if len(rest):
-            found, nodes[rest] = super().nearest(xy.take(rest, axis=0), reach, island)
+            found, nodes[rest] = super().nearest(points.take(rest, axis=0), reach, island)
             pairs(spots)[rest] = pairs(found)
         return GraphPoints(spots, nodes)
 
@@ -117,13 +118,13 @@ class GridGraph(Graph):
         ends = nodes[node], nodes[node] + self.lattice.offsets[bit]
         return gaps[crossed_by(gaps, np.hstack([*map(self.lattice.positions, ends)]))[0]]
 
-    def as_links(self) -> Links:
+    def _plain_links(self) -> Links:
         nodes, forward = np.flatnonzero(self.walkable), np.arange(0, self.lattice.neighbours, 2)
         node, bit = np.nonzero(self.links.ravel()[nodes, None] >> forward.astype(np.uint16) & 1)
         ends = np.column_stack([node, np.searchsorted(nodes, nodes[node] + self.lattice.offsets[forward[bit]])])
         xy = self.lattice.positions(nodes)
         costs = self._slow_areas.top(xy, otherwise=1.0)[ends].mean(axis=1) if self._slow_areas else np.ones(len(ends))
-        return Links(nodes.tolist(), self._on_ground(xy), ends, costs)
+        return Links(nodes.tolist(), self.positions_of(GraphPoints(xy, nodes)), ends, costs)
 
 
 def _terrain_of(level: Level) -> tuple[object, ...]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import EPSILON, Floats, Ints, components, crosses, rows
 from ...declare.errors import check_limit
-from ...kernels.geodesics import geodesics
+from ...kernels.geodesics import Triangles, geodesics
 from ...world.path_tree import PathTree
 from ..faces import sides_of
 from ..geometry import Geometry
@@ -15,27 +15,31 @@ from ..navgraphs import NODE_LIMIT
 from ..prisms import Barriers, Prisms
 from .chokepoints import gaps_of
 from .detours import cheapest_tree
-from .graph import Graph, GraphPoints, Links, TreeSearch
+from .flat import FlatGraph
+from .graph import GraphPoints, Links, Search, TreeSearch
 from .triangulation import rim_of, stitched, triangulate
 
 # A spot on a triangle's side looks out from this share of the way to its middle.
 _INWARD = 1e-6
 
 
-class MeshGraph(Graph):
+class MeshGraph(FlatGraph):
     """A navgraph whose places are triangles."""
 
     nouns = ("triangle", "portal")
 
     def __init__(self, geometry: Geometry) -> None:
         super().__init__(geometry)
-        self.mesh = triangulate(geometry)
+        self.mesh = self._triangulated()
         self.triangles = self.mesh.xy[self.mesh.corners]
         self.middles = self.triangles.mean(axis=1)
         vertices, self.rim = rim_of(self.mesh)
         self.rim_triangles = self.mesh.homes[vertices]
         self._cover = Prisms.flat([], list(sides_of(self.triangles)))
         self._edge = Prisms.of_lines(self.rim)
+
+    def _triangulated(self) -> Triangles:
+        return triangulate(self.geometry)
 
     @property
     def node_count(self) -> int:
@@ -67,9 +71,10 @@ class MeshGraph(Graph):
         places[rest] = np.append(owners, -1)[sides]
         return GraphPoints(xy, places)
 
-    def walk_ends(self, xy: Floats, projected: GraphPoints) -> GraphPoints:
+    def walk_ends(self, points: Floats, projected: GraphPoints | None = None) -> GraphPoints:
         """Where walks join the mesh. The rim of an imported floor counts as a ledge too."""
-        ends, floor, ground = super().walk_ends(xy, projected), self.geometry.floor, self.geometry.ground
+        xy, ends = points, super().walk_ends(points, projected)
+        floor, ground = self.geometry.floor, self.geometry.ground
         if floor is None or floor.is_at_zero:
             return ends
         moved = ends.moved_from(xy)
@@ -89,7 +94,7 @@ class MeshGraph(Graph):
 
     def shortest(self, start: GraphPoints, goals: GraphPoints, limit: float = math.inf) -> PathTree:
         # A goal on another island would keep the search going to the end of this one.
-        wanted = np.flatnonzero((goals.places >= 0) & (self.islands[goals.places] == self.islands[start.places[0]]))
+        wanted = np.flatnonzero((goals.places >= 0) & (self.parts[goals.places] == self.parts[start.places[0]]))
         wanted, first = wanted[np.argsort(goals.places[wanted])], len(self.mesh.xy)
         places = np.concatenate([start.places, goals.places[wanted]])
         xy = np.concatenate([self.mesh.xy, start.xy, goals.xy[wanted]])
@@ -104,9 +109,14 @@ class MeshGraph(Graph):
         ends = np.full(len(goals.xy), -1)
         place[order] = np.arange(len(order))
         ends[wanted] = place[first + 1 :]
-        return PathTree(xy[order], place[parents[order]], distances[order], ends)
+        z = self._heights(GraphPoints(xy[first:], places))
+        return PathTree(xy[order], place[parents[order]], distances[order], ends, z=None if z is None else z[order])
 
-    def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> TreeSearch:
+    def _heights(self, spots: GraphPoints) -> Floats | None:
+        """Where floors overlap, the height of each vertex and then of each spot."""
+        return None
+
+    def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> Search:
         return TreeSearch(cheapest_tree(self, self.shortest, start, goals) if by_cost else self.shortest(start, goals))
 
     def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
@@ -116,12 +126,19 @@ class MeshGraph(Graph):
         high = np.floor(np.minimum(self.mesh.xy.max(axis=0) - centre, distance) / spacing + EPSILON)
         check_limit(float(np.prod(high - low + 1)), NODE_LIMIT, "points")
         steps = np.meshgrid(np.arange(low[0], high[0] + 1), np.arange(low[1], high[1] + 1))
-        spots = self.nearest(rows(centre + spacing * np.stack(steps, axis=-1), 2), EPSILON)
-        return spots.xy[TreeSearch(self.shortest(start, spots, distance)).distances <= distance + EPSILON], spacing
+        spots = self._spots_at(rows(centre + spacing * np.stack(steps, axis=-1), 2))
+        spots = spots.take(TreeSearch(self.shortest(start, spots, distance)).distances <= distance + EPSILON)
+        return self.positions_of(spots), spacing
+
+    def _spots_at(self, xy: Floats) -> GraphPoints:
+        return self.nearest(xy, EPSILON)
 
     def chokepoints(self) -> Floats:
         return gaps_of(self.mesh, self.geometry.level.navigation)
 
-    def as_links(self) -> Links:
-        costs = self.geometry.walking_costs(self.middles[self._portals].reshape(-1, 4))
-        return Links(list(range(self.node_count)), self._on_ground(self.middles), self._portals, costs)
+    def _plain_links(self) -> Links:
+        middles = self.positions_of(GraphPoints(self.middles, np.arange(self.node_count)))
+        return Links(list(range(self.node_count)), middles, self._portals, self._slowness(middles[self._portals]))
+
+    def _slowness(self, lines: Floats) -> Floats:
+        return self.geometry.walking_costs(lines[..., :2].reshape(-1, 4))

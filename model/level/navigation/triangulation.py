@@ -1,11 +1,12 @@
 """The ground that an agent can stand on, as joined triangles."""
 
 import math
+from typing import Any
 
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints, components, crosses
+from ...arrays import Bools, Floats, Ints, components, crosses
 from ...kernels.geodesics import Triangles
 from ..faces import Shapes, heights_on, planes_through, triangles_of
 from ..geometry import Geometry
@@ -25,17 +26,24 @@ def triangulate(geometry: Geometry) -> Triangles:
     if geometry.floor is None:
         return stitched(triangles_of(_minus(_tiles(geometry), cut))[0])
     faces = geometry.floor.triangles
-    outlines = np.asarray(shapely.polygons(faces[..., :2]))
-    touched = shapely.intersects(cut, outlines)
-    pieces, owners = triangles_of(_minus(outlines[touched], cut))
+    return stitched(cut_out(faces, shapely.intersects(cut, shapely.polygons(faces[..., :2])), cut))
+
+
+def cut_out(faces: Floats, touched: Bools, cut: shapely.Geometry) -> Floats:
+    """The triangles, with a shape taken out of those that it touches."""
+    pieces, owners = triangles_of(_minus(np.asarray(shapely.polygons(faces[touched, :, :2])), cut))
     pieces[..., 2] = heights_on(planes_through(faces[touched])[owners, None], pieces[..., :2])
-    return stitched(np.concatenate([faces[~touched], pieces]))
+    return np.concatenate([faces[~touched], pieces])
+
+
+def widened(outlines: Any, radius: float) -> Any:
+    """A corner is cut off where the radius ends."""
+    return shapely.buffer(outlines, radius, join_style="mitre", mitre_limit=1.05)
 
 
 def in_the_way(geometry: Geometry) -> shapely.Geometry:
-    """The obstacles, widened by the agent's radius, and the ledges. A corner is cut off where the radius ends."""
-    radius = geometry.level.navigation.agent_radius
-    parts = [shapely.buffer(geometry.blocker_outlines, radius, join_style="mitre", mitre_limit=1.05)]
+    """The obstacles, widened by the agent's radius, and the ledges."""
+    parts = [widened(geometry.blocker_outlines, geometry.level.navigation.agent_radius)]
     if geometry.level.platforms:
         parts.append(shapely.buffer(lines_of(ledge_lines(geometry)), _LEDGE, cap_style="square"))
     cut = shapely.union_all(np.concatenate(parts))
@@ -64,7 +72,11 @@ def _minus(polygons: Shapes, cut: shapely.Geometry) -> Shapes:
 
 
 def stitched(triangles: Floats) -> Triangles:
-    """Triangles joined along shared sides. Two that share only a corner stay apart, as nobody fits between."""
+    return stitched_with_heights(triangles)[0]
+
+
+def stitched_with_heights(triangles: Floats) -> tuple[Triangles, Floats]:
+    """Triangles joined along shared sides, and each vertex's z. Two that share only a corner stay apart."""
     keys = np.floor(triangles.reshape(-1, 3) / _WELD + _OFFSET)
     _, firsts, welded = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     welded = welded.reshape(-1, 3)
@@ -74,15 +86,17 @@ def stitched(triangles: Floats) -> Triangles:
 
     inner, rim = np.flatnonzero(twins >= 0), np.flatnonzero(twins < 0)
     vertices = components(len(starts), inner, following[twins[inner]])
-    xy = np.empty((vertices.max(initial=-1) + 1, 2))
-    xy[vertices] = triangles.reshape(-1, 3)[firsts[starts], :2]
+    positions = np.empty((vertices.max(initial=-1) + 1, 3))
+    positions[vertices] = triangles.reshape(-1, 3)[firsts[starts]]
+    xy = positions[:, :2].copy()
     ahead, behind, homes = (np.full(len(xy), -1) for _ in range(3))
     a, b = vertices[rim], vertices[following[rim]]
     ahead[a], behind[b], homes[a] = b, a, rim // 3
     out, back = xy[ahead] - xy, xy[behind] - xy
     # The end of a crack juts too.
     juts = (ahead >= 0) & (crosses(out, back) < 1e-9 * (out * back).sum(axis=1).clip(min=0))
-    return Triangles(xy, vertices.reshape(-1, 3), (twins // 3).reshape(-1, 3), ahead, behind, homes, juts)
+    mesh = Triangles(xy, vertices.reshape(-1, 3), (twins // 3).reshape(-1, 3), ahead, behind, homes, juts)
+    return mesh, positions[:, 2]
 
 
 def _twins(starts: Ints, ends: Ints) -> Ints:

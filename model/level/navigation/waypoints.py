@@ -16,7 +16,8 @@ from ..navgraphs import WaypointNavigation, link_ends, waypoint_positions
 from ..prisms import Barriers, Prisms
 from ..shapes import dots_of, lines_of
 from .chokepoints import crossed_by, gaps_in
-from .graph import Graph, GraphPoints, Links, TreeSearch
+from .flat import FlatGraph
+from .graph import GraphPoints, Links, TreeSearch
 
 if TYPE_CHECKING:
     import networkx
@@ -25,8 +26,9 @@ if TYPE_CHECKING:
 SMALLEST_PART = 3
 
 
-class WaypointGraph(Graph):
+class WaypointGraph(FlatGraph):
     nouns = ("waypoint", "link")
+    z: Floats | None = None  # Where floors overlap, each waypoint has a height.
 
     def __init__(self, geometry: Geometry, placed: WaypointNavigation) -> None:
         super().__init__(geometry)
@@ -34,9 +36,13 @@ class WaypointGraph(Graph):
         self.xy, self.ends = waypoint_positions(placed), link_ends(placed)
         self.lines = self.xy[self.ends].reshape(-1, 4)
         self.one_way = np.array([link.one_way for link in placed.links], np.bool_)
-        self.costs = np.array([link.cost for link in placed.links]) * geometry.walking_costs(self.lines)
-        self.walkable = is_clear(dots_of(self.xy), geometry)
-        self.uncut = is_clear(lines_of(self.xy[self.ends]), geometry)
+        self.walkable, self.uncut, slowness = self._surveyed()
+        self.costs = np.array([link.cost for link in placed.links]) * slowness
+
+    def _surveyed(self) -> tuple[Bools, Bools, Floats]:
+        """Which waypoints and which links are clear, and what a metre of the ground under each link counts as."""
+        clear = is_clear(dots_of(self.xy), self.geometry), is_clear(lines_of(self.xy[self.ends]), self.geometry)
+        return *clear, self.geometry.walking_costs(self.lines)
 
     @property
     def node_count(self) -> int:
@@ -85,16 +91,18 @@ class WaypointGraph(Graph):
         order, place = list(distances), np.full(len(self.xy) + 1, -1)  # The spare last entry answers for node -1.
         place[order] = np.arange(len(order))
         parents = place[[source, *(before[node][0] for node in order[1:])]]
-        return PathTree(self.xy[order], parents, np.fromiter(distances.values(), np.float64), place[goals])
+        z = None if self.z is None else self.z[order]
+        return PathTree(self.xy[order], parents, np.fromiter(distances.values(), np.float64), place[goals], z=z)
 
     def search(self, start: GraphPoints, goals: GraphPoints, by_cost: bool) -> TreeSearch:
         return TreeSearch(self._tree(int(start.places[0]), goals.places, "weight" if by_cost else "length"))
 
     def within(self, start: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
         """The waypoints within a walk. In each square of the spacing, the one with the shortest walk is kept."""
-        xy = self._tree(int(start.places[0]), np.empty(0, np.int64), "length", distance).xy
-        xy = xy[np.unique(np.floor((xy - xy[0]) / spacing + 0.5), axis=0, return_index=True)[1]]
-        return xy[np.lexsort(xy.T)], spacing
+        spots = self._tree(int(start.places[0]), np.empty(0, np.int64), "length", distance).positions
+        size = np.array([spacing, spacing, self.placed.agent_height])[: self.axes]
+        spots = spots[np.unique(np.floor((spots - spots[0]) / size + 0.5), axis=0, return_index=True)[1]]
+        return spots[np.lexsort(spots.T)], spacing
 
     def chokepoints(self) -> Floats:
         """The gaps in the level that links go through, and the middles of links that alone join two parts."""
@@ -114,10 +122,11 @@ class WaypointGraph(Graph):
             network.add_edge(*pair)
         return np.array(found, np.int64).reshape(-1, 2)
 
-    def as_links(self) -> Links:
+    def _plain_links(self) -> Links:
         nodes, (ends, costs) = np.flatnonzero(self.walkable), self._arcs
         names = [self.placed.nodes[node].id for node in nodes.tolist()]
-        return Links(names, self._on_ground(self.xy[nodes]), np.searchsorted(nodes, ends), costs, directed=True)
+        positions = self.positions_of(GraphPoints(self.xy[nodes], nodes))
+        return Links(names, positions, np.searchsorted(nodes, ends), costs, directed=True)
 
 
 def is_clear(shapes: Shapes, geometry: Geometry) -> Bools:

@@ -167,7 +167,8 @@ class LowCover(SightTest):
 class LineOfFire(RelativeTest):
     """Yes if the point is in an ally's line of fire, or an ally is in the line of fire from the point.
 
-    The allies are the context, without the agent. A line is a segment in plan; walls do not shorten it.
+    The allies are the context, without the agent. A line is a segment in plan, or in 3D among floors;
+    walls do not shorten it.
     """
 
     group, yes_no, no_and_yes = "Sight", True, ("clear", "in line")
@@ -184,16 +185,16 @@ class LineOfFire(RelativeTest):
     width: Annotated[float, Number("Line width", unit="m", least=0, slider=(0.2, 6))] = 1.5
 
     def _allies(self, situation: Situation) -> Floats:
-        return self.members(situation).without(situation.agent).xy
+        return self.members(situation).without(situation.agent).positions[:, : situation.world.axes]
 
     def measure(self, situation: Situation, points: Points) -> Bools:
         allies, reach = self._allies(situation)[:, None], self.width / 2 + EPSILON
-        conflict = np.zeros((len(allies), len(points)), np.bool_)
-        for aim in situation.members(self.aim).xy:
+        conflict, spots = np.zeros((len(allies), len(points)), np.bool_), points.positions[:, : allies.shape[2]]
+        for aim in situation.members(self.aim).positions[:, : allies.shape[2]]:
             if self.mode != "blocked":
-                conflict |= segment_distances(points.xy, allies, aim) <= reach
+                conflict |= segment_distances(spots, allies, aim) <= reach
             if self.mode != "blocks":
-                conflict |= segment_distances(allies, points.xy, aim) <= reach
+                conflict |= segment_distances(allies, spots, aim) <= reach
         return conflict if len(allies) else np.zeros((1, len(points)), np.bool_)
 
     def subject(self) -> str:
@@ -207,8 +208,8 @@ class LineOfFire(RelativeTest):
 
     def guides(self, situation: Situation) -> list[Guide]:
         aims = situation.members(self.aim).xy[:8]
-        return [Stroke(np.array([ally, aim])) for ally in self._allies(situation)[:32] for aim in aims]
+        return [Stroke(np.array([ally, aim])) for ally in self._allies(situation)[:32, :2] for aim in aims]
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
-        shooters = [*self._allies(situation), point.xy[0]]
+        shooters = [*self._allies(situation)[:, :2], point.xy[0]]
         return [Stroke(np.array([shooter, aim])) for shooter in shooters for aim in situation.members(self.aim).xy]

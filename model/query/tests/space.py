@@ -91,7 +91,7 @@ class Clearance(PointTest):
 
 @TESTS.add("chokepoint", "Distance to a chokepoint")
 class Chokepoint(PointTest):
-    """The distance in plan to the middle of the nearest chokepoint. View > Chokepoints shows them."""
+    """The distance to the nearest chokepoint's middle: in plan, or in 3D among floors. View > Chokepoints has them."""
 
     group, unit = "Place", "m"
     asks = ("chokepoints",)
@@ -107,8 +107,8 @@ class Chokepoint(PointTest):
     def _offsets(self, situation: Situation, points: Points) -> Floats:
         from scipy.spatial import KDTree
 
-        middles = situation.world.chokepoints()[:, :2]
-        return middles[KDTree(middles).query(points.xy)[1]] - points.xy if len(middles) else points.xy + np.inf
+        middles, spots = (some[:, : situation.world.axes] for some in (situation.world.chokepoints(), points.positions))
+        return middles[KDTree(middles).query(spots)[1]] - spots if len(middles) else spots + np.inf
 
     def subject(self) -> str:
         return "distance to the nearest chokepoint"
@@ -118,7 +118,7 @@ class Chokepoint(PointTest):
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
         offset = self._offsets(situation, point)
-        return [Stroke(np.vstack([point.xy, point.xy + offset]))] if np.isfinite(offset).all() else []
+        return [Stroke(np.vstack([point.xy, point.xy + offset[:, :2]]))] if np.isfinite(offset).all() else []
 
 
 @TESTS.add("in_area", "Inside an area")

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import EPSILON, Bools, Floats, lengths, sums_to_root
 from ...declare.hints import Choice, Number
+from ...world.contract import Paths
 from ..guides import Evidence, Walk
 from ..points import Points
 from ..situation import Situation
@@ -21,7 +22,7 @@ class WalkTest(RelativeTest):
         return np.array([situation.world.path_lengths(start, points.positions) for start in starts])
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
-        return [Walk(start) for start in self.members(situation).xy]
+        return [Walk(start) for start in self.members(situation).positions]
 
 
 class PathMeasure(WalkTest):
@@ -49,14 +50,36 @@ class PathLength(PathMeasure):
 
     unit = "m"
 
+    mode: Annotated[
+        str,
+        Choice(
+            "Measured",
+            "In plan, a slope is as long as the ground under it. With the climb, the same walk is measured in 3D.",
+            words={"2d": "in plan", "3d": "with the climb"},
+            since=2,
+        ),
+    ] = "2d"
+
+    def questions(self) -> tuple[str, ...]:
+        return ("paths",) if self.mode == "3d" else self.asks
+
     def measure(self, situation: Situation, points: Points) -> Floats:
-        return self.walks(situation, points)
+        if self.mode == "2d":
+            return self.walks(situation, points)
+        starts = self.members(situation).positions
+        return np.array([_lengths_in_3d(situation.world.paths(start, points.positions)) for start in starts])
 
     def subject(self) -> str:
-        return f"walk from {self.context}"
+        return f"walk {'and climb ' if self.mode == '3d' else ''}from {self.context}"
 
     def extremes(self) -> dict[str, str]:
         return {"min": "the nearest", "max": "the farthest"}
+
+
+def _lengths_in_3d(paths: Paths) -> Floats:
+    # A step along a link is in 3D already, and may be longer than the line between its ends' floors.
+    steps = np.maximum(paths.steps, lengths(paths.positions - paths.positions[paths.parents]) * (paths.steps > 0))
+    return np.where(paths.ends < 0, np.inf, sums_to_root(paths.parents, steps)[paths.ends])
 
 
 @TESTS.add("path_cost", "Path cost")
@@ -73,7 +96,7 @@ class PathCost(PathMeasure):
         return f"cost of the walk from {self.context}"
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
-        return [Walk(start, by_cost=True) for start in self.members(situation).xy]
+        return [Walk(start, by_cost=True) for start in self.members(situation).positions]
 
 
 @TESTS.add("path_exists", "Path exists")
@@ -97,10 +120,12 @@ class Detour(PathMeasure):
     unit, asks = "×", ("path_lengths", "project")
 
     def measure(self, situation: Situation, points: Points) -> Floats:
-        ends_of = situation.world.walk_ends
-        starts, ends = (ends_of(some.positions).positions[:, :2] for some in (self.members(situation), points))
+        ends_of, axes = situation.world.walk_ends, situation.world.axes
+        starts, ends = (ends_of(some.positions).positions[:, :axes] for some in (self.members(situation), points))
         walks, straight = self.walks(situation, points), lengths(ends - starts[:, None])
-        return np.divide(walks, straight, out=np.where(np.isinf(walks), np.inf, 1.0), where=straight > EPSILON)
+        ratios = np.divide(walks, straight, out=np.where(np.isinf(walks), np.inf, 1.0), where=straight > EPSILON)
+        # Among floors the line is in 3D, or a spot overhead would be no distance away. A stair is then just direct.
+        return ratios.clip(min=1) if axes == 3 else ratios
 
     def subject(self) -> str:
         return f"detour from {self.context}"
@@ -125,7 +150,7 @@ class ReachedFirst(WalkTest):
         return f"reached before {self.context}"
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
-        return [Walk(situation.members("self").xy[0]), *super().evidence(situation, point)]
+        return [Walk(situation.members("self").positions[0]), *super().evidence(situation, point)]
 
 
 @TESTS.add("path_exposure", "Exposure of the path")
@@ -152,4 +177,4 @@ class PathExposure(PathMeasure):
         return f"walk in sight of {self.context}"
 
     def evidence(self, situation: Situation, point: Points) -> list[Evidence]:
-        return [Walk(situation.members("self").xy[0])]
+        return [Walk(situation.members("self").positions[0])]

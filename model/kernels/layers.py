@@ -1,0 +1,171 @@
+"""Searching among nodes and triangles that lie above one another."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import EPSILON, Bools, Floats, Ints
+from .compiler import helper, kernel
+from .floors import Columns
+from .paths import Nodes
+from .segments import offset_to_segment
+
+_ON_THE_EDGE = 1e-7
+_LEAST_GAIN = 1e-11  # A walk must be shorter by this much, so that rounding never decides between equal ones.
+
+
+class Bins(NamedTuple):
+    """Nodes or triangles, sorted into the squares round a lattice's columns. `corners` has one or three for each."""
+
+    columns: Columns
+    firsts: Ints
+    items: Ints
+    corners: Floats
+
+
+@helper
+def _square(columns: Columns, x: float, y: float) -> tuple[int, int]:
+    x0, y0, cell, across, rows = columns
+    return int(min(max((x - x0) / cell + 0.5, 0.0), across - 1.0)), int(
+        min(max((y - y0) / cell + 0.5, 0.0), rows - 1.0)
+    )
+
+
+@helper
+def _spot_on(corners: Floats, item: int, x: float, y: float) -> tuple[float, float, float]:
+    """The spot of a node or a triangle that is nearest in plan."""
+    ax, ay, az = corners[item, 0, 0], corners[item, 0, 1], corners[item, 0, 2]
+    if corners.shape[1] == 1:
+        return ax, ay, az
+    bx, by, cx, cy = (
+        corners[item, 1, 0] - ax,
+        corners[item, 1, 1] - ay,
+        corners[item, 2, 0] - ax,
+        corners[item, 2, 1] - ay,
+    )
+    px, py, area = x - ax, y - ay, bx * cy - by * cx
+    u, v = (px * cy - py * cx) / area, (bx * py - by * px) / area
+    if min(u, v, 1 - u - v) < 0:
+        dx, dy = offset_to_segment(px, py, 0.0, 0.0, bx, by)
+        for ex, ey in (offset_to_segment(px, py, bx, by, cx, cy), offset_to_segment(px, py, cx, cy, 0.0, 0.0)):
+            if ex * ex + ey * ey < dx * dx + dy * dy:
+                dx, dy = ex, ey
+        x, y, px, py = x + dx, y + dy, px + dx, py + dy
+        u, v = (px * cy - py * cx) / area, (bx * py - by * px) / area
+    return x, y, az + u * (corners[item, 1, 2] - az) + v * (corners[item, 2, 2] - az)
+
+
+@kernel
+def floors_under(bins: Bins, points: Floats, step: float) -> Floats:
+    """The highest triangle at most a step above each point, or else the lowest; NaN where there is none."""
+    heights = np.empty(len(points))
+    for point in range(len(points)):
+        x, y, top, highest, lowest = points[point, 0], points[point, 1], points[point, 2] + step, -math.inf, math.inf
+        place, row = _square(bins.columns, x, y)
+        square = row * bins.columns.across + place
+        for item in bins.items[bins.firsts[square] : bins.firsts[square + 1]]:
+            near_x, near_y, z = _spot_on(bins.corners, item, x, y)
+            if abs(near_x - x) + abs(near_y - y) <= _ON_THE_EDGE:
+                highest, lowest = max(highest, z) if z <= top else highest, min(lowest, z)
+        heights[point] = highest if highest > -math.inf else lowest if lowest < math.inf else math.nan
+    return heights
+
+
+@kernel
+def nearest_spots(
+    bins: Bins, allowed: Bools, points: Floats, reach: float, climb: float, count: int
+) -> tuple[Ints, Floats]:
+    """The `count` allowed items that are nearest in 3D to each point, in order, and the spot on each; then -1.
+
+    A spot is within `reach` in plan, and above or below the point by at most `climb` plus that distance.
+    """
+    cell, across, rows = bins.columns.cell, bins.columns.across, bins.columns.rows
+    found, spots, away = np.full((len(points), count), -1), np.zeros((len(points), count, 3)), np.empty(count)
+    for point in range(len(points)):
+        x, y, z, held, ring = points[point, 0], points[point, 1], points[point, 2], 0, 0
+        home_place, home_row = _square(bins.columns, x, y)
+        while ring < max(rows, across) and (ring - 1) * cell <= (min(away[-1], reach) if held == count else reach):
+            for row in range(max(home_row - ring, 0), min(home_row + ring + 1, rows)):
+                stride = 1 if abs(row - home_row) == ring else 2 * ring
+                for place in range(home_place - ring, min(home_place + ring + 1, across), stride):
+                    square = row * across + max(place, 0)
+                    for entry in range(bins.firsts[square], bins.firsts[square + 1] if place >= 0 else 0):
+                        item = bins.items[entry]
+                        sx, sy, sz = _spot_on(bins.corners, item, x, y)
+                        plan = math.sqrt((sx - x) ** 2 + (sy - y) ** 2)
+                        if not allowed[item] or plan > reach + EPSILON or abs(sz - z) > climb + plan:
+                            continue
+                        # A triangle is in many squares, and counts in the one that holds its spot.
+                        if bins.corners.shape[1] == 3 and _square(bins.columns, sx, sy) != (place, row):
+                            continue
+                        distance, at = math.sqrt(plan * plan + (sz - z) ** 2), held
+                        while at and distance < away[at - 1] + (EPSILON if item < found[point, at - 1] else -EPSILON):
+                            if at < count:
+                                away[at], found[point, at] = away[at - 1], found[point, at - 1]
+                            at -= 1
+                        if at < count:
+                            away[at], found[point, at], held = distance, item, min(held + 1, count)
+            ring += 1
+        for at in range(held):
+            spots[point, at, 0], spots[point, at, 1], spots[point, at, 2] = _spot_on(
+                bins.corners, found[point, at], x, y
+            )
+    return found, spots
+
+
+@kernel
+def link_nodes(beside: Nodes, used: Bools, parts: Ints) -> Nodes:
+    """The used samples as nodes, with a column of neighbours for each row of `parts`; -1 for none.
+
+    The first four are the steps of `beside`. Each later one is two earlier steps, and is open if both orders are.
+    """
+    numbers, count = np.full(len(used) + 1, -1, np.int32), 0
+    for sample in range(len(used)):
+        if used[sample]:
+            numbers[sample], count = count, count + 1
+    table = np.empty((count, len(parts)), np.int32)
+    for sample in range(len(used)):
+        for way in range(4 if used[sample] else 0):
+            table[numbers[sample], way] = numbers[beside[sample, way]]
+    for first, end in ((4, min(8, len(parts))), (8, len(parts))):
+        for node in range(count):
+            for way in range(first, end):
+                a, b = table[node, parts[way, 0]], table[node, parts[way, 1]]
+                is_open = a >= 0 and b >= 0 and table[a, parts[way, 1]] == table[b, parts[way, 0]]
+                table[node, way] = table[a, parts[way, 1]] if is_open else -1
+    return table
+
+
+@kernel
+def flood_nodes(
+    table: Nodes, spans: Floats, costs: Floats, ring: int, source: int, goals: Ints, limit: float
+) -> tuple[Floats, Nodes, Nodes]:
+    """As `paths.flood`, for nodes whose neighbours are in a table. Only the nodes in the returned order are final."""
+    count, weighted = len(table), len(costs) > 0
+    distance, is_goal, heads = np.full(count, np.inf), np.zeros(count, np.bool_), np.full(ring, -1, np.int32)
+    parent, order = np.empty(count, np.int32), np.empty(count, np.int32)
+    entries = np.empty((count * min(ring, 16) + 1, 2), np.int32)  # An entry is a node and the next entry.
+    waiting = 0 if len(goals) else -1
+    for goal in goals:
+        waiting, is_goal[goal] = waiting + (not is_goal[goal]), True
+    distance[source], parent[source], entries[0, 0], entries[0, 1], heads[0] = 0.0, source, source, -1, 0
+    pushed, popped, settled, bucket = 1, 0, 0, 0
+    while popped < pushed and waiting != 0 and bucket <= limit:
+        entry, heads[bucket % ring] = heads[bucket % ring], -1
+        while entry >= 0:
+            node, entry, popped = entries[entry, 0], entries[entry, 1], popped + 1
+            here = distance[node]
+            if here < bucket:
+                continue
+            order[settled], settled, waiting = node, settled + 1, waiting - is_goal[node]
+            for way in range(table.shape[1]):
+                other = table[node, way]
+                total = here + (spans[way] * (costs[node] + costs[other]) / 2 if weighted else spans[way])
+                if other >= 0 and total + _LEAST_GAIN < distance[other]:
+                    if distance[other] >= int(total) + 1:
+                        entries[pushed, 0], entries[pushed, 1] = other, heads[int(total) % ring]
+                        heads[int(total) % ring], pushed = pushed, pushed + 1
+                    distance[other], parent[other] = total, node
+        bucket += 1
+    return distance, parent, order[:settled]

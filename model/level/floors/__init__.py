@@ -1,0 +1,1 @@
+"""Levels whose floors lie above one another."""
