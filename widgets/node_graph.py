@@ -37,6 +37,8 @@ class Node:
     dimmed: bool = False
     selected: bool = False
     leads: bool = False  # It is scrolled into view while nothing is selected.
+    badge: str = ""  # This stands above its footer.
+    badge_colour: Colour = INK
 
 
 class Listener(Protocol):
@@ -139,9 +141,11 @@ class NodeGraph:
     def _lay_out(self, nodes: Sequence[Node], lines: dict[JsonPath, list[str]], width: float, size: XY) -> None:
         self._pitch, self._size, self._row_tops = width + GAP, size, [MARGIN - 2.0]
         for row in range(max(node.row for node in nodes) + 1):
-            most = max((len(lines[node.id]) for node in nodes if node.row == row), default=1)
+            most = max((len(lines[node.id]) + bool(node.badge) for node in nodes if node.row == row), default=1)
             for node in (node for node in nodes if node.row == row):
-                lines[node.id] += [" "] * (most - len(lines[node.id]))  # A row's nodes are equally tall.
+                lines[node.id] += [" "] * (
+                    most - len(lines[node.id]) - bool(node.badge)
+                )  # A row's nodes are equally tall.
             self._row_tops.append(self._row_tops[-1] + 47 + SMALL * most + ROW_GAP)
         self._extent = (2 * MARGIN + (max(node.column for node in nodes) + 1) * self._pitch - GAP, self._row_tops[-1])
         chosen = next((node for node in nodes if node.selected), None) or next((n for n in nodes if n.leads), None)
@@ -256,6 +260,7 @@ def _node(placed: _Placed, lines: list[str], width: float) -> Element:
     footer = text(
         shortened(node.footer, inner, SMALL), node.footer_colour, font=theme.bold(SMALL), name=f"{name}/footer"
     )
+    badge = text(node.badge, node.badge_colour, font=theme.small(), name=f"{name}/badge", show=bool(node.badge))
     title_bar = faded(node.colour, 70) if node.dimmed else node.colour
 
     def part(kind: int, *children: Element, tag: Item = 0) -> Element:
@@ -265,7 +270,7 @@ def _node(placed: _Placed, lines: list[str], width: float) -> Element:
         dpg.add_node,
         part(dpg.mvNode_Attr_Input if node.has_input else dpg.mvNode_Attr_Static, space(inner), tag=placed.inlet),
         part(dpg.mvNode_Attr_Output if node.gives else dpg.mvNode_Attr_Static, space(inner), tag=placed.outlet),
-        part(dpg.mvNode_Attr_Static, words, footer),
+        part(dpg.mvNode_Attr_Static, words, badge, footer),
         label=plain(shortened(node.title, inner - 2)),
         pos=[round(placed.at[0]), round(placed.at[1])],
         tag=placed.item,

@@ -11,7 +11,7 @@ from ...projects import examples, title_of
 from ..commands import building, editing
 from ..commands.action import Action
 from ..commands.tasks import attempt
-from ..files import configs, exports, films, imports, projects, tables
+from ..files import configs, exports, films, game_world, imports, projects, tables
 from ..panels.workspace import Workbench
 from ..state.settings import SCALES
 from .help import open_help
@@ -80,6 +80,7 @@ class _Table:
             Action("File", "Choose a backdrop…", on(imports.choose_backdrop)),
             Action("File", "Open a config into this project…", on(configs.merge_config)),
             Action("File", "Export JSON…", on(exports.open_export), ("Ctrl+E",), starts_group=True),
+            Action("File", "What the game supplies…", on(game_world.open_supplies)),
             Action("File", "Save heatmap as PNG…", save_picture, enabled=lambda: engine.picture),
             Action("File/Save an animated GIF", "Of the query, stage by stage…", on(films.save_stages, engine)),
             Action("File/Save an animated GIF", "Of the simulation…", on(films.save_simulation, engine)),
@@ -166,6 +167,7 @@ class _Table:
             Action("View", "Zoom in", lambda: session.viewport.zoom(1.5), ("PageUp",)),
             Action("View", "Zoom out", lambda: session.viewport.zoom(1 / 1.5), ("PageDown",)),
             *map(overlay, OVERLAYS, [*"GNIK", "Shift+T"]),
+            Action("View", "Preview as the game", view.toggle_as_game, checked=lambda: view.as_game),
             self._preference("View", "Light theme", "light", starts_group=True),
             *map(scaled, SCALES),
             Action("View", "Presentation mode", view.toggle_presenting, ("F5",), checked=lambda: view.presenting),

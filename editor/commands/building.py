@@ -4,7 +4,7 @@ from functools import partial
 
 from ...model.declare.errors import InputError
 from ...model.declare.tree import replaced
-from ...model.project import edits
+from ...model.project import behaviour_edits, edits
 from ...model.project.entities import PlacedEntity
 from ...model.project.templates import Template, from_template, templates_in
 from ...model.query.query import Query
@@ -27,15 +27,17 @@ def new_query(session: Session) -> None:
 
 
 def from_templates(session: Session, section: str) -> list[Entry]:
-    """List the ways to start a query or a selector."""
+    """List the ways to start a query, a selector or a behaviour."""
 
     def start(template: Template) -> None:
         session.apply(f"New {edits.NAMED[section]}", from_template(session.project, template))
-        session.view.show_tab("Nodes")
+        session.view.show_tab("Picture" if section == "behaviours" else "Nodes")
 
     blank = Entry("Empty query", partial(new_query, session))
     if section == "selectors":
         blank = Entry("Nearest", partial(new_selector, session), help="One test, to build on.")
+    elif section == "behaviours":
+        blank = Entry("Blank behaviour", partial(new_behaviour, session), help="It only chooses targets, so far.")
     ready = [one for one in templates_in(TEMPLATES) if one.section == section]
     return [blank, *(Entry(one.title, partial(start, one), "Templates", one.help) for one in ready)]
 
@@ -58,6 +60,40 @@ def use_selector(session: Session, name: str | None, entity: str | None = None) 
         raise InputError("choose the agent first")
     session.edit("Change selector", edits.with_selector(project, project.entity_index(entity), name))
     session.shown.show("selectors", name or session.shown.selector)
+
+
+def new_behaviour(session: Session) -> None:
+    session.apply("New behaviour", behaviour_edits.add_behaviour(session.project))
+    session.view.show_tab("Picture")
+
+
+def use_behaviour(session: Session, name: str | None, entity: str | None = None) -> None:
+    """Give an entity, by default the watched agent, a behaviour without overrides, or none."""
+    project, entity = session.project, entity or session.shown.agent
+    if entity is None:
+        raise InputError("choose the agent first")
+    session.edit("Change behaviour", behaviour_edits.with_behaviour(project, project.entity_index(entity), name))
+    if name is not None and session.view.workspace == "behaviours":
+        session.shown.watch(entity)
+
+
+def open_behaviour(session: Session, name: str, entity: str) -> None:
+    session.shown.watch(entity)
+    session.select(("behaviours", name))
+
+
+def can_make_behaviour(session: Session) -> bool:
+    entity = session.selection.item
+    return isinstance(entity, PlacedEntity) and entity.agent is not None and entity.agent.behaviour is None
+
+
+def make_behaviour(session: Session, entity: str | None = None) -> None:
+    """The agent of an entity, by default the selected one, becomes a behaviour of the same name."""
+    name = entity or session.selection.item.id
+    edit = edits.share_behaviour(session.project, session.project.entity_index(name), name)
+    session.shown.watch(name)
+    session.apply("Make it a behaviour", edit)
+    session.view.show_tab("Picture")
 
 
 def keep_drags(session: Session) -> None:

@@ -7,10 +7,11 @@ from pathlib import Path
 import dearpygui.dearpygui as dpg
 
 from ...model import overwriting
+from ...model.debugger.shortfalls import shortfalls, unexported
 from ...model.declare.errors import InputError
 from ...model.declare.files import is_folder, is_on_another_computer
 from ...model.declare.words import sentence
-from ...model.picture.colours import BAD, GOOD
+from ...model.picture.colours import BAD, GOOD, WARNING
 from ...model.picture.marks import shortened
 from ...model.project import storage
 from ...model.project.node_paths import node_at
@@ -23,9 +24,10 @@ from ...widgets.controls import button, checkbox, note, pane, row, text
 from ...widgets.dialogs import Dialog, answer_row, modal
 from ...widgets.view import Child, Element, element
 from ..state.session import Session
+from . import game_world
 from .picking import output_of, pick_output, stem_of
 
-WIDTH, SIDE = 900, 270
+WIDEST, SIDE = 1240, 240
 MOST_LINES = 3000
 
 
@@ -59,7 +61,7 @@ def export_on_save(session: Session) -> None:
 class ExportDialog(Dialog):
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._copied = False
+        self._copied, self._costs = False, game_world.CostTable(session)
         self._prepare()
 
     def _prepare(self) -> None:
@@ -72,6 +74,14 @@ class ExportDialog(Dialog):
         lines = self._text.splitlines()
         more = [f"… and {len(lines) - MOST_LINES:,} more lines"] * (len(lines) > MOST_LINES)
         self._preview, self._copied = "\n".join(lines[:MOST_LINES] + more), False
+        self._costs.count(self._config.queries if isinstance(self._config, Config) else ())
+
+    @property
+    def busy(self) -> bool:
+        return self._costs.busy
+
+    def collect(self) -> bool:
+        return self._costs.collect()
 
     def _set(self, key: str, value: object) -> None:
         self.session.change("Change export", ("editor", "export", key), value)
@@ -117,17 +127,31 @@ class ExportDialog(Dialog):
                 needed = not wanted and isinstance(config, Config) and name in getattr(config, section)
                 label = shortened(name, SIDE - 130) + "  (needed)" * needed
                 yield checkbox(label, wanted, partial(self._include, section, name), name=f"export/{name}")
+        for path, words in unexported(project):
+            yield note(f"{project.entities[int(path[1])].id}: {words}.", SIDE - 30, WARNING)
         if isinstance(config, Config) and config.requires is not None:
             yield text("The game must supply", font=theme.bold())
             needs = [
                 f"{slot.hint.label}: {', '.join(names)}"
                 for key, slot in Requirements.slots().items()
-                if slot.hint and (names := config.requires.fields()[key])
+                if slot.hint and key != "world" and (names := config.requires.fields()[key])
             ]
             yield note("\n".join(needs) or "Only self and target.", SIDE - 30, name="export/needs")
 
+    def _game(self, width: float) -> Iterator[Child]:
+        project = self.session.project
+        rules = self._config if isinstance(self._config, Config) else project
+        yield text("The game's world", font=theme.bold())
+        yield game_world.supplies_rows(self.session, rules, width)
+        if any(one.is_refused for one in shortfalls(rules, project.editor.game_supplies)):
+            words = "This game would refuse the whole file. Add the method, or leave out what asks for it."
+            yield note(words, width, WARNING, name="export/refused")
+        yield self._costs.rows(width)
+
     def element(self, window: XY) -> Element:
-        config, export, inner = self._config, self.session.project.editor.export, WIDTH - SIDE - theme.GAP
+        width, middle = int(min(window[0] - 60, WIDEST)), game_world.WIDTH + 30
+        config, export = self._config, self.session.project.editor.export
+        inner = max(width - SIDE - middle - 2 * theme.GAP, 160)
         height = int(min(window[1] - 200, 700))
         if isinstance(config, InputError):
             where = f"In {config.path[1]}: " if len(config.path) > 1 else ""
@@ -151,8 +175,9 @@ class ExportDialog(Dialog):
         words = f"On every save, export again to {target}"
         again = checkbox(words, export.on_save, partial(self._set, "on_save"), name="export/on save")
         choices = pane(self._choices(), width=SIDE, height=height)
-        footer = row(again, answer_row(answers, 400), xoffset=WIDTH - 400)
-        return modal(self, "Export for the game", (WIDTH, height + 80), window, row(choices, body), footer)
+        game = pane(self._game(game_world.WIDTH), width=middle, height=height)
+        footer = row(again, answer_row(answers, 400), xoffset=width - 400)
+        return modal(self, "Export for the game", (width, height + 80), window, row(choices, game, body), footer)
 
 
 def open_export(session: Session) -> None:

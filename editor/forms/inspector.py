@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from ...model.declare.errors import JsonPath
-from ...model.declare.hints import Hint, Part
+from ...model.declare.hints import Hint
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, value_at
 from ...model.declare.words import counted, figure
@@ -19,19 +19,23 @@ from ...model.project import edits, groups
 from ...model.project.entities import PlacedEntity, Route
 from ...model.project.node_paths import is_in_row, is_permanent, switch_of
 from ...model.project.script import Cue
-from ...model.world.entities import CONTEXTS, Context, ListContext, QueryContext, entities_in
+from ...model.world.entities import Context, ListContext, entities_in
 from ...widgets import theme
-from ...widgets.controls import column, names_or_none, row, small_button, text
+from ...widgets.controls import button, column, row, small_button, text
 from ...widgets.form import Form
 from ...widgets.view import Child, Element
 from ..commands import building, editing
+from ..files.game_world import open_supplies
 from ..state.session import Session
 from .agent import agent_rows
+from .context import context_rows
 from .level import LevelForms
 from .nodes import NodeForms
 from .owner import SHARED_KEYS, FormOwner, name_row
 
 S = TypeVar("S", bound=Spec)
+
+_SUPPLIES_TIP = "Which optional methods its world has. What it lacks is estimated, or refused."
 
 
 class InspectorPanel:
@@ -43,7 +47,7 @@ class InspectorPanel:
         self.add_form(Shape, self._level.shape)
         self.add_form(Waypoint, self._level.waypoint)
         self.add_form(Link, self._level.link, lambda link: f"Link from {link.from_} to {link.to}")
-        self.add_form(Context, self._context, lambda _: "Context")
+        self.add_form(Context, partial(context_rows, session), lambda _: "Context")
         self.add_form(Cue, self._cue)
 
     def add_form(
@@ -84,7 +88,7 @@ class InspectorPanel:
         return row(heading, row(buttons, horizontal_spacing=4), xoffset=room)
 
     def _project(self, form: Form) -> Iterator[Child]:
-        project = self.session.project
+        project, supplies = self.session.project, partial(open_supplies, self.session)
         yield form.fields(project, (), ["name"])
         yield form.fields(project.preview, ("preview",), ["agent", "target", "seed"])
         agent = project.entity(project.preview.agent)
@@ -94,6 +98,7 @@ class InspectorPanel:
         yield self._now(form, agent)
         yield form.heading("Simulation")
         yield form.fields(project.simulation, ("simulation",), ["duration", "tick"])
+        yield form.heading("The game", button("What it supplies…", supplies, width=int(form.room), tip=_SUPPLIES_TIP))
         yield self._level.level(form)
         yield form.remark("Click anything on the canvas, in the outline or among the nodes to edit it here.")
 
@@ -151,13 +156,8 @@ class InspectorPanel:
 
     def _behaviour(self, form: Form, path: JsonPath, entity: PlacedEntity) -> Iterator[Child]:
         session, route = self.session, entity.route
-        selectors = names_or_none(session.project.selectors)
-        use = partial(building.use_selector, session, entity=entity.id)
-        behaviour = session.project.behaviour_of(entity)
         yield form.heading("In play")
-        hint = Hint("Selector", "How it chooses its target.")
-        yield form.chooser(hint, selectors, behaviour and behaviour.selector, use, "selector")
-        yield behaviour and agent_rows(session, form, (*path, "agent"), behaviour)
+        yield agent_rows(session, form, path, entity)
         draw = form.switch(
             "Redraw" if route else "Draw", session.view.tool == "route", partial(session.view.use_tool, "route")
         )
@@ -173,13 +173,3 @@ class InspectorPanel:
     def _cue(self, form: Form, path: JsonPath, cue: Cue) -> Iterator[Child]:
         yield form.fields(cue, path, [key for key in cue.slots() if key != "source" or cue.damage is not None])
         yield form.remark(cue.summary())
-
-    def _context(self, form: Form, path: JsonPath, context: Context) -> Iterator[Child]:
-        yield name_row(self.session, form, path, str(path[1]))
-        yield form.field(path, Part("Made of", of=CONTEXTS), context)
-        if not isinstance(context, QueryContext):
-            names = [entity.id for entity in entities_in(context, self.session.project.entities)]
-            yield form.remark(
-                f"{counted(len(names), 'member')}: {', '.join(names[:40])}" if names else "It has no members yet."
-            )
-        yield form.remark("Generators and tests name contexts, never entities, so a query works on any level.")

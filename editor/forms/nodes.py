@@ -11,7 +11,7 @@ from ...model.declare.hints import Choice, Hint, Number, Numbers, Part
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, value_at
 from ...model.declare.words import rounded, sentence
-from ...model.picture.colours import BAD, DIM, WARNING
+from ...model.picture.colours import ACCENT, BAD, DIM, WARNING
 from ...model.project import node_edits
 from ...model.project.lengths import scaled_to_level
 from ...model.project.node_paths import is_test, is_unwired, node_at, owner_of, row_of, sink_of
@@ -25,7 +25,7 @@ from ...model.query.tests.base import Current
 from ...model.query.trace import Measured
 from ...model.targeting.selector import MODES, Perception
 from ...widgets import theme
-from ...widgets.controls import button, checkbox
+from ...widgets.controls import button, checkbox, column
 from ...widgets.curve_editor import CurveEditor
 from ...widgets.form import Form
 from ...widgets.view import Child
@@ -33,6 +33,7 @@ from ..state.session import Session
 from .weights import limit_rows, sensitivity_row
 
 SEVERITY_COLOURS = {Severity.ERROR: BAD, Severity.WARNING: WARNING, Severity.NOTE: DIM}
+MARK_COLOURS = SEVERITY_COLOURS | {Severity.NOTE: ACCENT}
 
 
 class NodeForms:
@@ -49,6 +50,11 @@ class NodeForms:
     def rows(self, form: Form, path: JsonPath) -> Iterator[Child]:
         session, node = self.session, self.session.selection.item
         problems = [one for one in session.results.problems if node_at(one.path) == path]
+        marked, problems = [one for one in problems if one.mark], [one for one in problems if not one.mark]
+        yield column(
+            [form.remark(sentence(one.text) + ".", MARK_COLOURS[one.severity], name="in game") for one in marked],
+            show=bool(marked),
+        )
         if is_test(path):
             yield from self._test(form, path, node)
         elif path[-1] == "pick":

@@ -1,11 +1,12 @@
 """The level with its heatmap, and the bar above it that chooses what is shown."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 from ...model.debugger.pinning import verdict
 from ...model.declare.errors import quoted
-from ...model.declare.words import figure
+from ...model.declare.words import counted, figure
 from ...model.picture import colours, scenario
 from ...model.picture.camera import Camera
 from ...model.picture.label_placer import LabelPlacer
@@ -165,6 +166,8 @@ class CanvasPanel:
         if session.shown.situation is not None:
             corners = [(1, top), (camera.width - 1, top), (camera.width - 1, camera.height - 1), (1, camera.height - 1)]
             marks.append(line(corners, colours.WARNING, 2, closed=True))
+        if session.view.as_game:
+            marks += label((12, top + 16), _as_game(session), colours.WARNING, align=0)
         if self.engine.starting is not None:
             step, done = self.engine.starting
             x, y = camera.width / 2, camera.height / 2
@@ -195,6 +198,13 @@ class CanvasPanel:
         if shown is not None and shown.trace is None and session.view.workspace == "queries":
             return f"The option {quoted(shown.name)} {shown.status.value}: {shown.reason}"
         return ""
+
+
+def _as_game(session: Session) -> str:
+    query = ("queries", session.query_on_canvas())
+    marks = Counter(one.mark for one in session.results.problems if one.mark and one.path[:2] == query)
+    facts = ", ".join(f"{counted(count, 'node')} {mark}" for mark, count in marks.items())
+    return f"Heatmap as the game: {facts}" if facts else "Heatmap as the game"
 
 
 def _point_rows(trace: Trace, point: int) -> list[CardRow]:

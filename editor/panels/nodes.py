@@ -35,6 +35,7 @@ from ...widgets.menus import Entry
 from ...widgets.node_graph import Node, NodeGraph
 from ...widgets.view import Element
 from ..commands import building, editing
+from ..forms.nodes import MARK_COLOURS
 from ..state.session import Session
 
 HEAD, PLAIN, FILTER, SCORE, SINK = map(rgb, (0x2B5F8A, 0x44546E, 0x86503F, 0x2C6E5C, 0x66508F))
@@ -109,11 +110,14 @@ class NodesPanel:
         return self.graph.element((self.session.document, self.owner), nodes, links, size)
 
     def _marked(self, node: Node) -> Node:
-        """A node shows whether it is selected, and its error takes the place of its words."""
-        problems = self.session.results.problems
-        errors = (one.text for one in problems if one.severity is Severity.ERROR and node_at(one.path) == node.id)
-        node, error = replace(node, selected=node.id in self.session.selection.paths), next(errors, None)
-        return node if error is None else replace(node, words=sentence(error), footer="needs fixing", footer_colour=BAD)
+        """A node shows whether it is selected, and what a game makes of it. Its error takes the place of its words."""
+        problems = [one for one in self.session.results.problems if node_at(one.path) == node.id]
+        node = replace(node, selected=node.id in self.session.selection.paths)
+        if marked := next((one for one in problems if one.mark), None):
+            node = replace(node, badge=f"game: {marked.mark}", badge_colour=MARK_COLOURS[marked.severity])
+        if error := next((one.text for one in problems if one.severity is Severity.ERROR), None):
+            return replace(node, words=sentence(error), footer="needs fixing", footer_colour=BAD)
+        return node
 
     def test_nodes(self, row: JsonPath, tests: Sequence[PointTest], ranked: Ranked | None, off: bool) -> Iterator[Node]:
         for place, test in enumerate(tests):

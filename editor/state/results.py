@@ -62,6 +62,18 @@ class Results:
         found = list(dict.fromkeys([Problem(Severity.ERROR, error.path, error.message), *found])) if error else found
         return [replace(one, path=self._in_document(one.path)) for one in found] if self._shown.situation else found
 
+    @property
+    def errors(self) -> list[Problem]:
+        return [one for one in self.problems if one.severity is Severity.ERROR]
+
+    @property
+    def roles(self) -> tuple[str | None, str | None]:
+        """These are the agent and the target that the canvas shows."""
+        if self.moment is None:
+            return self._shown.project.preview.agent, self._shown.project.preview.target
+        agent, target = self.moment.situation.agent, self.moment.situation.target
+        return agent and agent.id, target and target.id
+
     def _in_document(self, path: JsonPath) -> JsonPath:
         """Another situation may lack some entities, which shifts the places of the others."""
         entity = find(self._shown.project, path[:2]) if path[:1] == ("entities",) and path[1:] else None

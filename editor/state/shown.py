@@ -1,5 +1,6 @@
 """What is on show: the situation, the agent, and one item of each named section."""
 
+from ...model.project.behaviour_edits import users_of
 from ...model.project.document import Document
 from ...model.project.edits import NAMED
 from ...model.project.project import Project
@@ -40,6 +41,11 @@ class Shown:
         return _selector_of(self.project, self.agent)
 
     @property
+    def agent_behaviour(self) -> str | None:
+        entity = self.project.entity(self.agent)
+        return entity and entity.agent and entity.agent.behaviour
+
+    @property
     def query(self) -> str | None:
         return self.name_in("queries")
 
@@ -59,26 +65,32 @@ class Shown:
         return self.situation.left_out(self._document.project) if self.situation else []
 
     def show(self, section: object, name: str | None) -> None:
+        """A behaviour is seen through an entity that has it, if any does."""
         self._names[section] = name
+        if section == "behaviours" and (users := users_of(self.project, name or "")):
+            self.watch(users[0] if self.agent not in users else self.agent)
 
     def watch(self, name: str | None) -> None:
-        """See the simulation through this entity, with its selector and its controller on show."""
+        """See the simulation through this entity, with its behaviour, selector and controller on show."""
         self._watched, project = name, self._document.project
         if (behaviour := project.behaviour_of(project.entity(name))) is not None:
             self._names |= {"selectors": behaviour.selector, "controllers": behaviour.controller or self.controller}
+            self._names["behaviours"] = self.agent_behaviour or self.name_in("behaviours")
             self.drop_missing()
 
     def set_situation(self, situation: SituationView | None) -> None:
         self.situation, self._watched = situation, None if situation else self._watched
 
     def drop_missing(self) -> None:
-        """An item that is gone gives way to the first of its section, and a selector to that of `self`."""
+        """An item that is gone gives way to that of the agent, or else to the first of its section."""
         project = self._document.project
         if self.selector not in project.selectors:
             self.show("selectors", _selector_of(project, project.preview.agent))
+        if self.name_in("behaviours") not in project.behaviours:
+            self._names["behaviours"] = self.agent_behaviour
         for section in NAMED:
             if self.name_in(section) not in (items := getattr(project, str(section))):
-                self.show(section, next(iter(items), None))
+                self._names[section] = next(iter(items), None)
 
 
 def _selector_of(project: Project, agent: str | None) -> str | None:

@@ -12,7 +12,7 @@ class View:
         self.workspace = "queries"
         self.tool = "select"
         self.overlays = USUAL_OVERLAYS
-        self.presenting = self.level_locked = False
+        self.presenting = self.level_locked = self.as_game = False
         self._tabs: dict[str, str] = {}
         self._field_to_focus = ""
 
@@ -42,6 +42,9 @@ class View:
 
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
+
+    def toggle_as_game(self) -> None:
+        self.as_game = not self.as_game
 
     def toggle_lock(self) -> None:
         self.level_locked = not self.level_locked

@@ -9,13 +9,13 @@ from ...model.declare.tree import find, value_at
 from ...model.level import shapes
 from ...model.level.level import Shape
 from ...model.picture.camera import Camera
-from ...model.picture.colours import ACCENT, CLEAR, INK, VOID, WARNING, faded
-from ...model.picture.entities import ENTITY_RADIUS
+from ...model.picture.colours import ACCENT, INK, VOID, WARNING, faded
+from ...model.picture.contexts import member_marks
 from ...model.picture.marks import Block, Dot, Mark, Patch, label, line
 from ...model.project import groups
 from ...model.project.entities import PlacedEntity
 from ...model.project.project import Project
-from ...model.world.entities import Context, entities_in
+from ...model.world.entities import Context, DestinationsContext, members_of
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from ...widgets.menus import Entry
@@ -147,11 +147,13 @@ class SelectTool(Tool):
         if path and path not in session.selection.paths:
             session.select(path)
         spot = tuple(session.viewport.camera.to_level(event.at).tolist())
+        can_share = bool(path) and building.can_make_behaviour(session)
         offers = [
             (point is not None, Entry("Why this point?", partial(pin_point, session, point))),
             *((point is not None, entry(point or 0)) for entry in self._point_entries),
             (path[:1] == ("entities",), Entry("Make it self", partial(building.toggle_role, session, "agent"))),
             (path[:1] == ("entities",), Entry("Make it the target", partial(building.toggle_role, session, "target"))),
+            (can_share, Entry("Make it a behaviour", partial(building.make_behaviour, session))),
             (groups.is_placed(path), Entry("Copy", partial(editing.copy, session))),
             (groups.is_placed(path), Entry("Duplicate", partial(editing.duplicate, session))),
             (bool(path), Entry("Delete", partial(editing.delete, session))),
@@ -182,12 +184,18 @@ class SelectTool(Tool):
                 case PlacedEntity():
                     names.add(chosen.id)
                 case Context():
-                    names.update(one.id for one in entities_in(chosen, session.project.entities))
+                    yield from self._members(str(path[1]), isinstance(chosen, DestinationsContext), camera)
                 case _:
                     yield from waypoint_marks(session, path, camera)
-        for entity in session.results.entities if names else ():
-            if entity.id in names:
-                yield Dot(tuple(camera.to_pixels(entity.position).tolist()), ENTITY_RADIUS + 5, CLEAR, ACCENT, 2)
+        yield from (
+            member_marks((one for one in session.results.entities if one.id in names), {}, camera) if names else ()
+        )
+
+    def _members(self, context: str, at_destinations: bool, camera: Camera) -> Iterator[Mark]:
+        results, contexts = self.session.results, self.session.project.contexts
+        agent, target = (next((one for one in results.entities if one.id == name), None) for name in results.roles)
+        destinations = results.moment.situation.destinations if results.moment and at_destinations else {}
+        return member_marks(members_of(context, contexts, results.entities, agent, target), destinations, camera)
 
 
 def _grip_marks(grip: Grip, is_near: bool) -> Iterator[Mark]:

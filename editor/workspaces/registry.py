@@ -1,5 +1,6 @@
 """Every feature of the editor, in the order of the workspace buttons and of the menus."""
 
+from .behaviours.workspace import BehavioursWorkspace
 from .homework.feature import Homework
 from .lessons.guide import Guide
 from .lessons.writer import Writer
@@ -8,4 +9,4 @@ from .queries.workspace import QueriesWorkspace
 from .targets.workspace import TargetsWorkspace
 from .tuning.feature import Tuning
 
-FEATURES = (QueriesWorkspace, TargetsWorkspace, NeuroWorkspace, Tuning, Homework, Writer, Guide)
+FEATURES = (QueriesWorkspace, TargetsWorkspace, NeuroWorkspace, BehavioursWorkspace, Tuning, Homework, Writer, Guide)

@@ -21,16 +21,14 @@ class Cost(NamedTuple):
     projections: int = 0
     searches: int = 0
     goals: int = 0  # These are the points that all the searches lead to.
-    other_calls: int = 0  # These go to the game's own methods for walls and markup.
 
 
 def _search(start: object, points: Any) -> dict[str, int]:
     return {"searches": 1, "goals": len(points)} if len(points) else {}
 
 
-# Each takes the arguments of its question. A game is never asked about no points.
+# Each takes the arguments of its question. What a game's own methods for walls and markup do cannot be known.
 _COUNTS: dict[str, Callable[..., dict[str, int]]] = {
-    "ground": lambda _: {},
     "sees": lambda eyes, targets: {"rays": len(eyes) * len(targets)},
     "project": lambda points, *_: {"projections": len(points)},
     "project_on_island": lambda points, *_: {"projections": len(points)},
@@ -52,7 +50,7 @@ class _CountedWorld(World):
         return self._world.reach
 
     def _ask(self, name: str, *question: Any, **more: Any) -> Any:
-        self.counts.update(_COUNTS[name](*question, **more) if name in _COUNTS else {"other_calls": 1})
+        self.counts.update(_COUNTS[name](*question, **more) if name in _COUNTS else {})
         return getattr(self._world, name)(*question, **more)
 
 

@@ -73,7 +73,7 @@ def test_a_method_of_the_games_own_spares_the_rays_of_an_estimate():
     bare, whole = beside_cover(example("sentry")), beside_cover(example("sentry", OPTIONAL))
     situation = costed_situation(bare, Baker().world(bare.level))
     estimated, exact = (cost_of(project, "cover", situation) for project in (bare, whole))
-    assert (exact.rays * 5 < estimated.rays, estimated.other_calls, exact.other_calls) == (True, 0, 2)
+    assert 0 < exact.rays < estimated.rays / 5
 
 
 @pytest.mark.parametrize(("supplies", "game"), [((), FourMethods), (OPTIONAL, EveryMethod)])

@@ -46,13 +46,19 @@ def test_the_tutorial_can_be_followed(ui, folder):
     ui.click("Accept")
     assert ui.text("expect/0/sign") == "✓"
 
+    spot = ui.result.picked[0].position
+    ui.click("add/Behaviours")
+    ui.click("Skirmisher")
+    ui.choose("goes by/attack", "query")
+    assert ui.session.results.moment.agent.destination == spot
+
     ui.key("ctrl+s")
     ui.key("Return")
     ui.key("ctrl+e")
     ui.click("Export…")
     ui.key("Return")
     page, printed = (DOCS / "tutorial.md").read_text(encoding="utf-8"), []
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {"print": printed.append})
-    assert printed == [ui.result.picked[0].position]
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {"print": lambda *words: printed.extend(words)})
+    assert printed == ["player_2", "attack", spot]
     command = re.search(r"^navscope (.*)", page, re.MULTILINE)[1].split()
     subprocess.run([sys.executable, "-m", "navscope.editor", *command], check=True)

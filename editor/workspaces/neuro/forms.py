@@ -9,7 +9,7 @@ from ....model.declare.errors import JsonPath
 from ....model.declare.hints import Hint
 from ....model.declare.words import parse_numbers
 from ....model.neuro import edits as neuro
-from ....model.neuro.controller import SENSED_BY, SENSES, Consideration, Controller, NetworkController
+from ....model.neuro.controller import Consideration, Controller, NetworkController
 from ....model.neuro.recipes import RECIPES
 from ....model.project import edits
 from ....widgets import theme
@@ -17,6 +17,7 @@ from ....widgets.controls import button, field, remove_button, small_button
 from ....widgets.form import GAP, ICON, Form
 from ....widgets.view import Child
 from ...forms.owner import FormOwner, name_row
+from ...forms.senses import input_rows
 from ...state.session import Session
 
 
@@ -34,6 +35,9 @@ class ControllerForms:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._open_input: int | None = None
+
+    def open_input(self, index: int | None) -> None:
+        self._open_input = index
 
     def rows(self, form: Form, path: JsonPath, controller: Controller) -> Iterator[Child]:
         form, name, session = replace(form, owner=_ReshapingOwner(self.session)), str(path[1]), self.session
@@ -58,7 +62,7 @@ class ControllerForms:
                 put("Rename input", neuro.rename_input(controller, index, typed.strip()))
 
             box = field(source.name, rename_input, width=int(form.room - 2 * (ICON + GAP)), name=f"input/{index}")
-            fold = partial(setattr, self, "_open_input", None if is_open else index)
+            fold = partial(self.open_input, None if is_open else index)
             look = theme.chosen() if is_open else 0
             tip = "Its range, and what a living agent reads for it"
             more = small_button(
@@ -67,12 +71,7 @@ class ControllerForms:
             yield form.labelled(
                 Hint(f"Input {index + 1}"), box, more, remover("Remove input", neuro.remove_input, index)
             )
-            keys = [
-                key
-                for key in source.slots()
-                if key != "name" and (key in SENSES[source.sense].keys or key not in SENSED_BY)
-            ]
-            yield form.nested().fields(source, (*path, "inputs", index), keys if is_open else ())
+            yield input_rows(session, form.nested(), path, controller, index) if is_open else None
         yield form.heading(
             "Actions",
             button("+ Add an action", lambda: put("Add action", neuro.add_action(controller)), width=int(form.room)),

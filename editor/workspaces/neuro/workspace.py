@@ -44,7 +44,7 @@ class NeuroWorkspace(Workspace):
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         session, forms = self.session, ControllerForms(self.session)
-        self.training = Training(session)
+        self.forms, self.training = forms, Training(session)
         self.probe = Probe(session, self.training)
         self.network = NetworkPanel(self.training, self.probe)
         self.map = MapPanel(session, self.probe)

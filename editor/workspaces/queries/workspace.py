@@ -18,6 +18,7 @@ from ....widgets.view import Child, Element
 from ...commands import building, editing
 from ...commands.action import Action, actions_of
 from ...forms.owner import name_row
+from ...panels.agent_bar import AS_GAME_WIDTH, as_game_toggle
 from ...panels.nodes import NODES_TIP
 from ...panels.tabs import Tab
 from ...panels.workspace import Workbench, Workspace
@@ -133,6 +134,7 @@ class QueriesWorkspace(Workspace):
         options: dict[int | None, str] = {None: "The option that answers"}
         for one in evaluation.result.attempts if evaluation and evaluation.result else ():
             options[one.index] = shortened(f"{one.index + 1}. {one.name}", 300)
+        width -= AS_GAME_WIDTH + 6
         size, has_points = int(min((width - 290) / 2, 230)), bool(session.results.trace)
         step, freeze = partial(commands.step_stage, session), partial(commands.freeze, session)
         is_total = heatmap.stage == RESULT and not self._shows_a_spare_option()
@@ -147,6 +149,7 @@ class QueriesWorkspace(Workspace):
             button("▶", partial(step, 1), enabled=has_points, tip="Next stage  (.)"),
             toggle("Total", is_total, self._show_total, tip="Show the total and the pick, whatever is selected"),
             space(width - 2 * size - 275),
+            as_game_toggle(session),
             button("Freeze", freeze, enabled=has_points, tip="Keep this result, to compare it with later ones"),
             button("Frame all", session.viewport.frame, tip="Show the whole level  (Home)"),
         )

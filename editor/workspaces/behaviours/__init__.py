@@ -1,0 +1,1 @@
+"""The Behaviours workspace: a whole agent at a glance."""
