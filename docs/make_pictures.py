@@ -46,8 +46,16 @@ def photographs(ui: Driver) -> None:
     ui.click("train")
     ui.click(ui.on("scrub", 0.1))
     photograph("neurocontroller")
-    ui.key("ctrl+z")
-    ui.key("ctrl+z")
+    ui.menu("Simulate", "New network from a data set…")
+    ui.click("Swamp")
+    ui.fill("data/rows", "500")
+    ui.click("Create")
+    ui.click("Expand")
+    ui.click("train")
+    photograph("lab")
+    ui.click("Restore")
+    for _ in range(4):
+        ui.key("ctrl+z")
 
 
 def film(ui: Driver, spare: Path) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.arrays import Bytes
+from ..model.world.units import Box
 from .screen import SCREEN
 from .view import Element, Item, element
 
@@ -53,6 +54,18 @@ class Texture:
         height, width, _ = self._pixels.shape
         return element(
             dpg.draw_image, texture_tag=self._item, pmin=(0, 0), pmax=SCREEN.unscaled((width, height)), key=self._item
+        )
+
+    def stretched(self, part: Box, box: Box) -> Element:
+        """Give a part of the image, stretched over a box. Half a pixel is trimmed, or its neighbours would bleed in."""
+        assert self._pixels is not None
+        height, width, _ = self._pixels.shape
+        low, high = (
+            ((part[0] + 0.5) / width, (part[1] + 0.5) / height),
+            ((part[2] - 0.5) / width, (part[3] - 0.5) / height),
+        )
+        return element(
+            dpg.draw_image, texture_tag=self._item, pmin=box[:2], pmax=box[2:], uv_min=low, uv_max=high, key=self._item
         )
 
 

@@ -171,6 +171,7 @@ class _Table:
             self._preference("View", "Light theme", "light", starts_group=True),
             *map(scaled, SCALES),
             Action("View", "Presentation mode", view.toggle_presenting, ("F5",), checked=lambda: view.presenting),
+            Action("View", "Expand the tabs", view.toggle_tabs_fill, ("F6",), checked=lambda: view.tabs_fill),
             Action("View", "Reset the layout", self.window.reset_layout),
             *self.registered("View"),
         ]

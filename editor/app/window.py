@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from ...model.picture.colours import BAD, CLEAR
-from ...model.picture.marks import Block
+from ...model.picture.marks import SMALL, Block
 from ...model.world.units import XY, Box
 from ...widgets import theme
-from ...widgets.controls import button, note, pane, row, sketch, text, toggle
+from ...widgets.controls import button, note, pane, row, sketch, text, toggle, wrapped
 from ...widgets.inputs import Pointer
 from ...widgets.panes import Panes
 from ...widgets.view import Child, Element, flattened
@@ -77,6 +77,10 @@ class Window:
         hidden |= {"outline", "left", "status"} if session.view.presenting else set()
         if session.view.presenting and not session.selection.path and not strip:
             hidden, boxes["side"] = hidden | {"inspector", "why"}, (right, MENU, right + right_width, bottom)
+        if session.view.tabs_fill:
+            hidden |= boxes.keys() - {"menus", "guide", "tabs", "status"}
+            boxes["guide"], boxes["tabs"] = (SEAM, MENU, width - SEAM, top - SEAM), (SEAM, top, width - SEAM, bottom)
+            boxes["message"] = (width - SEAM - 560, top + 30, width - SEAM - 6, top + 60)
         before, self._boxes = self._boxes, {name: box for name, box in boxes.items() if name not in hidden}
         session.viewport.resize(max(int(edge - left), 50), max(int(lower - SEAM - top - BAR), 50))
         return before != self._boxes
@@ -92,7 +96,7 @@ class Window:
     def elements(self, actions: Sequence[Action], changed: bool, pointer: XY | None) -> list[Element]:
         """While the `pointer` only moves or drags, the panes away from it may fall a few frames behind."""
         session, workspace, boxes = self.session, self.bench.workspace, self._boxes
-        width = {name: box[2] - box[0] for name, box in boxes.items()}
+        width = {"side": 0.0} | {name: box[2] - box[0] for name, box in boxes.items()}
         form, snug = width["side"] - 2 * PAD_X - SCROLLBAR, {"theme": theme.variant(WindowPadding=(5, 5)), **_FIXED}
         tabs = (width["tabs"] - 10, boxes["tabs"][3] - boxes["tabs"][1] - 10)
 
@@ -114,6 +118,7 @@ class Window:
                 ),
                 ("drags", self._drags_bar),
                 filled("tabs", lambda: tab_pane(session, workspace.tabs(), workspace.nodes, tabs), name="tabs", **snug),
+                ("message", self._message),
                 filled("side", lambda: workspace.side(form), name="why"),
                 filled(
                     "inspector",
@@ -142,6 +147,14 @@ class Window:
     def _status_bar(self, width: float) -> Element:
         buttons = [one for feature in self.bench.features for one in feature.status_buttons()]
         return status_bar(self.session, self.bench.canvas.tool.hint, buttons, width)
+
+    def _message(self) -> Element:
+        """A message is usually on the canvas, which the expanded tabs hide."""
+        (left, top, right, _), message = self._boxes["message"], self.session.dialogs.message
+        words, colour = (message.words, message.colour) if message else ("", BAD)
+        box = left, top, right, top + 12 + SMALL * len(wrapped(words, right - left - 22))
+        look = theme.variant(WindowPadding=(10, 3), ChildBg=theme.RAISED)
+        return _at(box, note(words, right - left - 20, colour), theme=look, show=bool(words), key="message", **_FIXED)
 
     def _drags_bar(self) -> Element:
         """This bar, over a corner of the canvas, asks what to do with dragged movement."""

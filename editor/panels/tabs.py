@@ -24,6 +24,12 @@ class Tab(NamedTuple):
     badge: str | int = ""  # This follows the title in brackets, unless it is empty or 0.
 
 
+def fill_button(session: Session) -> TabButton:
+    if session.view.tabs_fill:
+        return "Restore", session.view.toggle_tabs_fill, "Bring back the other panes (F6)"
+    return "Expand", session.view.toggle_tabs_fill, "Fill the window (F6)"
+
+
 def tab_pane(session: Session, own: Sequence[Tab], nodes: NodesPanel | None, size: XY) -> list[Child]:
     problems = Tab(
         "Problems", "What is wrong or suspect", partial(problem_list, session), None, len(session.results.problems)
@@ -36,5 +42,7 @@ def tab_pane(session: Session, own: Sequence[Tab], nodes: NodesPanel | None, siz
         show, look = partial(session.view.show_tab, one.title), theme.chosen() if one is front else theme.quiet()
         headers.append(button(label, show, name=f"tab/{one.title}", tip=one.tip, theme=look))
     extras = nodes.buttons(front.title == "Nodes") if nodes and front.buttons is None else front.buttons or ()
+    if session.view.tabs_fill and fill_button(session) not in extras:
+        extras = [*extras, fill_button(session)]
     used = sum(text_width(words, TEXT) + 18.5 for words in [*tabs, *(one[0] for one in extras)])
     return [row(headers, space(size[0] - used - 4), [button(label, run, tip=tip) for label, run, tip in extras]), body]

@@ -85,9 +85,10 @@ def guess_columns(
     free = [one for one in columns if one not in labels and known_name(sheet.header.cell(one), known) is None]
     remarks = [one for one in free if folded(sheet.header.cell(one)) in _NOTES and _is_words(sheet, one)]
     columns = [one for one in columns if one not in remarks] or columns
-    if len(columns) > 2 and columns[0] in free and is_counter(sheet, columns[0]):
-        notes.append(f"{sheet.title_of(columns.pop(0))} numbers the rows, so it is left out.")
-    elif len(columns) > 2 and columns[0] in free and len(sheet.rows) >= _LEAST_COUNT and _counts(sheet, columns[0]):
+    for counter in (one for one in free if len(columns) > 2 and is_counter(sheet, one)):
+        columns.remove(counter)
+        notes.append(f"{sheet.title_of(counter)} numbers the rows, so it is left out.")
+    if len(columns) > 2 and columns[0] in free and len(sheet.rows) >= _LEAST_COUNT and _counts(sheet, columns[0]):
         notes.append(f"{sheet.title_of(columns[0])} is an input, but seems to number the rows. If so, leave it out.")
     labels = labels or _named_label(sheet, columns)
     if not labels and _ends_in_notes(sheet, columns):
@@ -101,10 +102,12 @@ def guess_columns(
 
 
 def is_counter(sheet: Sheet, column: int) -> bool:
-    """Whether the first column gives each row a number or an id of its own, and is titled so or not at all."""
-    cells, title = sheet.cells(column), folded(sheet.header.cell(column))
-    numbered = bool(title) or all(cell.isdecimal() for cell in cells)
-    return column == sheet.columns[0] and title in _COUNTERS and numbered and len(set(cells)) == len(cells)
+    """Whether a column gives each row a number or an id of its own. Only the first may go by a vaguer title, or none."""
+    title = folded(sheet.header.cell(column))
+    if title not in (_COUNTERS if column == sheet.columns[0] else ("id", "#", "no")):
+        return False
+    cells = sheet.cells(column)
+    return len(set(cells)) == len(cells) and (bool(title) or all(cell.isdecimal() for cell in cells))
 
 
 def _counts(sheet: Sheet, column: int) -> bool:

@@ -38,7 +38,7 @@ DATA_SETS = {
     ),
     "weapons": DataSet(
         "Weapons",
-        "Stab up close, shoot with ammo, or else hide. Three regions meet at a corner, which takes a few hidden cells.",
+        "Stab up close, shoot with ammo, or else hide. No hidden layer gets most rows, and a few cells get all.",
         (_input("distance", 0, 4000), _input("ammo", 0, 60)),
         ("stab", "shoot", "hide"),
         lambda distance, ammo: np.where(distance < -0.4, 0, np.where(ammo > -0.2, 1, 2)),

@@ -123,7 +123,7 @@ class Network:
                 deltas[0][..., self._places_off(depth)] = 0
         return deltas
 
-    def gradients(self, values: list[Floats], deltas: list[Floats]) -> list[Layer]:
+    def gradients(self, values: Sequence[Floats], deltas: Sequence[Floats]) -> list[Layer]:
         """How the mean error changes with each weight: the value at its start times the delta at its end."""
         rows = values[0].shape[-2]
         if rows == 1:

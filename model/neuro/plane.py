@@ -38,7 +38,7 @@ class Plane:
     def holds(self, inputs: Floats) -> Bools:
         """Which rows of inputs lie in the plane, or near it."""
         away = np.abs(inputs - self.held) / (self.highs - self.lows)
-        return (np.delete(away, self.axes, axis=1) <= NEAR).all(axis=1)
+        return np.delete(away, self.axes, axis=1).max(axis=1, initial=0) <= NEAR
 
 
 def widest_axes(controller: NetworkController) -> tuple[int, int]:

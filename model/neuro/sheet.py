@@ -22,7 +22,7 @@ _SAMPLE = 100_000  # This many characters decide the separator.
 # A spreadsheet writes its truth values in the language of its menus.
 _TRUE = "true yes истина да істина так wahr ja vrai oui verdadero sí vero verdadeiro sim waar prawda pravda sant doğru"
 _FALSE = "false no ложь нет хибність ні falsch nein faux non falso não onwaar nee fałsz nepravda falskt yanliş yanlış"
-_TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_TRUTHS: dict[str, bool] = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 _MARKS = _TRUTHS | dict.fromkeys(("1", "1.0", "1,0", "x"), True) | dict.fromkeys(("0", "0.0", "0,0", ""), False)
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 _TITLE_ROWS, COLUMN_LIMIT = 100, 20_000
@@ -143,7 +143,9 @@ class Sheet:
         try:
             return PLAIN_NUMBER.check(_value(row.cell(column), marks))
         except InputError as error:
-            raise self.error(row, column, error.message) from None
+            is_words = not any(map(is_number_like, self.cells(column)))
+            hint = "; write this column as numbers, or leave it out" * is_words
+            raise self.error(row, column, error.message + hint) from None
 
 
 def folded(name: str) -> str:

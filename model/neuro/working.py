@@ -23,7 +23,8 @@ class Sum(NamedTuple):
     result: float
 
     def __str__(self) -> str:
-        return " = ".join(filter(None, [self.name, self.arithmetic, digits(self.result)]))
+        unbroken = self.arithmetic.replace(" × ", "\xa0×\xa0")  # A line never wraps within a product.
+        return " = ".join(filter(None, [self.name, unbroken, digits(self.result)]))
 
 
 class Step(NamedTuple):

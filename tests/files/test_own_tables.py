@@ -78,6 +78,7 @@ def test_the_table_is_read_as_meant_and_learnt_whole(train, navscope, file, firs
         ("a,do,why\n1,x,near\n2,y,\n3,x,far", (), ([1], "x"), "left out, as notes"),
         ("Aktion;a;b\nx;WAHR;0,7 %\ny;FALSCH;5%", (), ([1, 0.007], "x"), "shares"),
         (",a,do\n7,1,x\n3,2,y", (), ([1], "x"), "numbers the rows"),
+        ("do,a,ID\nx,5,11\ny,5,12", ("--label", "do"), ([5], "x"), "numbers the rows"),
         ("id,a,do\n1,1,x\n1,2,y", (), ([1, 1], "x"), ""),
         ("t,a,do\n" + "".join(f"{t},5,{'xy'[t > 3]}\n" for t in range(1, 7)), (), ([1, 5], "x"), "seems to number"),
         ("a,go,stay\n5,x,\n7,,x", (), ([5], "go"), "taken for the actions"),
@@ -96,7 +97,11 @@ def test_columns_are_guessed_with_a_note_or_chosen(train, write, content, option
     ("content", "options", "words"),
     [
         ("a,do\n50%,x\n20,y", (), 'row 3, column 1 ("a"): "20" has no % sign'),
-        ("a,kind,do\n1,bow,x\n2,axe,y\n3,bow,x", (), 'column 2 ("kind"): expected a number'),
+        (
+            "a,kind,do\n1,bow,x\n2,axe,y\n3,bow,x",
+            (),
+            'column 2 ("kind"): expected a number, not "bow"; write this column',
+        ),
         ("a,do\n1,x\n2,y", ("--label", "doo"), '--label: unknown column "doo"'),
         ("a,do\n1,x\n2,y", ("--leave-out", "a"), "a column for each input"),
         ("a,do\n1,x\n2,y", ("--leave-out", "a", "--leave-out", "do"), "every column is left out"),

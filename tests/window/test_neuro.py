@@ -63,7 +63,7 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
     ui.fill("examples/2/2", "0")
     assert ui.text("examples/2/clash") == "contradicts row 2"
     (folder / "doors.csv").write_text("Near;Locked;Action\n1;0;open\n2;1;knock\n0,5;0;wait\n", encoding="utf-8-sig")
-    ui.click("Load a table…")
+    ui.click("Load…")
     ui.fill("file/name", "doors.csv")
     ui.choose("column/1", "left out")
     assert "1 input" in ui.text("table/outcome")

@@ -10,7 +10,7 @@ from ....model.picture.colours import BAD, DIM, GOOD, WARNING
 from ....model.picture.marks import shortened
 from ....model.world.units import XY
 from ....widgets import theme
-from ....widgets.controls import button, combo, field, row, table, text, toggle
+from ....widgets.controls import button, checkbox, combo, field, row, table, text, toggle
 from ....widgets.view import Child, Element, element
 from ...files import tables
 from ...panels.tabs import TabButton
@@ -39,8 +39,8 @@ class ExamplesPanel:
         load, save = partial(import_examples, self.session), partial(tables.export_examples, self.session)
         return [
             ("+ Row", add, "Add an example at the top, with the inputs on the right"),
-            ("Load a table…", load, "From a CSV file or an Excel workbook, with a preview"),
-            ("Save as CSV…", save, "Save the examples"),
+            ("Load…", load, "From a CSV file or an Excel workbook, with a preview"),
+            ("Save…", save, "Save the examples as a CSV file"),
         ]
 
     def element(self, controller: NetworkController, size: XY) -> Child:
@@ -49,8 +49,8 @@ class ExamplesPanel:
             return text("There are no examples. Add a row, load a CSV file, or click a cell of the map.", DIM)
         self._first = min(self._first, (count - 1) // PAGE * PAGE)
         outputs, against = self.probe.outputs(controller, controller.table()[0]), controller.contradictions()
-        titles = ["row", *controller.input_names[:50], "should", "it answers", "", ""]
-        widths = [36, *[60] * len(controller.input_names[:50]), 104, 118, 124, 24]
+        titles = ["row", *controller.input_names[:50], "should", "held out", "it answers", "", ""]
+        widths = [36, *[60] * len(controller.input_names[:50]), 104, 56, 118, 124, 24]
         rows = [
             self._row(controller, index, int(outputs[index].argmax()), float(outputs[index].max()), against.get(index))
             for index in range(self._first, min(self._first + PAGE, count))
@@ -91,6 +91,12 @@ class ExamplesPanel:
             toggle(str(index + 1), is_tried, partial(self.probe.set, example.inputs), width=36, name=name),
             inputs,
             combo(actions, example.action, set_action, width=-1, name=f"{name}/action"),
+            checkbox(
+                "",
+                example.held_out,
+                partial(session.change, "Change example", (*path, "held_out")),
+                name=f"{name}/held_out",
+            ),
             text(answer, GOOD if right else BAD, name=f"{name}/answer"),
             text("" if against is None else f"contradicts row {against + 1}", WARNING, name=f"{name}/clash"),
             button("×", remove, theme=theme.quiet(), tip="Remove this row", name=f"{name}/remove"),

@@ -53,7 +53,7 @@ def training_film(name: str, trainer: Trainer, checkpoints: Sequence[Checkpoint]
         network, frame = checkpoint.state.network, Image.new("RGB", (WIDTH, _HEIGHT), theme.PANEL[:3])
         values, answered = network.forward(trainer.inputs[[row]]), network.forward(trainer.inputs)[-1].argmax(axis=1)
         diagram = Diagram(network, values, controller.input_names, controller.actions, _size(_NETWORK), wanted=wanted)
-        charts = curves(checkpoints, checkpoint, trainer.rows, _size(_CURVES), hint="")
+        charts = curves(checkpoints, checkpoint, trainer, _size(_CURVES), hint="")
         _draw_in(frame, (0, 0, WIDTH, CAPTION_ROW), caption_marks(caption, f"epoch {round(checkpoint.epochs, 2):,g}"))
         _draw_in(frame, _NETWORK, diagram.marks())
         _draw_in(frame, _CURVES, charts)

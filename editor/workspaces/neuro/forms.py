@@ -19,6 +19,7 @@ from ....widgets.view import Child
 from ...forms.owner import FormOwner, name_row
 from ...forms.senses import input_rows
 from ...state.session import Session
+from .settings import HELD_OUT_TIP, held_out_chooser
 
 
 class _ReshapingOwner(FormOwner):
@@ -94,7 +95,7 @@ class ControllerForms:
         recipe, slots = RECIPES[controller.recipe], controller.slots()
         hints = {
             key: replace(hint, unset=f"the recipe's: {getattr(recipe, key)}", start=getattr(recipe, key))
-            for key in ("activation", "rate", "goal")
+            for key in ("activation", "rate", "goal", "penalty")
             if (hint := slots[key].hint)
         }
         yield form.fields(controller, path, ["recipe"])
@@ -103,6 +104,9 @@ class ControllerForms:
         )
         yield form.labelled(Hint("Hidden cells", "A number for each layer, such as 3, or 4, 3."), cells)
         yield form.fields(controller, path, ["activation", "rate", "goal", "seed"], hints)
+        held = held_out_chooser(self.session, str(path[1]), controller, int(form.room), "held_out")
+        yield form.labelled(Hint("Held out", HELD_OUT_TIP), held)
+        yield form.fields(controller, path, ["noise", "regularisation", "penalty", "raw_inputs"], hints)
 
     def consideration(self, form: Form, path: JsonPath, consideration: Consideration) -> Iterator[Child]:
         yield form.remark(consideration.summary())

@@ -10,31 +10,50 @@ from ....model.neuro.decision_map import DecisionMap, decision_map, whole_layout
 from ....model.picture.colours import DIM, PIN
 from ....model.world.units import XY
 from ....widgets import theme
-from ....widgets.controls import checkbox, combo, names_or_none, note, row, sketch, text
+from ....widgets.controls import checkbox, column, combo, names_or_none, note, row, sketch, text
 from ....widgets.inputs import Pointer
 from ....widgets.map_grid import MapGrid
 from ....widgets.menus import Entry
 from ....widgets.view import Child
 from ...state.session import Session
+from .planes import Planes
 from .probe import Probe
 
 _KEY = (
     "Each cell gives the winner and its margin. A dot marks an example (red if it is missed), and ? a state with no"
     " example within one step. Click a cell to teach it."
 )
+_SMOOTH_KEY = (
+    "Each colour is where an action wins, and fades near a border. Any other inputs are held at the sliders.\n\n"
+    "A dot is a row that it learns from, a ring is held out, and a red rim is wrong. A speck lies off this plane.\n\n"
+    "Drag the cross to try inputs. Right-click to teach it there."
+)
 
 
 class MapPanel:
-    def __init__(self, session: Session, probe: Probe) -> None:
-        self.session, self.probe = session, probe
+    def __init__(self, session: Session, probe: Probe, planes: Planes) -> None:
+        self.session, self.probe, self.planes = session, probe, planes
         self.grid: MapGrid | None = None
         self._every_state = True
+        self._smooth: bool | None = None  # By default, a map is smooth if there are too many states to show them all.
         self._axes = [0, 1]
         self._rival: str | None = None
 
     def element(self, controller: Controller, size: XY) -> Child:
         session, count, held = self.session, len(controller.inputs), self.probe.inputs(controller)
         whole, (x, y) = whole_layout(controller), (min(axis, count - 1) for axis in self._axes)
+        is_smooth = (
+            not all(one.whole for one in controller.inputs) or not whole if self._smooth is None else self._smooth
+        )
+        smooth = checkbox("Smooth", is_smooth, partial(setattr, self, "_smooth"), name="map/smooth")
+        if not isinstance(controller, NetworkController) or (network := self.probe.training.network) is None:
+            smooth = None
+        elif is_smooth:
+            self.grid, side = None, min(size[1] - theme.ROW - 8, size[0] - 200)
+            picture = self.planes.decisions(controller, network, (side, side))
+            width = min(size[0] - side - 20, 320)
+            beside = column(note(_SMOOTH_KEY, width), self.planes.sliders(controller, (width, side - 200)))
+            return row(smooth, self.planes.choosers(controller)), row(picture, beside)
         across, down = whole if whole and self._every_state else ([x], [y] if y != x else [])
         found = decision_map(controller, partial(self.probe.outputs, controller), across, down, held)
         rivals = {
@@ -69,7 +88,7 @@ class MapPanel:
             differing = int((rival != found.winners).sum())
             comparison.append(text(f"differs in {differing} of {rival.size}", PIN, name="map/differences"))
         every = checkbox("Every state", self._every_state, partial(setattr, self, "_every_state")) if whole else None
-        settings = row(every, None if whole and self._every_state else axes, comparison if rivals else None)
+        settings = row(smooth, every, None if whole and self._every_state else axes, comparison if rivals else None)
         key = _KEY if isinstance(controller, NetworkController) else "Each cell gives the winner and its margin."
         return settings, sketch(*grid.size, grid.marks(), pointer=pointed, name="map"), note(key, size[0])
 

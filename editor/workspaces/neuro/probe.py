@@ -31,14 +31,22 @@ class Probe:
 
     def inputs(self, controller: Controller) -> list[float]:
         backprop, state = self.training.backprop, self.agent_state
-        values = backprop.values[0][0].tolist() if backprop else list(state.inputs) if state else self._by_hand[1]
+        values = backprop.inputs.tolist() if backprop else list(state.inputs) if state else self._by_hand[1]
         if len(values) == len(controller.inputs):
             return values
-        return [one.reading(1 / (one.scale or 1)) for one in controller.inputs]
+        # A range of a few units starts at 1, and any other in its middle.
+        return [
+            one.reading((1 if one.max - one.min <= 5 else (one.min + one.max) / 2) / (one.scale or 1))
+            for one in controller.inputs
+        ]
 
     def set(self, values: Sequence[float]) -> None:
         self._by_hand = self._moment_key, list(values)
         self.training.leave_backprop()
+
+    def set_one(self, controller: Controller, place: int, value: float) -> None:
+        values = self.inputs(controller)
+        self.set([*values[:place], float(value), *values[place + 1 :]])
 
     def outputs(self, controller: Controller, inputs: Floats) -> Floats:
         network = self.training.network if isinstance(controller, NetworkController) else None

@@ -2,13 +2,15 @@
 
 import itertools
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 
 from ....model.declare.errors import InputError
 from ....model.declare.tree import replaced
+from ....model.neuro.advice import advice
 from ....model.neuro.controller import NetworkController
 from ....model.neuro.network import Network
-from ....model.neuro.training import BackpropStep, Checkpoint, Trainer, first_network, has_finite_weights
+from ....model.neuro.training import BackpropStep, Checkpoint, Trainer, TrainingState, first_network, has_finite_weights
 from ....model.picture.colours import BAD, GOOD, WARNING
 from ...state.session import Session
 from ...state.worker import Worker
@@ -29,6 +31,11 @@ def _advance(job: tuple[Run, int | None]) -> tuple[Run, list[Checkpoint]]:
     return run, done
 
 
+def _holds_out_learnt_rows(before: NetworkController | None, after: NetworkController | None) -> bool:
+    """The curves so far were measured on other rows, and the weights on show may have seen those now held out."""
+    return bool(before and after and after.held_out().sum() > before.held_out().sum())
+
+
 class Training:
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -41,6 +48,7 @@ class Training:
         self.holds_forward = False  # If true, the backprop step stops before its error flows back.
         self.trainer: Trainer | None = None
         self.controller: NetworkController | None = None
+        self.advice = ""  # This says why the last run fell short, until anything changes.
         self._subject: Hashable = None
         self._run: Run | None = None
         self._until: float | None = None
@@ -71,11 +79,14 @@ class Training:
         subject = shape and (session.document, session.shown.controller, shape)
         if controller is before and subject == self._subject:
             return
-        self.trainer = Trainer(controller) if controller and controller.examples else None
+        self.trainer = Trainer(controller) if controller and not controller.held_out().all() else None
         self._run = self.backprop = None
+        self.advice = ""
         same_weights = controller and before and subject == self._subject and controller.layers == before.layers
-        if self.trainer and same_weights and self.checkpoints:
-            self.checkpoints[-1] = self.trainer.checkpoint(self.checkpoints[-1].state)
+        if self.trainer and same_weights and self.checkpoints and not _holds_out_learnt_rows(before, controller):
+            state = self.checkpoints[-1].state
+            network = state.network.rescaled(self.trainer.controller.scaling())
+            self.checkpoints[-1] = self.trainer.checkpoint(replace(state, network=network))
             return
         self._subject, self.running, self.scrubbed, self._until, self.checkpoints = subject, False, None, None, []
         if self.trainer and controller:
@@ -90,7 +101,7 @@ class Training:
             raise InputError("there are no examples to learn from; add some under Examples")
         if self.scrubbed is not None:
             self.checkpoints, self.scrubbed, self._run = self.checkpoints[: self.scrubbed + 1], None, None
-        self.backprop = None
+        self.backprop, self.advice = None, ""
         return self.trainer, self.checkpoints[-1]
 
     def set_pace(self, pace: str) -> None:
@@ -129,9 +140,25 @@ class Training:
         self._take([next(trainer.run(checkpoint.state, checkpoint.epochs + 2))])
         self._commit("Train")
 
-    def one_example(self) -> None:
+    def edit(self, label: str, change: Callable[[Network], Network]) -> None:
+        """Change the network on show by hand. A run goes on from there, and Adam forgets its running means."""
+        self.sync()
+        if self.trainer is None and self.controller and self.network:
+            edited = self.controller.with_network(change(self.network))
+            self.session.change(label, ("controllers", str(self.session.shown.controller)), edited)
+            return
+        trainer, last = self._ready()
+        if not has_finite_weights(network := change(last.state.network)):
+            raise InputError("that weight would be too large to be saved")
+        if len(self.checkpoints) > 1 and self.checkpoints[-2].epochs == last.epochs:
+            self.checkpoints.pop()  # A drag along the slider leaves one point on the curves.
+        self.checkpoints.append(trainer.checkpoint(TrainingState(network, last.state.rows_seen)))
+        self._run = None
+        self._commit(label)
+
+    def one_example(self, place: int | None = None) -> None:
         self.stop()
-        self._teach_one()
+        self._teach_one(place)
         self._commit("Train")
 
     def keep_scrubbed(self) -> None:
@@ -143,9 +170,9 @@ class Training:
         place = min(range(len(self.checkpoints)), key=lambda one: abs(self.checkpoints[one].epochs - epochs), default=0)
         self.scrubbed, self.backprop = place if place < len(self.checkpoints) - 1 else None, None
 
-    def _teach_one(self) -> None:
+    def _teach_one(self, place: int | None = None) -> None:
         trainer, checkpoint = self._ready()
-        state, backprop = trainer.example(checkpoint.state)
+        state, backprop = trainer.example(checkpoint.state, place)
         if not has_finite_weights(state.network):
             self.running = False
             raise InputError("that step diverges, so it was not taken; lower the learning rate")
@@ -195,6 +222,7 @@ class Training:
             BAD if last.stopped == "diverged" else GOOD if last.correct == trainer.rows else WARNING,
         )
         self.stop()
+        self.advice = advice(trainer, last)
 
     def _commit(self, label: str) -> None:
         session, checkpoint = self.session, self.checkpoint

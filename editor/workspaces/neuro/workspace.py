@@ -20,15 +20,17 @@ from ....widgets.menus import Entry
 from ....widgets.rows import Rows
 from ....widgets.view import Child
 from ...commands.action import Action, actions_of
-from ...panels.tabs import Tab, TabButton
+from ...panels.tabs import Tab, TabButton, fill_button
 from ...panels.workspace import Workbench, Workspace
 from ...state.session import Session
+from .data_sets import DataSetDialog
 from .examples import ExamplesPanel
 from .expecting import Expecting
 from .film import save_training
 from .forms import ControllerForms
 from .map_panel import MapPanel
 from .network_panel import NetworkPanel
+from .planes import Planes
 from .probe import Probe
 from .sizes import SizesPanel
 from .training import Training
@@ -46,8 +48,9 @@ class NeuroWorkspace(Workspace):
         session, forms = self.session, ControllerForms(self.session)
         self.forms, self.training = forms, Training(session)
         self.probe = Probe(session, self.training)
-        self.network = NetworkPanel(self.training, self.probe)
-        self.map = MapPanel(session, self.probe)
+        planes = Planes(self.probe)
+        self.network = NetworkPanel(self.training, self.probe, planes)
+        self.map = MapPanel(session, self.probe, planes)
         self.sizes = SizesPanel()
         self._examples = ExamplesPanel(session, self.probe)
         self._expecting = Expecting(bench, self.probe)
@@ -80,8 +83,11 @@ class NeuroWorkspace(Workspace):
         def tab(title: str, tip: str, body: Callable[[Any, XY], Child], buttons: Sequence[TabButton] = ()) -> Tab:
             return Tab(title, tip, partial(body, controller) if controller else self._advice, buttons)
 
+        fill = [fill_button(self.session)]
+        data_sets = [("Data sets…", partial(_choose_data_set, self.session), "Make a network with made-up examples")]
+        data_sets *= self.session.view.tabs_fill
         shared = [
-            tab("Map", "What it does in every input state", self.map.element),
+            tab("Map", "What it does in every input state", self.map.element, fill),
             Tab("Timeline", "The living agent's targets and actions over time", timeline.element, timeline.buttons()),
             self._expecting.tab(),
         ]
@@ -89,7 +95,7 @@ class NeuroWorkspace(Workspace):
             return [tab("Curves", "What each input adds to each action", self._curves), *shared]
         buttons = self._examples.buttons(network) if network else ()
         return [
-            tab("Network", "Watch it learn", self.network.element),
+            tab("Network", "Watch it learn", self.network.element, [*data_sets, *fill]),
             tab("Examples", "What it learns from", self._examples.element, buttons),
             *shared,
             tab("Sizes", "How many hidden cells it takes", self.sizes.element),
@@ -121,10 +127,7 @@ class NeuroWorkspace(Workspace):
         form, values = Rows(width), probe.inputs(controller)
         for index, source in enumerate(controller.inputs):
             hint = Number(source.name, slider=(source.min, source.max), whole=source.whole, fixed=True)
-
-            def change(value: float, index: int = index) -> None:
-                probe.set([*values[:index], float(value), *values[index + 1 :]])
-
+            change = partial(probe.set_one, controller, index)
             yield form.labelled(hint, form.number(hint, values[index], change, form.room, f"probe/{source.name}"))
         backprop = self.training.backprop
         outputs = (backprop.values[-1] if backprop else probe.outputs(controller, np.array([values])))[0]
@@ -143,6 +146,10 @@ class NeuroWorkspace(Workspace):
             yield note(self.network.worked_sum(controller), width, INK, name="probe/sum")
 
 
+def _choose_data_set(session: Session) -> None:
+    session.dialogs.open(DataSetDialog(session))
+
+
 def _new_controllers(session: Session) -> list[Entry]:
     def add(name: str, make: Callable[[], Controller]) -> None:
         session.apply("New controller", edits.add_named(session.project, "controllers", name, make()))
@@ -150,5 +157,10 @@ def _new_controllers(session: Session) -> list[Entry]:
     network, utility = partial(add, "brain", reference_network), partial(add, "table", reference_utility)
     return [
         Entry("New network", network, help="It starts as the reference, with its 18 examples."),
+        Entry(
+            "New network from a data set…",
+            partial(_choose_data_set, session),
+            help="Made-up examples, from easy to hard.",
+        ),
         Entry("New utility table", utility, help="Curves over the same inputs, to compare with."),
     ]
