@@ -102,7 +102,7 @@ def guess_columns(
 
 
 def is_counter(sheet: Sheet, column: int) -> bool:
-    """Whether a column gives each row a number or an id of its own. Only the first may go by a vaguer title, or none."""
+    """Whether a column gives each row a number or an id of its own. Only the first may have a vague title."""
     title = folded(sheet.header.cell(column))
     if title not in (_COUNTERS if column == sheet.columns[0] else ("id", "#", "no")):
         return False

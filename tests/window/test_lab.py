@@ -18,7 +18,7 @@ def test_a_data_set_is_learnt_looked_into_edited_and_worked_through(ui, folder):
         return ui.project.controllers["blast"]
 
     def decisions():
-        return workspace.network.planes.plane(blast(), workspace.training.network).values[-1]
+        return workspace.network.planes._last[2].values[-1]
 
     ui.menu("Simulate", "New network from a data set…")
     ui.click("Create")
