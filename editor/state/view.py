@@ -12,12 +12,8 @@ class View:
         self.workspace = "queries"
         self.tool = "select"
         self.overlays = USUAL_OVERLAYS
-<<<<<<< HEAD
         self.presenting = self.level_locked = self.as_game = False
-=======
-        self.presenting = self.level_locked = False
         self.tabs_fill = False  # If true, the tabs take the whole window.
->>>>>>> 7815d00 (Show a map in every cell, and backpropagation step by step)
         self._tabs: dict[str, str] = {}
         self._field_to_focus = ""
 
@@ -49,13 +45,11 @@ class View:
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
 
-<<<<<<< HEAD
     def toggle_as_game(self) -> None:
         self.as_game = not self.as_game
-=======
+
     def toggle_tabs_fill(self) -> None:
         self.tabs_fill = not self.tabs_fill
->>>>>>> 7815d00 (Show a map in every cell, and backpropagation step by step)
 
     def toggle_lock(self) -> None:
         self.level_locked = not self.level_locked

@@ -22,7 +22,7 @@ _SAMPLE = 100_000  # This many characters decide the separator.
 # A spreadsheet writes its truth values in the language of its menus.
 _TRUE = "true yes истина да істина так wahr ja vrai oui verdadero sí vero verdadeiro sim waar prawda pravda sant doğru"
 _FALSE = "false no ложь нет хибність ні falsch nein faux non falso não onwaar nee fałsz nepravda falskt yanliş yanlış"
-_TRUTHS: dict[str, bool] = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_TRUTHS: dict[str, bool] = {word: words == _TRUE for words in (_TRUE, _FALSE) for word in words.split()}
 _MARKS = _TRUTHS | dict.fromkeys(("1", "1.0", "1,0", "x"), True) | dict.fromkeys(("0", "0.0", "0,0", ""), False)
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 _TITLE_ROWS, COLUMN_LIMIT = 100, 20_000

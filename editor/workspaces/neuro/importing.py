@@ -64,7 +64,8 @@ class TablePreview(Dialog):
             if not all(self.sheet.has_marks(one) for one in (old, column)):
                 uses[old] = "input" if all(map(is_number_like, self.sheet.cells(old))) else "out"
         uses[column] = use
-        self._choose(Columns(*(tuple(one for one in uses if uses[one] == kind) for kind in ("input", "action"))))
+        inputs, labels = (tuple(one for one in uses if uses[one] == kind) for kind in ("input", "action"))
+        self._choose(Columns(inputs, labels))
 
     def cancel(self) -> None:
         self.session.dialogs.close()
