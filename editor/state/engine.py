@@ -52,6 +52,7 @@ class Engine:
             self.session.results.set_played(played[1])
         if evaluated is not None and evaluated[0] is self.session.document:
             self.session.results.set_evaluation(evaluated[1])
+            self.session.viewport.follow(evaluated[1])
         if painted is not None:
             self.picture, self.starting = painted[0], None
             self.texture.put(painted[1])

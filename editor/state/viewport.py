@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+from ...model.debugger.evaluation import Evaluation
+from ...model.level.level import OffMeshLink, Shape
 from ...model.picture.camera import Camera
+from ...model.picture.cuts import Cut, Showing
 from ...model.picture.overlay import LEGEND_WIDTH
 from ...model.project.document import Document
-from ...model.world.units import XY, Box
+from ...model.world.units import XY, Box, Position
 from ...widgets.screen import SCREEN
 
 
@@ -23,6 +26,23 @@ class Viewport:
             self.frame()
         elif stored is not None:
             self.camera = replace(self.camera, x=stored[0], y=stored[1], scale=width / max(stored[2], 1.0))
+
+    def follow(self, evaluation: Evaluation) -> None:
+        """Keep the cut at its height in a level that has been baked again. The first is at the agent's storey."""
+        world, cut, project = evaluation.world, self.camera.cut, evaluation.request.project
+        if world.axes == 2:
+            cut = None
+        elif cut is None:
+            agent = project.entity(project.preview.agent)
+            cut = Cut.at(world, agent and agent.position)
+        self.camera = replace(self.camera, cut=cut and Cut(world, cut.top))
+
+    def position_under(self, xy: XY) -> Position:
+        """The position on the floor that is shown: (x, y, z) among floors, and (x, y) on a flat level."""
+        return self.camera.cut.position_under(xy) if self.camera.cut else xy
+
+    def showing(self, thing: Position | Shape | OffMeshLink) -> Showing:
+        return self.camera.cut.showing_of(thing) if self.camera.cut else Showing.SHOWN
 
     def look(self, camera: Camera) -> None:
         self.camera, self._follows_bounds, self._stored = camera, False, None

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats
 from ..world.units import XY, Box
+from .cuts import Cut
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Camera:
     y_up: bool = True
     density: float = 1.0  # A high-density screen has this many pixels to each of the camera's.
     light: bool = False  # The picture is for the light theme.
+    cut: Cut | None = None  # Among floors, this says which are on show.
 
     def dense(self) -> "Camera":
         """The same view in the screen's own pixels."""

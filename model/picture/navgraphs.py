@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints, lengths
 from ..kernels.raster import fill_cells
 from ..level.faces import sides_of
+from ..level.floors.graph import LayeredGraph
 from ..level.navigation.graph import Graph
 from ..level.navigation.grid import GridGraph
 from ..level.navigation.mesh import MeshGraph
@@ -44,6 +45,8 @@ class GraphPainter(Generic[G]):
 
 
 def painter_for(raster: Raster, graph: Any) -> GraphPainter[Any]:
+    if graph.axes == 3:
+        return LayeredPainter(raster, graph)
     return {GridGraph: GridPainter, MeshGraph: MeshPainter, WaypointGraph: WaypointPainter}[type(graph)](raster, graph)
 
 
@@ -96,6 +99,21 @@ class GridPainter(GraphPainter[GridGraph]):
         image[tinted, :3] = (image[tinted, :3] * np.float32(1 - _TINT / 255)).astype(np.uint8) + tints[
             under[tinted], :3
         ]
+
+
+class LayeredPainter(GraphPainter[LayeredGraph]):
+    def floor(self, show_blocked: bool) -> None:
+        self._backing(colours.BLOCKED)
+        survey, camera = self.graph.building.survey, self.raster.camera
+        spots = survey.positions[survey.in_use]
+        size = min(int(survey.lattice.cell * camera.scale) + 2, 240)
+        self.raster.stamp(
+            spots[camera.cut.in_plan(spots)] if camera.cut else spots, colours.FLOOR, np.ones((size, size))
+        )
+
+    def links(self) -> None: ...
+
+    def islands(self) -> None: ...
 
 
 class MeshPainter(GraphPainter[MeshGraph]):
