@@ -158,26 +158,30 @@ def find_walls(
 
 
 @kernel
-def spread_marks(beside: Nodes, xy: Floats, seeds: Ints, seed_marks: Floats, limit: float) -> tuple[Floats, Floats]:
-    """For each sample, the nearest mark in plan of a seed that it is joined to, and its distance, as far as `limit`."""
-    count = len(xy)
-    distance, marks, queued = np.full(count, np.inf), np.full((count, 2), np.inf), np.zeros(count, np.bool_)
+def spread_marks(beside: Nodes, positions: Floats, seeds: Ints, marks: Floats, limit: float) -> tuple[Floats, Ints]:
+    """For each sample, how far in plan the nearest mark is of a seed that it is joined to, and which; up to `limit`.
+
+    A mark is (x, y, z), and does not count for a sample that is higher.
+    """
+    count = len(positions)
+    distance, nearest, queued = np.full(count, np.inf), np.full(count, -1), np.zeros(count, np.bool_)
     queue, size, head, tail = np.empty(count + 1, np.int64), count + 1, -len(seeds), 0
     while head != tail:
         is_seed = head < 0
         source = seeds[head] if is_seed else queue[head]
-        x, y = (seed_marks[head, 0], seed_marks[head, 1]) if is_seed else (marks[source, 0], marks[source, 1])
-        head = head + 1 if is_seed else (head + 1) % size
+        mark, head = (len(seeds) + head, head + 1) if is_seed else (nearest[source], (head + 1) % size)
         queued[source] &= is_seed
         for way in range(1 if is_seed else 4):
             sample = source if is_seed else beside[source, way]
-            if sample >= 0:
-                away = math.sqrt((xy[sample, 0] - x) ** 2 + (xy[sample, 1] - y) ** 2)
+            if sample >= 0 and (is_seed or positions[sample, 2] < marks[mark, 2]):
+                away = math.sqrt(
+                    (positions[sample, 0] - marks[mark, 0]) ** 2 + (positions[sample, 1] - marks[mark, 1]) ** 2
+                )
                 if away < distance[sample] - 1e-9:
-                    distance[sample], marks[sample, 0], marks[sample, 1] = away, x, y
+                    distance[sample], nearest[sample] = away, mark
                     if away <= limit and not queued[sample]:
                         queue[tail], tail, queued[sample] = sample, (tail + 1) % size, True
-    return distance, marks
+    return distance, nearest
 
 
 @kernel

@@ -98,8 +98,13 @@ def geodesics(
         if root != start and walked == distance[root]:
             on_x, on_y, a, b = x - probes[parent[root], 0], y - probes[parent[root], 1], ahead[root], behind[root]
             for wedge in ((on_x, on_y, xy[b, 0] - x, xy[b, 1] - y), (xy[a, 0] - x, xy[a, 1] - y, on_x, on_y)):
+                rx, ry, lx, ly = wedge
                 if _is_open(wedge):
                     views.append((homes[root], wedge))
+                elif rx * ly - ry * lx > 1e-9 * (rx * lx + ry * ly):
+                    # A walk along a crack turns right round its end, which takes two wedges.
+                    views.append((homes[root], (rx, ry, -ry, rx)))
+                    views.append((homes[root], (-ry, rx, lx, ly)))
         while views:
             triangle, wedge = views.pop()
             for k in range(-3, firsts[triangle + 1] - firsts[triangle]):

@@ -150,7 +150,7 @@ class Level(Spec):
     platforms: tuple[Platform, ...] = ()
     areas: tuple[Area, ...] = ()
     models: Annotated[tuple[Model, ...], Several("Models", each=Part("Model", of=Model), since=2)] = ()
-    links: tuple[OffMeshLink, ...] = ()
+    links: Annotated[tuple[OffMeshLink, ...], Several("Links", each=Part("Link", of=OffMeshLink), since=2)] = ()
 
     @property
     def has_floors(self) -> bool:

@@ -23,7 +23,7 @@ def verdict_style(verdict: Verdict | None) -> tuple[str, Colour]:
 def spots_of(expectation: Expectation) -> Floats:
     if isinstance(expectation, WithRegion):
         return rows(getattr(expectation, expectation.kind), 2)
-    return rows([expectation.prefer, expectation.over] if isinstance(expectation, Prefers) else [], 2)
+    return rows([expectation.prefer[:2], expectation.over[:2]] if isinstance(expectation, Prefers) else [], 2)
 
 
 def expectation_marks(

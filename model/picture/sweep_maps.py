@@ -49,7 +49,7 @@ def sweep_layer(sweep: Sweep, show: str) -> Layer:
 def _by_position(sweep: Sweep, change: Move, show: str) -> Layer:
     corner, near = np.array(sweep.plan.project.level.bounds[:2]), sweep.nearest_done
     # Samples are drawn at their squares' middles.
-    xy = corner + ((sweep.inputs - corner) // change.spacing + 0.5) * change.spacing
+    xy = corner + ((sweep.inputs[:, :2] - corner) // change.spacing + 0.5) * change.spacing
     found, nothing = sweep.found[near], sweep.nothing[near]
     if show == "nothing":
         groups = [Group(Look.FAINT, "find a point", xy[found]), _flat("find nothing", xy[nothing], colours.BAD)]

@@ -13,7 +13,7 @@ from ..declare.words import amount, counted, figure
 from ..level.level import Shape
 from ..rules.rules import Rules
 from ..world.entities import Entity
-from ..world.units import METRES, XY, Ring
+from ..world.units import Position, Ring, floor_hint, position_hint
 from .entities import PlacedEntity
 
 # The maps whose keys are entities.
@@ -26,7 +26,7 @@ _NUMBER = Number("", fixed=True, start=1)
 
 
 def _spot(label: str, help: str = "") -> Numbers:
-    return Numbers(label, help, parts=("x", "y"), each=METRES, start=(0, 0))
+    return position_hint(label, help, start=(0, 0))
 
 
 def _time(label: str, help: str = "", **more: Any) -> Number:
@@ -63,7 +63,7 @@ class Expectation(Spec):
             since=2,
         ),
     ] = None
-    positions: Annotated[dict[str, XY], Named("Positions", each=_spot("Position"), late=True)] = Field(
+    positions: Annotated[dict[str, Position], Named("Positions", each=_spot("Position"), late=True)] = Field(
         default_factory=dict
     )
     facings: Annotated[dict[str, float], Named("Facings", each=Number("Facing", unit="°", fixed=True), late=True)] = (
@@ -142,6 +142,8 @@ class OnQuery(Expectation):
 
 
 class WithRegion(Expectation):
+    floor: Annotated[float | None, floor_hint("The region lies on the floor at this height.", "every floor")] = None
+
     def shape(self) -> Shape:
         """The region. Its edge belongs to it."""
         try:
@@ -182,8 +184,8 @@ class Outside(OnRegion):
 class Prefers(OnQuery):
     """The surviving point nearest to one spot has a higher total than the one nearest to another."""
 
-    prefer: Annotated[XY, _spot("Better spot")]
-    over: Annotated[XY, _spot("Worse spot")]
+    prefer: Annotated[Position, _spot("Better spot")]
+    over: Annotated[Position, _spot("Worse spot")]
 
     def describe(self) -> str:
         return f"{self.query} prefers {spot_text(self.prefer)} to {spot_text(self.over)}"

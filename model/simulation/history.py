@@ -28,6 +28,7 @@ class History:
         actions: Sequence[str],
         clock: Simulation,
         ticks: int,
+        axes: int = 2,
     ) -> None:
         self.agent, self.names, self.profile_names, self.clock = agent, names, profiles, clock
         self._columns = {name: column for column, name in enumerate(names)}
@@ -42,7 +43,7 @@ class History:
         self.tested = np.zeros(ticks, np.int32)  # This counts the candidates that were tested on each tick.
         self.switches: list[Switch] = []
         self.moves: list[Move] = []
-        self.trail = np.full((ticks if actions else 0, 2), np.nan)  # Only a living agent leaves one.
+        self.trail = np.full((ticks if actions else 0, axes), np.nan)  # Only a living agent leaves one.
         self.events: list[tuple[int, str]] = []
         self.tests_run = 0
 
@@ -57,7 +58,7 @@ class History:
             self.targets[tick] = NOBODY if selecting.target is None else self._columns[selecting.target]
             if agent.action is not None:
                 self.actions[tick] = self.action_names.index(agent.action)
-                self.trail[tick] = state.entities[self.agent].xy
+                self.trail[tick] = state.entities[self.agent].position
             self.evaluated[tick], self.tests_run = selecting.evaluated, selecting.tests_run
             self.tested[tick] = len(selecting.tested)
         self.events += [(tick, event) for event in state.events.get(self.agent, ())]

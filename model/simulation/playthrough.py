@@ -51,6 +51,7 @@ class Playthrough:
                 actions.get(name, ()),
                 clock,
                 self.last_tick + 1,
+                world.axes,
             )
             for name, selector in selectors.items()
         }

@@ -8,10 +8,11 @@ from ..declare.words import amount, counted
 from ..project.expectations import Does, IsIn, OnAgent, OnMoment, Settles, spot_text
 from ..runtime.movement import ON_THE_SPOT, Move
 from ..simulation.history import NOBODY, History
+from ..world.contract import World
 from .verdicts import Verdict, in_region
 
 
-def judge_agent(expectation: OnAgent, history: History, until: float) -> Verdict:
+def judge_agent(expectation: OnAgent, history: History, until: float, world: World) -> Verdict:
     """`until` is the expectation's `last_moment`."""
     clock = history.clock
     history = history.until(clock.tick_at_or_before(until) + 1)
@@ -22,7 +23,7 @@ def judge_agent(expectation: OnAgent, history: History, until: float) -> Verdict
     if isinstance(expectation, Settles):
         return _rest(expectation, history)
     if isinstance(expectation, IsIn):
-        return _place(expectation, history, tick)
+        return _place(expectation, history, tick, world)
     assert isinstance(expectation, Does)
     return _action(expectation, history, tick)
 
@@ -35,7 +36,7 @@ def _rest(expectation: Settles, history: History) -> Verdict:
     if rests_from <= expectation.settles_by + EPSILON:
         reason = f"It comes to rest at {amount(rests_from, 's')}" if len(steps) else "It never moves"
         reason += f", and is still at {spot_text(here)} at {amount(clock.time_of(end), 's')}."
-        return Verdict(expectation, True, reason, wanted=rows([here], 2), time=rests_from)
+        return Verdict(expectation, True, reason, wanted=here[None], time=rests_from)
     if rests_from < clock.time_of(end):
         outcome = f"It comes to rest only at {amount(rests_from, 's')}."
     else:
@@ -51,15 +52,16 @@ def _rest(expectation: Settles, history: History) -> Verdict:
     return Verdict(expectation, False, f"{outcome} At {by} it is {going}.", unwanted=spots, time=expectation.settles_by)
 
 
-def _place(expectation: IsIn, history: History, tick: int) -> Verdict:
+def _place(expectation: IsIn, history: History, tick: int, world: World) -> Verdict:
     trail = history.trail[: history.length]
-    is_inside, here = in_region(expectation, trail), trail[[tick]]
+    is_inside, here = in_region(expectation, trail, world), trail[[tick]]
     reason = f"At {amount(expectation.time, 's')} it is at {spot_text(here[0])}"
     if is_inside[tick]:
         return Verdict(expectation, True, f"{reason}, in the region.", wanted=here, time=expectation.time)
-    away = amount(expectation.shape().outline().distance(shapely.Point(here[0])), "m", 2)
+    away = expectation.shape().outline().distance(shapely.Point(here[0, :2]))
+    where = f"{amount(away, 'm', 2)} from the region" if away else "on another floor than the region"
     when = _nearest_spell(history, is_inside, tick)
-    reason += f", {away} from the region. It {f'is there {when}' if when else 'never gets there'}."
+    reason += f", {where}. It {f'is there {when}' if when else 'never gets there'}."
     reason += _why_there(history.move_at(expectation.time))
     return Verdict(expectation, False, reason, unwanted=here, time=expectation.time)
 

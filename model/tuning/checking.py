@@ -39,11 +39,11 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
                 verdicts.append(judge_controller(one, project.controllers[one.controller]))
             elif isinstance(one, OnAgent):
                 until = one.last_moment(project.simulation.duration)
-                verdicts.append(judge_agent(one, scenarios.played(one, until), until))
+                verdicts.append(judge_agent(one, scenarios.played(one, until), until, world))
             else:
                 assert isinstance(one, OnQuery)
                 result = run_query(project.scope(), one.query, situation_for(project, world, one), one.params)
-                verdicts.append(replace(judge_query(one, result), warnings=tuple(result.warnings)))
+                verdicts.append(replace(judge_query(one, result, world), warnings=tuple(result.warnings)))
         except InputError as error:
             reason = sentence(f"it cannot be checked: {error.message.removesuffix('.')}")
             verdicts.append(Verdict(one, False, reason + "." * (reason[-1] != "?"), blame=error.path, error=error))

@@ -12,6 +12,7 @@ from ..project.project import Project
 from ..query.picking import RandomAbove, RandomNearBest, Top
 from ..query.pipeline import preview_query
 from ..query.trace import SURVIVED, Attempt, Trace
+from ..world.contract import World
 from .situations import situation_for
 from .verdicts import in_region, nearest_survivor
 from .weights import Weights
@@ -34,23 +35,23 @@ class Constraint:
     count: int = 1
     factors: tuple[float, ...] = (1.0,)
     spacing: float = 0.0
-    xy: Floats | None = None  # A spacing needs the positions of the good points, and then of the bad.
+    positions: Floats | None = None  # A spacing needs the positions of the good points, and then of the bad.
 
     def margins(self, trials: Floats) -> Floats:
         """By how much the constraint holds, for each row of (*weights, 1)."""
         good, bad = trials @ self.good.T, trials @ self.bad.T
-        if self.xy is not None:
-            return self._spaced(np.hstack([good, bad]), self.xy)
+        if self.positions is not None:
+            return self._spaced(np.hstack([good, bad]), self.positions)
         last = good.max(axis=1) if self.count == 1 else np.partition(good, -self.count, axis=1)[:, -self.count]
         return np.minimum(self.factors[0] * last, self.factors[-1] * last) - bad.max(axis=1)
 
-    def _spaced(self, totals: Floats, xy: Floats) -> Floats:
+    def _spaced(self, totals: Floats, positions: Floats) -> Floats:
         least, goods = np.full(len(totals), _BEYOND), len(self.good)
         for _ in range(min(self.count, goods + 1)):
             good, bad = totals[:, :goods].max(axis=1), totals[:, goods:].max(axis=1)
             least = np.where(bad > -_BEYOND, np.minimum(least, good - bad), least)
             picks, whose = np.unique(totals[:, :goods].argmax(axis=1), return_inverse=True)
-            totals[(lengths(xy - xy[picks, None]) < self.spacing - EPSILON)[whose]] = -_BEYOND
+            totals[(lengths(positions - positions[picks, None]) < self.spacing - EPSILON)[whose]] = -_BEYOND
         return least
 
     def moves_with(self) -> Bools:
@@ -117,7 +118,7 @@ def demand_of(project: Project, world: "LevelWorld", expectation: OnQuery, weigh
             continue
         totals = weights.totals(attempt.index, trace, situation, expectation.params)
         alternatives += [
-            [*passed_over, *alternative] for alternative in _if_it_answers(expectation, attempt, trace, totals)
+            [*passed_over, *alternative] for alternative in _if_it_answers(expectation, attempt, trace, totals, world)
         ]
         if not isinstance(trace.pick, RandomAbove):
             return Demand(alternatives)
@@ -134,16 +135,17 @@ def _threshold(pick: RandomAbove, totals: Floats) -> Floats:
     return np.append(np.zeros(totals.shape[1] - 1), pick.threshold)[None]
 
 
-def _if_it_answers(expectation: OnQuery, attempt: Attempt, trace: Trace, totals: Floats) -> Iterator[Alternative]:
+def _if_it_answers(
+    expectation: OnQuery, attempt: Attempt, trace: Trace, totals: Floats, world: World
+) -> Iterator[Alternative]:
     pick, alive = trace.pick, np.flatnonzero(trace.ranked.fates == SURVIVED)
     if isinstance(expectation, OnRegion):
-        yield from _in_the_pool(
-            trace, totals, alive, in_region(expectation, trace.points.xy) == isinstance(expectation, Inside)
-        )
+        wanted = in_region(expectation, trace.points.positions, world) == isinstance(expectation, Inside)
+        yield from _in_the_pool(trace, totals, alive, wanted, world.axes)
         return
     answers = [Constraint(totals[alive], _threshold(pick, totals))] if isinstance(pick, RandomAbove) else []
     if isinstance(expectation, Prefers):
-        better, worse = nearest_survivor(trace, expectation.prefer), nearest_survivor(trace, expectation.over)
+        better, worse = (nearest_survivor(trace, spot, world) for spot in (expectation.prefer, expectation.over))
         if better != worse:
             yield [*answers, Constraint(totals[[better]], totals[[worse]])]
     elif (
@@ -154,7 +156,7 @@ def _if_it_answers(expectation: OnQuery, attempt: Attempt, trace: Trace, totals:
         yield answers
 
 
-def _in_the_pool(trace: Trace, totals: Floats, alive: Ints, wanted: Bools) -> Iterator[Alternative]:
+def _in_the_pool(trace: Trace, totals: Floats, alive: Ints, wanted: Bools, axes: int) -> Iterator[Alternative]:
     pick, spacing = trace.pick, getattr(trace.pick, "min_spacing", 0)
     by_total = isinstance(pick, RandomAbove | RandomNearBest)
     count = pick.count if isinstance(pick, Top) and spacing else len(trace.pool)
@@ -171,6 +173,7 @@ def _in_the_pool(trace: Trace, totals: Floats, alive: Ints, wanted: Bools) -> It
     elif isinstance(pick, RandomNearBest):  # The bar, best - within × |best|, is the lesser of two multiples of best.
         yield [Constraint(totals[good], totals[bad], factors=(1 - pick.within, 1 + pick.within))]
     elif spacing and count > 1:
-        yield [Constraint(totals[good], totals[bad], count, spacing=spacing, xy=trace.points.xy[np.append(good, bad)])]
+        spots = trace.points.positions[np.append(good, bad), :axes]
+        yield [Constraint(totals[good], totals[bad], count, spacing=spacing, positions=spots)]
     elif len(good) >= count:
         yield [Constraint(totals[good], totals[bad], count)]

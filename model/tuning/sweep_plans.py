@@ -24,13 +24,13 @@ SAMPLE_LIMIT = 1_000_000
 NOTHING = -1
 
 # A sample's outcome has the best point as well as the pick, since a random pick need not return the best.
-OUTCOME = np.dtype([("option", "i8"), ("total", "f8"), ("pick", "f8", 3), ("best_total", "f8"), ("best", "f8", 2)])
+OUTCOME = np.dtype([("option", "i8"), ("total", "f8"), ("pick", "f8", 3), ("best_total", "f8"), ("best", "f8", 3)])
 NO_OUTCOME = np.array((NOTHING, np.nan, np.nan, np.nan, np.nan), OUTCOME)
 
 
 @dataclass(frozen=True)
 class Move:
-    """An entity visits the walkable spot nearest to the middle of each square of this size."""
+    """An entity visits the walkable spot nearest to the middle of each square of this size, on every floor."""
 
     entity: str
     spacing: float
@@ -45,15 +45,28 @@ class Move:
         check_limit(columns * rows, SAMPLE_LIMIT, "samples", ("spacing",))
         places = np.indices((math.ceil(rows), math.ceil(columns))).reshape(2, -1).T[:, ::-1]
         corners = low + places * self.spacing
-        middles = (corners + np.minimum(corners + self.spacing, high)) / 2
-        positions, spots = world.project(world.on_ground(middles), self.spacing * math.sqrt(0.5) + EPSILON)
-        xy = positions[:, :2]
-        within = np.flatnonzero((spots >= 0) & (np.abs(xy - middles).max(axis=1) <= self.spacing / 2 + EPSILON))
-        nearest_first = within[np.argsort(lengths(xy[within] - middles[within]), kind="stable")]
-        kept = np.sort(nearest_first[np.unique(xy[nearest_first], axis=0, return_index=True)[1]])
+        world = world.for_agent(project.entity(self.entity))
+        squares, middles = _on_every_floor((corners + np.minimum(corners + self.spacing, high)) / 2, world)
+        check_limit(len(middles), SAMPLE_LIMIT, "samples", ("spacing",))
+        positions, spots = world.project(middles, self.spacing * math.sqrt(0.5) + EPSILON)
+        positions, moved = positions[:, : world.axes], (positions - middles)[:, : world.axes]
+        within = np.flatnonzero((spots >= 0) & (np.abs(moved).max(axis=1) <= self.spacing / 2 + EPSILON))
+        nearest_first = within[np.argsort(lengths(moved[within]), kind="stable")]
+        kept = np.sort(nearest_first[np.unique(positions[nearest_first], axis=0, return_index=True)[1]])
         if not len(kept):
             raise InputError("no walkable spot was found at this spacing", ("spacing",))
-        return xy[kept], places[kept]
+        return positions[kept], places[squares[kept]]
+
+
+def _on_every_floor(xy: Floats, world: "LevelWorld") -> tuple[Ints, Floats]:
+    """A position on each floor at each place, from the top down, and which place it is at."""
+    places, positions, agent = [np.arange(len(xy))], [world.on_ground(xy)], world.level.navigation
+    while world.axes == 3 and len(places[-1]):
+        below = world.on_ground(positions[-1] - (0, 0, agent.agent_height + agent.max_step))
+        is_lower = below[:, 2] < positions[-1][:, 2] - agent.agent_height / 2
+        places.append(places[-1][is_lower])
+        positions.append(below[is_lower])
+    return np.concatenate(places), np.concatenate(positions)
 
 
 @dataclass(frozen=True)
@@ -133,6 +146,6 @@ class SweepPlan:
         for place, row in enumerate(inputs):
             answer = self.result_at(world, row).answer
             if answer is not None and (trace := answer.trace) is not None:
-                pick, best, totals, points = trace.picked[0], trace.pool[0], trace.ranked.totals, trace.points
-                outcomes[place] = answer.index, totals[pick], points.positions[pick], totals[best], points.xy[best]
+                pick, best, totals, spots = trace.picked[0], trace.pool[0], trace.ranked.totals, trace.points.positions
+                outcomes[place] = answer.index, totals[pick], spots[pick], totals[best], spots[best]
         return outcomes

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, lengths
 from ..declare.csv_text import csv_bytes, plain_cell
 from ..project.project import Project
-from ..world.units import XY
+from ..world.units import Position
 from .sweep_plans import NOTHING, Move, SweepPlan
 
 LARGEST_SQUARE = 1.5
@@ -20,7 +20,7 @@ class Sweep:
     """The results so far. Arrays have an entry for each sample, with NaN where nothing was found or has run yet."""
 
     plan: SweepPlan
-    inputs: Floats  # A row is (x, y), or the one varied value.
+    inputs: Floats  # A row is (x, y), among floors (x, y, z), or the one varied value.
     done: Bools
     outcomes: np.ndarray  # Its dtype is `sweep_plans.OUTCOME`.
 
@@ -71,10 +71,13 @@ class Sweep:
 
         jumps, done = np.where(self.found, 0.0, np.nan), np.flatnonzero(self.done)
         if len(done) > 1:
-            tree, best = KDTree(self.inputs[done]), self.outcomes["best"][done]
+            level = self.plan.project.level
+            tree, best = KDTree(self.inputs[done]), self.outcomes["best"][done, : 3 if level.has_floors else 2]
             step = float(np.median(tree.query(self.inputs[done], 2)[0][:, 1]))
             step = max(step, self.plan.change.spacing) if isinstance(self.plan.change, Move) else step
             pairs = tree.query_pairs(1.3 * step, output_type="ndarray")
+            climbs = np.abs(np.diff(self.inputs[done, 2:][pairs], axis=1)).sum(axis=(1, 2))
+            pairs = pairs[climbs < level.navigation.agent_height]  # The sample overhead is no step away.
             np.fmax.at(jumps, done[pairs], lengths(best[pairs[:, 0]] - best[pairs[:, 1]])[:, None])
         return jumps
 
@@ -84,9 +87,10 @@ class Sweep:
         squares, counts = np.unique((self.picks[self.found, :2] - corner) // size, axis=0, return_counts=True)
         return corner + (squares + 0.5) * size, counts
 
-    def sample_near(self, spot: XY | float) -> int:
+    def sample_near(self, spot: Position | float) -> int:
         """The sample nearest to a position, or to a value."""
-        return int(lengths(self.inputs - spot).argmin())
+        wanted = np.ravel(spot)[: self.inputs.shape[1]]
+        return int(lengths(self.inputs[:, : len(wanted)] - wanted).argmin())
 
     def project_at(self, sample: int) -> Project:
         return self.plan.project_at(self.inputs[sample])
@@ -112,6 +116,7 @@ class Sweep:
             place, pick = sample.get("position") or [sample["value"]], sample["pick"] or [None] * 3
             return [*place, plain_cell(sample["option"] or ""), sample["total"], *pick, sample["jump"]]
 
-        inputs = ["x", "y"] if isinstance(change := self.plan.change, Move) else [plain_cell(change.label)]
+        axes = ["x", "y", "z"][: self.inputs.shape[1]]
+        inputs = axes if isinstance(change := self.plan.change, Move) else [plain_cell(change.label)]
         header = [*inputs, "option", "total", "pick x", "pick y", "pick z", "jump"]
         return csv_bytes(header, map(row, self.to_json()["samples"]))

@@ -6,7 +6,6 @@ import numpy as np
 import shapely
 
 from ..arrays import EPSILON, Bools, Floats, lengths
-from ..debugger.pinning import shown_positions
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.words import amount, counted, figure, sentence, told_apart
 from ..project.expectations import (
@@ -28,7 +27,8 @@ from ..query.scoring import comparable
 from ..query.trace import NOT_PROJECTED, SURVIVED, Attempt, Result, Trace
 from ..simulation.history import History
 from ..simulation.measures import report
-from ..world.units import XY
+from ..world.contract import World
+from ..world.units import Position
 
 
 def _nowhere() -> Floats:
@@ -60,21 +60,25 @@ class Verdict:
         return {"name": name, "passed": self.passed, "expect_failure": expect_failure, "reason": self.reason}
 
 
-def in_region(expectation: WithRegion, xy: Floats) -> Bools:
-    return shapely.intersects_xy(expectation.shape().outline().buffer(EPSILON, join_style="mitre"), xy[:, 0], xy[:, 1])
+def in_region(expectation: WithRegion, points: Floats, world: World) -> Bools:
+    outline = expectation.shape().outline().buffer(EPSILON, join_style="mitre")
+    inside = shapely.intersects_xy(outline, points[:, 0], points[:, 1])
+    inside[inside] = world.is_on_floor(points[inside], expectation.floor)
+    return inside
 
 
-def nearest_survivor(trace: Trace, spot: XY) -> int:
+def nearest_survivor(trace: Trace, spot: Position, world: World) -> int:
     survivors = np.flatnonzero(trace.ranked.fates == SURVIVED)
-    return int(survivors[comparable(lengths(trace.points.xy[survivors] - spot)).argmin()])
+    away = lengths(trace.points.positions[survivors, : world.axes] - world.spot_of(spot))
+    return int(survivors[comparable(away).argmin()])
 
 
-def judge_query(expectation: OnQuery, result: Result) -> Verdict:
+def judge_query(expectation: OnQuery, result: Result, world: World) -> Verdict:
     if isinstance(expectation, OnRegion):
-        return _region(expectation, result)
+        return _region(expectation, result, world)
     if isinstance(expectation, Prefers):
-        return _preference(expectation, result)
-    picks = result.picked_points().xy
+        return _preference(expectation, result, world)
+    picks = result.picked_points().positions[:, : world.axes]
     outcome = f"Option {quoted(result.option)} answers." if result.answer else _why_nothing(result)
     if isinstance(expectation, Finds):
         passed = expectation.finds == (result.answer is not None)
@@ -103,33 +107,33 @@ def _path(expectation: OnQuery, attempt: Attempt, *inner: str | int) -> JsonPath
     return *expectation.subject, "options", attempt.index, *inner
 
 
-def _region(expectation: OnRegion, result: Result) -> Verdict:
+def _region(expectation: OnRegion, result: Result, world: World) -> Verdict:
     answer, inside = result.answer, isinstance(expectation, Inside)
     if answer is None or (trace := answer.trace) is None:
-        removal, blame = _what_empties(expectation, result) if inside else ("", ())
+        removal, blame = _what_empties(expectation, result, world) if inside else ("", ())
         return Verdict(expectation, not inside, f"{_why_nothing(result)} {removal}".strip(), blame=blame)
-    xy, ranking = trace.points.xy, trace.ranked.ranking
-    good = in_region(expectation, xy) == inside
+    spots, ranking = trace.points.positions[:, : world.axes], trace.ranked.ranking
+    good = in_region(expectation, spots, world) == inside
     wrong = trace.pool[~good[trace.pool]]
     side, other_side = ("in", "outside") if inside else ("outside", "in")
     if not len(wrong):
-        picks = f"The pick, {spot_text(xy[trace.pool[0]])}, is" if len(trace.pool) == 1 else "Every possible pick is"
-        return Verdict(expectation, True, f"{picks} {side} the region.", wanted=xy[trace.pool])
+        picks = f"The pick, {spot_text(spots[trace.pool[0]])}, is" if len(trace.pool) == 1 else "Every possible pick is"
+        return Verdict(expectation, True, f"{picks} {side} the region.", wanted=spots[trace.pool])
     if len(trace.pool) == 1:
-        reason = f"The pick, {spot_text(xy[wrong[0]])}, is {other_side} the region."
+        reason = f"The pick, {spot_text(spots[wrong[0]])}, is {other_side} the region."
     else:
         share = f"{len(wrong):,} of the {len(trace.pool):,} possible picks {'is' if len(wrong) == 1 else 'are'}"
-        reason = f"{share} {other_side} the region, such as {spot_text(xy[wrong[0]])}."
+        reason = f"{share} {other_side} the region, such as {spot_text(spots[wrong[0]])}."
     better = ranking[good[ranking] & ~np.isin(ranking, trace.pool)][:1]
     if not good[ranking].any():
-        removal, blame = _what_empties(expectation, result) if inside else ("No point outside it survives.", ())
+        removal, blame = _what_empties(expectation, result, world) if inside else ("No point outside it survives.", ())
         return Verdict(
-            expectation, False, f"{reason} {removal}", unwanted=xy[wrong], blame=blame or _path(expectation, answer)
+            expectation, False, f"{reason} {removal}", unwanted=spots[wrong], blame=blame or _path(expectation, answer)
         )
     if len(better):
-        rival = f"{spot_text(xy[better[0]])}, the {'next ' * bool(good[trace.pool].any())}best {side} it"
+        rival = f"{spot_text(spots[better[0]])}, the {'next ' * bool(good[trace.pool].any())}best {side} it"
         reason += f" It {_lead(trace, int(wrong[0]), int(better[0]), rival)}."
-    return Verdict(expectation, False, reason, xy[better], xy[wrong])
+    return Verdict(expectation, False, reason, spots[better], spots[wrong])
 
 
 def _lead(trace: Trace, winner: int, loser: int, rival: str) -> str:
@@ -144,12 +148,12 @@ def _lead(trace: Trace, winner: int, loser: int, rival: str) -> str:
     return f"scores {more} against {less} for {rival}{edge}"
 
 
-def _what_empties(expectation: OnRegion, result: Result) -> tuple[str, JsonPath]:
+def _what_empties(expectation: OnRegion, result: Result, world: World) -> tuple[str, JsonPath]:
     """The stage that leaves the region without points, in the option that gets furthest."""
     found: list[tuple[int, str, JsonPath]] = []
     for attempt, trace in result.tried():
         ranked = trace.ranked
-        fates = ranked.fates[ranked.placed() & in_region(expectation, trace.points.xy)]
+        fates = ranked.fates[ranked.placed() & in_region(expectation, trace.points.positions, world)]
         of = f" of {quoted(attempt.name)}" if len(result.attempts) > 1 else ""
         if (fates == SURVIVED).any():
             found.append((3, f"The points{of} in the region are below the threshold.", (*expectation.subject, "pick")))
@@ -158,7 +162,7 @@ def _what_empties(expectation: OnRegion, result: Result) -> tuple[str, JsonPath]
             which = "every point" if count == len(fates) else f"the last {counted(count, 'point')}"
             words = f"The filter {quoted(last.test.id)}{of} removes {which} in the region."
             found.append((2, words, _path(expectation, attempt, "tests", last.index)))
-        elif in_region(expectation, trace.generated).any():
+        elif in_region(expectation, trace.generated, world).any():
             words = f"Projection{of} leaves no point in the region; is it walkable?"
             found.append((1, words, _path(expectation, attempt, "projection")))
         else:
@@ -168,28 +172,30 @@ def _what_empties(expectation: OnRegion, result: Result) -> tuple[str, JsonPath]
     return max(reversed(found), key=lambda one: one[0], default=(0, "", ()))[1:]
 
 
-def _preference(expectation: Prefers, result: Result) -> Verdict:
+def _preference(expectation: Prefers, result: Result, world: World) -> Verdict:
     scored = [(attempt, trace) for attempt, trace in result.tried() if len(trace.ranked.ranking)]
     if not scored:
         return Verdict(expectation, False, _why_nothing(result), blame=_path(expectation, result.attempts[-1]))
     attempt, trace = scored[-1]
-    better, worse = nearest_survivor(trace, expectation.prefer), nearest_survivor(trace, expectation.over)
-    xy, (ours, theirs) = trace.points.xy, comparable(trace.ranked.totals[[better, worse]])
+    better, worse = (nearest_survivor(trace, spot, world) for spot in (expectation.prefer, expectation.over))
+    spots, (ours, theirs) = trace.points.positions[:, : world.axes], comparable(trace.ranked.totals[[better, worse]])
     if better == worse:
-        reason = f"Both spots are nearest to the same surviving point, {spot_text(xy[better])}."
+        reason = f"Both spots are nearest to the same surviving point, {spot_text(spots[better])}."
     else:
         first, second = (better, worse) if ours >= theirs else (worse, better)
         which = "better" if ours >= theirs else "worse"
-        reason = (
-            f"The spot marked {which}, {spot_text(xy[first])}, {_lead(trace, first, second, spot_text(xy[second]))}."
-        )
-    removal, stage = _what_removes(trace, expectation.prefer)
+        lead = _lead(trace, first, second, spot_text(spots[second]))
+        reason = f"The spot marked {which}, {spot_text(spots[first])}, {lead}."
+    removal, stage = _what_removes(trace, world.spot_of(expectation.prefer))
     blame = _path(expectation, attempt, *stage) if stage and ours <= theirs else ()
-    return Verdict(expectation, bool(ours > theirs), f"{reason} {removal}".strip(), xy[[better]], xy[[worse]], blame)
+    return Verdict(
+        expectation, bool(ours > theirs), f"{reason} {removal}".strip(), spots[[better]], spots[[worse]], blame
+    )
 
 
-def _what_removes(trace: Trace, spot: XY) -> tuple[str, JsonPath]:
-    away = lengths(shown_positions(trace) - spot)
+def _what_removes(trace: Trace, spot: Position) -> tuple[str, JsonPath]:
+    positions = np.where(trace.ranked.placed()[:, None], trace.points.positions, trace.generated)
+    away = lengths(positions[:, : len(spot)] - spot)
     candidates = np.flatnonzero(trace.ranked.placed() | (trace.ranked.fates == NOT_PROJECTED))
     point = candidates[away[candidates].argmin()]
     fate = int(trace.ranked.fates[point])

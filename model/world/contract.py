@@ -167,6 +167,13 @@ class World:
         """Where something stands, with as many coordinates as tell spots apart."""
         return position[:2] if self.axes == 2 else tuple(self.on_ground(np.array([position]))[0].tolist())
 
+    def is_on_floor(self, points: Floats, floor: float | None) -> Bools:
+        """Whether each point is over the floor that a height chooses at its place. With None, every floor will do."""
+        if floor is None or self.axes == 2:
+            return np.ones(len(points), np.bool_)
+        chosen = np.column_stack([points[:, :2], np.full(len(points), floor)])
+        return np.abs(self.ground(chosen) - self.ground(points)) < 1e-4
+
     def walk_ends(self, points: Floats) -> Landing:
         """Where a walk to or from each point joins the navgraph."""
         return self.project(points, self.reach)

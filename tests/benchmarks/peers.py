@@ -1,16 +1,6 @@
 """The same rays and paths by other libraries. Each prepares its input untimed, and returns the work to time."""
 
-import importlib.util
-
 import numpy as np
-
-
-def has_embree():
-    """SciPy and networkx are always there, since navscope itself needs them."""
-    if importlib.util.find_spec("embreex") is None:
-        print("  embreex is not installed, so the comparison with it is skipped; the extra `bench` has it")
-        return False
-    return True
 
 
 def embree_scene(level):

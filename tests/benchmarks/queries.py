@@ -80,7 +80,7 @@ def peer_step(drag):
     return best(lambda: (rays(build()), paths()))
 
 
-def step_round(drag, with_peers):
+def step_round(drag, with_peers=True):
     with one_thread():
         times = {"one": best(drag.step)}
     return times | {"all": best(drag.step)} | ({"peers": peer_step(drag)} if with_peers else {})
@@ -98,19 +98,17 @@ def step_text(rounds):
 
 def step():
     """move an obstacle, the agent and 8 enemies, then run `cover` (wanted: 5x the peers)"""
-    with_peers = peers.has_embree()
     for seed in SEEDS:
         drag = Drag(make_scene(1, seed))
-        print(f"  seed {seed}: {step_text([step_round(drag, with_peers) for _ in range(7)])}")
+        print(f"  seed {seed}: {step_text([step_round(drag) for _ in range(7)])}")
 
 
 def large():
     """the same step at ten times the size (wanted: at most 12x the time, under 500 MB)"""
-    with_peers = peers.has_embree()
     for seed in SEEDS:
         small, big = Drag(make_scene(1, seed)), Drag(make_scene(10, seed))
         rounds = [
-            {f"small {name}": times for name, times in step_round(small, False).items()} | step_round(big, with_peers)
+            {f"small {name}": times for name, times in step_round(small, False).items()} | step_round(big)
             for _ in range(3)
         ]
         growth = ratio(rounds, "one", "small one"), ratio(rounds, "all", "small all", "wall")
@@ -143,26 +141,21 @@ def navgraphs():
 
 def sight():
     """8 eyes and 10,000 targets, one thread; Embree's scene is already built (wanted: 5x)"""
-    with_embree = peers.has_embree()
     for seed, low in [*((seed, False) for seed in SEEDS), (0, True)]:
         data = make_scene(1, seed)
         for obstacle in data["level"]["obstacles"] if low else ():
             obstacle["height"] = 1.2
-        print(f"  seed {seed}{', all cover low' if low else ''}: {_sight_text(Drag(data), with_embree)}")
+        print(f"  seed {seed}{', all cover low' if low else ''}: {_sight_text(Drag(data))}")
 
 
-def _sight_text(drag, with_embree):
+def _sight_text(drag):
     (eyes, targets, _, _), shapes = drag.question(), drag.world.geometry
-    contenders = {"ours": lambda: shapes.sees(eyes, targets)}
-    if with_embree:
-        scene, rays = peers.embree_scene(drag.world.level)(), peers.embree_rays(eyes, targets)
-        contenders["embree"], differing = lambda: rays(scene), peers.check_sight(contenders["ours"](), rays(scene))
+    scene, rays = peers.embree_scene(drag.world.level)(), peers.embree_rays(eyes, targets)
+    contenders = {"ours": lambda: shapes.sees(eyes, targets), "embree": lambda: rays(scene)}
+    differing = peers.check_sight(contenders["ours"](), rays(scene))
     rounds = [{name: best(work) for name, work in contenders.items()} for _ in range(7)]
-    text = f"{median(rounds, 'ours'):.2f} ms"
-    if with_embree:
-        text += f"; Embree {median(rounds, 'embree'):.1f} ms ({ratio(rounds, 'embree', 'ours'):.1f}x)"
-        text += f"; {differing} of {len(eyes) * len(targets):,} rays differ"
-    return text
+    text = f"{median(rounds, 'ours'):.2f} ms; Embree {median(rounds, 'embree'):.1f} ms"
+    return f"{text} ({ratio(rounds, 'embree', 'ours'):.1f}x); {differing} of {len(eyes) * len(targets):,} rays differ"
 
 
 def paths():

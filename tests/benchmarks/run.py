@@ -25,6 +25,7 @@ BENCHMARKS = {
     "replay": "scenarios.replay",
     "graph": "growth.graph",
     "start": "starting.main",
+    "floors": "floors.main",
     "frames": "runtime_steps.main",
     "teaching": "teaching.main",
 }
@@ -32,6 +33,7 @@ BENCHMARKS = {
 ON_REQUEST = {
     "growth": "growth.main",
     "estimates": "estimates.main",
+    "million": "floors.million",
     "hour": "scenarios.hour",
     "training": "training.main",
     "fitting": ["fitting.py", "corrective"],

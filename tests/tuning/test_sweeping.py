@@ -44,7 +44,7 @@ def test_every_walkable_spot_is_sampled_and_equals_a_single_run(project, swept):
 
 
 def test_jumps_and_piles_are_what_brute_force_gives(swept):
-    best = dict(zip(map(tuple, swept.inputs[swept.found]), swept.outcomes["best"][swept.found], strict=True))
+    best = dict(zip(map(tuple, swept.inputs[swept.found]), swept.outcomes["best"][swept.found, :2], strict=True))
     jumps = [max(math.dist(best[a], best[b]) for b in best if math.dist(a, b) <= 1) for a in best]
     assert swept.jumps[swept.found] == pytest.approx(jumps)
     assert np.isnan(swept.jumps[swept.nothing]).all()

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import EPSILON, Bools, Floats, lengths, rows
 from ...declare.errors import InputError
 from ...kernels.layers import floors_under, nearest_spots
+from ...world.contract import World
 from ..geometry import Geometry
 from ..level import Area, Level, Obstacle
 from ..navgraphs import GridNavigation
@@ -39,8 +40,10 @@ class Standing(NamedTuple):
         return extruded(Prisms.flat([""], self.outline.polygons, top), 0, self.base - _SLACK)
 
 
-class Building:
-    """It never changes. What a `previous` building has in common is reused."""
+class Building(World):
+    """It answers all but the questions of walking, and never changes. What a `previous` one has in common is reused."""
+
+    axes = 3
 
     def __init__(self, geometry: Geometry, previous: "Building | None" = None) -> None:
         self.geometry, self.level = geometry, geometry.level
@@ -152,7 +155,7 @@ class Building:
 
     def room_from_obstacles(self, points: Floats, reach: float) -> Floats:
         """The distance in plan to an obstacle that blocks walking on each point's floor, up to `reach`; 0 inside."""
-        room, (x, y, z) = np.full(len(points), reach), points.T.copy()
+        room, (x, y, z) = np.full(len(points), float(reach)), points.T.copy()
         for one in self.blockers:
             corners = one.outline.polygons[0][:, :2]
             (left, low), (right, high) = corners.min(axis=0) - reach, corners.max(axis=0) + reach
@@ -168,27 +171,29 @@ class Building:
         height = self.agent.agent_height
         return (z > one.base - height + _SLACK) & (z < max(one.top - _SLACK, one.base + height / 2))
 
-    def clearance(self, points: Floats, reach: float) -> Floats:
+    def clearance(self, points: Floats, max_distance: float) -> Floats:
         """The distance in plan to a wall or an obstacle on each point's floor; 0 where nobody could stand."""
-        survey, points = self.survey, np.column_stack([points[:, :2], self.ground(points)])
+        survey, points = self.survey, self.on_ground(points)
         standable = (survey.footing == Footing.WALKABLE) | (survey.footing == Footing.NARROW)
         samples = nearest_spots(survey.bins, standable, points, survey.lattice.cell, self.agent.max_step, 1)[0][:, 0]
-        room, found = self.room_from_obstacles(points, reach) * (samples >= 0), samples >= 0
+        room, found = self.room_from_obstacles(points, max_distance) * (samples >= 0), samples >= 0
         room[found] = np.minimum(room[found], lengths(survey.nearest_walls[samples[found]] - points[found, :2]))
         return room
 
-    def in_area(self, points: Floats, area: Area) -> Bools:
+    def in_area(self, points: Floats, tag: str) -> Bools:
+        inside = [self._inside(points, area) for area in self.level.areas if tag in area.tags]
+        return np.any([np.zeros(len(points), np.bool_), *inside], axis=0)
+
+    def _inside(self, points: Floats, area: Area) -> Bools:
         inside = Prisms.flat([""], [ring_edges(area.rings)]).cover(points[:, :2])
-        if area.floor is not None:
-            own = np.column_stack([points[inside, :2], np.full(int(inside.sum()), area.floor)])
-            inside[inside] = np.abs(self.ground(own) - self.ground(points[inside])) <= _SLACK
+        inside[inside] = self.is_on_floor(points[inside], area.floor)
         return inside
 
     def walking_costs(self, points: Floats) -> Floats:
         """What a metre counts as at each point."""
         costs = np.ones(len(points))
         for area in sorted((one for one in self.level.areas if one.cost > 1), key=lambda one: one.cost):
-            costs[self.in_area(points, area)] = area.cost
+            costs[self._inside(points, area)] = area.cost
         return costs
 
 

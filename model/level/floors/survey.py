@@ -43,7 +43,7 @@ class Survey:
         self.footing = np.where(self._roomy, np.where(steep, Footing.STEEP, Footing.WALKABLE), Footing.LOW).astype("u1")
         self._part_at_walls(self._roomy & ~steep)
         self.footing[self._are_no_floors()] = Footing.NO_FLOOR
-        narrow = self._spread(self.edges, agent.agent_radius)[0] <= agent.agent_radius + EPSILON
+        narrow = self._spread(np.s_[:], agent.agent_radius)[0] <= agent.agent_radius + EPSILON
         self.footing[narrow & (self.footing == Footing.WALKABLE)] = Footing.NARROW
         check_limit(
             int((self.footing == Footing.WALKABLE).sum()), NODE_LIMIT, "navgraph nodes", ("level", "navigation")
@@ -132,8 +132,14 @@ class Survey:
         backs = (hits >= 0) & ((self.normals[hits] * directions).sum(axis=1) * self.up > 0)
         return backs.reshape(-1, len(_AROUND)).all(axis=1)
 
-    def _spread(self, edges: Ints, limit: float, marks: Floats | None = None) -> tuple[Floats, Floats]:
-        return spread_marks(self.beside, self.xy, edges, self.edge_marks if marks is None else marks, limit)
+    def _spread(self, edges: Bools | slice, limit: float) -> tuple[Floats, Floats]:
+        """How far each sample is from the nearest of these edges, and where that is. A wall ends at its top."""
+        walls, marks = self.edge_walls[edges], self.edge_marks[edges]
+        tops = np.where(walls < 0, np.inf, self.solids.triangles[walls, :, 2].max(axis=1) - self.agent.max_step)
+        away, nearest = spread_marks(
+            self.beside, self.positions, self.edges[edges], np.column_stack([marks, tops]), limit
+        )
+        return away, np.vstack([marks, (np.inf, np.inf)]).take(nearest, axis=0)
 
     @cached_property
     def positions(self) -> Floats:
@@ -146,17 +152,18 @@ class Survey:
     @cached_property
     def nearest_edges(self) -> Floats:
         """For each sample, the nearest spot in plan on a wall or a drop of its own floor; infinite if there is none."""
-        return self._spread(self.edges, np.inf)[1]
+        return self._spread(np.s_[:], np.inf)[1]
 
     @cached_property
     def nearest_walls(self) -> Floats:
-        return self._spread(self.edges[self.edge_walls >= 0], np.inf, self.edge_marks[self.edge_walls >= 0])[1]
+        return self._spread(self.edge_walls >= 0, np.inf)[1]
 
     @cached_property
     def in_use(self) -> Bools:
         """The walkable samples and the margins round them, but no top of a wall."""
         walkable, margin = np.flatnonzero(self.footing == Footing.WALKABLE), self.agent.agent_radius + self.lattice.cell
-        return self._spread(walkable, 1.5 * margin, self.xy[walkable])[0] <= 1.5 * margin
+        marks = self.positions[walkable] + (0, 0, np.inf)
+        return spread_marks(self.beside, self.positions, walkable, marks, 1.5 * margin)[0] <= 1.5 * margin
 
     @cached_property
     def floor_triangles(self) -> Bins:

@@ -66,8 +66,7 @@ class LayeredWorld(LevelWorld):
         return middles, [Landmark(one.obstacle.id, one.obstacle.tags) for one in tagged]
 
     def in_area(self, points: Floats, tag: str) -> Bools:
-        inside = [self.building.in_area(points, area) for area in self.level.areas if tag in area.tags]
-        return np.any([np.zeros(len(points), np.bool_), *inside], axis=0)
+        return self.building.in_area(points, tag)
 
     def chokepoints(self) -> Floats:
         assert isinstance(self.graph, LayeredGraph)
