@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from ...model.declare.words import sentence
 from ...model.picture.colours import ACCENT, DIM, Colour
@@ -24,7 +24,7 @@ from ...widgets.view import Child, Element
 from ..files import imports, projects
 from ..state.session import Session
 
-TILE, PITCH, COLUMNS, SIDE = (150, 96), (158, 142), 5, 236
+TILE, PITCH, COLUMNS, SIDE = (150, 80), (158, 122), 5, 236
 
 _TEXTURE = Texture()
 
@@ -48,7 +48,9 @@ class StartScreen(Dialog):
         sheet = Image.new("RGBA", dense(*self._size))
         for path, box in self.tiles.items():
             with Image.open(picture_of(path)) as picture:
-                sheet.paste(picture.convert("RGBA").resize(dense(*TILE), Image.Resampling.LANCZOS), dense(*box[:2]))
+                sheet.paste(
+                    ImageOps.fit(picture.convert("RGBA"), dense(*TILE), Image.Resampling.LANCZOS), dense(*box[:2])
+                )
         _TEXTURE.put(_TEXTURE.pixels_of(np.asarray(sheet)))
         self._painted_at = SCREEN.scale
 

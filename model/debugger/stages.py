@@ -2,9 +2,12 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from ..arrays import Ints
 from ..query.trace import Trace
 
-StageKind = Literal["generated", "projected", "filter", "score", "test", "total", "pool", "pick", "change"]
+StageKind = Literal["generated", "projected", "filter", "score", "test", "total", "pool", "spread", "pick", "change"]
 
 
 class Stage(NamedTuple):
@@ -15,6 +18,7 @@ class Stage(NamedTuple):
 
 
 RESULT = Stage("pick")
+SPREAD_SEEDS = 500
 
 
 def stages_of(trace: Trace) -> list[Stage]:
@@ -26,9 +30,16 @@ def stages_of(trace: Trace) -> list[Stage]:
         *(Stage("filter", one.index) for one in tests if one.test.filter or not one.passed[placed].all()),
         *(Stage("score", one.index) for one in tests if one.scores is not None),
         Stage("total"),
-        *([Stage("pool")] if trace.pick.random else []),
+        *([Stage("pool"), Stage("spread")] if trace.pick.random else []),
         RESULT,
     ]
+
+
+def times_picked(trace: Trace) -> Ints:
+    """How many of the first seeds pick each point. The points and their totals stay those of the present seed."""
+    seeds = range(SPREAD_SEEDS if trace.pick.random else 1)
+    picks = np.concatenate([trace.pick.choose(trace.pool, seed) for seed in seeds])
+    return np.bincount(picks, minlength=len(trace.generated)) * (SPREAD_SEEDS // len(seeds))
 
 
 def stage_title(stage: Stage, trace: Trace) -> str:
@@ -42,6 +53,7 @@ def stage_title(stage: Stage, trace: Trace) -> str:
         "test": f"Only {name}",
         "total": "Total score",
         "pool": "Pool of the random pick",
+        "spread": f"Picks of {SPREAD_SEEDS} seeds",
         "pick": "Total and pick",
         "change": "Change since frozen",
     }[stage.kind]

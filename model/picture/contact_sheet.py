@@ -24,6 +24,7 @@ class Tile(NamedTuple):
     title: str
     evaluation: Evaluation
     stage: Stage
+    caption: str = ""  # By default, it gives the range of the values.
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, whole: Camera) ->
     )
     camera = camera.framing(_around(tiles), margin=4)
     sheet = ContactSheet(tiles, [], np.zeros((dense.height, dense.width, 4), np.uint8), [])
-    for place, (title, evaluation, stage) in enumerate(tiles):
+    for place, (title, evaluation, stage, caption) in enumerate(tiles):
         left, top = place % columns * across, place // columns * down
         layer = evaluation.trace and layer_of(evaluation.trace, stage, frozen, evaluation.world.level)
         bottom = top + camera.height
@@ -57,7 +58,9 @@ def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, whole: Camera) ->
         sheet.image[corner[0] : corner[0] + image.shape[0], corner[1] : corner[1] + image.shape[1]] = image
         sheet.boxes.append((left, top, left + camera.width, bottom))
         sheet.marks.append(text((left + 2, bottom + 10), shortened(title, camera.width, SMALL)))
-        sheet.marks.append(text((left + 2, bottom + 25), shortened(_caption(layer), camera.width, SMALL), colours.DIM))
+        sheet.marks.append(
+            text((left + 2, bottom + 25), shortened(caption or _caption(layer), camera.width, SMALL), colours.DIM)
+        )
         picks = camera.to_pixels(layer.picks[:12]).tolist() if layer and layer.picks is not None else []
         sheet.marks.extend(Dot((left + x, top + y), 5, colours.CLEAR, colours.INK, 2) for x, y in picks)
     return sheet

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats, lengths
 from ..debugger.comparison import compare
 from ..debugger.pinning import shown_positions
-from ..debugger.stages import Stage, stage_title
+from ..debugger.stages import Stage, stage_title, times_picked
 from ..level.level import Level
 from ..query.assess import extent
 from ..query.trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Trace
@@ -88,6 +88,10 @@ def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None, level: Lev
         others = group(Look.FAINT, "out by others", measured.passed & ~survived)
         return heat(survived, measured.scores, "scored", others, rejected)
     rejected = group(Look.REJECTED, "rejected", placed & ~survived)
+    if stage.kind == "spread":
+        times = times_picked(trace)
+        never = group(Look.FAINT, "never picked", survived & (times == 0))
+        return heat(times > 0, times.astype(np.float64), "spots picked", rejected, never)
     if stage.kind == "pool":
         pool = np.isin(np.arange(len(xy)), trace.pool)
         layer = heat(pool, ranked.totals, "in the pool", rejected, group(Look.FAINT, "outside it", survived & ~pool))

@@ -18,7 +18,7 @@ from navscope.model.rules.text import to_text
 from navscope.projects import examples
 
 EXAMPLES = examples()
-WITHOUT_A_QUERY = {"boss", "dither", "reactive"}
+WITHOUT_A_QUERY = {"boss", "dither", "first_choice", "horde", "reactive", "weight_factor"}
 every_example = pytest.mark.parametrize("name", EXAMPLES)
 with_queries = pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - WITHOUT_A_QUERY))
 

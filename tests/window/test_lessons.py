@@ -104,6 +104,18 @@ def first_row(ui):
     return [ui.project.controllers["brain"].actions[one] for one in ui.app.bench.workspace.map.grid.map.winners[0]]
 
 
+def landed(ui):
+    return [one.landed for one in ui.app.bench.workspace.side_view.view().tallies()]
+
+
+def spots_picked(ui):
+    return [tile.caption.split()[0] for tile in ui.app.bench.workspace.picks.tiles]
+
+
+def selecting(ui):
+    return ui.session.results.moment.selector_state
+
+
 def rounded(values, digits):
     return values.ravel().round(digits).tolist()
 
@@ -159,6 +171,23 @@ OUTCOMES = {
     (7, 5): lambda ui: life(ui) == ((1, 0, 1, 0), "stroll", None),
     (7, 6): lambda ui: life(ui) == ((2, 0, 0, 1), "stroll", "gunner"),
     (7, 7): lambda ui: life(ui) == ((1, 1, 1, 0), "firing_position", None),
+    (8, 1): lambda ui: ui.has("side") and landed(ui)[1:] == [0, 0],
+    (8, 2): lambda ui: landed(ui) == [232, 154, 86],
+    (8, 3): lambda ui: landed(ui) == [154, 86] and pick(ui)[0] > 16,
+    (9, 1): lambda ui: spots_picked(ui) == ["54", "202"],
+    (9, 2): lambda ui: spots_picked(ui)[0] == "54" and int(spots_picked(ui)[1]) < 54,
+    (9, 3): lambda ui: spots_picked(ui) == ["54", "finds"],
+    (10, 1): lambda ui: targets(ui)[:2] == [(0, "ogre"), (7, "goblin")] and ui.has("key/too_close"),
+    (10, 2): lambda ui: targets(ui)[2] == (11, "ogre") and ui.has("key/dangerous"),
+    (10, 3): lambda ui: [name for _, name in targets(ui)] == ["rat", "goblin", "rat"],
+    (11, 1): lambda ui: (selecting(ui).tested, selecting(ui).target) == (("eli", "fay"), None),
+    (11, 2): lambda ui: selecting(ui).target is not None,
+    (11, 3): lambda ui: targets(ui)[0][0] == 0.7,
+    (11, 4): lambda ui: [(one.most_tested, round(one.reaction_delay, 1)) for one in reports(ui)] == [(2, 0.2), (8, 0)],
+    (12, 1): lambda ui: round(selecting(ui).decision.favour, 2) == 0.05,
+    (12, 2): lambda ui: (selecting(ui).target, round(selecting(ui).decision.favour, 2)) == ("wolf", 0.19),
+    (12, 3): lambda ui: sum(time > 10 for time, _ in targets(ui)) >= 4,
+    (12, 4): lambda ui: [len(one.history.switches) for one in reports(ui)] == [5, 1],
 }
 
 
@@ -222,7 +251,7 @@ def test_a_lesson_survives_whatever_else_the_learner_does(ui, folder):
     assert ui.text("lesson/words") == steps[0]["say"] and ui.session.document.path is None
 
     assert all(ui.has(CONTROLS[name]) for name in ("Queries", "Neurocontroller", "Freeze")), "no lesson points at these"
-    assert all(ui.has(f"tab/{tab}") for tab in TABS["queries"])
+    assert all(ui.has(f"tab/{tab}") for tab in TABS["queries"] if tab not in ("Side", "Picks"))
 
     ui.click(ui.at(13.25, 15.25))
     ui.key("Delete")

@@ -31,7 +31,8 @@ from .pointing import Place, on_canvas
 @functools.cache
 def shipped_lessons() -> dict[Path, Lesson]:
     """They are listed in the order in which they are best taken."""
-    return {path: read_lesson(path) for path in sorted(Path(shipped.__file__).with_name("lessons").glob("*.json"))}
+    paths = Path(shipped.__file__).with_name("lessons").glob("*.json")
+    return {path: read_lesson(path) for path in sorted(paths, key=lambda path: path.stem.partition("_")[0].zfill(3))}
 
 
 class Guide(Feature):

@@ -20,11 +20,12 @@ from .addresses import in_words, path_of
 
 # A lesson file can name these workspaces and tabs, so they are part of its format.
 TABS = {
-    "queries": ("Nodes", "Tests", "Points", "Run", "Compare", "Expect", "Sweep", "Problems"),
+    "queries": ("Nodes", "Tests", "Points", "Side", "Picks", "Run", "Compare", "Expect", "Sweep", "Problems"),
     "targets": ("Timeline", "Nodes", "Compare", "Expect", "Problems"),
     "neurocontroller": ("Network", "Examples", "Curves", "Map", "Timeline", "Expect", "Sizes", "Problems"),
 }
-STAGES = ("generated", "projected", "filter", "score", "total", "pick")
+STAGES = ("generated", "projected", "filter", "score", "total", "pool", "spread", "pick")
+_LATER = {"Side", "Picks", "pool", "spread"}  # These words came with version 2.
 PIN_REACH = 1.5  # A pin within this many metres counts.
 
 SPOT = Numbers("Spot", parts=("x", "y"), each=PLAIN_NUMBER)
@@ -32,7 +33,7 @@ INPUTS = Several("Inputs", each=PLAIN_NUMBER)
 
 
 def one_of(label: str, *words: str) -> Choice:
-    return Choice(label, words={word: word for word in words})
+    return Choice(label, words={word: word for word in words}, added=dict.fromkeys(_LATER.intersection(words), 2))
 
 
 TAB = one_of("Tab", *(tab for tabs in TABS.values() for tab in tabs))

@@ -41,7 +41,7 @@ class GalleryPanel:
             self._texture.put(painted[1])
         return painted is not None
 
-    def _tiles(self, tiles: Sequence[Tile], size: XY, choose: Callable[[Tile], object]) -> Element:
+    def tiles(self, tiles: Sequence[Tile], size: XY, choose: Callable[[Tile], object]) -> Element:
         whole = SCREEN.camera(*size)
         frozen = self.session.heatmap.frozen
         self.worker.ask((tuple(tiles), whole), (tiles, frozen and frozen.trace, whole))
@@ -56,6 +56,7 @@ class GalleryPanel:
             line([(left + 1, top + 1), (right, top + 1), (right, bottom), (left + 1, bottom)], ACCENT, 2, closed=True)
             for tile, (left, top, right, bottom) in boxes
             if tile.stage == self.session.heatmap.stage and tile.title != "Frozen"
+            if tile.evaluation.request.query == self.session.shown.query
         ]
         return sketch(
             *size, self._texture.drawn(), self._sheet and self._sheet.marks, chosen, pointer=pointed, name="gallery"
@@ -70,7 +71,7 @@ class GalleryPanel:
             session.heatmap.show_stage(tile.stage)
 
         tiles = [Tile(one.test.id, evaluation, Stage("test", one.index)) for one in trace.ranked.tests]
-        return self._tiles([*tiles, Tile("Total", evaluation, RESULT)], size, choose)
+        return self.tiles([*tiles, Tile("Total", evaluation, RESULT)], size, choose)
 
     def comparison(self, evaluation: Evaluation, trace: Trace, size: XY) -> Element:
         session, frozen = self.session, self.session.heatmap.frozen
@@ -90,7 +91,7 @@ class GalleryPanel:
         again = button("Freeze again", lambda: commands.freeze(session))
         facts = column(notes, space(height=2), row(again, button("Forget it", lambda: session.heatmap.freeze(None))))
         room = (size[0] - FACTS_WIDTH - 10, size[1])
-        return row(self._tiles(tiles, room, lambda tile: session.heatmap.show_stage(tile.stage)), facts)
+        return row(self.tiles(tiles, room, lambda tile: session.heatmap.show_stage(tile.stage)), facts)
 
 
 def _facts(frozen: Trace, now: Trace) -> list[str]:

@@ -26,8 +26,10 @@ from ..tuning.feature import Tuning
 from . import commands
 from .gallery import GalleryPanel
 from .nodes import QueryNodes
+from .picks import PicksPanel
 from .points import PointsPanel
 from .run_report import run_report
+from .side import SidePanel, has_layers
 from .why import why_height, why_panel
 
 _NO_POINTS = "There are no points to show. Build a query under Nodes, or see Problems."
@@ -42,12 +44,14 @@ class QueriesWorkspace(Workspace):
         super().__init__(bench)
         self.nodes = self._nodes = QueryNodes(self.session)
         self._gallery, self._points = GalleryPanel(self.session), PointsPanel(self.session, bench.canvas)
+        self.picks, self.side_view = PicksPanel(self.session, self._gallery), SidePanel(self.session)
+        bench.canvas.marks.append(self.side_view.canvas_marks)
         bench.outline.add_section(self.section, partial(building.from_templates, self.session, self.section))
         bench.inspector.add_form(Query, self._query_form, lambda _: "Query")
 
     @property
     def busy(self) -> bool:
-        return self._gallery.worker.busy
+        return self._gallery.worker.busy or self.picks.worker.busy
 
     def actions(self) -> list[Action]:
         session, step = self.session, partial(commands.step_stage, self.session)
@@ -77,6 +81,7 @@ class QueriesWorkspace(Workspace):
             Tab("Nodes", f"Build the query\n{NODES_TIP}", self._nodes.element),
             Tab("Tests", "Every test as a small heatmap", partial(self._with_points, self._gallery.tests)),
             Tab("Points", "Every point as a table", partial(self._with_points, self._points.element)),
+            *self._tabs_of_the_query(),
             Tab("Run", "Which option answered, why the others did not, and the time per stage", self._run),
             Tab(
                 "Compare",
@@ -86,6 +91,14 @@ class QueriesWorkspace(Workspace):
             tuning.expect_tab(self.section),
             tuning.sweep_tab(),
         ]
+
+    def _tabs_of_the_query(self) -> Iterator[Tab]:
+        """These have something to show only for a box, or for a random pick."""
+        query = self.session.project.queries.get(self.session.shown.query or "")
+        if query is not None and has_layers(query):
+            yield Tab("Side", "The box's layers from the side, and where each point lands", self.side_view.element)
+        if query is not None and query.pick.random:
+            yield Tab("Picks", "Where the random picks of many seeds land", self.picks.element)
 
     def _with_points(self, body: Callable[[Evaluation, Trace, XY], Child], size: XY) -> Child:
         evaluation = self.session.results.evaluation
@@ -103,7 +116,7 @@ class QueriesWorkspace(Workspace):
         )
 
     def collect(self) -> bool:
-        return self._gallery.collect()
+        return self._gallery.collect() | self.picks.collect()
 
     def side(self, width: float) -> Iterable[Child]:
         return why_panel(self.session, width)
