@@ -125,7 +125,8 @@ class TargetsWorkspace(Workspace):
         elif not state:
             yield note("Once the agent has a selector, each candidate gets a bar here, stacked by test.", width)
         elif (decision := state.decision) is None:
-            yield note("No profile has been evaluated.", width)
+            testing = f"It is testing {first_few(state.tested)}, and decides once it has tested everyone."
+            yield note(testing if state.tested else "No profile has been evaluated.", width)
         elif not decision.candidates:
             yield note("It knows of no candidates.", width)
         else:
