@@ -41,6 +41,25 @@ class TimelinePanel:
             ("Save as CSV…", partial(tables.export_history, session), "Save the history, a row for each tick"),
         ]
 
+    def seek_buttons(self) -> list[TabButton]:
+        buttons = self._seek_buttons("Switch", "switch", lambda history: history.switches)
+        if self.session.project.is_living(self.session.project.entity(self.session.shown.agent)):
+            buttons += self._seek_buttons("Move", "change of destination", lambda history: history.moves)
+        return buttons
+
+    def _seek_buttons(
+        self, word: str, noun: str, changes: Callable[[History], Sequence[Switch | Move]]
+    ) -> list[TabButton]:
+        def seek(way: int) -> None:
+            history, now = self.session.results.history, self.session.playback.time
+            if times := [one.time for one in (changes(history) if history else ()) if (one.time - now) * way > 1e-9]:
+                self.go_to(times[0 if way > 0 else -1])
+
+        return [
+            (f"‹ {word}", partial(seek, -1), f"Go to the previous {noun}"),
+            (f"{word} ›", partial(seek, 1), f"Go to the next {noun}"),
+        ]
+
     def element(self, size: XY) -> Child:
         session, project = (self.session, self.session.project)
         played, chosen = (self.session.results.played, self.session.selection.path)

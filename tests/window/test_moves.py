@@ -25,6 +25,7 @@ def canvas_words(ui):
 @in_window
 def test_movement_is_explained_and_expected(ui, folder):
     ui.open("a sentry on its rounds")
+    ui.click("tab/Timeline")
     assert "9.4 moves a minute" in ui.text("timeline/rates")  # It makes five in 32 s.
     ui.click(on_marker(ui, "gained most on behind_low_cover"))
     assert ui.session.playback.time == 12.8 and "0.629 ahead where 0.55 is needed" in ui.text("timeline/caption")

@@ -25,6 +25,7 @@ from ...panels.agent_bar import agent_bar
 from ...panels.tabs import Tab, TabButton
 from ...panels.workspace import Workbench, Workspace
 from ..neuro.workspace import NeuroWorkspace
+from ..tuning.feature import Tuning
 from .picture import Picture, whereabouts
 
 _EMPTY = "A behaviour is a whole agent: whom it fights, what it does and where it goes. A game runs it as it is."
@@ -59,9 +60,11 @@ class BehavioursWorkspace(Workspace):
         if self._name is None and self._own is not None:
             share = partial(building.make_behaviour, session, session.shown.agent)
             buttons.append(("Make it a behaviour", share, _SHARE_TIP))
+        seeking = [*timeline.seek_buttons(), *timeline.buttons()]
         return [
             Tab("Picture", "How its parts fit together, and which are at work now", self._picture, buttons),
-            Tab("Timeline", "The agent's targets and actions over time", timeline.element, timeline.buttons()),
+            Tab("Timeline", "The agent's targets and actions over time", timeline.element, seeking),
+            self.bench.feature(Tuning).expect_tab("selectors"),
         ]
 
     @property

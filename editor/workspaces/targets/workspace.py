@@ -1,6 +1,6 @@
 """The Targets workspace: selectors, and the candidates' bars at the playhead."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from ....model.declare.errors import JsonPath
@@ -11,11 +11,8 @@ from ....model.picture.label_placer import LabelPlacer
 from ....model.picture.marks import SMALL, Mark, shortened
 from ....model.picture.movement import move_marks, trail_marks
 from ....model.project.node_paths import head_of
-from ....model.runtime.movement import Move
-from ....model.simulation.history import History
 from ....model.targeting.decision import Decision
 from ....model.targeting.selector import Selector
-from ....model.targeting.selector_state import Switch
 from ....widgets import theme
 from ....widgets.controls import button, flow, note, sketch, text
 from ....widgets.form import Form
@@ -25,7 +22,7 @@ from ...commands import building
 from ...commands.action import Action, actions_of
 from ...forms.owner import name_row
 from ...panels.nodes import NODES_TIP
-from ...panels.tabs import Tab, TabButton
+from ...panels.tabs import Tab
 from ...panels.workspace import Workbench, Workspace
 from ..tuning.feature import Tuning
 from ..tuning.fit_dialog import start_fit
@@ -59,28 +56,12 @@ class TargetsWorkspace(Workspace):
 
     def tabs(self) -> list[Tab]:
         timeline = self.bench.timeline
-        buttons = self._seek_buttons("Switch", "switch", lambda history: history.switches)
-        if self.session.project.is_living(self.session.project.entity(self.session.shown.agent)):
-            buttons += self._seek_buttons("Move", "change of destination", lambda history: history.moves)
         tip = "Utility over time\nDrag to scrub, click a triangle to go there, and use the wheel to zoom."
         return [
-            Tab("Timeline", tip, timeline.element, [*buttons, *timeline.buttons()]),
+            Tab("Timeline", tip, timeline.element, [*timeline.seek_buttons(), *timeline.buttons()]),
             Tab("Nodes", f"Build the selector\n{NODES_TIP}", self._nodes.element),
             Tab("Compare", "Two selectors, or the two modes, on this scenario", self.rivals.element),
             self.bench.feature(Tuning).expect_tab(self.section),
-        ]
-
-    def _seek_buttons(
-        self, word: str, noun: str, changes: Callable[[History], Sequence[Switch | Move]]
-    ) -> list[TabButton]:
-        def seek(way: int) -> None:
-            history, now = self.session.results.history, self.session.playback.time
-            if times := [one.time for one in (changes(history) if history else ()) if (one.time - now) * way > 1e-9]:
-                self.bench.timeline.go_to(times[0 if way > 0 else -1])
-
-        return [
-            (f"‹ {word}", partial(seek, -1), f"Go to the previous {noun}"),
-            (f"{word} ›", partial(seek, 1), f"Go to the next {noun}"),
         ]
 
     def _movement_marks(self, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:

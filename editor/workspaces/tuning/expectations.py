@@ -123,8 +123,11 @@ def agent_entries(session: Session, draw: Callable[[str], None], time: float) ->
 
 
 def workspace_of(session: Session, expectation: Expectation) -> str:
-    """An agent's expectation belongs with the timeline."""
-    return session.view.workspace_for("selectors" if isinstance(expectation, OnAgent) else expectation.subject[0])
+    """An agent's expectation is viewed in any workspace that has the timeline, which only Queries lacks."""
+    view = session.view
+    if isinstance(expectation, OnAgent):
+        return view.workspace_for("selectors") if view.workspace == "queries" else view.workspace
+    return view.workspace_for(expectation.subject[0])
 
 
 def recapture(session: Session, index: int, verdict: Verdict | None) -> None:
