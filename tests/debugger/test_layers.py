@@ -40,6 +40,7 @@ def test_stages_come_in_order_and_a_test_that_rejects_without_a_filter_has_one(t
         "Score: near",
         "Total score",
         "Pool of the random pick",
+        "Picks of 500 seeds",
         "Total and pick",
     ]
 
