@@ -73,6 +73,7 @@ class NodeGraph:
         self.compact: bool | None = None  # Until the designer chooses, only long rows are compact.
         self.is_compact = False
         self._revealed: Hashable = None
+        self._shown_to: Hashable = None
         self._subject: Hashable = None
         self._held: _Placed | None = None
         self._wire_from: _Placed | None = None
@@ -150,13 +151,26 @@ class NodeGraph:
         self._extent = (2 * MARGIN + (max(node.column for node in nodes) + 1) * self._pitch - GAP, self._row_tops[-1])
         chosen = next((node for node in nodes if node.selected), None) or next((n for n in nodes if n.leads), None)
         if chosen is not None and chosen.id != self._revealed and self._held is None:
-            spans = (
-                (chosen.column * self._pitch, (chosen.column + 1) * self._pitch - GAP + 2 * MARGIN),
-                (self._row_tops[chosen.row] - MARGIN, self._row_tops[chosen.row + 1]),
-            )
-            self._scroll = [min(max(self._scroll[k], spans[k][1] - size[k]), spans[k][0]) for k in (0, 1)]
+            self._scroll_to(chosen)
             self._revealed = chosen.id
+            self._shown_to = self._shown_to if chosen.selected else None  # What was asked for beats the leader.
         self._scroll_by(0, 0)
+
+    def _scroll_to(self, node: Node) -> None:
+        spans = (
+            (node.column * self._pitch, (node.column + 1) * self._pitch - GAP + 2 * MARGIN),
+            (self._row_tops[node.row] - MARGIN, self._row_tops[node.row + 1]),
+        )
+        self._scroll = [min(max(self._scroll[k], spans[k][1] - self._size[k]), spans[k][0]) for k in (0, 1)]
+
+    def reveal(self, name: str) -> bool:
+        """Bring the node with this element's name into view, once for each layout, and say whether it was due."""
+        node = next((one.node for one in self._placed.values() if _name_of(one.node) == name), None)
+        if node is None or self._shown_to == (wanted := (self._subject, name, self._size)):
+            return False
+        self._shown_to = wanted
+        self._scroll_to(node)
+        return True
 
     def _scroll_by(self, x: float, y: float) -> None:
         self._scroll = [
@@ -248,8 +262,12 @@ def _wire(source: _Placed, sink: _Placed, item: Item) -> Element:
     return element(dpg.add_node_link, attr_1=source.outlet, attr_2=sink.inlet, tag=item, theme=look)
 
 
+def _name_of(node: Node) -> str:
+    return "node/" + "/".join(map(str, node.id))
+
+
 def _node(placed: _Placed, lines: list[str], width: float) -> Element:
-    node, inner, name = placed.node, width - 2 * theme.NODE_INSET, "node/" + "/".join(map(str, placed.node.id))
+    node, inner, name = placed.node, width - 2 * theme.NODE_INSET, _name_of(placed.node)
     words = text(
         "\n".join(lines),
         theme.MUTED if node.dimmed else rgb(0xB4BCCA),

@@ -134,7 +134,7 @@ class App:
         """Follow the window's size, the scale and the theme, and say whether any has changed."""
         settings = self.session.preferences.settings
         wanted = settings.scale * (PRESENTING_SCALE if self.session.view.presenting else 1)
-        least = LEAST_SIZE_PRESENTING if self.session.view.presenting else LEAST_SIZE
+        least = LEAST_SIZE_PRESENTING if self.window.is_bare else LEAST_SIZE
         room = math.floor(8 * min(pixels[0] / least[0], pixels[1] / least[1])) / 8
         look, before = (max(min(wanted, room), LEAST_SCALE), settings.light), (self._look, self._size)
         if look != self._look:

@@ -25,6 +25,7 @@ from ..files import imports, projects
 from ..state.session import Session
 
 TILE, PITCH, COLUMNS, SIDE = (150, 80), (158, 122), 5, 236
+AROUND, SCROLLBAR = (44, 132), 12
 
 _TEXTURE = Texture()
 
@@ -70,7 +71,7 @@ class StartScreen(Dialog):
 
     accept = cancel
 
-    def _links(self) -> Iterator[Child]:
+    def _links(self, width: int) -> Iterator[Child]:
         session = self.session
         sections = {
             "Start": [
@@ -87,10 +88,14 @@ class StartScreen(Dialog):
         }
         for title, entries in sections.items():
             if entries:
-                yield text(title, ACCENT, font=theme.bold()), map(self._link, entries), space(height=4)
+                yield (
+                    text(title, ACCENT, font=theme.bold()),
+                    [self._link(one, width) for one in entries],
+                    space(height=4),
+                )
 
-    def _link(self, entry: Entry) -> Element:
-        words, tip = shortened(entry.title, SIDE - 34), entry.help and f"{entry.title}\n{entry.help}"
+    def _link(self, entry: Entry, width: int) -> Element:
+        words, tip = shortened(entry.title, width - 34), entry.help and f"{entry.title}\n{entry.help}"
         return item(
             words, False, partial(self._go, entry.run), tip=tip, name=f"start/{entry.title}", disable_popup_close=True
         )
@@ -103,18 +108,21 @@ class StartScreen(Dialog):
         gallery = sketch(
             width, height, _TEXTURE.drawn(), self._captions, frames, pointer=self._pointed, name="start/examples"
         )
-        ways = pane(
-            self._links(), width=SIDE, height=height, theme=theme.variant(WindowPadding=(10, 8), FramePadding=(0, 0))
-        )
+        tall = min(height, int(window[1]) - AROUND[1])  # In a low window the pictures scroll.
+        wide = width + SCROLLBAR * (tall < height)
+        side = min(SIDE, int(window[0]) - wide - AROUND[0])
+        look = theme.variant(WindowPadding=(10, 8), FramePadding=(0, 0))
+        ways = pane(self._links(side), width=side, height=tall, theme=look)
+        gallery = pane(gallery, width=wide, height=tall, theme=theme.flush())
         again = checkbox(
             "Show this at every start",
             session.preferences.settings.start_screen,
             lambda on: session.preferences.change(start_screen=on),
         )
-        whole = width + SIDE + theme.GAP
+        whole = wide + side + theme.GAP
         footer = row(again, answer_row([("Close", session.dialogs.close)], 200), xoffset=whole - 200)
         return modal(
-            self, "Where to go, whom to fight, what to do", (whole, height + 70), window, row(ways, gallery), footer
+            self, "Where to go, whom to fight, what to do", (whole, tall + 70), window, row(ways, gallery), footer
         )
 
 

@@ -41,14 +41,17 @@ class Window:
         self._size: XY = (0, 0)
         self._strip: Strip | None = None
 
+    @property
+    def is_bare(self) -> bool:
+        """Presentation mode hides the outline and the status bar, unless a lesson points into them."""
+        return self.session.view.presenting and not self.guide.points_aside
+
     def arrange(self, size: XY) -> bool:
         """Say whether anything moved."""
         session, workspace, (width, height), self._size = self.session, self.bench.workspace, size, size
-        bottom = height - (SEAM if session.view.presenting else STATUS)
+        bottom = height - (SEAM if self.is_bare else STATUS)
         right_width = self._width("right", width - NARROWEST_MIDDLE - SIDES["left"][1])
-        left = (
-            SEAM if session.view.presenting else self._width("left", width - NARROWEST_MIDDLE - right_width) + 2 * SEAM
-        )
+        left = SEAM if self.is_bare else self._width("left", width - NARROWEST_MIDDLE - right_width) + 2 * SEAM
         right = width - right_width - SEAM
         edge, tall = right - SEAM, bottom - MENU
         strip = self._strip = next(filter(None, (one.strip() for one in reversed(self.bench.features))), None)
@@ -74,8 +77,8 @@ class Window:
             "status": (SEAM, bottom, width, height),
         }
         hidden = set() if strip else {"guide"}
-        hidden |= {"outline", "left", "status"} if session.view.presenting else set()
-        if session.view.presenting and not session.selection.path and not strip:
+        hidden |= {"outline", "left", "status"} if self.is_bare else set()
+        if self.is_bare and not session.selection.path and not strip:
             hidden, boxes["side"] = hidden | {"inspector", "why"}, (right, MENU, right + right_width, bottom)
         if session.view.tabs_fill:
             hidden |= boxes.keys() - {"menus", "guide", "tabs", "status"}
@@ -130,6 +133,7 @@ class Window:
                     "status",
                     lambda: self._status_bar(width["status"] - SEAM - 8),
                     theme=theme.variant(WindowPadding=(6, 2), ChildBg=CLEAR),
+                    name="status bar",
                     **_FIXED,
                 ),
                 *((name, partial(self._splitter, name)) for name in ("lower", "why", "left", "right")),

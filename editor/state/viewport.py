@@ -16,14 +16,15 @@ class Viewport:
     def __init__(self, document: Document) -> None:
         self._document, self.camera = document, Camera()
         self._stored = document.project.editor.view  # It waits here until the canvas's size is known.
-        self._follows_bounds = self._stored is None  # The camera then refits when the canvas is resized.
+        self._follows = self._stored is None  # The camera then refits when the canvas is resized.
+        self.box: Box | None = None  # It fits this, or else the level's bounds, until the user pans or zooms.
 
     def resize(self, width: int, height: int) -> None:
         level = self._document.project.level
         look = {"density": SCREEN.scale, "light": SCREEN.light, "y_up": level.y_axis == "up"}
         self.camera, stored, self._stored = replace(self.camera, width=width, height=height, **look), self._stored, None
-        if self._follows_bounds:
-            self.frame()
+        if self._follows:
+            self.frame(self.box)
         elif stored is not None:
             self.camera = replace(self.camera, x=stored[0], y=stored[1], scale=width / max(stored[2], 1.0))
 
@@ -45,7 +46,7 @@ class Viewport:
         return self.camera.cut.showing_of(thing) if self.camera.cut else Showing.SHOWN
 
     def look(self, camera: Camera) -> None:
-        self.camera, self._follows_bounds, self._stored = camera, False, None
+        self.camera, self._follows, self.box, self._stored = camera, False, None, None
 
     def zoom(self, factor: float, at: XY | None = None) -> None:
         self.look(self.camera.zoomed(factor, at or (self.camera.width / 2, self.camera.height / 2)))
@@ -53,9 +54,9 @@ class Viewport:
     def frame(self, box: Box | None = None) -> None:
         """Show a box, or the whole level."""
         self.camera = self.camera.framing(box or self._document.project.level.bounds, aside=LEGEND_WIDTH)
-        self._follows_bounds, self._stored = box is None, None
+        self._follows, self.box, self._stored = True, box, None
 
     def as_stored(self) -> list[float] | None:
         camera = self.camera
         stored = [round(one, 2) for one in (camera.x, camera.y, camera.width / camera.scale)]
-        return None if self._follows_bounds else stored
+        return None if self._follows and self.box is None else stored

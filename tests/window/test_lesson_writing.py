@@ -1,10 +1,13 @@
 """A lesson written with the mouse, saved, opened again and taken."""
 
 import json
+import math
 
 from support.window import in_window
 
 from navscope.editor.workspaces.lessons.writer import Writer
+from navscope.model.debugger.stages import Stage
+from navscope.model.declare.tree import value_at
 from navscope.model.project import storage
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
@@ -78,3 +81,25 @@ def test_a_lesson_is_written_tried_saved_and_edited_again(ui, folder):
     ui.choose("writer/steps", "3 of 3: Hurt it")
     assert writer.lesson == lesson and ui.session.selection.path == ("entities", 0)
     assert not ui.session.document.modified, "looking at a step changes nothing"
+    a_view_a_tool_and_a_new_test_are_captured(ui, writer)
+
+
+def a_view_a_tool_and_a_new_test_are_captured(ui, writer):
+    ui.session.viewport.zoom(2, (100, 80))
+    ui.session.clear_selection()
+    ui.session.heatmap.show_stage(stage := Stage("score", 2), 0)
+    camera = ui.session.viewport.camera
+    writer.capture()
+    ui.settle()
+    point_at(ui, "tool/ruler")
+    tests = ("queries", "take_cover", "options", 0, "tests")
+    ui.session.change(
+        "Add", tests, [*value_at(ui.project, tests), {"id": "more", "type": "distance", "context": "self", "score": {}}]
+    )
+    must(ui, "add distance to the tests")
+    ui.click("writer/try it")
+    now, guide = ui.session.viewport.camera, ui.app.window.guide
+    assert math.dist((now.x, now.y), (camera.x, camera.y)) < 1 and ui.session.heatmap.stage == stage
+    assert guide.points_aside and guide.marks() and not guide.done
+    ui.click("lesson/do")
+    assert guide.done

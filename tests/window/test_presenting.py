@@ -1,11 +1,15 @@
 """Every step of every lesson on a projector."""
 
+import json
+from functools import partial
+
 from support.window import in_window
 
 from navscope.editor.workspaces.lessons.goals import Near
 from navscope.editor.workspaces.lessons.guide import shipped_lessons
 from navscope.editor.workspaces.lessons.highlight import box_of, frames_of
 from navscope.editor.workspaces.lessons.pointing import on_canvas
+from navscope.editor.workspaces.lessons.showing import TABS
 from navscope.model.picture.marks import TEXT, text_width
 from navscope.widgets.screen import SCREEN
 from navscope.widgets.view import mounted_with
@@ -37,23 +41,37 @@ def faults_of_step(ui, size):
         frame = strip if one.element.name.startswith("lesson/") else window if one.element.name == "clock" else None
         if frame and not is_inside(box_of(one), frame):
             yield f"{one.element.name} is cut off"
+    if unknown := {one.title for one in ui.app.bench.workspace.tabs()} - {*TABS[ui.session.view.workspace]}:
+        yield f"no lesson could show the tabs {unknown}"
     if ui.text("lesson/title") != guide.title:
         yield "the title is shortened"
     if place and place.element.element.name == "canvas" and canvas[3] - canvas[1] < LEAST_CANVAS:
         yield "the canvas is too low to read"
 
 
-def each_step(ui):
+# A teacher's lesson may point at what starts out of view, or in a pane that presenting hides.
+TESTS = "queries/take_cover/options/0/tests"
+OUT_OF_VIEW = [
+    {"point_at": {"item": f"{TESTS}/fully_hidden"}},
+    {"point_at": {"item": f"{TESTS}/hidden/if_empty"}, "show": {"select": f"{TESTS}/hidden"}},
+    {"point_at": {"element": "mill_pond", "aside": True}},
+]
+
+
+def each_step(ui, folder):
+    steps = [{"say": "Look."} | one for one in OUT_OF_VIEW]
+    own = {"format": "navscope-lesson", "version": 2, "name": "Own", "example": "cover", "steps": steps}
+    (folder / "own.json").write_text(json.dumps(own), encoding="utf-8")
     guide = ui.app.window.guide
     ui.key("F5")
     for size, scale in SIZES.items():
         ui.dpg.configure_viewport(0, width=size[0], height=size[1])
         ui.frames(4)
         assert (ui.dpg.get_viewport_client_width(), SCREEN.scale) == (size[0], scale)
-        for path in shipped_lessons():
+        for path in [folder / "own.json", *shipped_lessons()]:
             guide.start(path)
             for index in range(len(guide.steps)):
-                ui.app.guarded(lambda index=index: guide.go_to(index))
+                ui.app.guarded(partial(guide.go_to, index))
                 ui.settle()
                 ui.frames(3)  # Panes scroll to what is pointed at.
                 yield size, f"{path.stem} step {index + 1}"
@@ -61,5 +79,5 @@ def each_step(ui):
 
 @in_window
 def test_all_that_a_lesson_points_at_is_whole_on_a_projector(ui, folder):
-    faults = [f"{size}, {step}: {fault}" for size, step in each_step(ui) for fault in faults_of_step(ui, size)]
+    faults = [f"{size}, {step}: {fault}" for size, step in each_step(ui, folder) for fault in faults_of_step(ui, size)]
     assert not faults, "\n".join(faults)

@@ -19,13 +19,13 @@ from ..neuro.workspace import NeuroWorkspace
 from .addresses import address_of, path_of
 from .changes import changed_paths
 from .goals import GOALS, Goal, count_like
-from .highlight import box_on_screen
+from .highlight import ASIDE, PANES, box_on_screen, pane_of
 from .pointing import CONTROLS, TARGETS, Place, Target
 from .showing import STAGES, Showing
 
 MOST_CHANGES = 20
 # These hold other things, and a ring round one would point at nothing.
-_HOLDERS = ("inspector", "why", "tabs", "outline", "nodes")
+_HOLDERS = (*PANES, "nodes")
 _OWN = ("writer/", "splitter/")
 
 
@@ -61,8 +61,8 @@ def showing_now(bench: Workbench) -> Showing:
 
 def _area(viewport: Viewport) -> list[float] | None:
     """The box whose framing gives the present view. Framing leaves a margin, so it is less than all that is seen."""
-    if viewport.as_stored() is None:
-        return None
+    if viewport.box is not None or viewport.as_stored() is None:
+        return viewport.box and [round(float(one), 2) for one in viewport.box]
     camera = viewport.camera
     seen = camera.to_level([(0, 0), (camera.width, camera.height)])
     framed = camera.framing((*seen.min(axis=0), *seen.max(axis=0)), aside=LEGEND_WIDTH)
@@ -113,7 +113,8 @@ def _names_for(bench: Workbench, mounted: Mounted, pixel: XY) -> Iterator[dict[s
     of_node = name.removeprefix("node/").removesuffix("/words").removesuffix("/footer")
     with suppress(InputError):
         yield {"item": address_of(session.project, path_of(session.project, of_node.rstrip("~?")))}
-    yield {"element": name}
+    pane = pane_of(mounted)
+    yield {"element": name, "aside": pane is not None and pane.element.name in ASIDE}
 
 
 def goals_since(bench: Workbench, project: Project, showing: Showing, now: Project) -> list[Goal]:

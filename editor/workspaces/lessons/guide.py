@@ -25,7 +25,7 @@ from . import strip
 from .goals import Near
 from .highlight import Scroller, ring
 from .lesson import Lesson, Prepared, Step, prepare, read_lesson
-from .pointing import Place, on_canvas
+from .pointing import Named, Place, on_canvas
 
 
 @functools.cache
@@ -46,7 +46,6 @@ class Guide(Feature):
         self._document: Document | None = None
         self._then: Callable[[], object] | None = None
         self._scroller = Scroller()
-        self._framed = self.session.viewport.camera
 
     @property
     def active(self) -> bool:
@@ -56,6 +55,11 @@ class Guide(Feature):
     @property
     def step(self) -> Step:
         return self.steps[self.index].step
+
+    @property
+    def points_aside(self) -> bool:
+        """Whether the step points into a pane that presentation mode would hide."""
+        return self.active and isinstance(self.step.point_at, Named) and self.step.point_at.aside
 
     def entries(self) -> list[Entry]:
         """Give a way to start each shipped lesson."""
@@ -115,7 +119,6 @@ class Guide(Feature):
         self.session.dialogs.clear_message()
         self.index, self.done, self._kept, self._document = index, False, False, document
         self.steps[index].show.apply(self.bench)
-        self._framed = self.session.viewport.camera
 
     def do_it(self) -> None:
         if self.step.until is not None:
@@ -130,20 +133,13 @@ class Guide(Feature):
 
     def collect(self) -> bool:
         """This runs on every frame, and says whether the view has to change."""
-        return self.active and self._keep_framed() | (not self._kept and self._watch())
-
-    def _keep_framed(self) -> bool:
-        """The step's area follows the canvas's size, until the learner pans or zooms."""
-        area, was, now = self.steps[self.index].show.area, self._framed, self.session.viewport.camera
-        if area is None or now == was or (now.x, now.y, now.scale) != (was.x, was.y, was.scale):
-            return False
-        self.session.viewport.frame(area)
-        self._framed = self.session.viewport.camera
-        return True
+        return self.active and not self._kept and self._watch()
 
     def _watch(self) -> bool:
         if (place := self.pointed_at()) is not None:
             self._scroller.reveal(place)
+        nodes = self.bench.workspace.nodes
+        has_panned = place is not None and nodes is not None and nodes.graph.reveal(place.element.element.name)
         goal, before, self.done = self.step.until, self.done, False
         with suppress(InputError):
             self.done = goal is not None and goal.holds(self.bench)
@@ -151,7 +147,7 @@ class Guide(Feature):
         if goal is not None and self.done and not dpg.is_mouse_button_down(LEFT):
             self._kept = True
             goal.reached(self.bench)
-        return self._kept or self.done != before
+        return has_panned or self._kept or self.done != before
 
     def pointed_at(self) -> Place | None:
         with suppress(InputError):

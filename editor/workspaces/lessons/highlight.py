@@ -11,7 +11,8 @@ from ....widgets.screen import SCREEN
 from ....widgets.view import Mounted, named
 from .pointing import Place
 
-PANES = ("inspector", "why", "tabs")
+ASIDE = ("outline", "status bar")
+PANES = ("inspector", "why", "tabs", *ASIDE)
 MARGIN, ARROW, FOOTROOM = 3, 11, 30
 
 
@@ -26,13 +27,13 @@ def _holds(parent: Mounted, wanted: Mounted) -> bool:
     return any(child is wanted or _holds(child, wanted) for child in parent.children)
 
 
-def _pane_of(element: Mounted) -> Mounted | None:
+def pane_of(element: Mounted) -> Mounted | None:
     return next((pane for pane in map(named, PANES) if pane is not None and _holds(pane, element)), None)
 
 
 def frames_of(place: Place) -> tuple[Box, list[Box]]:
     """Its box, and the boxes that cut it off."""
-    whole, pane = box_of(place.element), _pane_of(place.element)
+    whole, pane = box_of(place.element), pane_of(place.element)
     box = whole
     if place.part is not None:
         left, top, right, bottom = place.part
@@ -72,12 +73,19 @@ class Scroller:
         self._seen: Hashable = None
 
     def reveal(self, place: Place) -> None:
-        pane = _pane_of(place.element)
+        pane = pane_of(place.element)
         if pane is None or pane.element.name == "tabs":
             return
         (_, top, _, bottom), (_, pane_top, _, pane_bottom) = box_of(place.element), box_of(pane)
-        scroll = dpg.get_y_scroll(pane.item)
+        scrolling = _scrolling(pane, place.element).item
+        scroll = dpg.get_y_scroll(scrolling)
         depth, height = top - pane_top + scroll / SCREEN.scale, pane_bottom - pane_top
-        before, self._seen = self._seen, (place.element, round(depth), round(height))
+        before, self._seen = self._seen, (place.element, scrolling, round(depth), round(height))
         if before != self._seen and bottom > top and not pane_top < top < bottom < pane_bottom - MARGIN:
-            dpg.set_y_scroll(pane.item, max(depth + bottom - top + FOOTROOM - height, 0) * SCREEN.scale)
+            dpg.set_y_scroll(scrolling, max(depth + bottom - top + FOOTROOM - height, 0) * SCREEN.scale)
+
+
+def _scrolling(pane: Mounted, element: Mounted) -> Mounted:
+    """The outline's list scrolls in a pane of its own, under the tools."""
+    inner = (one for one in pane.children if one.element.add is dpg.add_child_window and _holds(one, element))
+    return next(inner, pane)

@@ -6,7 +6,7 @@ import dearpygui.dearpygui as dpg
 import numpy as np
 
 from ....model.declare.errors import located
-from ....model.declare.hints import Text
+from ....model.declare.hints import Flag, Text
 from ....model.declare.spec import Family, Spec
 from ....model.declare.words import amount
 from ....model.project.node_paths import head_of, row_of
@@ -84,6 +84,7 @@ class Named(Target):
     """The editor's own name for a control. If a later version has none by that name, there is no ring."""
 
     element: Annotated[str, Text("Element")]
+    aside: Annotated[bool, Flag("Aside", "It is in the outline or the status bar.")] = False
 
     def place(self, bench: Workbench) -> Place | None:
         found = named(self.element)
