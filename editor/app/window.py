@@ -9,13 +9,12 @@ from ...model.picture.colours import BAD, CLEAR
 from ...model.picture.marks import SMALL, Block
 from ...model.world.units import XY, Box
 from ...widgets import theme
-from ...widgets.controls import button, note, pane, row, sketch, text, toggle, wrapped
+from ...widgets.controls import note, pane, row, sketch, wrapped
 from ...widgets.inputs import Pointer
 from ...widgets.panes import Panes
 from ...widgets.view import Child, Element, flattened
-from ..commands import building
 from ..commands.action import Action
-from ..panels import view_banner
+from ..panels import play_bar, view_banner
 from ..panels.bars import menu_bar, status_bar
 from ..panels.tabs import tab_pane
 from ..panels.transport import top_controls
@@ -25,6 +24,7 @@ from ..workspaces.lessons.guide import Guide
 from .start import StartScreen
 
 MENU, STATUS, BAR, SEAM = 26, 27, 33, 4
+LEGEND, SCALE_BAR = 160, 92  # These take so many pixels at the ends of the canvas's foot.
 PAD_X, SCROLLBAR = theme.PADDING, 8
 # Each side pane has a usual, a least and a greatest width, and they leave the middle a least width.
 SIDES, NARROWEST_MIDDLE = {"left": (200, 200, 420), "right": (336, 320, 560)}, 560
@@ -67,7 +67,7 @@ class Window:
             "bar": (left, top, edge, top + BAR),
             "canvas": (left, top + BAR, edge, lower - SEAM),
             "view": (left, top + BAR, edge, top + BAR + view_banner.HEIGHT),
-            "drags": (edge - 400, lower - 47, edge - 100, lower - 12),
+            "play": (left + LEGEND, lower - 47, edge - 8, lower - 12),
             "lower": (left, lower - SEAM, edge, lower),
             "tabs": (left, lower, edge, bottom),
             "right": (edge, MENU, right, bottom),
@@ -103,6 +103,8 @@ class Window:
         form, snug = width["side"] - 2 * PAD_X - SCROLLBAR, {"theme": theme.variant(WindowPadding=(5, 5)), **_FIXED}
         tabs = (width["tabs"] - 10, boxes["tabs"][3] - boxes["tabs"][1] - 10)
 
+        is_in_control = session.playback.teaching.demonstration is not None
+
         def filled(name: str, build: Callable[[], Child], /, **settings: Any) -> tuple[str, Callable[[], Element]]:
             return name, lambda: _at(boxes[name], _or_failure_note(build), **{"key": name} | settings)
 
@@ -110,7 +112,7 @@ class Window:
             [
                 ("menus", lambda: menu_bar(actions, top_controls(self.bench, self._size[0]))),
                 filled("outline", lambda: self.bench.outline.elements(width["outline"] - 2 * PAD_X), name="outline"),
-                filled("bar", lambda: workspace.bar(width["bar"]), **snug),
+                filled("bar", lambda: workspace.bar(width["bar"]), show=not is_in_control, **snug),
                 filled("canvas", self.bench.canvas.element, theme=theme.flush(), **_FIXED),
                 filled(
                     "view",
@@ -119,7 +121,7 @@ class Window:
                     show=session.shown.situation is not None,
                     **_FIXED,
                 ),
-                ("drags", self._drags_bar),
+                ("play", partial(self._play_bar, is_in_control)),
                 filled("tabs", lambda: tab_pane(session, workspace.tabs(), workspace.nodes, tabs), name="tabs", **snug),
                 ("message", self._message),
                 filled("side", lambda: workspace.side(form), name="why"),
@@ -160,19 +162,18 @@ class Window:
         look = theme.variant(WindowPadding=(10, 3), ChildBg=theme.RAISED)
         return _at(box, note(words, right - left - 20, colour), theme=look, show=bool(words), key="message", **_FIXED)
 
-    def _drags_bar(self) -> Element:
-        """This bar, over a corner of the canvas, asks what to do with dragged movement."""
-        session = self.session
-        keep = "Keep as route" if session.playback.routes else "Keep in script"
-        buttons = (
-            toggle(keep, True, partial(building.keep_drags, session)),
-            button("Discard", session.playback.discard_drags),
-        )
-        box, look = self._boxes["drags"], theme.variant(WindowPadding=(8, 6))
-        shown = (
-            session.playback.has_drags and session.playback.dragging_since is None and session.shown.situation is None
-        )
-        return _at(box, row(text("Dragged movement:"), buttons), theme=look, no_scrollbar=True, show=shown, key="drags")
+    def _play_bar(self, is_on_top: bool) -> Element:
+        """It lies along the canvas's foot. While the user is in control it replaces the bar above, to hide nobody."""
+        left, top, right, foot = self._boxes["bar" if is_on_top else "play"]
+        rows = play_bar.play_bar(self.session, right - left)
+        width, height = play_bar.size_of(rows)
+        if is_on_top:
+            box = (left, top, right, top + height)
+        else:
+            left = max(right - SCALE_BAR - width, left)
+            box = (left, foot - height, min(left + width, right), foot)
+        look = theme.variant(WindowPadding=play_bar.PADDING)
+        return _at(box, list(map(row, rows)), theme=look, show=bool(rows), key="play", **_FIXED)
 
     def _splitter(self, name: str) -> Element:
         session, box = self.session, self._boxes[name]

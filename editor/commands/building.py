@@ -101,6 +101,7 @@ def keep_drags(session: Session) -> None:
     for index, entity in enumerate(session.playback.scenario().entities):
         if entity.id in session.playback.routes:
             project = replaced(project, ("entities", index, "route"), smoothed(entity))
-    project = replaced(project, ("simulation",), session.playback.scenario().simulation)
+    script = [*project.simulation.script, *session.playback.standing_jumps()]
+    project = replaced(project, ("simulation", "script"), script)
     session.edit("Keep movement as route", project)
     session.playback.discard_drags()

@@ -11,7 +11,7 @@ from ...model.project import storage
 from ...model.project.document import Document
 from ...model.project.edits import Edit
 from ...model.project.project import Project
-from ..commands import building
+from ..commands import building, teaching
 from ..commands.tasks import attempt, tell
 from ..state.session import Session
 from .exports import export_on_save
@@ -19,18 +19,22 @@ from .picking import output_of, pick, pick_target, stem_of
 
 
 def after_saving(session: Session, then: Callable[[], object]) -> None:
-    if not (session.document.modified or session.playback.has_drags):
+    has_teaching = bool(session.playback.instructions())
+    if not (session.document.modified or session.playback.has_drags or has_teaching):
         then()
         return
 
     def keep_and_save() -> None:
         if session.playback.has_drags:
             building.keep_drags(session)
+        if has_teaching:
+            teaching.keep_in_script(session)
         save(session, then)
 
     answers = [("Save", keep_and_save), ("Don't save", then), ("Cancel", lambda: None)]
     words = f"{session.document.name} has changes that are not saved."
     words += " Saving also keeps the movement that you dragged in." * session.playback.has_drags
+    words += " What you taught in mid-play is kept in the script." * has_teaching
     session.dialogs.ask("Save your changes?", words, answers)
 
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from ...model.declare.errors import JsonPath
-from ...model.declare.hints import Hint
+from ...model.declare.hints import Choice, Hint
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, value_at
 from ...model.declare.words import counted, figure
@@ -171,5 +171,15 @@ class InspectorPanel:
                 yield inner.action("Walk it at an even speed", even_out, "It keeps the timing of your drag")
 
     def _cue(self, form: Form, path: JsonPath, cue: Cue) -> Iterator[Child]:
-        yield form.fields(cue, path, [key for key in cue.slots() if key != "source" or cue.damage is not None])
+        project = self.session.project
+        controller = project.controllers.get(project.controller_of(cue.entity) or "")
+        hidden = {"act", "hand_back", "teach"} | ({"source"} if cue.damage is None else set())
+        yield form.fields(cue, path, [key for key in cue.slots() if key not in hidden])
+        actions = {action: action for action in controller.actions} if controller else {}
+        if controller or cue.instructs:
+            take_over = Choice("Take over", "It does this action until it is handed back.", words=actions, unset="no")
+            yield form.heading("Its controller"), form.fields(cue, path, ["act", "hand_back"], {"act": take_over})
+        if cue.teach is not None:
+            hints = {"action": Choice("It learns to", words=actions)}
+            yield form.fields(cue.teach, (*path, "teach"), cue.teach.slots(), hints)
         yield form.remark(cue.summary())

@@ -77,7 +77,7 @@ class Engine:
 
     def _request_moment(self) -> None:
         session, playback, played = self.session, self.session.playback, self.session.results.played
-        scenario, ahead = session.shown.scenario, playback.dragging_since is None
+        scenario, ahead = session.shown.scenario, not playback.is_steered
         unfinished = played is not None and not played.finished and (ahead or played.moment is None)
         job = (session.document, scenario, playback.tick, session.shown.agent, ahead)
         self._playing.ask((session.document, ByIdentity(scenario), playback.tick, session.shown.agent), job)

@@ -1,4 +1,4 @@
-"""Where the playhead is, whether it moves, and the movement dragged in while it did."""
+"""Where the playhead is, whether it moves, and what was dragged or taught while it did."""
 
 from ...model.declare.tree import replaced
 from ...model.project.document import Document
@@ -7,6 +7,7 @@ from ...model.project.project import Project
 from ...model.project.script import Cue
 from ...model.simulation.routes import dragged
 from ...model.world.units import XY
+from .teaching import Teaching
 from .worker import ByIdentity
 
 
@@ -20,6 +21,7 @@ class Playback:
         self.routes: dict[str, Route] = {}  # The dragged routes, by entity, are replaced and never modified.
         self.jumps: tuple[Cue, ...] = ()  # A living agent follows no route, so dragging it makes it jump.
         self.dragging_since: int | None = None
+        self.teaching = Teaching()
         self._owed = 0.0
         self._scenario: tuple[object, Project] | None = None
 
@@ -35,17 +37,32 @@ class Playback:
     def has_drags(self) -> bool:
         return bool(self.routes or self.jumps)
 
+    @property
+    def is_steered(self) -> bool:
+        """The user is making what happens next, so there is no use in playing ahead."""
+        return self.dragging_since is not None or self.teaching.demonstration is not None
+
+    def instructions(self) -> list[Cue]:
+        """What was taught in mid-play, except what an edit to an agent or its controller has made senseless."""
+        return [cue for cue in self.teaching.cues if not any(self._document.project.cue_faults(cue))]
+
+    def standing_jumps(self) -> list[Cue]:
+        return [cue for cue in self.jumps if self._document.project.entity(cue.entity)]
+
+    def hand_back(self) -> None:
+        self.teaching.hand_back(self.time)
+
     def scenario(self) -> Project:
-        """Give the project with the dragged movement in it."""
+        """Give the project with the dragged movement and the teaching in it."""
         project = self._document.project
-        key = ByIdentity(project), ByIdentity(self.routes), ByIdentity(self.jumps)
+        key = tuple(map(ByIdentity, (project, self.routes, self.jumps, self.teaching.cues)))
         if self._scenario is None or self._scenario[0] != key:
             changed = project
             for index, entity in enumerate(project.entities):
                 if entity.id in self.routes:
                     changed = replaced(changed, ("entities", index, "route"), self.routes[entity.id])
-            if jumps := [cue for cue in self.jumps if project.entity(cue.entity)]:
-                changed = replaced(changed, ("simulation", "script"), [*project.simulation.script, *jumps])
+            if cues := [*self.standing_jumps(), *self.instructions()]:
+                changed = replaced(changed, ("simulation", "script"), [*project.simulation.script, *cues])
             self._scenario = key, changed
         return self._scenario[1]
 
@@ -67,6 +84,8 @@ class Playback:
 
     def seek(self, tick: int, project: Project | None = None) -> None:
         """Another situation's `project` may play for longer than the document's."""
+        if tick < self.tick:  # What the user did stays as it was played.
+            self.hand_back()
         self.tick, self._owed = min(max(tick, 0), last_tick(project or self._document.project)), 0.0
 
     def scrub(self, time: float, project: Project | None = None) -> None:
@@ -89,6 +108,7 @@ class Playback:
             self.seek(0)
 
     def rewind(self) -> None:
+        self.hand_back()
         self.tick, self.playing = 0, False
 
     def set_speed(self, speed: float) -> None:
@@ -102,9 +122,10 @@ class Playback:
         ticks, self._owed = divmod(self._owed + min(seconds, 0.5) * self.speed / period, 1)
         if self.tick < last or not ticks:
             self.tick = min(self.tick + int(ticks), last)
-        elif self.loop and self.dragging_since is None:
+        elif self.loop and not self.is_steered:
             self.tick = 0
         else:
+            self.hand_back()
             self.playing = False
 
 

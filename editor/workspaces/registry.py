@@ -4,9 +4,20 @@ from .behaviours.workspace import BehavioursWorkspace
 from .homework.feature import Homework
 from .lessons.guide import Guide
 from .lessons.writer import Writer
+from .neuro.imitation import Imitation
 from .neuro.workspace import NeuroWorkspace
 from .queries.workspace import QueriesWorkspace
 from .targets.workspace import TargetsWorkspace
 from .tuning.feature import Tuning
 
-FEATURES = (QueriesWorkspace, TargetsWorkspace, NeuroWorkspace, BehavioursWorkspace, Tuning, Homework, Writer, Guide)
+FEATURES = (
+    QueriesWorkspace,
+    TargetsWorkspace,
+    NeuroWorkspace,
+    BehavioursWorkspace,
+    Imitation,
+    Tuning,
+    Homework,
+    Writer,
+    Guide,
+)

@@ -6,7 +6,7 @@ A game reaches it through `Runtime.teach`, and the simulation calls it directly.
 import copy
 from collections.abc import Mapping
 
-from ..declare.errors import InputError, located, quoted
+from ..declare.errors import InputError, located, quoted, raise_first
 from ..neuro.controller import Controller, NetworkController
 from ..neuro.edits import taught
 from ..neuro.teaching import learn
@@ -73,4 +73,5 @@ class Learning:
 def teachable(controller: Controller, name: str) -> NetworkController:
     if not isinstance(controller, NetworkController):
         raise InputError(f"{quoted(name)} is a utility table, and only a network can be taught")
+    raise_first(controller.faults())
     return controller

@@ -195,12 +195,14 @@ class Driver:
             self.frames(2)
         self.settle()
 
-    def key(self, keys):
+    def key(self, keys, settle=True):
+        """While the simulation plays, the window never settles."""
         self._xdotool("keydown", keys)
         self.frames(1)
         self._xdotool("keyup", keys)
         self.frames(3)
-        self.settle()
+        if settle:
+            self.settle()
 
     def type(self, text):
         self._xdotool("type", "--delay", 1, "--", text)

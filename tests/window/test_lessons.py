@@ -50,6 +50,11 @@ def do_the_step(ui):
     elif element.name == "play":
         ui.session.playback.set_speed(10)
         ui.click(middle)
+    elif element.name == "Take over":
+        ui.click(middle)
+        ui.session.playback.set_speed(0.1)
+        ui.key("1", settle=False)
+        ui.session.playback.step(0)
     elif element.name == "map":
         ui.click(middle)
         ui.click(f"menu/Here it should/{goal.chooses}")
@@ -171,6 +176,11 @@ OUTCOMES = {
     (7, 5): lambda ui: life(ui) == ((1, 0, 1, 0), "stroll", None),
     (7, 6): lambda ui: life(ui) == ((2, 0, 0, 1), "stroll", "gunner"),
     (7, 7): lambda ui: life(ui) == ((1, 1, 1, 0), "firing_position", None),
+    (7, 8): lambda ui: (
+        [tuple(one.values()) for one in ui.session.results.history.action_changes()][:2]
+        == [(0, "attack"), (0.6, "wander")]
+    ),
+    (7, 9): lambda ui: ui.text("play bar/who") == "You control ranger:" and life(ui)[1] == "firing_position",
     (8, 1): lambda ui: ui.has("side") and landed(ui)[1:] == [0, 0],
     (8, 2): lambda ui: landed(ui) == [232, 154, 86],
     (8, 3): lambda ui: landed(ui) == [154, 86] and pick(ui)[0] > 16,

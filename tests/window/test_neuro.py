@@ -77,7 +77,7 @@ def test_a_network_is_trained_stepped_scrubbed_and_corrected(ui, folder):
 
 
 @in_window
-def test_a_living_agent_is_corrected_and_the_arena_replays(ui, folder):
+def test_a_living_agent_is_corrected_from_the_playhead_on(ui, folder):
     ui.open("rena")
     history = ui.session.results.history
     tick = int(np.argmax(history.actions == history.action_names.index("attack")))
@@ -89,9 +89,16 @@ def test_a_living_agent_is_corrected_and_the_arena_replays(ui, folder):
     assert ui.session.shown.agent in ui.text("probe/title") and ui.text("probe/answer").startswith("It chooses attack")
 
     ui.click("teach/hide")
+    before = [one for one in history.action_changes() if one["time"] < ui.session.playback.time]
+    corrected = [*before, {"time": ui.session.playback.time, "action": "hide"}]
+    assert ui.session.results.history.action_changes()[: len(corrected)] == corrected
+    assert ui.text("probe/answer").startswith("It chooses hide") and answer(brain(ui), *sensed) == "attack"
+    ui.click("step back")
+    assert ui.text("probe/answer").startswith("It chooses attack")
+    ui.click("Keep in network")
     assert answer(brain(ui), *sensed) == "hide"
-    assert ui.session.results.history.action_changes() != history.action_changes()
     ui.key("ctrl+z")
+    ui.click((left + float(ui.app.bench.timeline.widget.axis.x(time)), top + 80))
     assert ui.session.results.history.action_changes() == history.action_changes()
 
     start, here = ui.project, ui.session.results.moment.situation.agent.position

@@ -69,6 +69,7 @@ class Charts:
         return sketch(*size, history, pointer=pointed, name="curves")
 
     def _confusion(self, controller: NetworkController, network: Network, held: bool, size: XY) -> Child:
+        controller = self.training.as_taught or controller
         (inputs, answers), chosen = controller.table(), controller.held_out() == held
         inputs, answers = inputs[chosen], answers[chosen]
         if not len(answers):

@@ -55,7 +55,8 @@ class MapPanel:
             beside = column(note(_SMOOTH_KEY, width), self.planes.sliders(controller, (width, side - 200)))
             return row(smooth, self.planes.choosers(controller)), row(picture, beside)
         across, down = whole if whole and self._every_state else ([x], [y] if y != x else [])
-        found = decision_map(controller, partial(self.probe.outputs, controller), across, down, held)
+        taught = self.probe.training.as_taught or controller
+        found = decision_map(taught, partial(self.probe.outputs, controller), across, down, held)
         rivals = {
             name: one
             for name, one in session.project.controllers.items()

@@ -84,7 +84,7 @@ class NetworkPanel:
     def _diagram(self, controller: NetworkController, network: Network, working: Working | None, size: XY) -> Diagram:
         backprop, chosen = working.backprop if working else self.training.backprop, self.chosen(controller)
         inputs = backprop.inputs.tolist() if backprop else self.probe.inputs(controller)
-        matches = (one for one in controller.examples if list(one.inputs) == inputs)
+        matches = (one for one in (self.training.as_taught or controller).examples if list(one.inputs) == inputs)
         example = controller.examples[backprop.row] if backprop else next(matches, None)
         wanted, network = (
             example and controller.actions.index(example.action),
@@ -149,6 +149,9 @@ class NetworkPanel:
             state = hold, text(shortened(f"Row {backprop.row + 1}: {doing}", max(width - 650, 0)), PIN)
         elif training.scrubbed is not None:
             state = button("Keep these earlier weights", training.keep_scrubbed, tip="Training also goes on from here")
+        elif training.as_taught is not None:
+            tip = "These are the weights at the playhead. Training goes on from the project's own."
+            state = text("As taught in mid-play", PIN, tip=tip, name="network/taught")
         else:
             state = text("" if controller.layers or training.running else "Untrained: its weights are random.", DIM)
         return row(

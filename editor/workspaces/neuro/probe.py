@@ -6,6 +6,7 @@ from ....model.arrays import Floats
 from ....model.neuro import edits
 from ....model.neuro.controller import Controller, NetworkController
 from ....model.runtime.agent_state import AgentState
+from ...commands import teaching
 from ...state.session import Session
 from .training import Training
 
@@ -53,8 +54,14 @@ class Probe:
         return network.forward(inputs)[-1] if network else controller.outputs(inputs)
 
     def teach(self, inputs: Sequence[float], action: str) -> None:
+        """In mid-play it holds from this moment on. At the start it is an edit, after which the network trains."""
         session, controller = self.session, self.training.controller
-        if controller is not None:
+        is_in_play = not session.playback.at_start or session.playback.teaching.demonstration
+        if is_in_play and session.project.controller_of(teaching.pupil(session)) == session.shown.controller:
+            self.training.stop()
+            self.training.leave_backprop()
+            teaching.correct(session, inputs, action)
+        elif controller is not None:
             self.training.stop()
             session.change(
                 "Teach", ("controllers", str(session.shown.controller)), edits.taught(controller, inputs, action)

@@ -60,8 +60,18 @@ class Training:
         return self.checkpoints[-1 if self.scrubbed is None else self.scrubbed] if self.checkpoints else None
 
     @property
+    def as_taught(self) -> NetworkController | None:
+        """The controller at the playhead, if it has been taught in mid-play and training is not on show instead."""
+        moment, own = self.session.results.moment, self.controller
+        taught = moment and moment.state.learning.controllers.get(self.session.shown.controller or "")
+        is_training = self.running or self.scrubbed is not None or self.backprop is not None
+        return taught if taught and own and taught.sizes == own.sizes and not is_training else None
+
+    @property
     def network(self) -> Network | None:
-        """While training or scrubbing, the network on show is not the document's."""
+        """While training, scrubbing or after teaching in mid-play, the network on show is not the document's."""
+        if (taught := self.as_taught) is not None:
+            return taught.network().rescaled(taught.scaling())
         if self.checkpoint is not None or self.controller is None:
             return self.checkpoint and self.checkpoint.state.network
         return self.controller.network() if self.controller.layers else first_network(self.controller)
@@ -143,6 +153,8 @@ class Training:
     def edit(self, label: str, change: Callable[[Network], Network]) -> None:
         """Change the network on show by hand. A run goes on from there, and Adam forgets its running means."""
         self.sync()
+        if self.as_taught is not None:
+            raise InputError("these weights were taught in mid-play; keep them in the network, or go back to the start")
         if self.trainer is None and self.controller and self.network:
             edited = self.controller.with_network(change(self.network))
             self.session.change(label, ("controllers", str(self.session.shown.controller)), edited)
