@@ -144,8 +144,8 @@ class Timeline:
         layers = (
             self._drawn[1],
             list(self._cue_marks(chosen_cue, colours)),
-            [*titles, *(mark for one in self._markers for mark in _marker_marks(*one))],
             playhead if start <= now <= end else [],
+            [*titles, *(mark for one in self._markers for mark in _marker_marks(*one))],
         )
         return sketch(*size, *layers, pointer=self._pointed, name="timeline", tip=self._tip)
 

@@ -32,6 +32,8 @@ class Fit:
     after: Sequence[Verdict]  # These come from really running the checks, in the same order as `before`.
     shortfalls: Sequence[Shortfall] = ()
     notes: Sequence[str] = ()
+    broken: Sequence[Verdict] = ()  # These expectations are of other things, and passed before the fit.
+    start: Project | None = None  # This is the project in which they passed.
 
     @property
     def met(self) -> int:

@@ -16,7 +16,7 @@ from .demands import demand_of
 from .fits import Fit, Report, Shortfall, with_met_ones_closed
 from .problem import Problem, problems_of
 from .settling import best_weights, conflict_of
-from .side_effects import CANNOT_AIM, agent_expectations, side_effects
+from .side_effects import CANNOT_AIM, agent_expectations, with_side_effects
 from .solver import Answer
 from .verdicts import Verdict
 from .weights import Weights, applied
@@ -34,8 +34,8 @@ def fit_query(project: Project, world: "LevelWorld", name: str, report: Report =
     fitter = Fitter(project, world, expectations, report)
     fit = fitter.fit(best_weights)
     notes = [*fit.notes, *map(sentence, warnings_of(project, fit.after))]
-    notes += side_effects(project, fit.project, world, ("queries", name))
-    return replace(fit, shortfalls=list(fitter.shortfalls(fit)), notes=notes)
+    fit = replace(fit, shortfalls=list(fitter.shortfalls(fit)), notes=notes)
+    return with_side_effects(project, fit, world, ("queries", name))
 
 
 def _refuse_if_unfit(project: Project, name: str) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..declare.errors import InputError
 from ..declare.tree import inserted, to_json
+from ..declare.words import counted
 from ..project.expectations import Expectation, OnQuery
 from ..project.project import Project
 from ..query.pipeline import run_query
@@ -14,6 +15,7 @@ from .candidates import unused_tests
 from .fits import Fit, Report
 from .fitting import Fitter
 from .settling import better_weights, can_be_met
+from .side_effects import with_side_effects
 from .situations import situation_for
 
 if TYPE_CHECKING:
@@ -31,7 +33,8 @@ class Remedy:
     fit: Fit  # This leads from the designer's project to one that has the test, with all the weights fitted again.
 
     def describe(self) -> str:
-        return f"Scoring “{self.test.quantity()}” as well would meet {self.fit.met} of {self.fit.of}."
+        cost = f", but break {counted(len(self.fit.broken), 'other')}" if self.fit.broken else ""
+        return f"Scoring “{self.test.quantity()}” as well would meet {self.fit.met} of {self.fit.of}{cost}."
 
     def to_json(self) -> dict[str, Any]:
         return {"option": self.option, "test": to_json(self.test), "met": self.fit.met}
@@ -53,7 +56,8 @@ def remedies_for(fit: Fit, world: "LevelWorld", report: Report = lambda _: None)
             remedies.append(Remedy(option, test, replace(better, weights=weights, before=fit.before, notes=())))
         if sum(one.fit.met == fit.of for one in remedies) == MOST_REMEDIES:
             break
-    return sorted(remedies, key=lambda one: -one.fit.met)[:MOST_REMEDIES]
+    best, start = sorted(remedies, key=lambda one: -one.fit.met)[:MOST_REMEDIES], fit.start or fit.project
+    return [replace(one, fit=with_side_effects(start, one.fit, world, expectations[0].subject)) for one in best]
 
 
 def _on_queries(expectations: Sequence[Expectation]) -> list[OnQuery]:

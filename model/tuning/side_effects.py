@@ -1,6 +1,6 @@
 """What a fit does to the expectations that it did not aim at."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..declare.errors import quoted
@@ -11,6 +11,7 @@ from ..project.project import Project
 from ..rules.needs import items_under
 from ..rules.rules import NAMED
 from .checking import check
+from .fits import Fit
 
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
@@ -29,20 +30,22 @@ def agent_expectations(project: Project, subject: tuple[str, str]) -> list[OnAge
     ]
 
 
-def side_effects(project: Project, fitted: Project, world: "LevelWorld", subject: tuple[str, str]) -> Iterator[str]:
-    """A note for each other expectation that the fit breaks, and for those of agents that it leaves unmet."""
-    (section, name), of_agents = subject, agent_expectations(project, subject)
+def with_side_effects(project: Project, fit: Fit, world: "LevelWorld", subject: tuple[str, str]) -> Fit:
+    """The fit with a note for each other expectation that it breaks, and for those of agents that it leaves unmet."""
+    (section, name), fitted, of_agents = subject, fit.project, agent_expectations(project, subject)
     users = {path[0] for path, used in names_used(project, NAMED[section]) if used == name}
     is_changed = getattr(fitted, section) != getattr(project, section)
     is_felt = is_changed and bool(users - {"preview", "expectations", "fit_limits"})
     others = [one for one in project.expectations if one.subject != subject] if is_felt else of_agents
     before = check(project, world, others)
-    numbers, unmet = "weights" if section == "queries" else "numbers", []
-    for old, new in zip(before, check(fitted, world, others) if is_felt else before, strict=True):
-        if old.passed and not new.passed:
-            broken = quoted(old.expectation.name)
-            yield f"The new {numbers} break {broken}, which depends on this {NAMED[section]}. {new.reason}"
-        elif not new.passed and old.expectation in of_agents:
-            unmet.append(quoted(old.expectation.name))
+    pairs = list(zip(before, check(fitted, world, others) if is_felt else before, strict=True))
+    broken = [new for old, new in pairs if old.passed and not new.passed]
+    unmet = [old.expectation for old, new in pairs if not (old.passed or new.passed) and old.expectation in of_agents]
+    numbers = "weights" if section == "queries" else "numbers"
+    notes = [
+        f"The new {numbers} break {quoted(one.expectation.name)}, which depends on this {NAMED[section]}. {one.reason}"
+        for one in broken
+    ]
     if unmet:
-        yield f"{CANNOT_AIM}, so it leaves unmet {first_few(unmet)}."
+        notes.append(f"{CANNOT_AIM}, so it leaves unmet {first_few(quoted(one.name) for one in unmet)}.")
+    return replace(fit, notes=[*notes, *fit.notes], broken=broken, start=project)

@@ -11,7 +11,7 @@ from ..project.expectations import EXPECTATIONS, Expectation, OnStretch
 from ..project.project import Project
 from .checking import check
 from .fits import Fit, Report, Shortfall, with_met_ones_closed
-from .side_effects import side_effects
+from .side_effects import with_side_effects
 from .verdicts import Verdict
 from .weights import Weight
 
@@ -67,8 +67,8 @@ def fit_selector(project: Project, world: "LevelWorld", name: str, report: Repor
     ]
     notes = [f"It still dithers: {one.reason}" for one in after[counted:] if not one.passed]
     fitted = with_met_ones_closed(_set(project, weights), after)
-    notes += side_effects(project, fitted, world, ("selectors", name))
-    return Fit(fitted, weights, before[:counted], after[:counted], shortfalls, notes=notes)
+    fit = Fit(fitted, weights, before[:counted], after[:counted], shortfalls, notes=notes)
+    return with_side_effects(project, fit, world, ("selectors", name))
 
 
 def _no_dithering(project: Project, name: str) -> Expectation:

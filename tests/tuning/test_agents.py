@@ -16,6 +16,7 @@ from navscope.model.simulation.measures import history_with, in_other_mode, repo
 from navscope.model.simulation.playthrough import Playthrough
 from navscope.model.tuning.checking import check
 from navscope.model.tuning.fitting import fit_query
+from navscope.model.tuning.remedies import remedies_for
 from navscope.model.tuning.situations import capture, restored
 from navscope.model.tuning.stickiness import fit_selector
 
@@ -123,6 +124,13 @@ def test_fit_says_what_it_breaks_and_what_it_cannot_aim_at():
     assert fit_selector(chase(never), WORLD, "nearest").notes == [fit.notes[1].replace("e2", "e0")]
     with pytest.raises(InputError, match="cannot aim at what a whole agent does"):
         fit_query(CHASE, WORLD, "approach")
+
+
+def test_a_suggested_test_says_what_it_would_break():
+    aside = {"query": "approach", "target": "player", "inside": [[13, 3], [14, 3], [14, 4], [13, 4]]}
+    remedies = remedies_for(fit_query(chase(aside, {"is_in": strip(11, 12), "time": 7}), WORLD, "approach"), WORLD)
+    assert remedies[0].describe().endswith("would meet 1 of 1, but break 1 other.")
+    assert not check(remedies[0].fit.project, WORLD)[1].passed
 
 
 def test_changes_of_destination_are_counted_without_the_first():

@@ -9,7 +9,8 @@ import numpy as np
 
 from ....model.arrays import rows
 from ....model.debugger.evaluation import Evaluation, Request, shown_attempt
-from ....model.declare.words import figure
+from ....model.declare.errors import quoted
+from ....model.declare.words import figure, first_few
 from ....model.picture import colours
 from ....model.picture.composition import Shot, compose
 from ....model.picture.entities import entity_marks
@@ -198,7 +199,6 @@ class FitDialog(Dialog):
             yield note(words, HALF - 30, colours.WARNING)
             yield button("Fit again, keeping the signs", self._keep_signs, theme=theme.variant(FramePadding=(6, 3)))
         yield note(f"With a new test: {self._added}.", HALF - 30, colours.ACCENT) if self._added else None
-        yield [note(words, HALF - 30, colours.WARNING) for words in self.fit.notes]
 
     def _expectations(self) -> Iterator[Child]:
         fit, why = self.fit, {id(one.expectation): one.reason for one in self.fit.shortfalls}
@@ -214,6 +214,7 @@ class FitDialog(Dialog):
             if not after.passed:
                 reason = why.get(id(after.expectation), after.reason)
                 yield note(reason, HALF - 44, colours.WARNING, indent=12, name=f"fit/{place}/why")
+        yield [note(words, HALF - 30, colours.WARNING) for words in fit.notes]
 
     def _remedies(self) -> Iterator[Child]:
         if self._searching.busy:
@@ -228,12 +229,19 @@ class FitDialog(Dialog):
         lists = LISTS - 29 * max(len(self.remedies), self._searching.busy)
         unchanged = "Nothing needs to change." if fit.met == fit.of else "No other numbers would meet more."
         verdict = "Click an expectation to see its situation." if self._changes_something else unchanged
+        if fit.broken:
+            names = first_few(quoted(one.expectation.name) for one in fit.broken)
+            verdict = shortened(f"This breaks {names}.", WIDTH - 320)
         answers = [("Accept", self.accept if self._changes_something else None), ("Cancel", self.cancel)]
         pictures = row(self._picture(0, height), self._picture(1, height))
         tables = row(
             pane(rows, width=HALF, height=lists, theme=look) for rows in (self._weights(), self._expectations())
         )
-        footer = row(text(verdict, colours.DIM, name="fit/verdict"), answer_row(answers, 300), xoffset=WIDTH - 300)
+        footer = row(
+            text(verdict, colours.BAD if fit.broken else colours.DIM, name="fit/verdict"),
+            answer_row(answers, 300),
+            xoffset=WIDTH - 300,
+        )
         title = f"Fit {shortened(self.name, 500)}"
         return modal(self, title, (WIDTH, height + LISTS + 80), window, pictures, tables, self._remedies(), footer)
 
