@@ -85,6 +85,8 @@ def project_cases(project: Project) -> Iterator[Json]:
     """Each query as `navscope run` would ask it."""
     if not project.queries:
         raise InputError("the project has no queries to make cases of")
+    if lacking := _beyond_cases(project):
+        raise InputError(f"a case cannot hold {lacking}, so the project's queries cannot be made into cases")
     world = Baker().world(project.level)
     preview = situation_of(project, world)
     agent, target = (one and one.id for one in (preview.agent, preview.target))
@@ -92,6 +94,19 @@ def project_cases(project: Project) -> Iterator[Json]:
         yield query_case(
             query, project, world, {"query": query, "agent": agent, "target": target, "seed": preview.seed}
         )
+
+
+def _beyond_cases(project: Project) -> str | None:
+    """A case's tables are in plan, and a port works out clearance and cover from the obstacles alone."""
+    level = project.level
+    uses = {
+        "a level with floors": level.has_floors,
+        "links": level.links,
+        "a steepest slope": level.navigation.max_slope is not None,
+        "an open door": any(one.open for one in level.obstacles),
+        "an entity with its own radius": any(one.radius for one in project.entities),
+    }
+    return next((what for what, is_used in uses.items() if is_used), None)
 
 
 def write_cases(cases: Iterable[Json], folder: Path, check: Callable[[Path], object]) -> list[str]:
@@ -138,7 +153,7 @@ def _situation(project: Project, world: World, entities: Iterable[Entity], momen
 
 def _scene(project: Project) -> Json:
     """A project of its own, so that it can be opened."""
-    level = to_json(project.level, with_defaults=True)
+    level = to_json(project.level, with_defaults=True, version=version_needed(project.level))
     return {
         "format": Project.FORMAT,
         "version": version_needed(project.level),
@@ -149,6 +164,6 @@ def _scene(project: Project) -> Json:
 
 def _entities(entities: Iterable[Entity]) -> list[Json]:
     return [
-        to_json(Entity.parse({key: entity.fields()[key] for key in Entity.slots()}), with_defaults=True)
+        to_json(Entity.parse({key: entity.fields()[key] for key in Entity.slots()} | {"position": entity.xy}), True)
         for entity in entities
     ]

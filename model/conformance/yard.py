@@ -184,8 +184,14 @@ _ESTIMATED = {
         NEAR, generator={"type": "cover", "context": "self", "radius": 4.5, "spacing": 1, "away_from": "target"}
     ),
 }
+_TOWER = {"type": "box", "context": "self", "size": [3.1, 2.3, 6.7], "cells": [2, 2, 3], "offset": [0, 0, 4.1]}
 SINCE_VERSION_2: list[tuple[str, Json, Json]] = [
     *((f"estimate {name}", {"options": [one]}, {"four_methods": True}) for name, one in _ESTIMATED.items()),
+    (
+        "option in_the_air",
+        {"options": [option(NEAR | {"mode": "3d"}, generator=_TOWER, projection=None, in_the_air=True)]},
+        {},
+    ),
     (
         "context without_self",
         {"options": [option(NEAR | {"context": "allies"}, NEAR | {"id": "listed", "context": "escort"})]},

@@ -1,5 +1,6 @@
 """Tests and generators that call a plugin's function, and the stand-ins for those of a plugin that is missing."""
 
+import math
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -91,12 +92,12 @@ class PluggedGenerator(_Plugged, Around):
     def generate(self, situation: Situation) -> Points:
         members = situation.members(self.context)
         xy = self._answer(Spots(members), PlanView(situation.world)) if len(members) else np.empty(0)
-        if xy.size and (xy.ndim < 2 or xy.shape[-1] != 2):
+        if xy.size and (xy.ndim < 2 or xy.shape[-1] not in (2, situation.world.axes)):
             raise self._blame(f"gave an array of shape {xy.shape}, not rows of (x, y)")
-        check_limit(xy.size // 2, POINT_LIMIT, "points")
+        check_limit(math.prod(xy.shape[:-1]), POINT_LIMIT, "points")
         if not (np.abs(xy) <= COORDINATE_LIMIT).all():
             raise self._blame(f"gave a coordinate that is no number, or past the limit of {COORDINATE_LIMIT:g}")
-        return Points.at(situation.world.on_ground(xy.reshape(-1, 2)) if xy.size else xy)
+        return Points.at(situation.world.on_ground(xy.reshape(-1, xy.shape[-1])) if xy.size else xy)
 
     def describe(self) -> str:
         return f"{self.title} around {self.each}"

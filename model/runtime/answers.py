@@ -23,10 +23,14 @@ def numbers(answer: Any, shape: tuple[int, ...], method: str, wanted: str) -> Fl
     return found
 
 
-def positions(answer: Any, method: str, wanted: str, count: int = -1) -> Floats:
-    xy = numbers(answer, (count, 2), method, wanted)
-    require(np.isfinite(xy), xy, method, "finite coordinates")
-    return xy
+def positions(answer: Any, method: str, wanted: str, count: int = -1, axes: int = 2) -> Floats:
+    found = numbers(answer, (count, axes), method, wanted)
+    require(np.isfinite(found), found, method, "finite coordinates")
+    return found
+
+
+def a_position(axes: int) -> str:
+    return "an (x, y)" if axes == 2 else "an (x, y, z)"
 
 
 def truths(answer: Any, shape: tuple[int, ...], method: str, wanted: str) -> Bools:
@@ -47,12 +51,12 @@ def pair(answer: Any, method: str, wanted: str) -> tuple[Any, Any]:
     return answer[0], answer[1]
 
 
-def landing(answer: Any, xy: Floats, method: str) -> tuple[Floats, Ints]:
+def landing(answer: Any, asked: Floats, method: str) -> tuple[Floats, Ints]:
     """A point that found no spot stays where it was."""
     first, second = pair(answer, method, "the positions, and a number for each spot")
-    landed = numbers(first, xy.shape, method, "first an (x, y) for each point")
-    spots = _spot_numbers(second, len(xy), method)
-    landed[spots == NO_SPOT] = xy[spots == NO_SPOT]
+    landed = numbers(first, asked.shape, method, f"first {a_position(asked.shape[1])} for each point")
+    spots = _spot_numbers(second, len(asked), method)
+    landed[spots == NO_SPOT] = asked[spots == NO_SPOT]
     require(np.isfinite(landed), landed, method, "a finite position for each spot that it found")
     return landed, spots
 

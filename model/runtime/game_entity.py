@@ -18,6 +18,8 @@ class GameEntity:
     eye_height: float = field(default=EYE_HEIGHT, kw_only=True)
     tags: Iterable[str] = field(default=(), kw_only=True)
     attributes: Mapping[str, float] = field(default_factory=dict, kw_only=True)
+    radius: float | None = field(default=None, kw_only=True)
+    height: float | None = field(default=None, kw_only=True)
 
 
 def captured(entities: Iterable[GameEntity], axes: int) -> dict[str, Entity]:
@@ -47,5 +49,7 @@ def _copy_of(entity: GameEntity, axes: int) -> Entity:
             "eye_height": plain_number(entity.eye_height),
             "tags": plain_list(entity.tags),
             "attributes": attributes,
+            "radius": None if entity.radius is None else plain_number(entity.radius),
+            "height": None if entity.height is None else plain_number(entity.height),
         }
     )

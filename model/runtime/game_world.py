@@ -1,5 +1,6 @@
 """A game's own world as the runtime's."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from ..world.plan import PlanWorld
 from . import answers
 
 _LONGEST_STEP = 1.5  # A longer leg of a path is cut, so that sight is checked along it.
+_SKY = 1e7
 
 
 def world_of_game(game: PlanWorld) -> PartialWorld:
@@ -27,10 +29,10 @@ def world_of_game(game: PlanWorld) -> PartialWorld:
 
 
 class GameWorld(World):
-    """The game gets copies in plan, is never asked about nothing, and may answer in lists."""
+    """The game gets copies, in plan unless it has floors. It is never asked about nothing, and may answer in lists."""
 
     def __init__(self, game: Any) -> None:
-        self._game = game
+        self._game, self.axes = game, 3 if getattr(game, "has_floors", False) is True else 2
 
     @property
     def reach(self) -> float:
@@ -40,7 +42,7 @@ class GameWorld(World):
         return reach
 
     def ground(self, points: Floats) -> Floats:
-        answer = self._game.ground(_plan(points)) if len(points) else ()
+        answer = self._game.ground(self._copy(points)) if len(points) else ()
         heights = answers.numbers(answer, (len(points),), "ground", "a height for each point")
         answers.require(np.isfinite(heights), heights, "ground", "finite heights")
         return heights
@@ -54,69 +56,78 @@ class GameWorld(World):
         return self._landing("project", points, max_distance)
 
     def project_on_island(self, points: Floats, max_distance: float, home: Floats) -> Landing:
-        return self._landing("project_on_island", points, max_distance, _plan(home))
+        return self._landing("project_on_island", points, max_distance, self._copy(home))
 
     def path_lengths(self, start: Floats, points: Floats) -> Floats:
-        answer = self._game.path_lengths(_plan(start), _plan(points)) if len(points) else ()
+        answer = self._game.path_lengths(self._copy(start), self._copy(points)) if len(points) else ()
         return answers.lengths(answer, len(points), "path_lengths")
 
     def path_costs(self, start: Floats, points: Floats) -> Floats:
-        answer = self._game.path_costs(_plan(start), _plan(points)) if len(points) else ()
+        answer = self._game.path_costs(self._copy(start), self._copy(points)) if len(points) else ()
         return answers.lengths(answer, len(points), "path_costs")
 
     def paths(self, start: Floats, points: Floats) -> Paths:
-        answer = plain_list(self._game.paths(_plan(start), _plan(points)) if len(points) else ())
+        answer = plain_list(self._game.paths(self._copy(start), self._copy(points)) if len(points) else ())
         if not isinstance(answer, list) or len(answer) != len(points):
             found = f"{len(answer)} for {len(points)} points" if isinstance(answer, list) else quoted(answer)
             raise answers.wrong("paths", "a list with a path, or None, for each point", found)
-        ways = [answers.positions(() if way is None else way, "paths", "the corners of each path") for way in answer]
-        return _tree_of(start, ways).to_paths(self)
+        ways = [self._positions(() if way is None else way, "paths", "the corners of each path") for way in answer]
+        tree = _tree_of(start[: self.axes], ways)
+        return (tree.along_floors(self.ground) if self.axes == 3 else tree).to_paths(self)
 
     def reachable(self, start: Floats, distance: float, spacing: float) -> tuple[Floats, float]:
-        answer = self._game.reachable(_plan(start), distance, spacing)
-        return self.on_ground(answers.positions(answer, "reachable", "an (x, y) for each spot")), spacing
+        answer = self._game.reachable(self._copy(start), distance, spacing)
+        return self.on_ground(self._positions(answer, "reachable", "{} for each spot")), spacing
 
     def clearance(self, points: Floats, max_distance: float) -> Floats:
-        answer = self._game.clearance(_plan(points), max_distance) if len(points) else ()
+        answer = self._game.clearance(self._copy(points), max_distance) if len(points) else ()
         return np.minimum(answers.lengths(answer, len(points), "clearance", "where no wall is near"), max_distance)
 
     def cover(self, centres: Floats, wanted: CoverRequest) -> Cover:
-        answer = self._game.cover(_plan(centres), *wanted) if len(centres) else ((), ())
+        answer = self._game.cover(self._copy(centres), *wanted) if len(centres) else ((), ())
         first, second = answers.pair(answer, "cover", "the spots, and the way from the obstacle to each")
-        xy = answers.positions(first, "cover", "first an (x, y) for each spot")
-        normals = answers.positions(second, "cover", "second an (x, y) direction for each spot", len(xy))
+        found = self._positions(first, "cover", "first {} for each spot")
+        normals = answers.positions(second, "cover", "second an (x, y) direction for each spot", len(found))
         answers.require(lengths(normals) > EPSILON, lengths(normals), "cover", "directions that have a length")
         obstacle = Landmark("", (wanted.tag,) if wanted.tag else ())
-        return Cover(self.on_ground(xy), normals / lengths(normals)[:, None], np.zeros(len(xy), np.int64), (obstacle,))
+        return Cover(
+            self.on_ground(found), normals / lengths(normals)[:, None], np.zeros(len(found), np.int64), (obstacle,)
+        )
 
     def tagged_obstacles(self, tag: str) -> tuple[Floats, Sequence[Landmark]]:
-        xy = answers.positions(self._game.tagged_obstacles(tag), "tagged_obstacles", "an (x, y) for each obstacle")
-        return self.on_ground(xy), [Landmark("", (tag,))] * len(xy)
+        found = self._positions(self._game.tagged_obstacles(tag), "tagged_obstacles", "{} for each obstacle")
+        return self.on_ground(found), [Landmark("", (tag,))] * len(found)
 
     def in_area(self, points: Floats, tag: str) -> Bools:
-        answer = self._game.in_area(_plan(points), tag) if len(points) else ()
+        answer = self._game.in_area(self._copy(points), tag) if len(points) else ()
         return answers.truths(answer, (len(points),), "in_area", "True or False for each point")
 
     def chokepoints(self) -> Floats:
-        return self.on_ground(answers.positions(self._game.chokepoints(), "chokepoints", "an (x, y) for each"))
+        return self.on_ground(self._positions(self._game.chokepoints(), "chokepoints", "{} for each"))
 
     def _landing(self, method: str, points: Floats, *more: Any) -> Landing:
         if not len(points):
             return Landing(points, np.empty(0, np.int64))
-        xy, spots = answers.landing(getattr(self._game, method)(_plan(points), *more), points[:, :2], method)
-        return Landing(self.on_ground(xy), spots)
+        found, spots = answers.landing(
+            getattr(self._game, method)(self._copy(points), *more), points[:, : self.axes], method
+        )
+        return Landing(self.on_ground(found), spots)
 
+    def _copy(self, positions: Floats) -> Floats:
+        """A z that stands for the highest floor is finite for a game, whose engine may not take infinity."""
+        return np.minimum(positions[..., : self.axes], (math.inf, math.inf, _SKY)[: self.axes])
 
-def _plan(positions: Floats) -> Floats:
-    return positions[..., :2].copy()
+    def _positions(self, answer: Any, method: str, wanted: str) -> Floats:
+        return answers.positions(answer, method, wanted.format(answers.a_position(self.axes)), axes=self.axes)
 
 
 def _tree_of(start: Floats, ways: list[Floats]) -> PathTree:
     """Each way hangs from node 0 by a link that counts for nothing, since it has its own first corner."""
     counts = np.array([len(way) for way in ways], np.int64)
-    xy, ends = np.vstack([start[:2], *ways]), np.where(counts > 0, np.cumsum(counts), -1)
-    parents, firsts = np.arange(-1, len(xy) - 1).clip(min=0), (ends - counts + 1)[counts > 0]
+    found, ends = np.vstack([start, *ways]), np.where(counts > 0, np.cumsum(counts), -1)
+    parents, firsts = np.arange(-1, len(found) - 1).clip(min=0), (ends - counts + 1)[counts > 0]
     parents[firsts] = 0
-    links = lengths(xy - xy[parents])
+    links = lengths((found - found[parents])[:, :2])
     links[firsts] = 0
-    return PathTree(xy, parents, sums_to_root(parents, links), ends, step=_LONGEST_STEP)
+    z = found[:, 2] if len(start) == 3 else None
+    return PathTree(found[:, :2], parents, sums_to_root(parents, links), ends, _LONGEST_STEP, z)

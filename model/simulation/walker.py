@@ -10,6 +10,7 @@ from ..arrays import EPSILON, Floats
 from ..query.guides import bearing
 from ..runtime.movement import Movement
 from ..runtime.spots import Goal
+from ..world.contract import NO_SPOT
 from ..world.entities import Entity
 from ..world.units import Position
 
@@ -56,6 +57,8 @@ class Walker:
         """False if it has been given a destination to which there is no way."""
         if movement.goal is self._goal and not self._doubts:
             return True
+        if self._doubts and _is_on_the_navgraph(here, world):
+            self.path, self._last_node = self.path[:0], None  # The door may be on the very link that it is walking.
         start, self._doubts = self.halt(here), False
         self._goal, self.path = movement.goal, self.path[: 0 if here == self._last_node else 1]
         if self._goal is None or movement.arrived:
@@ -65,6 +68,12 @@ class Walker:
             # It stands on the first node, or turns round on its link.
             self._last_node, self.path = _position(self.path[0]), self.path[1:]
         return len(self.path) > 0
+
+
+def _is_on_the_navgraph(here: Position, world: "LevelWorld") -> bool:
+    """It is not, half way up a ladder or between waypoints that are far apart."""
+    (spot,), (number,) = world.walk_ends(np.array([here]))
+    return number != NO_SPOT and math.dist(spot[: len(here)], here) <= max(world.graph.spacing, 0.1)
 
 
 def _position(point: Floats) -> Position:

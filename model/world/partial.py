@@ -6,6 +6,7 @@ from typing import Any
 
 from ..steps import Steps, finish, in_one_piece
 from .contract import QUESTIONS, World
+from .entities import Entity
 from .estimates import walks, walls
 from .estimates.asking import Asker
 
@@ -35,6 +36,10 @@ class PartialWorld(World):
     @property
     def reach(self) -> float:
         return self._world.reach
+
+    def for_agent(self, agent: Entity | None) -> World:
+        sized = self._world.for_agent(agent)
+        return self if sized is self._world else PartialWorld(sized, self.supplied)
 
     def answers(self, name: str) -> bool:
         return name in self.supplied or name in self.estimated

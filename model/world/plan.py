@@ -9,7 +9,10 @@ from .contract import NO_SPOT, World
 
 
 class PlanWorld(Protocol):
-    """What a game implements. It is public as `navscope.model.World`."""
+    """What a game implements. It is public as `navscope.model.World`.
+
+    One with the attribute `has_floors = True` gets and gives (x, y, z) wherever this says (x, y).
+    """
 
     def ground(self, xy: Floats) -> Floats:
         """The height of the ground at each (x, y)."""
@@ -29,7 +32,7 @@ class PlanWorld(Protocol):
 
 
 class PlanView:
-    """Any world as a `PlanWorld`, which is what a plugin is given."""
+    """Any world as a `PlanWorld`, which is what a plugin is given. It answers in 3D if it is asked in 3D."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -43,10 +46,14 @@ class PlanView:
     def project(self, xy: Floats, max_distance: float) -> tuple[Floats, Ints]:
         positions, spots = self._world.project(self._on_ground(xy), max_distance)
         # A game's number may have come out negative, and to a plugin that would mean no spot.
-        return positions[:, :2].copy(), np.where(spots == NO_SPOT, spots, spots & (2**63 - 1))
+        return positions[:, : _axes(xy)].copy(), np.where(spots == NO_SPOT, spots, spots & (2**63 - 1))
 
     def path_lengths(self, start: Floats, xy: Floats) -> Floats:
         return self._world.path_lengths(self._on_ground(start)[0], self._on_ground(xy))
 
     def _on_ground(self, xy: Floats) -> Floats:
-        return self._world.on_ground(rows(xy, 2))
+        return self._world.on_ground(rows(xy, _axes(xy)))
+
+
+def _axes(positions: Floats) -> int:
+    return 3 if np.shape(positions)[-1:] == (3,) else 2

@@ -454,6 +454,10 @@ def number(moment, t, m, p):
             pairs = {"blocks": [(p, m)], "blocked": [(m, p)], "either": [(p, m), (m, p)]}[t["mode"]]
             gaps = [to_segment(a.xyz, b.xyz, aim.xyz) for a, b in pairs for aim in moment.members(t["aim"])]
             return min(gaps) <= t["width"] / 2 + EPS
+        case "path_length" if t.get("mode") == "3d":
+            if (steps := world.path(m.xyz[:2], p.xyz[:2])) is None:
+                return INF
+            return sum(max(size, apart(*map(world.on_ground, ends), 3)) for *ends, size in steps if size)
         case "path_length":
             return world.walk(m, p)
         case "path_cost":
@@ -605,7 +609,10 @@ def run_query(moment, name, overrides=None):
     params = query.get("params", {}) | (overrides or {})
     for option in filter(moment.is_on, query["options"]):
         generated = generate(moment, moment.bound(option["generator"], params))
-        landed = list(project(moment, generated, moment.bound(option["projection"], params)))
+        if option.get("in_the_air") and option["projection"] is None:
+            landed = [(p, None) for p in generated]
+        else:
+            landed = list(project(moment, generated, moment.bound(option["projection"], params)))
         rows = [
             {
                 "generated": p.xyz,

@@ -1,6 +1,6 @@
 """Small scenarios on the field of `sketches`, in ticks of 0.1 s, and playing them."""
 
-from navscope.model.level.world import LevelWorld
+from navscope.model.level.baker import Baker
 from navscope.model.project.project import Project
 from navscope.model.simulation.playthrough import Playthrough
 
@@ -51,7 +51,7 @@ def scenario(rules, entities, *script, me=None, level=None, duration=6, **sectio
 
 
 def replay(project, **arguments):
-    return Playthrough(project, LevelWorld(project.level), **arguments)
+    return Playthrough(project, Baker().world(project.level), **arguments)
 
 
 def history(project, **arguments):

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import EPSILON, Bools, Floats
+from ...arrays import EPSILON, Bools, Floats, Ints
 from ...declare.errors import check_limit
 from ...steps import Pieces, Steps
 from ..contract import POINT_LIMIT, Landing, World
+
+# Among floors, lattices and fans are laid at heights this far apart, which is less than a storey.
+LAYER = 2.0
 
 
 @dataclass(frozen=True)
@@ -37,3 +40,9 @@ def lattice_around(centre: Floats, radius: float, spacing: float) -> tuple[Float
     y, x = np.meshgrid(*[np.arange(-half, half + 1) * spacing] * 2, indexing="ij")
     inside = np.hypot(x, y) <= radius + EPSILON
     return centre + np.column_stack([x[inside], y[inside], np.zeros(inside.sum())]), inside
+
+
+def by_floor(points: Floats, world: World) -> list[Ints]:
+    """The places of the points in each band of heights; all together in a world with one floor."""
+    bands = np.floor(points[:, 2] / LAYER + 0.25) if world.axes == 3 else np.zeros(len(points))
+    return [np.flatnonzero(bands == band) for band in np.unique(bands)]

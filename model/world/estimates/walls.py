@@ -9,7 +9,7 @@ from ...declare.errors import check_limit
 from ...steps import Steps
 from ..contract import NO_SPOT, POINT_LIMIT, Cover, CoverRequest, World
 from ..thinning import thinned
-from .asking import Asker
+from .asking import Asker, by_floor
 
 RAYS = headings(np.arange(24) * 15 + 4)  # The odd start keeps rays from running along the walls of a square level.
 RAY_LENGTH = 1.25  # This is in squares, each of which has one fan.
@@ -31,6 +31,13 @@ class _Hits(NamedTuple):
 
 
 def clearance(ask: Asker, points: Floats, max_distance: float) -> Steps[Floats]:
+    room = np.empty(len(points))
+    for some in by_floor(points, ask.world):
+        room[some] = yield from _clearance_on_one_floor(ask, points[some], max_distance)
+    return room
+
+
+def _clearance_on_one_floor(ask: Asker, points: Floats, max_distance: float) -> Steps[Floats]:
     from scipy.spatial import KDTree
 
     feet, hits, behind = yield from _hits(ask, points, max_distance, ANKLE, rounds=1)
@@ -43,21 +50,25 @@ def clearance(ask: Asker, points: Floats, max_distance: float) -> Steps[Floats]:
 
     doubtful = np.flatnonzero(~np.isnan(behind[..., 0]).all(axis=1))
     yield from ask.pieces("bushes", len(doubtful), lambda at: [*map(drop_bushes, doubtful[at])])
-    walls = hits[~np.isnan(hits[..., 0]), :2]
-    return np.minimum(KDTree(walls).query(points[:, :2], distance_upper_bound=max_distance)[0], max_distance)
+    walls = hits[~np.isnan(hits[..., 0]), : ask.world.axes]
+    return np.minimum(
+        KDTree(walls).query(points[:, : ask.world.axes], distance_upper_bound=max_distance)[0], max_distance
+    )
 
 
 def cover(ask: Asker, centres: Floats, wanted: CoverRequest) -> Steps[Cover]:
     """Nothing tells one obstacle from another here, so the tag is not heeded."""
-    height = max(wanted.min_height - 0.05, 0.05)
-    hits = (yield from _hits(ask, centres, wanted.radius + wanted.gap, height, rounds=2)).spots
+    height, hits = max(wanted.min_height - 0.05, 0.05), np.empty((0, len(RAYS), 3))
+    for some in by_floor(centres, ask.world):
+        found = yield from _hits(ask, centres[some], wanted.radius + wanted.gap, height, rounds=2)
+        hits = np.concatenate([hits, found.spots])
     along = (np.roll(hits, -1, axis=1) - hits).reshape(-1, 3)[:, :2]
     walls = np.flatnonzero(lengths(along) <= _SAME_WALL * _square(ask.world))
     # A fan turns left, so the wall is on the right of the way from each hit to the next.
     normals = along[walls, ::-1] * (-1, 1) / lengths(along[walls])[:, None]
     spots = hits.reshape(-1, 3)[walls]
     spots[:, :2] += along[walls] / 2 + wanted.gap * normals
-    kept = thinned(spots[:, :2], 0.8 * wanted.spacing, len(spots))
+    kept = thinned(spots[:, : ask.world.axes], 0.8 * wanted.spacing, len(spots))
     return Cover(ask.world.on_ground(spots[kept]), normals[kept], np.full(len(kept), -1))
 
 
