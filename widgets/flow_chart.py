@@ -38,7 +38,7 @@ class FlowChart:
     ) -> Element:
         cards = {card.id: card for stack in columns.values() for card in stack}
         height = HEADER + max(sum(_height(card) + SPACE for card in stack) for stack in columns.values())
-        width = size[0] - 14 * (height > size[1] - CAPTION)
+        width = size[0] - 18 * (height > size[1] - CAPTION)
         pitch = min((width + GUTTER - 2) / len(columns), WIDEST + GUTTER)
         self.boxes, titles = {}, []
         for place, (title, stack) in enumerate(columns.items()):
@@ -53,7 +53,8 @@ class FlowChart:
             under = (key for key, box in self.boxes.items() if box[0] <= x <= box[2] and box[1] <= y <= box[3])
             self._over = None if event.kind == "leave" else next(under, None)
             if event.kind == "release" and not event.dragged and self._over in cards:
-                cards[self._over].open()
+                chosen, self._over = cards[self._over], None  # The chart may be gone before the pointer leaves it.
+                chosen.open()
 
         wires = [mark for ends in links for mark in self._wire(*(cards[end] for end in ends))]
         faces = [mark for card in cards.values() for mark in _face(card, self.boxes[card.id], card.id == self._over)]

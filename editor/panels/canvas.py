@@ -11,6 +11,7 @@ from ...model.picture import colours, scenario
 from ...model.picture.camera import Camera
 from ...model.picture.label_placer import LabelPlacer
 from ...model.picture.marks import TEXT, Block, Dot, Mark, label, line, text
+from ...model.picture.overlay import LEGEND_WIDTH
 from ...model.query.trace import Trace
 from ...model.world.units import XY
 from ...widgets import cards, theme
@@ -167,7 +168,7 @@ class CanvasPanel:
             corners = [(1, top), (camera.width - 1, top), (camera.width - 1, camera.height - 1), (1, camera.height - 1)]
             marks.append(line(corners, colours.WARNING, 2, closed=True))
         if session.view.as_game:
-            marks += label((12, top + 16), _as_game(session), colours.WARNING, align=0)
+            marks += label((LEGEND_WIDTH + 24, camera.height - 16), _as_game(session), colours.WARNING, align=0)
         if self.engine.starting is not None:
             step, done = self.engine.starting
             x, y = camera.width / 2, camera.height / 2

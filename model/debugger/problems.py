@@ -21,6 +21,7 @@ from ..query.scope import live_parts
 from ..query.situation import Situation
 from ..query.tests.walking import WalkTest
 from ..query.trace import Attempt, Measured, Ranked, Result, Status
+from ..rules.needs import unanswered
 from ..world.contract import NO_SPOT
 from .shortfalls import shortfalls, unexported
 
@@ -47,7 +48,10 @@ def find_problems(
 ) -> list[Problem]:
     """The errors of every query, and all that is suspect in the one that was run."""
     errors = [*project.rule_faults(), *project.scenario_faults(), *world.faults]
-    errors += [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
+    stopped = [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
+    # A preview as the game stops at a node that the game refuses, which already has its warning.
+    refused = {error.path for error in unanswered(project, situation.world)}
+    errors += [error for error in stopped if error.path not in refused]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
     problems += [*_off_the_navgraph(project, situation, world), *_in_the_game(project)]
     if (backdrop := project.editor.backdrop) is not None and (cause := _why_not_shown(backdrop.file)):

@@ -100,6 +100,13 @@ def test_a_warning_is_given_exactly_where_the_runtime_refuses(name, tmp_path):
     assert not marks(example(name, OPTIONAL))
 
 
+@pytest.mark.parametrize(("name", "query"), [("door", "guard_door"), ("mesh", "ambush")])
+def test_a_refusal_leaves_the_preview_empty_and_is_no_error(name, query):
+    seen = Evaluator(Baker())(Request(example(name), query, as_game=True))
+    assert seen.result.attempts[0].trace is None
+    assert seen.problems[0].mark == "refused"
+
+
 def test_an_estimated_cover_is_said_to_ignore_its_tag():
     (note,) = [one for one in marks(beside_cover(example("sentry"), tag="crate")) if one.path == GENERATOR]
     assert (note.severity, note.mark) == (Severity.NOTE, "estimated")

@@ -8,10 +8,11 @@ import numpy as np
 
 from ....model.declare.words import amount, figure
 from ....model.neuro.controller import SENSES, Controller, Input
-from ....model.picture.colours import ACCENT, BAD, DIM, GOOD, shade
+from ....model.picture.colours import ACCENT, BAD, DIM, GOOD, WARNING, shade
 from ....model.project import behaviour_edits
 from ....model.rules.behaviour import Behaviour
 from ....model.runtime.agent_state import AgentState
+from ....model.world.entities import Group, entities_in
 from ....widgets.flow_chart import Card
 from ....widgets.menus import Entry
 from ...forms.agent import Put
@@ -59,6 +60,12 @@ class Picture:
         name, selecting = self.behaviour.selector, self.state and self.state.selector_state
         if (selector := self.session.project.selectors.get(name)) is None:
             return Card("perception", "Perception", "needs a selector", BAD, False, self._choose_selector, "")
+        project, context = self.session.project, ("contexts", selector.candidates)
+        if isinstance(group := project.contexts.get(selector.candidates), Group) and not entities_in(
+            group, project.entities
+        ):
+            go, hint = partial(self.session.select, context), "Open the context, and give it members"
+            return Card("perception", selector.candidates, "has no members yet", WARNING, True, go, hint, "context")
         how = selector.perception.describe() if selector.perception else "always known"
         known = list(selecting.contacts) if selecting else []
         words = how if selecting is None else f"knows of {', '.join(known[:9]) or 'nobody'}"

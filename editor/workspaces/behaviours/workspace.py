@@ -36,7 +36,7 @@ class BehavioursWorkspace(Workspace):
     title = "Behaviours"
     tip = "The whole agent: its senses, selector, controller and queries"
     section = "behaviours"
-    lower_share, least_lower = 0.35, 255
+    lower_share, least_lower = 0.38, 274
 
     def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
@@ -107,7 +107,7 @@ class BehavioursWorkspace(Workspace):
             behaviour, put = shared, self._put_shared(name)
         picture = Picture(session, behaviour, self._state, put, self._open_input)
         if not is_watched:
-            caption = f"Nothing is lit until an entity has {name}. Choose one under Give it to."
+            caption = "Nothing is lit until an entity has this behaviour. Choose one in its form, under Give it to."
         elif is_shared:
             caption = f"Lit by what {session.shown.agent} is doing at the playhead. Click a part to open it."
         else:

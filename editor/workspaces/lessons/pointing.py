@@ -23,6 +23,7 @@ CONTROLS = {
     "Queries": "workspace/Queries",
     "Targets": "workspace/Targets",
     "Neurocontroller": "workspace/Neurocontroller",
+    "Behaviours": "workspace/Behaviours",
     "Next stage": "▶",
     "Total": "Total",
     "Freeze": "Freeze",

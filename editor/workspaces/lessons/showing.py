@@ -23,6 +23,7 @@ TABS = {
     "queries": ("Nodes", "Tests", "Points", "Side", "Picks", "Run", "Compare", "Expect", "Sweep", "Problems"),
     "targets": ("Timeline", "Nodes", "Compare", "Expect", "Problems"),
     "neurocontroller": ("Network", "Examples", "Curves", "Map", "Timeline", "Expect", "Sizes", "Problems"),
+    "behaviours": ("Picture", "Timeline", "Expect", "Problems"),
 }
 STAGES = ("generated", "projected", "filter", "score", "total", "pool", "spread", "pick")
 _LATER = {"Side", "Picks", "pool", "spread"}  # These words came with version 2.
