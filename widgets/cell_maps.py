@@ -121,9 +121,9 @@ class PlaneFrame:
         for place, (x, y) in enumerate(self._pixels(inputs)):
             colour = shade(int(answers[place]))
             if not near[place]:
-                yield Dot((x, y), 1.8, faded(colour, 200), faded(VOID, 120), 1)
+                yield Dot((x, y), 2.6, colour, faded(VOID, 200), 1)
                 continue
-            yield Dot((x, y), radius + 1.5 + wrong[place].item(), BAD if wrong[place] else VOID, CLEAR)
+            yield Dot((x, y), radius + 1.5 + wrong[place].item(), VOID, BAD if wrong[place] else CLEAR, 1.3)
             yield Dot((x, y), radius, VOID if held[place] else colour, colour, 1.5)
 
     def card(self, title: str) -> Iterator[Mark]:

@@ -145,6 +145,8 @@ class Diagram:
             *(f"hidden ({self.network.activation})" if len(layers) < 6 else "hidden" for _ in layers[2:]),
             "softmax" if self.network.softmax else "sigmoid",
         ]
+        for layer in (one for one in layers if self.values[one].shape[-1] > MOST_CELLS):
+            titles[layer] = f"{MOST_CELLS} of {self.values[layer].shape[-1]} cells"
         under: list[Mark] = [text((self.at(layer, 0)[0], 7), titles[layer], DIM, align=0.5) for layer in layers]
         under += [mark for layer in layers for mark in self._links(layer)]
         under += [Block(box[:2], box[2:], theme.FIELD) for box in map(self.box_of, self.cells()) if self.has_maps]
@@ -225,7 +227,7 @@ class Diagram:
             elif radius > 14:
                 yield text((x, y), words if reached else "", VOID if light > 0.6 else INK, SMALL, 0.5)
                 yield from self._bias_and_delta(layer, place, (x, y)) if layer else ()
-            elif reached and radius > 4:  # The cell is too small to hold its number.
+            elif reached and radius > 4 and (last or not layer or not self.has_maps):  # It is too small for its number.
                 yield from label((x - radius - 6, y) if layer else (x + radius + 6, y), words, align=float(layer > 0))
             if layer == 0:
                 yield text((x - radius - 6, y), shortened(self.inputs[place], x - radius - 6, SMALL), align=1)

@@ -62,7 +62,7 @@ def _loaded(controller: NetworkController | None, sheet: Sheet, chosen: Columns)
     if len(actions) < 2:
         raise sheet.error(sheet.header, chosen.labels[0], f"every row's action is {quoted(actions[0])}; two are needed")
     inputs = [
-        old_inputs.get(name) or _input(name, column)
+        _widened(old_inputs[name], column) if name in old_inputs else _input(name, column)
         for name, column in zip(old_inputs if same_inputs else columns, zip(*values, strict=True), strict=True)
     ]
     fields = {"inputs": inputs, "actions": actions, "examples": examples, "layers": ()}
@@ -120,6 +120,12 @@ def _marked(sheet: Sheet, row: Row, columns: Sequence[int]) -> int:
         column = columns[marks.index(None) if None in marks else 0]
         raise sheet.error(row, column, "with a column for each action, a row must have a 1 in one and 0 in the others")
     return columns[marks.index(True)]
+
+
+def _widened(source: Input, values: Sequence[float]) -> Input:
+    """An agent's reading is held to the range, so the range has to take in the new table."""
+    whole = source.whole and all(value.is_integer() for value in values)
+    return source.changed(min=min(source.min, *values), max=max(source.max, *values), whole=whole)
 
 
 def _input(name: str, values: Sequence[float]) -> Input:

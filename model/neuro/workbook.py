@@ -12,6 +12,7 @@ from ..declare.files import read_bytes
 
 SUFFIXES = (".xlsx", ".xlsm")
 UNPACKED_LIMIT, CELL_LIMIT = 50_000_000, 2_000_000
+_SHEETS_TRIED = 10
 _LAST_ROW = 1_048_576  # Excel has no more rows, but a file can claim any number.
 
 
@@ -22,7 +23,7 @@ class Page(NamedTuple):
 
 
 def read_page(path: Path, title: str | None, most_rows: int) -> Page:
-    """The sheet with this title, or else the first that holds anything. A formula gives its last saved value."""
+    """The sheet with this title, or else the first that has a table's shape. A formula gives its last saved value."""
     import openpyxl
 
     data = io.BytesIO(read_bytes(path))
@@ -33,14 +34,16 @@ def read_page(path: Path, title: str | None, most_rows: int) -> Page:
             sheets = {one.title: one for one in book.worksheets if one.sheet_state == "visible" or one.title == title}
             if title is not None and title not in sheets:
                 raise InputError(unknown("sheet", title, sheets))
-            for name in sheets if title is None else [title]:
-                if rows := _rows(sheets[name], most_rows):
+            for name in list(sheets)[:_SHEETS_TRIED] if title is None else [title]:
+                rows = _rows(sheets[name], most_rows)
+                if sum(sum(map(bool, row)) > 1 for row in rows.values()) > 1:
                     return Page(name, list(sheets), rows)
     except InputError:
         raise
     except Exception:  # A damaged workbook fails in many ways, in the zip, XML and Excel libraries alike.
         raise InputError("this is not an Excel workbook, or it is damaged or has a password") from None
-    raise InputError("the workbook is empty" if title is None else f"the sheet {quoted(title)} is empty")
+    where = "the workbook's first sheets" if title is None else f"the sheet {quoted(title)}"
+    raise InputError(f"there is no table in {where}; it takes a header and a row, with two columns or more")
 
 
 def _rows(sheet: Any, most_rows: int) -> dict[int, list[str]]:

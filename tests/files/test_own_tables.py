@@ -121,9 +121,14 @@ def test_held_out_rows_and_the_cause_of_a_stall_are_reported(train):
 
 def test_a_workbook_reads_like_its_csv_twin(book, write):
     twin = write("\n".join(",".join(map(str, row)) for row in ROWS), "twin.csv")
-    assert with_table(None, book(empty=[], rows=[["Guards"], [], *([None, *row] for row in ROWS)])) == with_table(
-        None, twin
-    )
+    assert with_table(
+        None,
+        book(
+            empty=[],
+            task=[["Fill in the next sheet."], ["Be quick."]],
+            rows=[["Guards"], [], *([None, *row] for row in ROWS)],
+        ),
+    ) == with_table(None, twin)
 
 
 def test_a_sheet_is_chosen_and_a_formula_gives_its_saved_value(train, book):

@@ -107,7 +107,7 @@ def test_the_same_names_keep_everything_but_the_examples(saved, trained):
 def test_other_names_drop_the_weights_and_keep_the_settings(saved, trained, content):
     found = with_table(trained, saved(content))
     assert (found.layers, found.hidden, found.seed) == ((), (2,), 5)
-    assert (found.inputs[0], found.actions[0]) == (trained.inputs[0], "hide")
+    assert (found.inputs[0], found.actions[0]) == (trained.inputs[0].changed(max=2), "hide")
 
 
 def test_inputs_are_read_by_name_and_other_columns_are_ignored(saved, trained):

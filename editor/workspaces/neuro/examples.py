@@ -50,7 +50,7 @@ class ExamplesPanel:
         self._first = min(self._first, (count - 1) // PAGE * PAGE)
         outputs, against = self.probe.outputs(controller, controller.table()[0]), controller.contradictions()
         titles = ["row", *controller.input_names[:50], "should", "held out", "it answers", "", ""]
-        widths = [36, *[60] * len(controller.input_names[:50]), 104, 56, 118, 124, 24]
+        widths = [36, *[60] * len(controller.input_names[:50]), 96, 52, 108, 112, 24]
         rows = [
             self._row(controller, index, int(outputs[index].argmax()), float(outputs[index].max()), against.get(index))
             for index in range(self._first, min(self._first + PAGE, count))

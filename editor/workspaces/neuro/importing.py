@@ -5,8 +5,8 @@ from pathlib import Path
 
 import dearpygui.dearpygui as dpg
 
-from ....model.declare.errors import InputError
-from ....model.declare.words import counted, sentence
+from ....model.declare.errors import InputError, quoted
+from ....model.declare.words import counted, figure, sentence
 from ....model.importers.merging_rules import merged_examples
 from ....model.neuro import workbook
 from ....model.neuro.columns import Columns, guess_columns
@@ -25,7 +25,7 @@ from ...files.keep_dialog import merge_asking
 from ...files.picking import pick
 from ...state.session import Session
 
-WIDTH, COLUMN, MOST_ROWS, MOST_COLUMNS = 760, 104, 8, 60
+WIDTH, COLUMN, MOST_ROWS, MOST_COLUMNS = 840, 96, 8, 60
 _USES = {"input": "input", "action": "action", "out": "left out"}
 _COLOURS = {"input": INK, "action": GOOD, "out": theme.MUTED}
 
@@ -53,6 +53,11 @@ class TablePreview(Dialog):
             self.outcome: NetworkController | InputError = with_sheet(self.network, self.sheet, columns)
         except InputError as error:
             self.outcome = error
+            return
+        for source, low, high in zip(self.outcome.inputs, *self.outcome.ranges(), strict=True):
+            if (low, high) != (source.min, source.max):
+                found = f"{quoted(source.name)} goes from {figure(low)} to {figure(high)}"
+                self.notes.append(f"{found}, past the range that an agent's reading is held to. Widen it under Inputs.")
 
     def _use_of(self, column: int) -> str:
         return "input" if column in self.columns.inputs else "action" if column in self.columns.labels else "out"
@@ -88,7 +93,7 @@ class TablePreview(Dialog):
     def element(self, window: XY) -> Element:
         sheet, outcome = self.sheet, self.outcome
         if isinstance(outcome, InputError):
-            words, colour = f"{sentence(outcome.message)}. Change what the columns are for, or correct the file.", BAD
+            words, colour = f"{sentence(outcome.message)}.", BAD
         else:
             found = f"{counted(len(outcome.examples), 'example')}, {counted(len(outcome.inputs), 'input')}"
             actions = shortened(", ".join(outcome.actions), WIDTH - 280)

@@ -39,9 +39,12 @@ class NetworkPanel:
         self.charts, self.walkthrough = Charts(training, planes), Walkthrough(training, probe)
         self.diagram: Diagram | None = None  # This is the one last drawn.
         self._chosen: Link | None = None  # A cell is chosen by way of its bias.
+        self._subject: str | None = None
         self._hovered: Cell | None = None
 
     def chosen(self, controller: NetworkController) -> Link | None:
+        if self._subject != (shown := self.training.session.shown.controller):
+            self._subject, self._chosen = shown, None
         link, sizes = self._chosen, controller.sizes
         fits = link and link.layer < len(sizes) and link.end < sizes[link.layer]
         return link if link and fits and (link.start or 0) < sizes[link.layer - 1] else None
