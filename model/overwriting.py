@@ -20,6 +20,7 @@ from .declare.files import is_file, is_on_another_computer, read_text, same_file
 from .declare.json_text import parse_json
 from .declare.words import counted
 from .importers.merging import edited_since_import
+from .level.model_files import MODEL_SUFFIXES, files_of
 from .neuro.controller import NetworkController
 from .picture.colours import VOID
 from .project.project import Project
@@ -70,6 +71,8 @@ class Existing:
             return f"a {found[1]}{cause * (found[1] in ('project', 'config'))}"
         if self.head.startswith((b"\x89PNG", b"GIF8", b"\xff\xd8")):
             return "a picture"
+        if self.head.startswith(b"glTF") or self.path.suffix.lower() in MODEL_SUFFIXES:
+            return "a 3D model"
         if self.path.suffix.lower() in (".csv", ".tsv") and self.text:
             return f"a table that starts with {quoted(self.text.lstrip().splitlines()[:1])[1:-1]}"
         return f"a file with other content ({counted(self.path.stat().st_size, 'byte')})"
@@ -110,6 +113,10 @@ class Output(NamedTuple):
             for words, one in named.items():
                 if one is not None and not is_on_another_computer(one.file):
                     yield Path(one.file), words
+            for model in self.project.level.models:
+                yield from ((file, f"the level's model {quoted(model.id)}") for file in files_of(model.file))
+            if (navmesh := editor.source and editor.source.choices.navmesh) and not is_on_another_computer(navmesh):
+                yield Path(navmesh), "the file that the navmesh was imported from"
 
 
 def anything(old: Existing) -> str | None:
@@ -213,9 +220,12 @@ def _drawn(project: Rules) -> list[str]:
     navigation = () if source else getattr(level.navigation, "nodes", ()) or getattr(level.navigation, "faces", ())
     shapes = sum(one.id not in walls for one in level.obstacles) + len(level.platforms) + len(level.areas)
     placed = sum(one.id not in entities or one.agent is not None for one in project.entities)
+    models = sum(not (source and source.is_at(Path(one.file))) for one in level.models)
     made = {
         counted(len(project.expectations), "expectation"): project.expectations,
         counted(shapes, "drawn shape"): shapes,
+        counted(models, "model"): models,
+        counted(len(level.links), "link"): level.links,
         f"{placed:,} {'entity' if placed == 1 else 'entities'} set up by hand": placed,
         counted(len(project.contexts), "context"): project.contexts,
         "a navgraph of its own": navigation,

@@ -1,5 +1,6 @@
 """The commands that bring levels in and navgraphs out."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,10 +14,21 @@ if TYPE_CHECKING:
 _MOST_LISTED = 40
 
 
+class Content(StrEnum):
+    geometry = "geometry"
+    navmesh = "navmesh"
+
+
+class Axis(StrEnum):
+    y = "y"
+    z = "z"
+
+
 @app.command("import")
 def import_(
     source: Annotated[
-        Path, typer.Argument(metavar="LEVEL", help="A Tiled, LDtk, OBJ, Godot, .mesh, GraphML, PNG or Moving AI file.")
+        Path,
+        typer.Argument(metavar="LEVEL", help="A glTF, OBJ, Tiled, LDtk, Godot, .mesh, GraphML, PNG or Moving AI file."),
     ],
     output: Output,
     walls: Annotated[list[str] | None, typer.Option(metavar="NAME", help="What to take as walls instead.")] = None,
@@ -29,6 +41,12 @@ def import_(
     ] = None,
     scale: Annotated[
         float | None, typer.Option(metavar="S", help="Metres to a tile, or to a unit of the file.")
+    ] = None,
+    as_: Annotated[Content | None, typer.Option("--as", help="What a glTF or OBJ file holds.")] = None,
+    up: Annotated[Axis | None, typer.Option(help="The up axis of a glTF or OBJ file.")] = None,
+    navmesh: Annotated[Path | None, typer.Option(metavar="FILE", help="The game's navmesh for this geometry.")] = None,
+    leave_out: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A node of the geometry to leave out.")
     ] = None,
     update: Annotated[
         bool, typer.Option("--update", help="Import into the existing project, keeping what was made by hand.")
@@ -61,6 +79,12 @@ def import_(
     stored = earlier.choices if earlier and is_alike else ImportChoices.parse({})
     given = {"walls": () if no_walls else walls or None, "level": level, "heights": heights, "scale": scale}
     given["entities"] = False if no_entities else None
+    given |= {"up": up and up.value, "leave_out": leave_out or None}
+    given["navmesh"] = navmesh and str(navmesh.resolve())
+    if earlier and not earlier.is_at(source):
+        stored = stored.changed(taken_as=None)
+    if as_:
+        stored = stored.for_kind(as_.value)
     try:
         choices = stored.changed(**{key: value for key, value in given.items() if value is not None})
     except InputError as error:
@@ -105,8 +129,6 @@ def _answers(parsed: "ParsedLevel", about: str) -> str:
     """What may be passed, on one line."""
     from ...model.declare.words import counted
 
-    if about == "heights":
-        return "pass " + _listed([f"--heights {low:.15g} {high:.15g}" for low, high in parsed.bands], " or ")
     if about == "level":
         return "pass --level with one of " + _listed([f'"{name}"' for name in parsed.levels])
     if not parsed.candidates:
@@ -137,7 +159,8 @@ def _facts(parsed: "ParsedLevel") -> dict[str, Any]:
     navigation = parsed.level.navigation
     counts = {"obstacles": len(parsed.level.obstacles), "entities": len(parsed.entities)}
     stored = {"vertices": "vertices", "faces": "faces", "waypoints": "nodes", "links": "links"}
-    return {
+    taken = {"as": parsed.taken.kind, "up": parsed.taken.up, "scale": parsed.taken.scale} if parsed.taken else {}
+    return taken | {
         "walls": [row for row in rows if row["why"]],
         "obstacles": counts["obstacles"],
         "candidates": rows,

@@ -1,6 +1,7 @@
 """A preview of another tool's level, with the choices that decide how it is read."""
 
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from ...model.declare.words import amount, counted, figure, parse_number, senten
 from ...model.importers.levels import import_level, summary
 from ...model.importers.parsed_level import ParsedLevel
 from ...model.level.baker import Baker
+from ...model.level.model_files import MODEL_SUFFIXES
 from ...model.picture import colours, overlay
 from ...model.picture.entities import entity_marks
 from ...model.picture.marks import TEXT, Block, Mark, shortened
@@ -24,7 +26,9 @@ from ...widgets.dialogs import Dialog, answer_row, modal
 from ...widgets.screen import SCREEN
 from ...widgets.texture import Pixels, Texture
 from ...widgets.view import Child, Element
+from ..commands.tasks import Progress
 from ..state.worker import Worker
+from .model_choices import labelled, model_rows, node_rows
 
 PICTURE, SIDE = (600, 440), 340
 WIDTH, INNER = PICTURE[0] + SIDE + theme.GAP, SIDE - 32
@@ -32,7 +36,6 @@ WIDTH, INNER = PICTURE[0] + SIDE + theme.GAP, SIDE - 32
 _ADVICE = {
     "walls": "Tick what blocks the way, or press No walls",
     "level": "Choose one",
-    "heights": "Take these heights, or choose others",
 }
 
 Use = Callable[[ParsedLevel, ImportChoices], object]
@@ -46,31 +49,49 @@ class Preview:
     marks: list[Mark]
 
 
-def _preview(job: tuple[Path, ImportChoices]) -> Preview:
+def _preview(job: tuple[Path, ImportChoices, Progress]) -> Preview:
     from ...model.picture.painter import paint  # numba takes a while to import.
 
     parsed = import_level(*job)
-    level = parsed.level
+    level, (_, choices, report) = parsed.level, job
+    report("Drawing…")
     camera = replace(SCREEN.camera(*PICTURE), y_up=level.y_axis == "up").framing(level.bounds)
     cast = entity_marks(Project.parse({"level": level, "entities": parsed.entities[:300]}), camera, most_names=10)
-    pixels = _TEXTURE.pixels_of(paint(Baker().world(level), camera, None, {"navgraph"}))
-    return Preview(job[1], parsed, pixels, [*cast.marks, *overlay.scale_marks(camera)])
+    pixels = _TEXTURE.pixels_of(paint(parsed.world or Baker().world(level), camera, None, {"navgraph"}))
+    return Preview(choices, parsed, pixels, [*cast.marks, *overlay.scale_marks(camera)])
 
 
 _TEXTURE = Texture()
 
 
 class ImportDialog(Dialog):
-    def __init__(self, path: Path, choices: ImportChoices, uses: Mapping[str, Use], close: Callable[[], None]) -> None:
-        self.path, self.choices, self.uses, self.cancel = path, choices, uses, close
+    def __init__(
+        self,
+        path: Path,
+        choices: ImportChoices,
+        uses: Mapping[str, Use],
+        close: Callable[[], None],
+        ask_navmesh: Callable[[Callable[[Path], object]], object],
+    ) -> None:
+        self.path, self.uses, self._close = path, uses, close
+        self._ask_navmesh = partial(ask_navmesh, lambda file: self._choose(navmesh=str(file.resolve())))
         self.look: Preview | None = None
-        self._error = ""
-        self._worker = Worker("import", _preview)
-        self._choose()
+        self._error = self._shown = ""
+        self._worker, self._progress = Worker("import", _preview), Progress()
+        self._read(choices)
 
     def _choose(self, **fields: Any) -> None:
-        self.choices = self.choices.changed(**fields)
-        self._worker.submit((self.path, self.choices))
+        self._read(self.choices.changed(**fields))
+
+    def _read(self, choices: ImportChoices) -> None:
+        self._progress.cancelled = True
+        self.choices, self._progress = choices, Progress()
+        self._progress("Reading…")
+        self._worker.submit((self.path, choices, self._progress))
+
+    def cancel(self) -> None:
+        self._progress.cancelled = True
+        self._close()
 
     @property
     def busy(self) -> bool:
@@ -79,13 +100,15 @@ class ImportDialog(Dialog):
     def collect(self) -> bool:
         try:
             look = self._worker.take()
+        except CancelledError:
+            return False
         except InputError as error:
             self._error = str(error)
             return True
         if look is not None:
             self.look, self._error = look, ""
             _TEXTURE.put(look.pixels)
-        return look is not None
+        return look is not None or (self.busy and self._shown != self._progress.words)
 
     def _ready(self) -> Preview | None:
         look = self.look
@@ -96,8 +119,6 @@ class ImportDialog(Dialog):
         # The designer sees what is on show, and may agree with it.
         if question.about == "walls" and look.parsed.walls:
             return replace(look, choices=look.choices.changed(walls=[one.name for one in look.parsed.walls]))
-        if question.about == "heights" and look.parsed.bands and look.choices.heights is None:
-            return replace(look, choices=look.choices.changed(heights=look.parsed.bands[0]))
         return None
 
     def _use(self, use: Use) -> None:
@@ -132,13 +153,16 @@ class ImportDialog(Dialog):
             yield note(sentence(one.why) + ".", INNER - 30, indent=29) if one.why else None
 
     def _heights(self, parsed: ParsedLevel) -> Iterator[Child]:
-        band = self.choices.heights or parsed.bands[0]
-        bands = {one: f"{figure(one[0], 6)} to {amount(one[1], 'm', 6)}" for one in [*parsed.bands, band]}
-        yield _labelled(
+        band = self.choices.heights
+        bands: dict[tuple[float, float] | None, str] = {None: "all"}
+        bands |= {one: f"{figure(one[0], 6)} to {amount(one[1], 'm', 6)}" for one in [*parsed.bands, band] if one}
+        yield labelled(
             "Heights",
             combo(bands, band, lambda one: self._choose(heights=one), width=INNER - 70, name="import/heights"),
         )
-        yield _labelled(
+        if band is None:
+            return
+        yield labelled(
             "",
             self._number(band[0], lambda low: self._choose(heights=(low, band[1])), (INNER - 76) // 2, "low"),
             self._number(band[1], lambda high: self._choose(heights=(band[0], high)), (INNER - 76) // 2, "high"),
@@ -150,9 +174,16 @@ class ImportDialog(Dialog):
         asked = f"{question.words.rstrip('.')}. {_ADVICE[question.about]}" if question else ""
         colour, trouble = colours.BAD if self._error else colours.WARNING, self._error or asked
         yield note(sentence(trouble).rstrip(".") + ".", INNER, colour, name="import/trouble", show=bool(trouble))
+        taken = parsed and parsed.taken
+        if is_model := self.path.suffix.lower() in MODEL_SUFFIXES:
+            yield model_rows(self.choices, taken, INNER, self._read, self._ask_navmesh)
+        if parsed or is_model:
+            scale = self.choices.scale or (taken.scale if taken else 1.0)
+            typed = self._number(scale, lambda scale: self._choose(scale=scale), 80, "scale")
+            yield labelled("Scale", typed, text("to a unit" if is_model else "to a tile, pixel or unit", colours.DIM))
         if parsed is None:
-            forget = partial(self._choose, walls=None, level=None, heights=None, scale=1)
-            yield button("Forget the last choices", forget, show=self.choices != ImportChoices.parse({}))
+            none = ImportChoices.parse({})
+            yield button("Forget the last choices", partial(self._read, none), show=self.choices != none)
             return
         if parsed.levels:
             levels: dict[str | None, str] = {None: "(choose one)" if asked and not self.choices.level else "(all)"}
@@ -160,9 +191,7 @@ class ImportDialog(Dialog):
             chooser = combo(
                 levels, self.choices.level, lambda name: self._choose(level=name), width=INNER - 70, name="import/level"
             )
-            yield _labelled("Level", chooser)
-        scale = self._number(self.choices.scale, lambda scale: self._choose(scale=scale), 80, "scale")
-        yield _labelled("Scale", scale, text("to a tile, pixel or unit", colours.DIM))
+            yield labelled("Level", chooser)
         if parsed.entities or not self.choices.entities:
             keep = checkbox(
                 "its points and objects",
@@ -170,15 +199,17 @@ class ImportDialog(Dialog):
                 lambda on: self._choose(entities=on),
                 name="import/entities",
             )
-            yield _labelled("Entities", keep)
+            yield labelled("Entities", keep)
         if parsed.bands or self.choices.heights:
             yield self._heights(parsed)
         yield note("\n".join([f"A {summary(parsed)}.", *parsed.notes[:12]]), INNER, name="import/notes")
         if parsed.candidates:
             yield self._walls(parsed)
+        yield node_rows(self.choices, parsed.nodes, INNER, self._read)
 
     def element(self, window: XY) -> Element:
-        waiting = "Reading…" if self.busy else "" if self.look else "It cannot be imported."
+        self._shown = self._progress.words
+        waiting = shortened(self._shown, 440) if self.busy else "" if self.look else "It cannot be imported."
         picture = sketch(
             *PICTURE,
             [Block((0, 0), PICTURE, colours.VOID)],
@@ -192,7 +223,3 @@ class ImportDialog(Dialog):
         answers = [*uses, ("Cancel", self.cancel)]
         title = f"Import {shortened(self.path.name, 600)}"
         return modal(self, title, (WIDTH, PICTURE[1] + 80), window, body, answer_row(answers, WIDTH))
-
-
-def _labelled(label: str, *controls: Child) -> Element:
-    return row(text(label), row(*controls), xoffset=70)

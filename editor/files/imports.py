@@ -1,6 +1,6 @@
 """Bringing in another tool's level, or a picture to trace."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from ...model.declare.errors import InputError
@@ -9,12 +9,13 @@ from ...model.importers.levels import SUFFIXES, import_level, summary
 from ...model.importers.losses import Loss
 from ...model.importers.merging import Merged, project_from, reimported
 from ...model.importers.parsed_level import ParsedLevel
+from ...model.level.model_files import MODEL_SUFFIXES
 from ...model.picture import backdrop
 from ...model.picture.colours import GOOD, WARNING
 from ...model.project.document import Document
 from ...model.project.editor_state import ImportChoices
 from ...model.project.edits import Edit
-from ..commands.tasks import Task
+from ..commands.tasks import Progress, Task
 from ..state.session import Session
 from .import_dialog import ImportDialog
 from .keep_dialog import merge_asking
@@ -39,9 +40,13 @@ def _preview(session: Session, path: Path) -> None:
 
     uses = {"New project": as_new, "Into this project": lambda parsed, chosen: _merge(session, parsed, path, chosen)}
     choices = source.choices if source and is_again else ImportChoices.parse({})
-    session.dialogs.open(
-        ImportDialog(path, choices, dict(reversed(uses.items())) if is_again else uses, session.dialogs.close)
-    )
+
+    def ask_navmesh(use: Callable[[Path], object]) -> None:
+        pick(session, f"Choose the navmesh of {path.name}", MODEL_SUFFIXES, use, lambda: session.dialogs.open(dialog))
+
+    ordered = dict(reversed(uses.items())) if is_again else uses
+    dialog = ImportDialog(path, choices, ordered, session.dialogs.close, ask_navmesh)
+    session.dialogs.open(dialog)
 
 
 def _merge(session: Session, parsed: ParsedLevel, path: Path, choices: ImportChoices) -> None:
@@ -57,11 +62,11 @@ def import_again(session: Session) -> None:
     """The last choices are used again, and the dialog opens only if they no longer work."""
     if (source := session.project.editor.source) is None:
         return
-    path = Path(source.file)
+    path, progress = Path(source.file), Progress()
 
     def read() -> ParsedLevel | None:
         try:
-            return import_level(path, source.choices)
+            return import_level(path, source.choices, progress)
         except InputError:
             return None
 
@@ -71,7 +76,7 @@ def import_again(session: Session) -> None:
         else:
             _merge(session, parsed, path, source.choices)
 
-    session.dialogs.open(Task(session, f"Reading {path.name}…", f"{path.name} was not imported", read, use))
+    session.dialogs.open(Task(session, f"Reading {path.name}…", f"{path.name} was not imported", read, use, progress))
 
 
 def choose_backdrop(session: Session) -> None:

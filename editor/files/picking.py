@@ -20,11 +20,16 @@ def file_name(words: str) -> str:
     return "_".join("".join(one if one.isalnum() or one in "-_" else " " for one in words).split())[:60]
 
 
-def pick(session: Session, title: str, suffixes: Sequence[str], use: Callable[[Path], object]) -> None:
-    """Ask for a file to open."""
-    session.dialogs.open(
-        FilePicker(title, session.preferences.folder, suffixes, _using(session, use, "opened"), session.dialogs.close)
-    )
+def pick(
+    session: Session,
+    title: str,
+    suffixes: Sequence[str],
+    use: Callable[[Path], object],
+    back: Callable[[], None] | None = None,
+) -> None:
+    """Ask for a file to open. `back` returns to the dialog that asked."""
+    done, close = _using(session, use, "opened"), back or session.dialogs.close
+    session.dialogs.open(FilePicker(title, session.preferences.folder, suffixes, done, close))
 
 
 def pick_target(

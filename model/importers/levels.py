@@ -15,23 +15,25 @@ from .graphml import read_graphml
 from .ldtk.project import read_ldtk
 from .mask import read_mask
 from .meshes.godot import read_godot
-from .meshes.obj import read_obj
+from .meshes.models import read_3d
 from .meshes.polyanya import read_polyanya
 from .movingai import read_map
-from .parsed_level import ParsedLevel, Reader
+from .parsed_level import ParsedLevel, Reader, Report
 from .scaling import scaled
 from .tiled.map import read_tiled
 
 
 class Format(NamedTuple):
     noun: str
-    read: Reader
+    read: Reader | None  # A glTF or OBJ file has `read_3d`.
     takes: tuple[str, ...]  # The format can use these choices, besides the scale.
 
 
 _TILED = Format("a Tiled map", read_tiled, ("walls",))
 _LDTK = Format("an LDtk project", read_ldtk, ("walls", "level"))
 _GODOT = Format("a Godot file", read_godot, ("level", "heights"))
+_OF_MODELS = {"taken_as": "geometry or navmesh", "up": "up axis", "navmesh": "navmesh beside it", "leave_out": "nodes"}
+_GLTF = Format("a glTF file", None, ("level", "heights", *_OF_MODELS))
 
 READERS = {
     ".tmx": _TILED,
@@ -40,7 +42,9 @@ READERS = {
     ".ldtkl": _LDTK,
     ".map": Format("a Moving AI map", read_map, ("walls",)),
     ".png": Format("a picture", read_mask, ("walls",)),
-    ".obj": Format("an OBJ mesh", read_obj, ("level", "heights")),
+    ".obj": Format("an OBJ mesh", None, _GLTF.takes),
+    ".glb": _GLTF,
+    ".gltf": _GLTF,
     ".tscn": _GODOT,
     ".tres": _GODOT,
     ".mesh": Format("a benchmark mesh", read_polyanya, ()),
@@ -52,6 +56,7 @@ _NOT_LEVELS = {
     **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; choose a map that uses it"),
     **dict.fromkeys((".tx", ".tj"), "a Tiled template; choose a map that uses it"),
     **dict.fromkeys((".scn", ".res"), "a binary Godot file; save it as .tscn or .tres"),
+    **dict.fromkeys((".fbx", ".blend", ".dae", ".usd", ".usdz"), "a model that must first be exported as .glb or .obj"),
     ".world": "a Tiled world; choose one of its maps",
 }
 
@@ -65,16 +70,16 @@ _SIGNATURES = {
 }
 
 
-def import_level(path: Path, choices: ImportChoices | None = None) -> ParsedLevel:
+def import_level(path: Path, choices: ImportChoices | None = None, report: Report = lambda words: None) -> ParsedLevel:
     choices = choices or ImportChoices.parse({})
     with located(source=str(path)):
         kind = _format_of(path)
-        for choice in ("walls", "heights"):
-            if choice not in kind.takes and getattr(choices, choice) is not None:
-                raise InputError(f"{kind.noun} has no {choice} to choose")
+        for choice, words in {"walls": "walls", "heights": "heights", **_OF_MODELS}.items():
+            if choice not in kind.takes and getattr(choices, choice) != ImportChoices.model_fields[choice].default:
+                raise InputError(f"{kind.noun} has no {words} to choose")
         if "level" not in kind.takes and choices.level not in (None, path.stem):
             raise InputError(f"{kind.noun} has only one level: {unknown('level', choices.level, [path.stem])}")
-        parsed = scaled(kind.read(path, choices), choices.scale)
+        parsed = scaled(kind.read(path, choices), choices.scale or 1) if kind.read else read_3d(path, choices, report)
     return parsed if choices.entities else replace(parsed, entities=(), keys=())
 
 
@@ -86,6 +91,7 @@ def summary(parsed: ParsedLevel) -> str:
         parts = [f"a mesh of {counted(len(navigation.faces), 'face')}"]
     elif isinstance(navigation, WaypointNavigation):
         parts = [counted(len(navigation.nodes), "waypoint"), counted(len(navigation.links), "link")]
+    parts[:0] = ["a model"] * len(parsed.level.models)
     if parsed.level.obstacles or not parts:
         parts.append(counted(len(parsed.level.obstacles), "obstacle"))
     if count := len(parsed.entities):

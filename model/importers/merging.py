@@ -13,6 +13,7 @@ from ..project.editor_state import ImportChoices, Imported
 from ..project.project import Project
 from .losses import Keeps, Loss, differences, digest
 from .merging_entities import merged_entities, records_of
+from .merging_models import edited_models, merged_models, model_digests
 from .merging_walls import merged_walls, wall_digest
 from .parsed_level import ParsedLevel
 
@@ -41,7 +42,9 @@ def reimported(
     All that was made by hand stays.
     """
     obstacles, walls = merged_walls(project, parsed.level.obstacles, keeps)
-    level = project.level.changed(obstacles=obstacles, **_settings(project, parsed.level, choices, keeps))
+    choices, models = parsed.settled(choices), merged_models(project, parsed.level.models, path, keeps)
+    settings = _settings(project, parsed.level, choices, keeps, bool(models))
+    level = project.level.changed(obstacles=obstacles, models=models, **settings)
     merged, records, gone = merged_entities(project.changed(level=level), parsed, path, keeps)
     merged = _with_source(merged, parsed, path, choices, walls, records)
     return Merged(merged, list(_warnings(project.level, merged, parsed, gone)))
@@ -66,13 +69,14 @@ def reimported_unasked(
 
 
 def edited_since_import(project: Project) -> int:
-    """How many of the imported walls and entities are known to have been changed or deleted by hand."""
+    """How many of the imported walls, models and entities are known to have been changed or deleted by hand."""
     source, imported = project.editor.source, project.editor.imported
     if source is None or imported is None:
         return 0
     walls = {one.id: wall_digest(one) for one in project.level.obstacles}
     own, read_as = {one.id: one for one in project.entities}, {one.read_as: one.entity for one in source.entities}
     edited = sum(walls.get(name) != given for name, given in imported.walls.items())
+    edited += edited_models(project)
     return edited + sum(own.get(read_as.get(one.id, "")) != one for one in imported.entities)
 
 
@@ -82,22 +86,34 @@ def _digests(level: Level) -> dict[str, str]:
     return {key: digest(getattr(level, key)) for key in _SETTINGS} | {"navgraph": digest(graph)}
 
 
-def _settings(project: Project, incoming: Level, choices: ImportChoices, keeps: Keeps) -> dict[str, Any]:
+def _settings(
+    project: Project, incoming: Level, choices: ImportChoices, keeps: Keeps, has_models: bool
+) -> dict[str, Any]:
     """Those of the level's settings that the file replaces."""
     source, imported, old = project.editor.source, project.editor.imported, project.level
-    navigation = _navigation(old.navigation, incoming, keep_grid=source is not None and source.choices == choices)
+    is_same = source is not None and _for_grid(source.choices) == _for_grid(choices)
+    navigation = _navigation(old.navigation, incoming, keep_grid=is_same)
     settings = {"bounds": incoming.bounds, "y_axis": incoming.y_axis, "navigation": navigation}
+    if has_models and old.models and not incoming.models and isinstance(navigation, MeshNavigation):
+        # A navmesh for the project's model leaves the model's extent, and the agent's size.
+        agent = {key: getattr(old.navigation, key) for key in Navigation.model_fields if key != "max_slope"}
+        settings = {"navigation": navigation.changed(edges_block_sight=False, **agent)}
     given = imported.level if imported else {} if source else _digests(Project.empty().level)
     present = _digests(old)
     for key, thing in _SETTINGS.items():
         # The designer's settings outlast a new graph of the same kind, so then only the graph itself can be lost.
         at_stake = "navgraph" if key == "navigation" and navigation is not incoming.navigation else key
-        if (own := getattr(old, key)) != settings[key] and present[at_stake] != given.get(at_stake):
+        if key in settings and (own := getattr(old, key)) != settings[key] and present[at_stake] != given.get(at_stake):
             is_other_kind = key == "navigation" and own.kind != navigation.kind
             change = differences(*((own.kind, navigation.kind) if is_other_kind else (own, settings[key])))
             if keeps(Loss(thing, change, is_certain=imported is not None)):
                 del settings[key]
     return settings
+
+
+def _for_grid(choices: ImportChoices) -> ImportChoices:
+    """The choices that a grid depends on."""
+    return choices.changed(scale=choices.scale or 1, leave_out=())
 
 
 def _warnings(old: Level, project: Project, parsed: ParsedLevel, gone: Sequence[str]) -> Iterator[str]:
@@ -124,8 +140,17 @@ def _with_source(
     walls: dict[str, str],
     entities: Sequence[Imported],
 ) -> Project:
-    source = {"file": str(path.resolve()), "choices": choices, "obstacles": list(walls), "entities": entities}
-    imported = {"walls": walls, "level": _digests(parsed.level), "entities": parsed.entities}
+    source = {
+        "file": str(path.resolve()),
+        "choices": parsed.settled(choices),
+        "obstacles": list(walls),
+        "entities": entities,
+    }
+    imported = {
+        "walls": walls,
+        "level": _digests(parsed.level) | model_digests(parsed.level.models),
+        "entities": parsed.entities,
+    }
     return replaced(project, ("editor",), project.editor.changed(source=source, imported=imported))
 
 
@@ -143,4 +168,6 @@ def _navigation(old: Navigation, level: Level, keep_grid: bool) -> Navigation:
         case MeshNavigation() | WaypointNavigation():
             return new
     is_own = isinstance(old, WaypointNavigation) or (isinstance(old, MeshNavigation) and not old.faces)
+    if level.models and isinstance(old, MeshNavigation) and not old.faces:
+        return new  # No mesh is baked from a model.
     return old if keep_grid or is_own else new

@@ -1,13 +1,19 @@
 """What every reader gives: a level, what it took as walls and why, and any choice that it still needs."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..level.level import Level
 from ..project.editor_state import ImportChoices
 from ..project.entities import PlacedEntity
+
+if TYPE_CHECKING:
+    from ..level.world import LevelWorld
+
+# A long import calls this to say what it is doing. It may raise an exception to cancel.
+Report = Callable[[str], object]
 
 
 class Candidate(NamedTuple):
@@ -20,8 +26,16 @@ class Candidate(NamedTuple):
 
 
 class Question(NamedTuple):
-    about: Literal["walls", "level", "heights"]
+    about: Literal["walls", "level"]
     words: str  # This says why it must be asked. Whoever asks lists the answers.
+
+
+class Taken(NamedTuple):
+    """How a glTF or OBJ file was read, whether by choice or by a guess."""
+
+    kind: str  # The kind is "geometry" or "navmesh".
+    up: str
+    scale: float
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,15 @@ class ParsedLevel:
     notes: Sequence[str] = ()  # These sentences say what was counted, assumed or left out.
     question: Question | None = None
     keys: Sequence[str] = ()  # The file knows each entity by its key.
+    taken: Taken | None = None
+    nodes: Mapping[str, int] = field(default_factory=dict)  # These can be left out, and hold so many triangles.
+    world: "LevelWorld | None" = field(default=None, compare=False)  # The reader had to bake the level.
+
+    def settled(self, choices: ImportChoices) -> ImportChoices:
+        """The choices to store. Guesses about geometry are among them, so that a changed file is not guessed anew."""
+        if self.taken is None or self.taken.kind != "geometry":
+            return choices
+        return choices.changed(taken_as=self.taken.kind, up=self.taken.up, scale=self.taken.scale)
 
     @property
     def walls(self) -> list[Candidate]:

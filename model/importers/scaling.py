@@ -43,7 +43,7 @@ def reach_for(nodes: Sequence[Waypoint], links: Sequence[Link]) -> float:
 def scale_advice(edges: Floats, choices: ImportChoices, in_pixels: bool, is_flat: bool) -> list[str]:
     """A note if no scale was chosen and edges of these lengths are unlikely to be in metres."""
     usual = np.median(edges) if len(edges) else 0
-    if choices.scale != 1 or not (in_pixels or usual > 30):
+    if choices.scale not in (None, 1) or not (in_pixels or usual > 30):
         return []
     if is_flat:
         return ["The coordinates look like pixels; at 32 to a metre, the scale would be 0.03125."]

@@ -1,22 +1,26 @@
-"""Reading the triangles of a glTF or OBJ file."""
+"""The triangles of a glTF or OBJ file, read again only when the file changes."""
 
-import io
+from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import unquote
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, check_limit, quoted
-from ..declare.files import WESTERN, is_on_another_computer, read_bytes, read_text
+from ..declare.files import is_on_another_computer
+from .gltf_files import buffer_files, read_gltf
+from .obj_files import read_obj
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
 TRIANGLE_LIMIT = 4_000_000
 
-Stamp = tuple[int, int] | None
+# The areas of triangles with larger coordinates would overflow.
+_FURTHEST = 1e30
+
+Stamp = tuple[int, ...] | None
 
 
 class ModelNode(NamedTuple):
@@ -30,16 +34,46 @@ class ModelFile(NamedTuple):
     nodes: list[ModelNode]
 
     def without(self, names: Collection[str]) -> Floats:
-        kept = [node.triangles for node in self.nodes if set(names).isdisjoint(node.names)]
+        unwanted = set(names)
+        kept = [node.triangles for node in self.nodes if unwanted.isdisjoint(node.names)]
         return np.concatenate([np.empty((0, 3, 3)), *kept])
+
+    def counts(self) -> dict[str, int]:
+        """For each name, how many triangles would go if it were left out."""
+        counts: Counter[str] = Counter()
+        for node in self.nodes:
+            counts.update(dict.fromkeys(reversed(node.names), len(node.triangles)))
+        return counts
+
+
+def files_of(file: str) -> list[Path]:
+    """A model's own file, and the buffers beside it."""
+    if is_on_another_computer(file):
+        return []
+    path = Path(file)
+    return [path, *(_buffers(path, _stamp(path)) if path.suffix.lower() == ".gltf" else ())]
 
 
 def stamp_of(file: str) -> Stamp:
+    """This changes when any of a model's files does, and is None if one is missing."""
+    stamps = [stamp for path in files_of(file) for stamp in _stamp(path) or (None,)]
+    return None if not stamps or None in stamps else tuple(filter(None, stamps))
+
+
+def _stamp(path: Path) -> Stamp:
     try:
-        status = None if is_on_another_computer(file) else Path(file).stat()
+        status = path.stat()
     except OSError:
         return None
-    return status and (status.st_mtime_ns, status.st_size)
+    return status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=64)
+def _buffers(path: Path, stamp: Stamp) -> list[Path]:
+    try:
+        return buffer_files(path)
+    except InputError:
+        return []
 
 
 def read_model(path: Path) -> ModelFile:
@@ -47,58 +81,30 @@ def read_model(path: Path) -> ModelFile:
         raise InputError("is on another computer; keep it beside the project")
     if path.suffix.lower() not in MODEL_SUFFIXES:
         raise InputError(f"a model must be one of {', '.join(MODEL_SUFFIXES)}")
-    return _read(path, stamp_of(str(path)))
+    return _read(path.absolute(), stamp_of(str(path)))
 
 
 @lru_cache(maxsize=4)
 def _read(path: Path, stamp: Stamp) -> ModelFile:
-    import trimesh
-
-    kind = path.suffix.lower()[1:]
-    data = read_text(path, WESTERN).encode("utf-8") if kind == "obj" else read_bytes(path)
-    try:
-        scene: Any = trimesh.load_scene(
-            io.BytesIO(data), kind, _Buffers(path.parent), process=False, skip_materials=True
-        )
-        placed = [(name, *scene.graph[name]) for name in scene.graph.nodes_geometry]
-        placed = [(name, to, mesh) for name, to, key in placed if hasattr(mesh := scene.geometry[key], "faces")]
-        check_limit(sum(len(mesh.faces) for _, _, mesh in placed), TRIANGLE_LIMIT, "triangles")
-        parents = scene.graph.transforms.parents
-        nodes = [ModelNode(_line_of(name, parents), _transformed(mesh, to)) for name, to, mesh in placed]
-    except InputError:
-        raise
-    except Exception as error:  # trimesh raises whatever a damaged file leads it to.
-        raise InputError(f"this is not a whole {kind} file ({error})") from None
-    if not all(np.isfinite(node.triangles).all() for node in nodes):
-        raise InputError("a vertex is not a finite number")
-    if not any(len(node.triangles) for node in nodes):
+    placed = _obj_parts(path) if path.suffix.lower() == ".obj" else read_gltf(path, TRIANGLE_LIMIT)
+    nodes = [ModelNode(*one) for one in placed if len(one[1])]
+    for node in nodes:
+        if not (np.abs(node.triangles) < _FURTHEST).all():
+            where = f" of {quoted(node.names[0])}" if node.names else ""
+            raise InputError(f"a vertex{where} is not a finite number (NaN), or is past every limit")
+    if not nodes:
         raise InputError("there are no triangles in this file")
     return ModelFile(nodes)
 
 
-def _line_of(name: str, parents: dict[str, str]) -> tuple[str, ...]:
-    names = [name]
-    while names[-1] in parents and parents[names[-1]] not in names:
-        names.append(parents[names[-1]])
-    return tuple(map(str, names))
-
-
-def _transformed(mesh: Any, matrix: Floats) -> Floats:
-    faces = mesh.faces if np.linalg.det(matrix[:3, :3]) >= 0 else mesh.faces[:, ::-1]
-    return (np.asarray(mesh.vertices) @ matrix[:3, :3].T + matrix[:3, 3])[faces]
-
-
-class _Buffers:
-    """Gives trimesh the files beside a glTF, and nothing from any other computer."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-
-    def __getitem__(self, uri: str) -> bytes:
-        name = unquote(uri).replace("\\", "/")
-        if ":" in name or name.startswith("/"):
-            raise InputError(f"the buffer {quoted(uri)} is not a file beside the model")
-        try:
-            return read_bytes(self._folder / name)
-        except InputError as error:
-            raise InputError(f"the buffer {quoted(name)} {error.message}") from None
+def _obj_parts(path: Path) -> list[tuple[tuple[str, ...], Floats]]:
+    file = read_obj(path, TRIANGLE_LIMIT)
+    check_limit(int((file.sizes - 2).sum()), TRIANGLE_LIMIT, "triangles")
+    with np.errstate(all="ignore"):
+        triangles, owners = file.triangles()
+    part_of = np.empty(len(file.sizes), np.int64)
+    for part, faces in enumerate(file.parts.values()):
+        part_of[faces] = part
+    ends = np.cumsum(np.bincount(part_of[owners], minlength=len(file.parts)))
+    parts = np.split(triangles[np.argsort(part_of[owners], kind="stable")], ends[:-1])
+    return [(names[::-1], part) for names, part in zip(file.parts, parts, strict=True)]

@@ -30,8 +30,29 @@ class ImportChoices(Spec):
     ] = None
     entities: Annotated[bool, Flag("Entities", "Whether the file's points and objects come too.")] = True
     scale: Annotated[
-        float, Number("Scale", "Metres to a tile, or to a unit of the file.", unit="m", above=0, fixed=True)
-    ] = 1.0
+        float | None,
+        Number("Scale", "Metres to a tile, or to a unit of the file.", unit="m", above=0, fixed=True, unset="detected"),
+    ] = None
+    taken_as: Annotated[
+        str | None,
+        Choice(
+            "Take as",
+            "What a glTF or OBJ file holds.",
+            words={"geometry": "geometry", "navmesh": "navmesh"},
+            unset="detected",
+            since=2,
+        ),
+    ] = None
+    up: Annotated[str | None, Choice("Up axis", words={"y": "y", "z": "z"}, unset="detected", since=2)] = None
+    navmesh: Annotated[str | None, File("Navmesh", "The game's navmesh for this geometry.", since=2)] = None
+    leave_out: Annotated[
+        tuple[str, ...], Several("Leave out", "Nodes of the geometry, by name.", each=Text("Node"), since=2)
+    ] = ()
+
+    def for_kind(self, kind: str) -> "ImportChoices":
+        """The choices for geometry or for a navmesh, without those that only the other has."""
+        dropped = {"level": None, "heights": None} if kind == "geometry" else {"navmesh": None, "leave_out": ()}
+        return self.changed(taken_as=kind, **dropped)
 
 
 class Imported(Spec):

@@ -1,7 +1,6 @@
 """`navscope import` and `navscope graph`."""
 
 import json
-import re
 from pathlib import Path
 
 import numpy as np
@@ -92,10 +91,9 @@ def test_no_walls_and_the_candidates(navscope, write):
     assert blocked_cells() == {(4, 2)}
 
 
-def test_a_question_about_heights_gives_flags_that_answer_it(navscope, write):
-    words = navscope("import", write(HOUSE_OBJ, "house.obj"), "-o", "out.json", "--json").refusal
-    assert not Path("out.json").exists()
-    flags = re.findall(r"--heights \S+ \S+", words)
+def test_heights_choose_among_floors_that_are_otherwise_all_kept(navscope, write):
+    assert navscope("import", write(HOUSE_OBJ, "house.obj"), "-o", "out.json", "--json").json["counts"]["faces"] == 4
+    flags = ["--heights 0 2", "--heights 1 3"]
     answers = [navscope("import", "house.obj", "-o", "out.json", "--json", *flag.split()).json for flag in flags]
     assert [one["counts"]["faces"] for one in answers] == [3, 2]
     assert "4 faces in 2 islands" in answers[0]["notes"][0]

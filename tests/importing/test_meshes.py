@@ -63,23 +63,20 @@ def test_published_counts(name, vertices, faces, parts, size, bounds, is_flat):
     assert (reading.level.bounds, mesh.edges_block_sight) == (bounds, is_flat)
 
 
-def test_the_published_mesh_with_several_floors_asks():
+def test_the_published_mesh_keeps_its_floors_or_a_band_of_them():
     asked = published("level.nav.obj")
-    assert asked.question.about == "heights"
-    assert "20.48" in asked.question.words  # 168.13 summed, less 147.65 covered
+    assert (len(outlines(asked)), asked.level.has_floors) == (552, True)
     assert "552 faces in 24 islands with an area of 168.13, on 551 vertices welded from 563" in asked.notes[0]
     answers = [published("level.nav.obj", heights=band) for band in asked.bands]
-    assert [one.question for one in answers] == [None] * len(answers)
-    assert answers[0].level == asked.level
     assert sorted(map(area, answers), reverse=True) == list(map(area, answers))
     assert len({one.wkt for answer in answers for one in outlines(answer)}) == 552
 
 
-def test_floors_that_overlap_are_asked_about(tmp_path):
+def test_floors_that_overlap_are_kept(tmp_path):
     reading = read(tmp_path, "house.obj", HOUSE_OBJ)
-    assert (reading.question.about, reading.bands) == ("heights", [(0, 2), (1, 3)])
+    assert (reading.level.has_floors, reading.bands) == (True, [(0, 2), (1, 3)])
     assert "4 faces in 2 islands with an area of 87.50, on 11 vertices welded from 13" in reading.notes[0]
-    assert (area(reading), islands(reading)) == (56, 1)
+    assert (sum(one.area for one in outlines(reading)), islands(reading)) == (87.5, 2)
 
 
 def test_a_band_keeps_heights_and_polygons(tmp_path):
@@ -89,8 +86,8 @@ def test_a_band_keeps_heights_and_polygons(tmp_path):
     assert (reading.question, reading.level.y_axis, reading.level.navigation.edges_block_sight) == (None, "down", False)
 
 
-def test_a_band_that_still_overlaps_is_asked_about_again(tmp_path):
-    assert "still overlap" in read(tmp_path, "house.obj", HOUSE_OBJ, heights=(0, 3)).question.words
+def test_a_band_may_hold_several_floors(tmp_path):
+    assert read(tmp_path, "house.obj", HOUSE_OBJ, heights=(0, 3)).level.has_floors
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -102,7 +99,7 @@ def test_suggested_bands_work_and_the_first_is_the_largest_possible(tmp_path, se
     runs = [shapes[(heights >= low) & (heights <= high)] for low in heights for high in heights]
     best = max(shapely.area(run).sum() for run in runs if shapely.area(run).sum() == shapely.union_all(run).area)
     asked = read(tmp_path, "pile.obj", obj(*slabs))
-    assert area(asked) == best
+    assert area(read(tmp_path, "pile.obj", obj(*slabs), heights=asked.bands[0])) == best
     for band in asked.bands:
         answer = read(tmp_path, "pile.obj", obj(*slabs), heights=[float(f"{end:g}") for end in band])
         assert answer.question is None

@@ -1,11 +1,11 @@
-"""From the polygons in a file to a level with one floor: the step that every mesh format shares."""
+"""From the polygons in a file to a level: the step that every mesh format shares."""
 
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 
-from ...arrays import lengths
+from ...arrays import Ints, lengths
 from ...declare.errors import InputError, check_limit, unknown
 from ...declare.words import counted, figure
 from ...level.faces import overlap_of
@@ -13,13 +13,16 @@ from ...level.level import Level
 from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
 from ...world.units import COORDINATE_LIMIT
-from ..parsed_level import ParsedLevel, Question
+from ..parsed_level import ParsedLevel
 from ..scaling import scale_advice
-from .floors import Band, floor_bands, overlaps, stitched, trimmed
+from .floors import Band, floor_bands, overlaps, trimmed
+from .mending import TOUCHING, Gap, mended
 from .polygons import Mesh
 
 # A face that leans less than this from the vertical, in radians, is a wall and not a floor.
 _UPRIGHT = 1e-3
+# These are in metres: the widest crack and the highest step that are closed, and the relief of a flat mesh.
+_CRACK, _STEP, _FLAT = 0.005, 0.25, 0.25
 
 
 def check_size(mesh: Mesh) -> None:
@@ -44,39 +47,43 @@ def level_from_mesh(
     y_axis: str,
     notes: Sequence[str] = (),
     in_pixels: bool = False,
-    stitch: bool = False,
+    mend: bool = False,
 ) -> ParsedLevel:
-    """A level from a mesh with z up. If floors overlap, it asks for a band of heights and shows the largest."""
+    """A level from a mesh with z up. Floors may overlap, and the bands of heights that hold one each are listed."""
     check_size(mesh)
     whole, dropped = _cleaned(mesh)
     notes = [_counts(whole, len(mesh.vertices)), *notes, *dropped]
-    overlap = overlap_of(whole.outlines)
-    stacked = overlaps(whole)[0] if overlap else np.empty((0, 2), np.int64)
-    bands, band, question = floor_bands(whole, stacked), choices.heights, None
-    if band is None and len(stacked):
-        question = Question(
-            "heights",
-            f"floors overlap in plan (by an area of {overlap:,.2f}), but a level has only one floor at any spot",
-        )
-    elif band and whole.within(band)[stacked].all(axis=1).any():
-        question = Question("heights", f"floors still overlap in plan at heights {band_words(band)}")
-    band = bands[0] if question else band
-    kept = _between(whole, band) if band else whole
-    if band:
+    stacked, doubled = _overlaps(whole)
+    kept, bands, scale = whole, floor_bands(whole, stacked), choices.scale or 1
+    if band := choices.heights:
+        kept = _between(whole, band)
         notes.append(f"Heights {band_words(band)} hold {_extent(kept)}.")
-        overlap = overlap_of(kept.outlines)
-    if overlap:
-        kept, _ = _cleaned(trimmed(kept))
-        notes.append(f"Faces of one floor covered an area of {figure(overlap)} twice, and were cut to fit.")
-    if stitch and (joined := stitched(kept)).faces != kept.faces:
-        kept = joined
+        stacked, doubled = _overlaps(kept)
+    if len(doubled) and (twice := _area(kept) - _area(cut := _cleaned(trimmed(kept))[0])) > 0:
+        kept = cut
+        notes.append(f"Faces of one floor covered an area of {figure(twice)} twice, and were cut to fit.")
+    gap = Gap(max(_CRACK / scale, TOUCHING.across), _STEP / scale)
+    if mend and (joined := mended(kept, gap)).faces != kept.faces:
+        kept = joined.compact()
         notes.append(f"Faces that touch without sharing corners were joined, which leaves {_extent(kept)}.")
-    is_flat = bool(np.ptp(kept.vertices[:, 2]) == 0)
+    is_flat = bool(np.ptp(kept.vertices[:, 2]) * scale <= _FLAT) and not len(stacked)
     if is_flat:
         notes.append("The mesh is flat, so its edges count as walls for sight.")
+    else:
+        relief = "Its floors lie above one another" if len(stacked) else "The mesh is not flat"
+        notes.append(f"{relief}, so its edges do not block sight; for walls, import the level's geometry too.")
     starts, ends = whole.vertices[whole.edges.T]
     notes += scale_advice(lengths(ends - starts), choices, in_pixels=in_pixels, is_flat=is_flat)
-    return ParsedLevel(_level(kept, y_axis, is_flat), bands=bands, notes=notes, question=question)
+    return ParsedLevel(_level(kept, y_axis, is_flat), bands=bands, notes=notes)
+
+
+def _overlaps(mesh: Mesh) -> tuple[Ints, Ints]:
+    none = np.empty((0, 2), np.int64)
+    return overlaps(mesh) if overlap_of(mesh.outlines) else (none, none)
+
+
+def _area(mesh: Mesh) -> float:
+    return float(shapely.area(mesh.outlines).sum())
 
 
 def band_words(band: Band) -> str:
@@ -117,7 +124,7 @@ def _counts(mesh: Mesh, stored_vertices: int) -> str:
 
 
 def _extent(mesh: Mesh) -> str:
-    area = shapely.area(mesh.outlines).sum()
+    area = _area(mesh)
     return f"{counted(len(mesh.faces), 'face')} in {counted(mesh.island_count(), 'island')} with an area of {area:,.2f}"
 
 

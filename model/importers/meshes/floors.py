@@ -1,4 +1,4 @@
-"""Faces that overlap in plan: on different floors they need a band of heights, and on one floor a trim."""
+"""Faces that overlap in plan: on different floors a band of heights can part them, and on one they need a trim."""
 
 import math
 from collections import defaultdict
@@ -6,18 +6,14 @@ from collections import defaultdict
 import numpy as np
 import shapely
 
-from ...arrays import Floats, Ints, lengths
-from ...declare.errors import InputError, check_limit
+from ...arrays import Floats, Ints
+from ...declare.errors import check_limit
+from .mending import PAIR_LIMIT, SAME_FLOOR, stitched
 from .polygons import WELD_DECIMALS, Mesh
 
 Band = tuple[float, float]
 
-PAIR_LIMIT = 3_000_000
 MOST_BANDS = 8
-
-# Surfaces closer than this, one above the other, are the same floor.
-_SAME_FLOOR = 0.05
-_ON_EDGE = 2 * 10.0**-WELD_DECIMALS
 
 
 def overlaps(mesh: Mesh) -> tuple[Ints, Ints]:
@@ -37,7 +33,7 @@ def overlaps(mesh: Mesh) -> tuple[Ints, Ints]:
     spots, pair_of = shapely.get_coordinates(shared[has_area], return_index=True)
     slopes = _slopes(mesh)
     first, second = (_heights(mesh, slopes, faces, spots) for faces in pairs[pair_of].T)
-    is_stacked = np.bincount(pair_of, np.abs(first - second) > _SAME_FLOOR, len(pairs)) > 0
+    is_stacked = np.bincount(pair_of, np.abs(first - second) > SAME_FLOOR, len(pairs)) > 0
     return pairs[is_stacked], pairs[~is_stacked]
 
 
@@ -60,8 +56,6 @@ def floor_bands(mesh: Mesh, stacked: Ints) -> list[Band]:
         start = int(gains.argmax())
         chosen.append((start, stops[start]))
         unseen[start : stops[start]] = 0
-    if not chosen:
-        raise InputError("faces cross each other at the same height, so no band of heights holds one floor")
     chosen.sort(key=lambda span: -areas[span[0] : span[1]].sum())
     fence = np.concatenate([[-math.inf], heights, [math.inf]]).tolist()
     lows = [0.0 - _short(-fence[start + 1], -fence[start]) for start, _ in chosen]
@@ -89,32 +83,12 @@ def trimmed(mesh: Mesh) -> Mesh:
     return stitched(_levelled(Mesh.joined(parts)).welded())
 
 
-def stitched(mesh: Mesh) -> Mesh:
-    """The mesh with each corner that lies on another face's open edge added to that edge, so that they join."""
-    open_edges = np.flatnonzero(np.bincount(mesh.edge_numbers)[mesh.edge_numbers] == 1)
-    corners = np.unique(mesh.edges[open_edges])
-    tree = shapely.STRtree(np.asarray(shapely.points(mesh.vertices[corners])))
-    edge, corner = tree.query(shapely.linestrings(mesh.vertices[mesh.edges[open_edges]]), "dwithin", _ON_EDGE)
-    edge, corner = open_edges[edge], corners[corner]
-    start, end = mesh.vertices[mesh.edges[edge].T]
-    along, offset = end - start, mesh.vertices[corner] - start
-    share = (offset * along)[:, :2].sum(axis=1) / np.maximum(lengths(along[:, :2]) ** 2, 1e-18)
-    on = (share > 1e-9) & (share < 1 - 1e-9) & (np.abs(offset[:, 2] - share * along[:, 2]) <= _SAME_FLOOR)
-    faces = list(mesh.faces)
-    places = np.arange(len(mesh.edges)) - np.searchsorted(mesh.owners, mesh.owners)
-    for at, _, added in sorted(zip(edge[on].tolist(), share[on], corner[on].tolist(), strict=True), reverse=True):
-        face, after = faces[mesh.owners[at]], places[at] + 1
-        if added not in face:
-            faces[mesh.owners[at]] = (*face[:after], added, *face[after:])
-    return Mesh(mesh.vertices, faces)
-
-
 def _levelled(mesh: Mesh) -> Mesh:
     """Each vertex at the height of the first one at its spot in plan, if that is on its floor."""
     plan = np.round(mesh.vertices[:, :2], WELD_DECIMALS) + 0.0
     _, first, same = np.unique(plan, axis=0, return_index=True, return_inverse=True)
     own, usual = mesh.vertices[:, 2], mesh.vertices[first[same.ravel()], 2]
-    return Mesh(np.column_stack([plan, np.where(np.abs(own - usual) <= _SAME_FLOOR, usual, own)]), mesh.faces)
+    return Mesh(np.column_stack([plan, np.where(np.abs(own - usual) <= SAME_FLOOR, usual, own)]), mesh.faces)
 
 
 def _slopes(mesh: Mesh) -> Floats:

@@ -14,13 +14,15 @@ from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
 from ..parsed_level import ParsedLevel
 from .assembly import chosen_part, level_from_mesh
-from .floors import stitched
 from .godot_scenes import Files, NodePath, main_resource, placed
 from .godot_text import GodotFile, Section, Value
+from .mending import Gap, mended, stitched
 from .polygons import Mesh
 
 _DIMENSIONS = {"NavigationPolygon": 2, "NavigationMesh": 3}
 _REGION_PROPERTIES = {"navigation_polygon": 2, "navpoly": 2, "navigation_mesh": 3, "navmesh": 3}
+# In 3D, Godot joins the edges of two regions that are this near.
+_MARGIN = Gap(0.25, 0.25)
 
 
 class Region(NamedTuple):
@@ -75,6 +77,8 @@ def _read_scene(files: Files, file: GodotFile, choices: ImportChoices) -> Parsed
     mesh = Mesh.joined(parts)
     if len(parts) > 1:  # Godot joins regions along their edges, wherever the corners are.
         mesh = stitched(mesh.welded())
+        if dimensions == 3:
+            mesh = mended(mesh, _MARGIN, np.repeat(np.arange(len(parts)), [len(part.faces) for part in parts]))
     parsed = level_from_mesh(mesh, choices, "down", notes, in_pixels=dimensions == 2)
     return replace(parsed, levels=list(regions), level_name=chosen) if len(regions) > 1 else parsed
 
