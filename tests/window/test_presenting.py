@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from itertools import product
 
 from support.window import in_window
 
@@ -36,10 +37,10 @@ def faults_of_step(ui, size):
         label = one.element.element.config.get("label", "")
         if text_width(label, TEXT) > box[2] - box[0] + 2 and not one.element.element.font:
             yield f"the label {label} does not fit"
-    strip, canvas = ui.app.window._boxes["guide"], box_of(ui.find("canvas"))
-    for one in mounted_with("name"):
-        frame = strip if one.element.name.startswith("lesson/") else window if one.element.name == "clock" else None
-        if frame and not is_inside(box_of(one), frame):
+    panes, canvas = ui.app.window._boxes, box_of(ui.find("canvas"))
+    homes = {"lesson/": panes["guide"], "tab/": panes["tabs"], "Frame all": panes["bar"], "clock": window}
+    for one, start in product(mounted_with("name"), homes):
+        if one.element.name.startswith(start) and not is_inside(box_of(one), homes[start]):
             yield f"{one.element.name} is cut off"
     if unknown := {one.title for one in ui.app.bench.workspace.tabs()} - {*TABS[ui.session.view.workspace]}:
         yield f"no lesson could show the tabs {unknown}"
