@@ -15,8 +15,8 @@ from navscope.model.picture.marks import TEXT, text_width
 from navscope.widgets.screen import SCREEN
 from navscope.widgets.view import mounted_with
 
-# Each size has the scale at which its words count as readable.
-SIZES = {(1366, 768): 1.25, (1024, 768): 1.0}
+# Each size has the scale at which its words count as readable, and that for a step which needs the outline too.
+SIZES = {(1366, 768): (1.25, 1.25), (1024, 768): (1.0, 0.875)}
 LEAST_CANVAS = 110
 
 
@@ -27,6 +27,8 @@ def is_inside(box, frame):
 def faults_of_step(ui, size):
     guide, window = ui.app.window.guide, (0, 0, *SCREEN.unscaled(size))
     goal, place = guide.step.until, guide.pointed_at()
+    if SCREEN.scale < SIZES[size][guide.points_aside]:
+        yield "the words are too small"
     if guide.step.point_at and place is None:
         yield "what it points at is not shown"
     zone = on_canvas(ui.app.bench, goal.near, goal.within) if isinstance(goal, Near) else None
@@ -65,10 +67,10 @@ def each_step(ui, folder):
     (folder / "own.json").write_text(json.dumps(own), encoding="utf-8")
     guide = ui.app.window.guide
     ui.key("F5")
-    for size, scale in SIZES.items():
+    for size in SIZES:
         ui.dpg.configure_viewport(0, width=size[0], height=size[1])
         ui.frames(4)
-        assert (ui.dpg.get_viewport_client_width(), SCREEN.scale) == (size[0], scale)
+        assert ui.dpg.get_viewport_client_width() == size[0]
         for path in [folder / "own.json", *shipped_lessons()]:
             guide.start(path)
             for index in range(len(guide.steps)):

@@ -59,7 +59,7 @@ class Guide(Feature):
     @property
     def points_aside(self) -> bool:
         """Whether the step points into a pane that presentation mode would hide."""
-        return self.active and isinstance(self.step.point_at, Named) and self.step.point_at.aside
+        return self.active and isinstance(self.step.point_at, Named) and self.step.point_at.is_aside
 
     def entries(self) -> list[Entry]:
         """Give a way to start each shipped lesson."""

@@ -87,6 +87,11 @@ class Named(Target):
     element: Annotated[str, Text("Element")]
     aside: Annotated[bool, Flag("Aside", "It is in the outline or the status bar.")] = False
 
+    @property
+    def is_aside(self) -> bool:
+        """The outline's rows and tools say so by their names."""
+        return self.aside or self.element.startswith(("outline/", "tool/"))
+
     def place(self, bench: Workbench) -> Place | None:
         found = named(self.element)
         return Place(found) if found and "rect_min" in dpg.get_item_state(found.item) else None
