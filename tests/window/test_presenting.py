@@ -9,6 +9,7 @@ from support.window import in_window
 from navscope.editor.workspaces.lessons.goals import Near
 from navscope.editor.workspaces.lessons.guide import shipped_lessons
 from navscope.editor.workspaces.lessons.highlight import box_of, frames_of
+from navscope.editor.workspaces.lessons.lesson import read_lesson
 from navscope.editor.workspaces.lessons.pointing import on_canvas
 from navscope.editor.workspaces.lessons.showing import TABS
 from navscope.model.picture.marks import TEXT, text_width
@@ -73,6 +74,7 @@ def each_step(ui, folder):
         assert ui.dpg.get_viewport_client_width() == size[0]
         for path in [folder / "own.json", *shipped_lessons()]:
             guide.start(path)
+            assert guide.title == read_lesson(path).name, "the last lesson left something to save"
             for index in range(len(guide.steps)):
                 ui.app.guarded(partial(guide.go_to, index))
                 ui.settle()
