@@ -59,7 +59,7 @@ class SideView:
 
     def marks(self, width: float, height: float) -> Iterator[Mark]:
         right, foot = max(width - TALLIES, LEFT + 40), height - 8
-        along = np.linspace(*self.ends, int(right - LEFT))
+        along = np.linspace(self.ends[0], self.ends[1], int(right - LEFT))
         ground, generated = self.world.ground(along), self.trace.generated
         low, high = min(ground.min(), generated[:, 2].min()) - 0.5, max(ground.max(), generated[:, 2].max()) + 0.5
 
