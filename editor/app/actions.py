@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from ...model.debugger.evaluation import Evaluation
 from ...model.picture.composition import OVERLAYS
 from ...model.project.entities import PlacedEntity
+from ...model.world.units import Position
 from ...projects import examples, title_of
 from ..commands import building, editing
 from ..commands.action import Action
@@ -17,6 +20,8 @@ from ..state.settings import SCALES
 from .help import open_help
 from .palette import open_palette
 from .window import Window
+
+_LAYOUTS = {"plan": "Plan", "both": "Plan and 3D view", "3d": "3D view"}
 
 
 def build_actions(bench: Workbench, window: Window) -> list[Action]:
@@ -150,9 +155,36 @@ class _Table:
 
         def overlay(name: str, key: str) -> Action:
             flip, first = partial(view.toggle_overlay, name), name == "navgraph"
+            enabled = has_floors if name == "footing" else lambda: True
             return Action(
-                "View", OVERLAYS[name], flip, (key,), checked=lambda: name in view.overlays, starts_group=first
+                "View", OVERLAYS[name], flip, (key,), enabled, checked=lambda: name in view.overlays, starts_group=first
             )
+
+        def layout(name: str, title: str, key: str) -> Action:
+            def is_chosen() -> bool:
+                return session.viewport.layout == name
+
+            return Action(
+                "View",
+                title,
+                lambda: session.viewport.lay_out(name),
+                (key,),
+                checked=is_chosen,
+                starts_group=name == "plan",
+            )
+
+        def has_floors() -> bool:
+            return session.viewport.camera.cut is not None
+
+        def floor_of(what: str, key: str, position_in: Callable[[Evaluation], Any]) -> Action:
+            def position() -> Position | None:
+                found = position_in(session.results.evaluation) if session.results.evaluation and has_floors() else None
+                return None if found is None else tuple(found)
+
+            def go() -> None:
+                session.viewport.show_storey_of(position() or ())
+
+            return Action("View", f"The floor of {what}", go, (key,), position)
 
         def scaled(scale: float) -> Action:
             choose = partial(session.preferences.change, scale=scale)
@@ -166,7 +198,19 @@ class _Table:
             ),
             Action("View", "Zoom in", lambda: session.viewport.zoom(1.5), ("PageUp",)),
             Action("View", "Zoom out", lambda: session.viewport.zoom(1 / 1.5), ("PageDown",)),
-            *map(overlay, OVERLAYS, [*"GNIK", "Shift+T"]),
+            *(layout(name, title, key) for (name, title), key in zip(_LAYOUTS.items(), "123", strict=True)),
+            Action(
+                "View",
+                "One floor up",
+                lambda: session.viewport.step_storey(1),
+                ("Shift+PageUp",),
+                has_floors,
+                starts_group=True,
+            ),
+            Action("View", "One floor down", lambda: session.viewport.step_storey(-1), ("Shift+PageDown",), has_floors),
+            floor_of("the agent", "Shift+Home", lambda evaluation: evaluation.agent_position),
+            floor_of("the pick", "Shift+End", lambda evaluation: evaluation.pick_position),
+            *map(overlay, OVERLAYS, [*"GNIK", "Shift+T", "Shift+W"]),
             Action("View", "Preview as the game", view.toggle_as_game, checked=lambda: view.as_game),
             self._preference("View", "Light theme", "light", starts_group=True),
             *map(scaled, SCALES),

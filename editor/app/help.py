@@ -16,6 +16,7 @@ from ..state.session import Session
 GESTURES = [
     ("Pan", "drag with the right or middle button"),
     ("Zoom", "wheel"),
+    ("Orbit", "drag in the 3D view"),
     ("Select several", "drag a box on the floor; Shift+click adds or drops one"),
     ("Select what is underneath", "right-click it"),
     ("Move along one axis", "Shift while dragging"),

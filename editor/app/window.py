@@ -14,7 +14,7 @@ from ...widgets.inputs import Pointer
 from ...widgets.panes import Panes
 from ...widgets.view import Child, Element, flattened
 from ..commands.action import Action
-from ..panels import play_bar, view_banner
+from ..panels import play_bar, view_banner, view_rail
 from ..panels.bars import menu_bar, status_bar
 from ..panels.tabs import tab_pane
 from ..panels.transport import top_controls
@@ -59,15 +59,17 @@ class Window:
         usual = min(max(workspace.lower_share, workspace.least_lower / (bottom - top)), 0.7)
         lower = int(bottom - (bottom - top) * self._share("lower", usual))
         why = int(bottom - tall * self._share("why", min(workspace.side_height() / tall, 0.5)))
+        rail = edge - view_rail.WIDTH
         boxes = {
             "menus": (0, 0, width, MENU),
             "outline": (SEAM, MENU, left - SEAM, bottom),
             "left": (left - SEAM, MENU, left, bottom),
             "guide": (left, MENU, edge, top - SEAM),
             "bar": (left, top, edge, top + BAR),
-            "canvas": (left, top + BAR, edge, lower - SEAM),
-            "view": (left, top + BAR, edge, top + BAR + view_banner.HEIGHT),
-            "play": (left + LEGEND, lower - 47, edge - 8, lower - 12),
+            "canvas": (left, top + BAR, rail, lower - SEAM),
+            "rail": (rail, top + BAR, edge, lower - SEAM),
+            "view": (left, top + BAR, rail, top + BAR + view_banner.HEIGHT),
+            "play": (left + LEGEND, lower - 47, rail - 8, lower - 12),
             "lower": (left, lower - SEAM, edge, lower),
             "tabs": (left, lower, edge, bottom),
             "right": (edge, MENU, right, bottom),
@@ -85,7 +87,7 @@ class Window:
             boxes["guide"], boxes["tabs"] = (SEAM, MENU, width - SEAM, top - SEAM), (SEAM, top, width - SEAM, bottom)
             boxes["message"] = (width - SEAM - 560, top + 30, width - SEAM - 6, top + 60)
         before, self._boxes = self._boxes, {name: box for name, box in boxes.items() if name not in hidden}
-        session.viewport.resize(max(int(edge - left), 50), max(int(lower - SEAM - top - BAR), 50))
+        session.viewport.resize(max(int(rail - left), 50), max(int(lower - SEAM - top - BAR), 50))
         return before != self._boxes
 
     def _width(self, side: str, room: float) -> int:
@@ -114,6 +116,7 @@ class Window:
                 filled("outline", lambda: self.bench.outline.elements(width["outline"] - 2 * PAD_X), name="outline"),
                 filled("bar", lambda: workspace.bar(width["bar"]), show=not is_in_control, **snug),
                 filled("canvas", self.bench.canvas.element, theme=theme.flush(), **_FIXED),
+                filled("rail", lambda: view_rail.view_rail(session, boxes["rail"][3] - boxes["rail"][1]), **snug),
                 filled(
                     "view",
                     lambda: view_banner.view_banner(session, width["view"] - 20),
@@ -152,7 +155,7 @@ class Window:
 
     def _status_bar(self, width: float) -> Element:
         buttons = [one for feature in self.bench.features for one in feature.status_buttons()]
-        return status_bar(self.session, self.bench.canvas.tool.hint, buttons, width)
+        return status_bar(self.session, self.bench.canvas.hint, buttons, width)
 
     def _message(self) -> Element:
         """A message is usually on the canvas, which the expanded tabs hide."""

@@ -44,6 +44,17 @@ def render(
     seed: Seed = None,
     param: Params = None,
     width: Annotated[int, typer.Option(metavar="PIXELS", min=400, max=8000, help="The picture's width.")] = 1400,
+    floor: Annotated[
+        float | None,
+        typer.Option(metavar="Z", help="Show the storey at this height; by default the saved cut, or the agent's."),
+    ] = None,
+    in_3d: Annotated[bool, typer.Option("--3d", help="Draw the 3D view in place of the plan.")] = False,
+    yaw: Annotated[
+        float, typer.Option(metavar="DEGREES", min=-360, max=360, help="How far the 3D view is turned.")
+    ] = 30,
+    pitch: Annotated[
+        float, typer.Option(metavar="DEGREES", min=8, max=90, help="How far the 3D view looks down.")
+    ] = 40,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -58,7 +69,8 @@ def render(
     with located(source=str(project)):
         loaded = storage.load(Project, project)
         console.check_output(output, overwriting.Output(overwriting.picture, project, loaded), force)
-        result = render_query(loaded, output, query, agent, target, seed, console.parse_params(param), width)
+        params, orbit = console.parse_params(param), (yaw, pitch) if in_3d else None
+        result = render_query(loaded, output, query, agent, target, seed, params, width, floor, orbit)
     console.report({"output": str(output), **result.to_json()}, f"Wrote {output}", as_json, result.warnings)
     raise typer.Exit(0 if result.picked else 1)
 

@@ -3,39 +3,46 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from ...model.debugger.pinning import verdict
 from ...model.declare.errors import quoted
+from ...model.declare.tree import find
 from ...model.declare.words import counted, figure
 from ...model.picture import colours, scenario
 from ...model.picture.camera import Camera
+from ...model.picture.contexts import member_marks
 from ...model.picture.label_placer import LabelPlacer
 from ...model.picture.marks import TEXT, Block, Dot, Mark, label, line, text
 from ...model.picture.overlay import LEGEND_WIDTH
 from ...model.query.trace import Trace
+from ...model.world.entities import Entity
 from ...model.world.units import XY
 from ...widgets import cards, theme
 from ...widgets.cards import CardRow
-from ...widgets.controls import sketch
+from ...widgets.controls import row, sketch
 from ...widgets.inputs import LEFT, RIGHT, Pointer
 from ...widgets.menus import Entry
 from ...widgets.view import Element
-from ..state.engine import Engine
+from ..state.engine import Engine, Painting
 from ..state.session import Session
+from ..state.viewport import GUTTER
 from ..tools import drawing
 from ..tools.base import Tool
 from ..tools.hits import point_under
 from ..tools.linking import WaypointTool
 from ..tools.routing import RouteTool
 from ..tools.ruler import RulerTool
-from ..tools.selecting import PinTool, SelectTool
-from . import view_banner
+from ..tools.selecting import MOST_OUTLINED, PinTool, SelectTool
+from . import orbit_view, view_banner
+from .orbit_view import OrbitView
 
 TOOLS = (
     PinTool, drawing.EntityTool, drawing.BoxTool, drawing.WallTool, drawing.RoundTool,
     drawing.PolygonTool, drawing.HoleTool, drawing.AreaTool, drawing.PlatformTool, drawing.RampTool,
     RouteTool, WaypointTool, RulerTool,
 )  # fmt: skip
+_POINTING = ("select", "why?")
 _FIRST_START = "Only the first start is slow; later ones load this from a cache."
 
 
@@ -51,6 +58,7 @@ class CanvasPanel:
         self._highlighted: int | None = None
         self._hover: Pointer | None = None
         self._last: XY = (0, 0)
+        self._orbit = OrbitView(session, engine)
 
     @property
     def tools(self) -> dict[str, Tool]:
@@ -68,6 +76,12 @@ class CanvasPanel:
     def use(self, tool: str) -> None:
         self.tool.cancel()
         self.session.view.use_tool(tool)
+        if self.session.viewport.layout == "3d" and tool not in _POINTING:  # The other tools work in the plan.
+            self.session.viewport.lay_out("both")
+
+    @property
+    def hint(self) -> str:
+        return orbit_view.HINT if self._orbit.hover or self.session.viewport.layout == "3d" else self.tool.hint
 
     def highlight(self, point: int | None) -> None:
         """Ring the point that another panel is pointing at."""
@@ -101,41 +115,56 @@ class CanvasPanel:
             session.viewport.look(session.viewport.camera.panned((event.at[0] - last[0], event.at[1] - last[1])))
         elif event.kind == "release" and event.button == RIGHT and not event.dragged:
             self.tool.right_click(event)
+        session.viewport.set_moving(event.kind == "drag" and event.button != LEFT)
 
     def pointed_spot(self) -> XY | None:
         """Give the pointer's place in the level, if it is over the canvas."""
         return self._hover and tuple(self.session.viewport.camera.to_level(self._hover.at).tolist())
 
     def _hovered_point(self) -> int | None:
-        if self._hover is None or self.session.dialogs.current or self.session.view.tool not in ("select", "why?"):
+        if self.session.dialogs.current:
             return None
-        return point_under(self.session, self._hover.at)
+        if self._orbit.hover is not None:
+            return self._orbit.point_under(self._orbit.hover.at)
+        return (
+            point_under(self.session, self._hover.at) if self._hover and self.session.view.tool in _POINTING else None
+        )
 
     def hover_card(self, window: XY) -> list[Mark]:
-        point, trace = self._hovered_point(), self.session.results.trace
-        if point is None or trace is None or self._hover is None:
+        point, trace, hover = self._hovered_point(), self.session.results.trace, self._orbit.hover or self._hover
+        if hover is None or self.session.dialogs.current:
             return []
-        return cards.card(_point_rows(trace, point), self._hover.screen, window)
+        rows = [] if point is None or trace is None else _point_rows(trace, point)
+        picture = (self.engine.orbit if self._orbit.hover else self.engine.plan).picture
+        rows += [CardRow([words], colours.WARNING) for words in (picture.footing_at(hover.at) if picture else ())]
+        return cards.card(rows, hover.screen, window) if rows else []
 
     def element(self) -> Element:
-        session, picture = self.session, self.engine.picture
-        size = session.viewport.camera
+        viewport, views = self.session.viewport, []
+        if viewport.layout != "3d":
+            views.append(self._view(self.engine.plan, viewport.camera, pointer=self._pointed, name="canvas"))
+        if viewport.layout != "plan":
+            views.append(self._view(self.engine.orbit, viewport.orbit, pointer=self._orbit.pointed, name="3D view"))
+        return row(views, horizontal_spacing=GUTTER)
+
+    def _view(self, painting: Painting, size: Camera, **settings: Any) -> Element:
+        picture, is_first = painting.picture, not size.in_3d or self.session.viewport.layout == "3d"
         camera = picture.shot.camera if picture else size  # Marks stay in step with the painted image.
         placer = LabelPlacer(picture.placer.taken if picture else ())
         return sketch(
             size.width,
             size.height,
             [Block((0, 0), (size.width, size.height), colours.VOID)],
-            self.engine.texture.drawn(),
-            picture.marks if picture else self._bare_level(),
+            painting.texture.drawn(),
+            picture.marks if picture else [] if size.in_3d else self._bare_level(),
             [mark for marks in self.marks for mark in marks(camera, placer)],
             self._entity_marks(camera),
-            list(self.tool.marks(camera)),
-            self._ring(),
-            picture and picture.legend,
-            self._notices(),
-            pointer=self._pointed,
-            name="canvas",
+            self._selected_marks(camera) if size.in_3d else list(self.tool.marks(camera)),
+            self._ring(camera),
+            picture.legend if picture and is_first else None,
+            self._notices() if is_first else None,
+            key=settings["name"],
+            **settings,
         )
 
     def _bare_level(self) -> list[Mark]:
@@ -153,12 +182,18 @@ class CanvasPanel:
             scenario.cast_marks(session.shown.scenario, moment, camera, routes, session.results.entities, colour_of)
         )
 
-    def _ring(self) -> list[Mark]:
+    def _selected_marks(self, camera: Camera) -> list[Mark]:
+        session = self.session
+        chosen = [find(session.project, path) for path in session.selection.paths[-MOST_OUTLINED:]]
+        names = {one.id for one in chosen if isinstance(one, Entity)}
+        return list(member_marks((one for one in session.results.entities if one.id in names), {}, camera))
+
+    def _ring(self, camera: Camera) -> list[Mark]:
         evaluation, point = self.session.results.evaluation, self._hovered_point()
         point = self._highlighted if point is None else point
         if evaluation is None or point is None or point >= len(evaluation.positions):
             return []
-        x, y = self.session.viewport.camera.to_pixels(evaluation.positions[point]).tolist()
+        x, y = camera.to_pixels(evaluation.positions[point]).tolist()
         return [Dot((x, y), 8, colours.CLEAR, colours.INK, 2)]
 
     def _notices(self) -> list[Mark]:

@@ -1,8 +1,11 @@
 """The flow from the document to pixels: play, evaluate and paint, each on its own thread."""
 
+from dataclasses import replace
+
 from ...model.debugger.evaluation import Evaluation, Evaluator, Request, warm_up
 from ...model.debugger.stages import RESULT
 from ...model.picture.composition import Picture, Shot, compose
+from ...model.picture.cuts import storeys_of
 from ...model.project.project import Project
 from ...model.simulation.player import Played, Player
 from ...widgets.texture import Pixels, Texture
@@ -10,52 +13,71 @@ from .session import Session
 from .worker import ByIdentity, Worker
 
 
+class Painting:
+    """One view of the canvas, painted on a thread of its own."""
+
+    def __init__(self, name: str) -> None:
+        self.picture: Picture | None = None
+        self.texture, self.worker = Texture(), Worker(name, self._paint)
+
+    def _paint(self, shot: Shot) -> tuple[Picture, Pixels]:
+        picture = compose(shot)
+        return picture, self.texture.pixels_of(picture.image)
+
+    def collect(self) -> Picture | None:
+        if (painted := self.worker.take()) is None:
+            return None
+        self.picture = painted[0]
+        self.texture.put(painted[1])
+        return self.picture
+
+
 class Engine:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.picture: Picture | None = None
-        self.texture = Texture()
+        self.plan, self.orbit = Painting("paint"), Painting("paint in 3D")
         self.starting: tuple[str, float] | None = ("the kernels", 0.0)  # This is the step, and the share done.
         self._evaluator = Evaluator(session.baker)
         self._warm = False
         self._evaluating = Worker("evaluate", self._evaluate)
-        self._painting = Worker("paint", self._paint)
         self._player = Player(session.baker)
         self._playing = Worker("play", self._play)
 
     @property
+    def picture(self) -> Picture | None:
+        """This is the plan, unless only the 3D view is on show."""
+        return (self.orbit if self.session.viewport.layout == "3d" else self.plan).picture
+
+    @property
     def busy(self) -> bool:
-        return self._playing.busy or self._evaluating.busy or self._painting.busy
+        return self._playing.busy or self._evaluating.busy or self.plan.worker.busy or self.orbit.worker.busy
 
     @property
     def is_slow(self) -> bool:
         """The canvas has been waiting long enough for the designer to wonder."""
-        return max(self._evaluating.seconds_on_job, self._painting.seconds_on_job) > 0.7
+        return max(one.seconds_on_job for one in (self._evaluating, self.plan.worker, self.orbit.worker)) > 0.7
 
     def _evaluate(self, job: tuple[object, Request]) -> tuple[object, Evaluation]:
         if not self._warm:
             self._warm = True
             warm_up(lambda step, done: setattr(self, "starting", (step, done)))
-        return job[0], self._evaluator(job[1])
-
-    def _paint(self, shot: Shot) -> tuple[Picture, Pixels]:
-        picture = compose(shot)
-        return picture, self.texture.pixels_of(picture.image)
+        evaluation = self._evaluator(job[1])
+        storeys_of(evaluation.world)  # They are found here, so that the main thread need not wait for them.
+        return job[0], evaluation
 
     def _play(self, job: tuple[object, Project, int, str | None, bool]) -> tuple[object, Played]:
         return job[0], self._player(*job[1:])
 
     def collect(self) -> bool:
         """Take in what the workers have finished, and say whether there was anything."""
-        evaluated, painted = self._evaluating.take(), self._painting.take()
+        evaluated, painted = self._evaluating.take(), max([self.plan.collect(), self.orbit.collect()], key=bool)
         if (played := self._playing.take()) is not None and played[0] is self.session.document:
             self.session.results.set_played(played[1])
         if evaluated is not None and evaluated[0] is self.session.document:
             self.session.results.set_evaluation(evaluated[1])
             self.session.viewport.follow(evaluated[1])
         if painted is not None:
-            self.picture, self.starting = painted[0], None
-            self.texture.put(painted[1])
+            self.starting = None
         return any(outcome is not None for outcome in (played, evaluated, painted))
 
     def request(self) -> None:
@@ -71,9 +93,11 @@ class Engine:
         key = (*subject, heatmap.option, node, heatmap.pin, heatmap.pin and alone)
         self._evaluating.ask(key, (session.document, request))
         if session.results.evaluation is not None:
-            shot = self.shot(session.results.evaluation)
-            key = (shot.evaluation, shot.camera, shot.stage, heatmap.frozen, shot.overlays, heatmap.map)
-            self._painting.ask(key, shot)
+            shot, viewport = self.shot(session.results.evaluation), session.viewport
+            key = (shot.evaluation, shot.stage, heatmap.frozen, shot.overlays, heatmap.map)
+            for painting, camera, hidden_in in (self.plan, viewport.camera, "3d"), (self.orbit, viewport.orbit, "plan"):
+                if viewport.layout != hidden_in:
+                    painting.worker.ask((*key, camera), replace(shot, camera=camera))
 
     def _request_moment(self) -> None:
         session, playback, played = self.session, self.session.playback, self.session.results.played
@@ -87,6 +111,5 @@ class Engine:
     def shot(self, evaluation: Evaluation) -> Shot:
         session, heatmap = self.session, self.session.heatmap
         frozen, layer = heatmap.frozen and heatmap.frozen.trace, heatmap.map and heatmap.map.layer
-        return Shot(
-            evaluation, session.viewport.camera, heatmap.peek or heatmap.stage, frozen, session.view.overlays, layer
-        )
+        camera = session.viewport.orbit if session.viewport.layout == "3d" else session.viewport.camera
+        return Shot(evaluation, camera, heatmap.peek or heatmap.stage, frozen, session.view.overlays, layer)

@@ -8,7 +8,7 @@ from ...model.debugger.stages import RESULT, Stage
 from ...model.declare.errors import JsonPath
 from ...model.picture.layers import Layer
 from ...model.project.node_paths import is_test
-from ...model.world.units import XY
+from ...model.world.units import XY, Position
 
 _STAGE_OF_NODE = {"generator": Stage("generated"), "projection": Stage("projected")}
 
@@ -28,7 +28,7 @@ class Heatmap:
         self.option: int | None = None
         self.stage = RESULT
         self.peek: Stage | None = None  # This is shown in place of `stage` for the length of one drag.
-        self.pin: XY | None = None
+        self.pin: Position | None = None
         self.frozen: Evaluation | None = None
         self.map: Map | None = None
 
@@ -51,7 +51,7 @@ class Heatmap:
     def peek_at(self, stage: Stage | None) -> None:
         self.peek = stage
 
-    def pin_at(self, spot: XY | None) -> None:
+    def pin_at(self, spot: Position | None) -> None:
         self.pin = spot
 
     def freeze(self, evaluation: Evaluation | None) -> None:

@@ -58,6 +58,7 @@ class Session:
     def as_saved(self) -> Project:
         """The camera, the workspace and the query on show are saved, but changing them is no edit."""
         project = replaced(self.project, ("editor", "view"), self.viewport.as_stored())
+        project = replaced(project, ("editor", "cut"), self.viewport.stored_cut())
         project = replaced(project, ("editor", "workspace"), self.view.workspace)
         return replaced(project, ("preview", "query"), self.shown.query)
 

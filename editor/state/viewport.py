@@ -1,15 +1,23 @@
 """What part of the level the canvas shows."""
 
+import math
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...model.debugger.evaluation import Evaluation
 from ...model.level.level import OffMeshLink, Shape
 from ...model.picture.camera import Camera
-from ...model.picture.cuts import Cut, Showing
+from ...model.picture.cuts import Cut, Showing, storeys_of
+from ...model.picture.orbit import OrbitCamera
 from ...model.picture.overlay import LEGEND_WIDTH
 from ...model.project.document import Document
-from ...model.world.units import XY, Box, Position
+from ...model.world.units import COORDINATE_LIMIT, XY, Box, Position
 from ...widgets.screen import SCREEN
+
+if TYPE_CHECKING:
+    from ...model.level.world import LevelWorld
+
+GUTTER = 4  # This lies between the plan and the 3D view.
 
 
 class Viewport:
@@ -18,25 +26,66 @@ class Viewport:
         self._stored = document.project.editor.view  # It waits here until the canvas's size is known.
         self._follows = self._stored is None  # The camera then refits when the canvas is resized.
         self.box: Box | None = None  # It fits this, or else the level's bounds, until the user pans or zooms.
+        self.layout, self._room = "plan", (100, 100)  # The other layouts are "both" and "3d".
+        self.orbit, self._orbit_follows = OrbitCamera(), True
+        self._world: LevelWorld | None = None
+        top = document.project.editor.cut
+        self._top = math.inf if top is not None and top >= COORDINATE_LIMIT else top  # The user chose this cut.
 
     def resize(self, width: int, height: int) -> None:
-        level = self._document.project.level
+        level, self._room, before = self._document.project.level, (width, height), self.orbit
+        width = (width - GUTTER) // 2 if self.layout == "both" else width
         look = {"density": SCREEN.scale, "light": SCREEN.light, "y_up": level.y_axis == "up"}
         self.camera, stored, self._stored = replace(self.camera, width=width, height=height, **look), self._stored, None
+        self.orbit = replace(self.orbit, width=width, height=height, **look)
+        if self._orbit_follows and self.orbit != before:
+            self._frame_in_3d()
         if self._follows:
-            self.frame(self.box)
+            self._frame_plan(self.box)
         elif stored is not None:
             self.camera = replace(self.camera, x=stored[0], y=stored[1], scale=width / max(stored[2], 1.0))
 
+    def lay_out(self, layout: str) -> None:
+        self.layout = layout
+        self.resize(*self._room)
+        if self._orbit_follows:
+            self._frame_in_3d()
+
     def follow(self, evaluation: Evaluation) -> None:
         """Keep the cut at its height in a level that has been baked again. The first is at the agent's storey."""
-        world, cut, project = evaluation.world, self.camera.cut, evaluation.request.project
-        if world.axes == 2:
-            cut = None
-        elif cut is None:
-            agent = project.entity(project.preview.agent)
-            cut = Cut.at(world, agent and agent.position)
-        self.camera = replace(self.camera, cut=cut and Cut(world, cut.top))
+        is_new, self._world = self._world is not evaluation.world, evaluation.world
+        self.camera = self.camera.on(evaluation.world, evaluation.agent_position)
+        self._recut()
+        if is_new and self._orbit_follows:
+            self._frame_in_3d()
+
+    def _recut(self) -> None:
+        if self.camera.cut is not None and self._top is not None:
+            self.camera = replace(self.camera, cut=replace(self.camera.cut, top=self._top))
+        self.orbit = replace(self.orbit, cut=self.camera.cut or (self._world and Cut(self._world)))
+
+    def cut_at(self, top: float) -> None:
+        self._top = float(top)
+        self._recut()
+
+    def step_storey(self, way: int) -> None:
+        """Above the highest storey, there is no cut."""
+        if (cut := self.camera.cut) is not None:
+            tops = [*(one.top for one in storeys_of(cut.world)), math.inf][::way]
+            self.cut_at(next((top for top in tops if top != cut.top and (top > cut.top) == (way > 0)), cut.top))
+
+    def show_storey_of(self, position: Position) -> None:
+        if self.camera.cut is not None:
+            self.cut_at(Cut.at(self.camera.cut.world, position).top)
+
+    def set_moving(self, moving: bool) -> None:
+        self.orbit = replace(self.orbit, moving=moving)
+        self.camera = replace(self.camera, moving=moving and self.camera.cut is not None)
+
+    def stored_cut(self) -> float | None:
+        """A cut is stored once it has been chosen, and only among floors."""
+        is_flat = not self._document.project.level.has_floors
+        return None if self._top is None or is_flat else min(self._top, COORDINATE_LIMIT)
 
     def position_under(self, xy: XY) -> Position:
         """The position on the floor that is shown: (x, y, z) among floors, and (x, y) on a flat level."""
@@ -48,13 +97,31 @@ class Viewport:
     def look(self, camera: Camera) -> None:
         self.camera, self._follows, self.box, self._stored = camera, False, None, None
 
+    def look_in_3d(self, orbit: OrbitCamera) -> None:
+        self.orbit, self._orbit_follows = orbit, False
+
     def zoom(self, factor: float, at: XY | None = None) -> None:
-        self.look(self.camera.zoomed(factor, at or (self.camera.width / 2, self.camera.height / 2)))
+        """Without a pixel of the plan to zoom about, every view on show zooms about its middle."""
+        middle = (self.camera.width / 2, self.camera.height / 2)
+        if self.layout != "3d":
+            self.look(self.camera.zoomed(factor, at or middle))
+        if self.layout != "plan" and at is None:
+            self.look_in_3d(self.orbit.zoomed(factor, middle))
 
     def frame(self, box: Box | None = None) -> None:
         """Show a box, or the whole level."""
-        self.camera = self.camera.framing(box or self._document.project.level.bounds, aside=LEGEND_WIDTH)
+        self._frame_plan(box)
+        self._frame_in_3d(box)
+
+    def _frame_plan(self, box: Box | None) -> None:
+        aside = 0 if self.layout == "both" else LEGEND_WIDTH
+        self.camera = self.camera.framing(box or self._document.project.level.bounds, aside=aside)
         self._follows, self.box, self._stored = True, box, None
+
+    def _frame_in_3d(self, box: Box | None = None) -> None:
+        self._orbit_follows = box is None
+        if self.layout != "plan":
+            self.orbit = self.orbit.framing(box, aside=LEGEND_WIDTH * (self.layout == "3d"))
 
     def as_stored(self) -> list[float] | None:
         camera = self.camera

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
 import shapely
 
 from ...model.arrays import lengths, rows
@@ -12,6 +13,7 @@ from ...model.declare.tree import value_at
 from ...model.level import shapes
 from ...model.level.level import SHAPE_LISTS, Area, Platform
 from ...model.level.navgraphs import Link
+from ...model.picture.cuts import Showing
 from ...model.picture.entities import ENTITY_RADIUS
 from ...model.picture.layers import mark_size
 from ...model.world.units import XY
@@ -26,7 +28,8 @@ def point_under(session: Session, pixel: XY) -> int | None:
     if evaluation is None or evaluation.trace is None or session.heatmap.map is not None:
         return None
     reach = max(mark_size(evaluation.trace, evaluation.world.level) * 0.75, REACH_PIXELS / camera.scale)
-    point = point_near(evaluation.trace, evaluation.positions, tuple(camera.to_level(pixel)), reach)
+    positions = np.where(camera.keeps(evaluation.positions)[:, None], evaluation.positions, np.inf)
+    point = point_near(evaluation.trace, positions, tuple(camera.to_level(pixel)), reach)
     if point is None or evaluation.trace.ranked.placed()[point]:
         return point
     # It is drawn as a dot.
@@ -44,6 +47,8 @@ def entity_at(session: Session, pixel: XY) -> JsonPath:
 def pin_point(session: Session, point: int | None) -> None:
     evaluation = session.results.evaluation
     session.heatmap.pin_at(None if point is None or evaluation is None else tuple(evaluation.positions[point].tolist()))
+    if (pin := session.heatmap.pin) is not None and session.viewport.showing(pin) == Showing.ABOVE:
+        session.viewport.show_storey_of(pin)
 
 
 def things_at(session: Session, pixel: XY) -> Iterator[JsonPath]:

@@ -29,14 +29,16 @@ class Comparison:
         return self.now - self.before
 
 
-def compare(frozen: Trace, present: Trace) -> Comparison:
+def compare(frozen: Trace, present: Trace, axes: int = 2) -> Comparison:
     # Worst first, so that where two points share a spot the better one is written last.
     old, new = frozen.ranked.ranking[::-1], present.ranked.ranking[::-1]
-    xy = np.round(np.concatenate([frozen.points.xy[old], present.points.xy[new]]), 6)
-    spots, places = np.unique(xy[:, 0] + 1j * xy[:, 1], return_inverse=True)
-    before, now = np.full((2, len(spots)), np.nan)
+    xy = np.round(np.concatenate([frozen.points.positions[old, :axes], present.points.positions[new, :axes]]), 6)
+    _, firsts, places = np.unique(xy[:, 0] + 1j * xy[:, 1], return_index=True, return_inverse=True)
+    if axes == 3:
+        _, firsts, places = np.unique(places + 1j * xy[:, 2], return_index=True, return_inverse=True)
+    before, now = np.full((2, len(firsts)), np.nan)
     before[places[: len(old)]], now[places[len(old) :]] = (
         frozen.ranked.totals[old],
         present.ranked.totals[new],
     )
-    return Comparison(np.column_stack([spots.real, spots.imag]), before, now)
+    return Comparison(xy[firsts], before, now)

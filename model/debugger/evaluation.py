@@ -22,7 +22,7 @@ from ..scene import situation_of
 from ..simulation.player import Moment
 from ..world.contract import World
 from ..world.partial import PartialWorld
-from ..world.units import XY
+from ..world.units import Position
 from .pinning import Pinned, explain, point_near, shown_positions
 from .problems import Problem, Severity, find_problems
 
@@ -36,7 +36,7 @@ class Request:
     query: str | None
     option: int | None = None  # With None, the option that answers is shown.
     node: JsonPath = ()  # This is the selected node's path inside that option.
-    pin: XY | None = None
+    pin: Position | None = None
     moment: Moment | None = None  # With None, the project is evaluated as it starts.
     alone: bool = True  # A pin then shows only what the selected test measured.
     amend: Callable[[Situation], Situation] | None = None  # This changes the situation before the query runs.
@@ -60,9 +60,19 @@ class Evaluation:
     def trace(self) -> Trace | None:
         return self.shown.trace if self.shown else None
 
+    @property
+    def agent_position(self) -> Position | None:
+        project, moment = self.request.project, self.request.moment
+        agent = moment.situation.agent if moment else project.entity(project.preview.agent)
+        return agent and agent.position
+
+    @property
+    def pick_position(self) -> Floats | None:
+        return self.trace.points.positions[self.trace.picked[0]] if self.trace and len(self.trace.picked) else None
+
     @cached_property
     def positions(self) -> Floats:
-        return shown_positions(self.trace) if self.trace else np.empty((0, 2))
+        return shown_positions(self.trace, self.world.axes) if self.trace else np.empty((0, self.world.axes))
 
 
 class Evaluator:
@@ -102,7 +112,7 @@ class Evaluator:
         test_index = int(request.node[1]) if request.alone and request.node[:1] == ("tests",) else None
         trace, pinned = shown.trace, None
         if request.pin is not None:
-            point = point_near(trace, shown_positions(trace), request.pin, max(trace.points.spacing, 1.0))
+            point = point_near(trace, shown_positions(trace, world.axes), request.pin, max(trace.points.spacing, 1.0))
             pinned = None if point is None else explain(result, shown, point, situation, world, test_index)
         guides, path = _drawn(_guides(trace, request.node, situation), world), path_to_pick(trace, situation, world)
         return Evaluation(request, world, result, shown, problems, guides, path, pinned, seconds, baked - started)

@@ -12,7 +12,7 @@ from ..query.guides import Ray, Stroke, Walk
 from ..query.picking import RandomAbove
 from ..query.situation import Situation
 from ..query.trace import DUPLICATE, NOT_PROJECTED, Attempt, Measured, Result, Status, Trace
-from ..world.units import XY
+from ..world.units import Position
 from .suggestions import Suggestion, suggestions
 
 if TYPE_CHECKING:
@@ -39,16 +39,16 @@ class Pinned:
     strokes: list[Floats] = field(default_factory=list)
 
 
-def shown_positions(trace: Trace) -> Floats:
+def shown_positions(trace: Trace, axes: int = 2) -> Floats:
     """Where each point is drawn: on its node, or where it was generated if it got none."""
-    return np.where(trace.ranked.placed()[:, None], trace.points.xy, trace.generated[:, :2])
+    return np.where(trace.ranked.placed()[:, None], trace.points.positions[:, :axes], trace.generated[:, :axes])
 
 
-def point_near(trace: Trace, positions: Floats, xy: XY, reach: float) -> int | None:
+def point_near(trace: Trace, positions: Floats, spot: Position, reach: float) -> int | None:
     """The point that is drawn nearest to a spot. One that is in the running goes before one that is not."""
     if not len(positions):
         return None
-    distances = lengths(positions - xy) + 1e-6 * ~trace.ranked.placed()
+    distances = lengths(positions[:, : len(spot)] - spot[: positions.shape[1]]) + 1e-6 * ~trace.ranked.placed()
     nearest = int(distances.argmin())
     return nearest if distances[nearest] <= reach else None
 

@@ -53,8 +53,11 @@ def fill_cells(image: Bytes, cells: Bools, rows: Ints, columns: Ints, colours: n
 
 
 @kernel
-def draw_lines(image: Bytes, lines: Floats, colour: Floats) -> None:
-    """Smooth lines one pixel wide: each step along the longer axis shares its ink between two pixels."""
+def draw_lines(image: Bytes, lines: Floats, colour: Floats, depth: Floats, nearness: Floats) -> None:
+    """Smooth lines one pixel wide: each step along the longer axis shares its ink between two pixels.
+
+    If the two ends' `nearness` is given, a line is left out where the `depth` buffer has something nearer.
+    """
     height, width = image.shape[0], image.shape[1]
     for n in range(len(lines)):
         steep = abs(lines[n, 3] - lines[n, 1]) > abs(lines[n, 2] - lines[n, 0])
@@ -68,6 +71,10 @@ def draw_lines(image: Bytes, lines: Floats, colour: Floats) -> None:
             for side in range(2):
                 near, share = int(across) - side, across - int(across)
                 y, x = (along, near) if steep else (near, along)
+                if len(nearness):
+                    own = nearness[n, 0] + (nearness[n, 1] - nearness[n, 0]) * (along + 0.5 - a) / (b - a)
+                    if own < depth[index(y), index(x)]:
+                        continue
                 alpha = (1 - share if side else share) * colour[3] / 255
                 for c in range(3):
                     old = image[index(y), index(x), c]
@@ -75,8 +82,13 @@ def draw_lines(image: Bytes, lines: Floats, colour: Floats) -> None:
 
 
 @kernel
-def stamp(image: Bytes, centres: Floats, colours: Floats, shape: Floats) -> None:
-    """Put the shape, a square of opacities, at each centre, in one colour or a colour for each."""
+def stamp(
+    image: Bytes, centres: Floats, colours: Floats, shape: Floats, depth: Floats, nearness: Floats, tilt: float
+) -> None:
+    """Put the shape, a square of opacities, at each centre, in one colour or a colour for each.
+
+    If their `nearness` is given, which grows by `tilt` with each row, what is nearer in the `depth` buffer hides them.
+    """
     height, width, size = image.shape[0], image.shape[1], len(shape)
     for n in range(len(centres)):
         if not (-size < centres[n, 0] < width + size and -size < centres[n, 1] < height + size):
@@ -87,6 +99,8 @@ def stamp(image: Bytes, centres: Floats, colours: Floats, shape: Floats) -> None
         for y in range(max(top, 0), min(top + size, height)):
             for x in range(max(left, 0), min(left + size, width)):
                 alpha = shape[index(y - top), index(x - left)] * colours[k, 3] / 255
+                if len(nearness) and nearness[n] + tilt * (y - centres[n, 1]) < depth[index(y), index(x)]:
+                    continue
                 if alpha > 0:
                     for c in range(3):
                         old = image[index(y), index(x), c]

@@ -42,6 +42,8 @@ WARNING = rgb(0xF2BE5C)
 BAD = rgb(0xFF7B72)
 REJECTED = rgb(0xC9706B)
 PIN = rgb(0xFF8FD8)
+LINK = rgb(0x4FD6E0)
+SECTION = rgb(0x98A3B8)
 MOVE = rgb(0xFFA45C)
 
 # These are based on the Okabe-Ito set, which stays distinct with every common kind of colour blindness.
@@ -65,6 +67,7 @@ _IN_LIGHT = {
     FLOOR[:3]: (236, 239, 244),
     BLOCKED[:3]: (212, 217, 226),
     WALL[:3]: (150, 159, 175),
+    SECTION[:3]: (104, 114, 134),
     LOW_COVER[:3]: (205, 182, 143),
 }
 

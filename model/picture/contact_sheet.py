@@ -48,7 +48,7 @@ def contact_sheet(tiles: Sequence[Tile], frozen: Trace | None, whole: Camera) ->
         height=max(down - CAPTION, 1),
         y_up=tiles[0].evaluation.world.level.y_axis == "up",
     )
-    camera = camera.framing(_around(tiles), margin=4)
+    camera = camera.framing(_around(tiles), margin=4).on(tiles[0].evaluation.world, tiles[0].evaluation.agent_position)
     sheet = ContactSheet(tiles, [], np.zeros((dense.height, dense.width, 4), np.uint8), [])
     for place, (title, evaluation, stage, caption) in enumerate(tiles):
         left, top = place % columns * across, place // columns * down

@@ -16,7 +16,7 @@ def member_marks(members: Iterable[Entity], destinations: Mapping[str, XYZ], cam
     """A ring goes round each member, or round its destination if that is given."""
     for entity in members:
         goal = destinations.get(entity.id)
-        here, (x, y) = camera.to_pixels([entity.position, goal[:2] if goal else entity.position]).tolist()
+        here, (x, y) = camera.to_pixels(camera.placed([entity.position, goal or entity.position])).tolist()
         yield Dot((x, y), ENTITY_RADIUS + 5, CLEAR, ACCENT, 2)
         if abs(here[0] - x) + abs(here[1] - y) > 3 * ENTITY_RADIUS:
             yield line([here, (x, y)], ACCENT, 1)

@@ -2,8 +2,10 @@
 
 import enum
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,8 +18,11 @@ from ..world.units import XY, Position, in_space
 if TYPE_CHECKING:
     from ..level.floors.building import Building
     from ..level.floors.survey import Survey
+    from ..level.navigation.lattice import Lattice
     from ..level.world import LevelWorld
 
+# What is below the storey on show keeps this share of its strength.
+DIMMED = 0.4
 # A storey is cut this many agents' heights above its floor, which is under the lintels of its doors.
 _CUT_ABOVE = 0.9
 # A height is a floor of its own if it has this share of the walkable area.
@@ -42,18 +47,18 @@ def building_of(world: "LevelWorld") -> "Building | None":
 
 
 class _Columns:
-    """The floors in use under each of a survey's cells."""
+    """Some of the surfaces under each of a survey's cells."""
 
-    def __init__(self, survey: "Survey") -> None:
+    def __init__(self, survey: "Survey", samples: Bools) -> None:
         self.lattice, self.height = survey.lattice, survey.agent.agent_height
-        self.column, self.z = survey.column[survey.in_use], survey.z[survey.in_use]
+        self.column, self.z = survey.column[samples], survey.z[samples]
         self._next = np.where(np.diff(self.column, append=-1) == 0, np.roll(self.z, -1), np.inf)
         self._latest: tuple[float, Floats] | None = None
-        self.storeys = self._storeys() if len(self.z) else []
 
-    def _storeys(self) -> list[Storey]:
+    @cached_property
+    def storeys(self) -> list[Storey]:
         tops: list[float] = []
-        for floor in self._floors():
+        for floor in self._floors() if len(self.z) else ():
             top, below = floor + _CUT_ABOVE * self.height, tops[-2] if len(tops) > 1 else -math.inf
             if tops and ((self.z > below) & (self._next <= top)).sum() <= _MOST_HIDDEN * len(self.z):
                 tops.pop()
@@ -88,26 +93,32 @@ class _Columns:
         return latest[1][cells_at(self.lattice, xy)]
 
 
-def cells_at(lattice: Any, xy: Floats) -> Ints:
+def cells_at(lattice: "Lattice", xy: Floats) -> Ints:
     """The cell under each spot; -1 off the lattice."""
     place, row = np.rint((xy[:, :2] - (lattice.x0, lattice.y0)) / lattice.cell).T
     inside = (row >= 0) & (row < lattice.rows) & (place >= 0) & (place < lattice.columns)
     return np.where(inside, row * lattice.columns + place, -1).astype(np.int64)
 
 
-_COLUMNS: "WeakKeyDictionary[Survey, _Columns]" = WeakKeyDictionary()
+class _Surfaces(NamedTuple):
+    floors: _Columns  # These are in use.
+    tops: _Columns  # These are all that face upward, such as the top of a crate.
 
 
-def _columns_of(building: "Building") -> _Columns:
-    if building.survey not in _COLUMNS:
-        _COLUMNS[building.survey] = _Columns(building.survey)
-    return _COLUMNS[building.survey]
+_SURFACES: "WeakKeyDictionary[Survey, _Surfaces]" = WeakKeyDictionary()
+
+
+def _surfaces_of(building: "Building") -> _Surfaces:
+    if (survey := building.survey) not in _SURFACES:
+        tops = survey.in_use | (survey.normals[survey.owners, 2] * survey.up > 0)
+        _SURFACES[survey] = _Surfaces(_Columns(survey, survey.in_use), _Columns(survey, tops))
+    return _SURFACES[survey]
 
 
 def storeys_of(world: "LevelWorld") -> list[Storey]:
     """From the lowest up. A flat level has none."""
     building = building_of(world)
-    return _columns_of(building).storeys if building else []
+    return _surfaces_of(building).floors.storeys if building else []
 
 
 @dataclass(frozen=True)
@@ -120,7 +131,10 @@ class Cut:
     @classmethod
     def at(cls, world: "LevelWorld", position: Position | None) -> "Cut":
         """The cut of the storey that a position is on. Without one, it is the lowest storey's."""
-        z = world.on_ground(in_space([position]))[0, 2] if position else -math.inf
+        return cls.at_height(world, world.on_ground(in_space([position]))[0, 2] if position else -math.inf)
+
+    @classmethod
+    def at_height(cls, world: "LevelWorld", z: float) -> "Cut":
         return cls(world, next((one.top for one in storeys_of(world) if z <= one.top), math.inf))
 
     @property
@@ -137,16 +151,21 @@ class Cut:
         """The positions on the floor that is seen from above at each spot."""
         if (building := building_of(self.world)) is None:
             return self.world.on_ground(xy)
-        z, step = _columns_of(building).highest_under(xy, self.top), building.agent.max_step
+        z, tops = (one.highest_under(xy, self.top) for one in _surfaces_of(building))
+        z[(z <= self.bottom) & (tops > self.bottom)] = -np.inf
         # Where no floor is in sight, a position stays level with the storey.
-        level = min(storeys[self.storey].floor, self.top - step) if (storeys := storeys_of(self.world)) else 0.0
+        level = (
+            min(storeys[self.storey].floor, self.top - building.agent.max_step)
+            if (storeys := storeys_of(self.world))
+            else 0.0
+        )
         return self.world.on_ground(np.column_stack([xy, np.where(np.isinf(z), level, z)]))
 
     def position_under(self, xy: XY) -> Position:
         """As it is stored: (x, y, z) among floors, and (x, y) on a flat level."""
         return xy if self.world.axes == 2 else (*xy, round(float(self.under(np.array([xy]))[0, 2]), 3) + 0.0)
 
-    def placed(self, positions: "list[Position] | tuple[Position, ...]") -> Floats:
+    def placed(self, positions: Iterable[Position]) -> Floats:
         """Stored positions, each on the floor that it chooses."""
         return self.world.on_ground(in_space(positions))
 
@@ -160,8 +179,9 @@ class Cut:
         """Which positions are neither above the cut nor under a floor that is not."""
         if positions.shape[1] < 3 or (building := building_of(self.world)) is None:
             return np.ones(len(positions), np.bool_)
-        floors, z = _columns_of(building).highest_under(positions, self.top), positions[:, 2]
-        return (z <= self.top) & (floors < z + building.agent.agent_height / 2)
+        z, (floors, tops) = positions[:, 2], (one.highest_under(positions, self.top) for one in _surfaces_of(building))
+        # On the storey itself, a lintel or a branch hides nothing.
+        return (z <= self.top) & (np.where(z <= self.bottom, tops, floors) < z + building.agent.agent_height / 2)
 
     def showing_of(self, thing: Position | Shape | OffMeshLink) -> Showing:
         """A link or a platform is on show on every storey that it reaches."""

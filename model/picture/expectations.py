@@ -11,6 +11,8 @@ from ..tuning.verdicts import Verdict
 from . import colours
 from .camera import Camera
 from .colours import Colour
+from .cut_marks import as_shown
+from .cuts import Showing
 from .label_placer import LabelPlacer
 from .marks import Dot, Mark, cross, line
 
@@ -29,7 +31,26 @@ def spots_of(expectation: Expectation) -> Floats:
 def expectation_marks(
     expectation: Expectation, verdict: Verdict | None, camera: Camera, placer: LabelPlacer, in_detail: bool
 ) -> Iterator[Mark]:
-    (sign, colour), pixels = verdict_style(verdict), camera.to_pixels(spots_of(expectation))
+    """They are as faint as the storey that the expectation is about, and hidden with it."""
+    spots = spots_of(expectation)
+    if isinstance(expectation, Prefers):
+        spots = camera.placed([expectation.prefer, expectation.over])
+    elif isinstance(expectation, WithRegion) and expectation.floor is not None:
+        spots = np.column_stack([spots, np.full(len(spots), expectation.floor)])
+    showing = min(camera.showing(spots).tolist(), default=Showing.SHOWN)
+    if showing != Showing.ABOVE:
+        yield from as_shown(_marks(expectation, verdict, camera.to_pixels(spots), camera, placer, in_detail), showing)
+
+
+def _marks(
+    expectation: Expectation,
+    verdict: Verdict | None,
+    pixels: Floats,
+    camera: Camera,
+    placer: LabelPlacer,
+    in_detail: bool,
+) -> Iterator[Mark]:
+    sign, colour = verdict_style(verdict)
     if not len(pixels):
         yield from _agent_marks(expectation, verdict, camera, placer) if verdict else ()
         return

@@ -95,8 +95,8 @@ def _camera(level: Level) -> Camera:
 
 
 def _frame(shot: Shot, caption: str, progress: str) -> Image.Image:
-    picture, camera, request = compose(shot), shot.camera, shot.evaluation.request
-    image = Image.fromarray(picture.image)
+    picture, request = compose(shot), shot.evaluation.request
+    image, camera = Image.fromarray(picture.image), picture.shot.camera
     marks = [
         *picture.marks,
         *scenario.cast_marks(request.project, request.moment, camera, request.moment is not None),

@@ -26,7 +26,7 @@ class Look(enum.Enum):
 class Group:
     look: Look
     words: str
-    xy: Floats
+    xy: Floats  # Among floors, each row has a z as well.
     values: Floats | None = None
     colour: Colour | None = None  # If given, this replaces the look's colour and the colours of values.
 
@@ -38,7 +38,7 @@ class Layer:
     groups: list[Group]
     range: tuple[float, float] | None = None
     stops: list[int] = field(default_factory=lambda: HEAT)
-    arrows: Floats | None = None  # A row is (from x, from y, to x, to y).
+    arrows: Floats | None = None  # A row is (from x, from y, to x, to y), or two positions among floors.
     picks: Floats | None = None
 
 
@@ -51,7 +51,8 @@ def mark_size(trace: Trace, level: Level | None = None) -> float:
 
 
 def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None, level: Level | None = None) -> Layer:
-    ranked, xy = trace.ranked, shown_positions(trace)
+    axes = 3 if level and level.has_floors else 2
+    ranked, xy = trace.ranked, shown_positions(trace, axes)
     placed, survived = ranked.placed(), ranked.fates == SURVIVED
     base = Layer(stage_title(stage, trace), mark_size(trace, level), [])
 
@@ -62,17 +63,18 @@ def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None, level: Lev
         return replace(base, groups=[*others, group(Look.HEAT, words, which, values)], range=extent(values[which]))
 
     if stage.kind == "generated":
-        return replace(base, groups=[Group(Look.PLAIN, "generated", trace.generated[:, :2])])
+        return replace(base, groups=[Group(Look.PLAIN, "generated", trace.generated[:, :axes])])
     if stage.kind == "projected":
-        moves = np.hstack([trace.generated[:, :2], trace.points.xy])[ranked.fates != NOT_PROJECTED]
+        moves = np.stack([trace.generated, trace.points.positions], axis=1)[ranked.fates != NOT_PROJECTED, :, :axes]
+        moves = moves[lengths(moves[:, 1, :2] - moves[:, 0, :2]) > 1e-6]
         groups = [
             group(Look.FAINT, "duplicate", ranked.fates == DUPLICATE),
             group(Look.REJECTED, "no node in reach", ranked.fates == NOT_PROJECTED),
             group(Look.PLAIN, "projected", placed),
         ]
-        return replace(base, groups=groups, arrows=moves[lengths(moves[:, 2:] - moves[:, :2]) > 1e-6])
+        return replace(base, groups=groups, arrows=moves if axes == 3 else moves.reshape(-1, 4))
     if stage.kind == "change" and frozen is not None:
-        return _change(base, frozen, trace)
+        return _change(base, frozen, trace, axes)
     if stage.kind in ("filter", "score", "test"):
         if (place := ranked.place_of(stage.test)) is None:
             return replace(base, groups=[group(Look.PLAIN, "not tested", placed)])
@@ -100,8 +102,8 @@ def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None, level: Lev
     return layer if stage.kind == "total" else replace(layer, picks=xy[trace.picked])
 
 
-def _change(base: Layer, frozen: Trace, trace: Trace) -> Layer:
-    comparison = compare(frozen, trace)
+def _change(base: Layer, frozen: Trace, trace: Trace, axes: int) -> Layer:
+    comparison = compare(frozen, trace, axes)
     xy, change = comparison.xy, comparison.change
     both = ~np.isnan(change)
     most = float(np.abs(change[both]).max(initial=0))
@@ -110,4 +112,6 @@ def _change(base: Layer, frozen: Trace, trace: Trace) -> Layer:
         Group(Look.PLAIN, "gained", xy[np.isnan(comparison.before)]),
         Group(Look.HEAT, "in both", xy[both], change[both]),
     ]
-    return replace(base, groups=groups, range=(-most, most), stops=CHANGE, picks=trace.points.xy[trace.picked])
+    return replace(
+        base, groups=groups, range=(-most, most), stops=CHANGE, picks=trace.points.positions[trace.picked, :axes]
+    )

@@ -10,6 +10,7 @@ from ..simulation.history import History
 from . import colours
 from .camera import Camera
 from .colours import Colour, faded
+from .cut_marks import way_marks
 from .label_placer import LabelPlacer
 from .marks import Dot, Mark, cross, line
 
@@ -25,22 +26,20 @@ def trail_marks(
     for history in reversed(living[:MOST_TRAILS]):
         clock, colour = history.clock, colour_of.get(history.agent, colours.DIM)
         first = max(tick - clock.tick_at_or_before(TRAIL_SECONDS), 0)
-        pixels = camera.to_pixels(history.trail[first : tick + 1])
-        pixels = pixels[np.isfinite(pixels[:, 0])]
+        trail = history.trail[first : tick + 1]
+        pixels = camera.to_pixels(trail := trail[np.isfinite(trail[:, 0])])
         walked = np.cumsum(lengths(np.diff(pixels, axis=0, prepend=pixels[:1])))
-        if len(corners := pixels[np.unique(walked // _STEP, return_index=True)[1]]) > 1:
-            yield line(corners, faded(colours.VOID, 130), 5)
-            yield line(corners, faded(colour, 220 if history.agent == watched else 150), 2.5)
+        corners = trail[np.unique(walked // _STEP, return_index=True)[1]]
+        yield from way_marks(corners, camera, faded(colour, 220 if history.agent == watched else 150), 2.5, halo=130)
         if history.agent == watched:
             turns = [at for one in history.moves if first <= (at := clock.tick_at_or_before(one.time)) <= tick]
-            yield from (
-                Dot((x, y), 4, colours.MOVE, colours.VOID) for x, y in camera.to_pixels(history.trail[turns]).tolist()
-            )
+            spots = history.trail[turns][camera.keeps(history.trail[turns])]
+            yield from (Dot((x, y), 4, colours.MOVE, colours.VOID) for x, y in camera.to_pixels(spots).tolist())
 
 
 def move_marks(move: Move, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
     ends = {"old spot": move.old, "new spot": move.new}
-    spots = {words: camera.to_pixels(spot[:2]).tolist() for words, spot in ends.items() if spot is not None}
+    spots = {words: camera.to_pixels(spot).tolist() for words, spot in ends.items() if spot is not None}
     if len(spots) == 2:
         yield line(list(spots.values()), colours.VOID, 5)
         yield line(list(spots.values()), colours.MOVE, 2)

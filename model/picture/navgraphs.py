@@ -7,8 +7,9 @@ import numpy as np
 from ..arrays import Floats, Ints, lengths
 from ..kernels.raster import fill_cells
 from ..level.faces import sides_of
-from ..level.floors.graph import LayeredGraph
-from ..level.navigation.graph import Graph
+from ..level.floors.grid import LayeredGrid
+from ..level.floors.mesh import LayeredMesh
+from ..level.navigation.graph import Graph, GraphPoints
 from ..level.navigation.grid import GridGraph
 from ..level.navigation.mesh import MeshGraph
 from ..level.navigation.waypoints import WaypointGraph
@@ -45,8 +46,6 @@ class GraphPainter(Generic[G]):
 
 
 def painter_for(raster: Raster, graph: Any) -> GraphPainter[Any]:
-    if graph.axes == 3:
-        return LayeredPainter(raster, graph)
     return {GridGraph: GridPainter, MeshGraph: MeshPainter, WaypointGraph: WaypointPainter}[type(graph)](raster, graph)
 
 
@@ -101,21 +100,6 @@ class GridPainter(GraphPainter[GridGraph]):
         ]
 
 
-class LayeredPainter(GraphPainter[LayeredGraph]):
-    def floor(self, show_blocked: bool) -> None:
-        self._backing(colours.BLOCKED)
-        survey, camera = self.graph.building.survey, self.raster.camera
-        spots = survey.positions[survey.in_use]
-        size = min(int(survey.lattice.cell * camera.scale) + 2, 240)
-        self.raster.stamp(
-            spots[camera.cut.in_plan(spots)] if camera.cut else spots, colours.FLOOR, np.ones((size, size))
-        )
-
-    def links(self) -> None: ...
-
-    def islands(self) -> None: ...
-
-
 class MeshPainter(GraphPainter[MeshGraph]):
     def floor(self, show_blocked: bool) -> None:
         self._backing(colours.BLOCKED if show_blocked or self.graph.geometry.floor else colours.FLOOR)
@@ -158,3 +142,50 @@ class WaypointPainter(GraphPainter[WaypointGraph]):
         self.raster.stamp(
             graph.xy[graph.walkable], _island_colours(graph.islands[graph.walkable], 200), disc(2 * self._size + 2)
         )
+
+
+class ReliefPainter(GraphPainter[Graph]):
+    """It draws on a relief, which has the floor and its islands already."""
+
+    def links(self) -> None:
+        raster, graph = self.raster, self.graph
+        if isinstance(graph, LayeredGrid):
+            self._cells(graph)
+        elif isinstance(graph, MeshGraph):
+            sides = sides_of(graph.triangles)
+            sides = graph.faces[:, [(0, 1), (1, 2), (2, 0)]] if isinstance(graph, LayeredMesh) else sides
+            neighbours = graph.mesh.neighbours
+            raster.lines(sides[neighbours > np.arange(len(sides))[:, None]], faded(colours.NAVGRAPH, 44), slack=0.6)
+            raster.lines(sides[neighbours < 0], faded(colours.NAVGRAPH, 150), slack=0.6)
+        elif isinstance(graph, WaypointGraph):
+            spots = self._waypoints(graph)
+            raster.lines(spots[graph.ends[graph.uncut]], faded(colours.NAVGRAPH, 170), slack=0.6)
+            starts, ends = spots[graph.ends[graph.one_way]].transpose(1, 0, 2)
+            arrows = raster.camera.keeps(starts) & (lengths((ends - starts)[:, :2]) * raster.camera.scale > 12)
+            if not raster.camera.in_3d:
+                raster.arrowheads((0.4 * starts + 0.6 * ends)[arrows, :2], starts[arrows, :2], colours.INK)
+            raster.stamp(spots[graph.walkable], colours.NAVGRAPH, disc(7))
+
+    def _waypoints(self, graph: WaypointGraph) -> Floats:
+        return graph.positions_of(GraphPoints(graph.xy, np.arange(len(graph.xy))))
+
+    def _cells(self, grid: LayeredGrid) -> None:
+        camera = self.raster.camera
+        if (cell_pixels := grid.spacing * camera.scale) < (14 if camera.in_3d else 4.5):
+            return
+        nodes = np.flatnonzero(camera.shows(camera.to_pixels(grid.positions), cell_pixels))
+        nodes = nodes[camera.keeps(grid.positions[nodes])]
+        for way in range(0, min(grid.table.shape[1], 4 if cell_pixels < 30 else 8), 2):
+            pairs = np.column_stack([nodes, grid.table[nodes, way]])
+            self.raster.lines(grid.positions[pairs[pairs[:, 1] >= 0]], faded(colours.NAVGRAPH, 30 if way < 4 else 20))
+
+    def faults(self) -> None:
+        if isinstance(graph := self.graph, WaypointGraph):
+            spots = self._waypoints(graph)
+            self.raster.lines(spots[graph.ends[~graph.uncut]], colours.BAD, slack=2)
+            self.raster.stamp(spots[~graph.walkable], colours.BAD, cross(9))
+
+    def islands(self) -> None:
+        if isinstance(graph := self.graph, WaypointGraph):
+            spots, islands = self._waypoints(graph)[graph.walkable], graph.islands[graph.walkable]
+            self.raster.stamp(spots, _island_colours(islands, 200), disc(16))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import shapely
 
-from ..arrays import EPSILON, Floats
+from ..arrays import EPSILON, Floats, headings
 from ..debugger.pinning import Pinned
 from ..declare.words import amount, figure
 from ..level.level import Obstacle, Platform, Ramp, Shape
@@ -15,6 +15,7 @@ from ..world.units import XY, Ring
 from . import colours
 from .camera import Camera
 from .colours import faded
+from .cut_marks import as_shown, way_marks, whereabouts
 from .label_placer import LabelPlacer
 from .layers import Group, Layer, Look
 from .marks import SMALL, TEXT, Block, Dot, Mark, cross, label, line, shortened, text, text_width
@@ -22,6 +23,7 @@ from .styles import shape_figure
 
 MOST_NAMES = 60
 LEGEND_WIDTH = 150
+_DASHES = headings(np.arange(0, 360, 45)[:, None] + (0, 26))
 
 
 def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
@@ -69,12 +71,15 @@ def _label_room(rings: tuple[Ring, ...]) -> tuple[XY, float, float]:
 
 
 def pick_marks(picks: Floats, path: Floats | None, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
-    if path is not None and len(path) > 1:
-        yield line(camera.to_pixels(path), faded(colours.VOID, 170), 4.5)
-        yield line(camera.to_pixels(path), colours.INK, 2)
+    if path is not None:
+        yield from way_marks(path, camera, colours.INK, 2, halo=170)
     spots = camera.to_pixels(picks[:12]).tolist()
     for rank, (x, y) in reversed(list(enumerate(spots, 1))):
-        if len(spots) == 1:
+        if elsewhere := whereabouts(picks[rank - 1], camera):
+            yield from (line(dash, colours.INK, 2) for dash in (x, y) + 11 * _DASHES)
+            words = "pick" if len(spots) == 1 else f"pick {rank}"
+            yield from placer.label(words + elsewhere, _above_or_below(x, y, 24), colours.INK, needed=rank == 1)
+        elif len(spots) == 1:
             yield Dot((x, y), 11, colours.CLEAR, colours.VOID, 5)
             yield Dot((x, y), 11, colours.CLEAR, colours.INK, 2.5)
             corners = [(x + 31 * across, y + 12 * down) for down in (-1, 1) for across in (1, -1)]
@@ -84,16 +89,21 @@ def pick_marks(picks: Floats, path: Floats | None, camera: Camera, placer: Label
             yield text((x, y), str(rank), align=0.5)
 
 
+def _above_or_below(x: float, y: float, gap: float) -> list[XY]:
+    return [(x, y + way * (gap + more)) for more in (0, 18, 36) for way in (-1, 1)]
+
+
 def chokepoint_marks(gaps: Floats, radius: float, camera: Camera) -> Iterator[Mark]:
-    """A bar across each gap, with its width where there is room to say it."""
-    ends = camera.to_pixels(gaps.reshape(-1, 2, 2))
-    shown = np.flatnonzero(camera.shows(ends.mean(axis=1), 40))[:300]
+    """A bar across each gap, with its width where there is room to say it. Among floors, a gap ends in its z."""
+    spots = gaps[:, [(0, 1, 4), (2, 3, 4)] if gaps.shape[1] == 5 else [(0, 1), (2, 3)]]
+    ends, showing = camera.to_pixels(spots), camera.showing(spots[:, 0])
+    shown = np.flatnonzero(camera.shows(ends.mean(axis=1), 40) & camera.keeps(spots.mean(axis=1)))[:300]
     for index in shown.tolist():
-        (x, y), width = ends[index].mean(axis=0).tolist(), math.dist(gaps[index, :2], gaps[index, 2:])
-        yield line(ends[index], colours.WARNING, 3)
-        yield Dot((x, y), 4.5, colours.WARNING, colours.VOID)
+        (x, y), width = ends[index].mean(axis=0).tolist(), math.dist(gaps[index, :2], gaps[index, 2:4])
+        marks: list[Mark] = [line(ends[index], colours.WARNING, 3), Dot((x, y), 4.5, colours.WARNING, colours.VOID)]
         if width and len(shown) <= 25:
-            yield from label((x + 10, y - 12), amount(width + 2 * radius, "m", 2), colours.WARNING, align=0)
+            marks += label((x + 10, y - 12), amount(width + 2 * radius, "m", 2), colours.WARNING, align=0)
+        yield from as_shown(marks, showing[index])
 
 
 def overlay_notes(notes: Iterable[str], camera: Camera) -> Iterator[Mark]:
@@ -102,21 +112,19 @@ def overlay_notes(notes: Iterable[str], camera: Camera) -> Iterator[Mark]:
 
 
 def frozen_marks(picks: Floats, camera: Camera) -> Iterator[Mark]:
-    for x, y in camera.to_pixels(picks[:12]).tolist():
+    for spot, (x, y) in zip(picks, camera.to_pixels(picks[:12]).tolist(), strict=False):
         yield Dot((x, y), 15, colours.CLEAR, colours.ACCENT, 2)
-        yield from label((x + 21, y + 12), "frozen pick", colours.ACCENT, align=0)
+        yield from label((x + 21, y + 12), "frozen pick" + whereabouts(spot, camera), colours.ACCENT, align=0)
 
 
-def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera) -> Iterator[Mark]:
+def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
     for stroke in pinned.strokes:
         yield line(camera.to_pixels(stroke), colours.ACCENT)
     for path in pinned.paths:
-        if len(path) > 1:
-            yield line(camera.to_pixels(path), faded(colours.VOID, 200), 5)
-            yield line(camera.to_pixels(path), colours.PIN, 2)
+        yield from way_marks(path, camera, colours.PIN, 2, halo=200)
     named: dict[str, list[float]] = {}
     for ray in pinned.rays:
-        eye, stop, target = camera.to_pixels([ray.eye[:2], ray.stop[:2], ray.target[:2]]).tolist()
+        eye, stop, target = camera.to_pixels([ray.eye, ray.stop, ray.target]).tolist()
         yield line([eye, target], faded(colours.VOID, 130), 3.5)
         yield line([eye, stop], colours.INK if ray.blocker is None else colours.WARNING)
         if ray.blocker is not None:
@@ -124,8 +132,15 @@ def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera) -> Iterator[Mark]:
             yield from cross(stop, 5, colours.WARNING, 2.5)
             named.setdefault(ray.blocker, stop)
     for blocker, (x, y) in named.items():
-        yield from label((x, y - 18), f"blocked by {blocker}", colours.WARNING)
+        yield from placer.label(f"blocked by {blocker}", _above_or_below(x, y, 18), colours.WARNING)
     x, y = camera.to_pixels(xy).tolist()
+    if camera.in_3d and pinned.rays:  # The rays end above the point.
+        head = min(
+            (end for ray in pinned.rays for end in (ray.eye, ray.target)), key=lambda end: math.dist(end[:2], xy[:2])
+        )
+        yield line([(x, y), camera.to_pixels(head)], colours.PIN)
+    if elsewhere := whereabouts(xy, camera):
+        yield from placer.label(f"pin{elsewhere}", _above_or_below(x, y, 26), colours.PIN)
     yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.VOID, 5, closed=True)
     yield line([(x, y - 12), (x + 12, y), (x, y + 12), (x - 12, y)], colours.PIN, 2.5, closed=True)
 

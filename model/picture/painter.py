@@ -16,9 +16,12 @@ from . import colours
 from .backdrop import paint_backdrop
 from .camera import Camera
 from .colours import faded
+from .cuts import DIMMED, Cut, Showing
 from .layers import Layer, Look
-from .navgraphs import painter_for
+from .navgraphs import ReliefPainter, painter_for
 from .raster import Raster, cross, disc
+from .relief import paint_relief, paint_section
+from .scenery import obstacles_of
 from .styles import area_colour, obstacle_colour
 
 # The ground gets this much lighter for each metre of height.
@@ -35,15 +38,80 @@ def paint(
     backdrop: Backdrop | None = None,
 ) -> Bytes:
     """An RGBA image, top row first."""
-    raster, geometry, level = Raster(camera), world.geometry, world.level
+    return painted(world, camera, layer, overlays, backdrop).image
+
+
+def painted(
+    world: LevelWorld, camera: Camera, layer: Layer | None, overlays: Collection[str], backdrop: Backdrop | None
+) -> Raster:
+    raster = Raster(camera.on(world))
+    (_flat_plan if raster.camera.cut is None else _with_relief)(raster, world, layer, overlays, backdrop)
+    return raster
+
+
+def _with_relief(
+    raster: Raster, world: LevelWorld, layer: Layer | None, overlays: Collection[str], backdrop: Backdrop | None
+) -> None:
+    camera, navgraph = raster.camera, ReliefPainter(raster, world.graph)
+    assert camera.cut is not None
+    paint_relief(raster, frozenset(overlays))
+    if not camera.in_3d:
+        _backdrop(raster, backdrop)
+    for area, edges in zip(world.level.areas, world.geometry.areas().polygons, strict=True):
+        if (showing := camera.cut.showing_of(area)) != Showing.ABOVE:
+            corners = edges.reshape(-1, 2)
+            corners = camera.cut.under(corners) if area.floor is None else camera.placed(_at(corners, area.floor))
+            if showing == Showing.SHOWN:
+                raster.fill([corners.reshape(-1, 2, 3)], [raster.paint(faded(area_colour(area), 95), striped=True)])
+            raster.lines(corners.reshape(-1, 2, 3), faded(colours.AREA, 170))
+    if "islands" in overlays:
+        navgraph.islands()
+    if "navgraph" in overlays:
+        navgraph.links()
+    _obstacles_on_floors(raster, camera.cut)
+    if layer is not None:
+        _points(raster, layer, world.graph.spacing)
+    if "navgraph" in overlays:
+        navgraph.faults()
+    if camera.in_3d:
+        paint_section(raster)
+
+
+def _at(xy: Floats, z: float) -> Floats:
+    return np.column_stack([xy, np.full(len(xy), z)])
+
+
+def _obstacles_on_floors(raster: Raster, cut: Cut) -> None:
+    """In 3D the relief has them, but for open doors, which get a frame."""
+    placed = sorted((one for one in obstacles_of(cut.world) if one.base <= cut.top), key=lambda one: one.base)
+    for obstacle, edges, base, top in placed:
+        low, high = (_at(edges.reshape(-1, 2), z) for z in (base, min(top, cut.top)))
+        if raster.camera.in_3d and obstacle.open:
+            frame = [low.reshape(-1, 2, 3), high.reshape(-1, 2, 3), np.stack([low, high], axis=1)[::2]]
+            raster.lines(np.concatenate(frame), faded(colours.LEDGE, 190))
+        elif not raster.camera.in_3d and cut.in_plan(low).all():
+            strength = 1 if base > cut.bottom else DIMMED
+            paint = raster.paint(faded(obstacle_colour(obstacle), round(255 * strength)), not obstacle.stops_walking)
+            raster.fill([edges], [paint])
+            raster.lines(edges, faded(colours.INK, round(110 * strength)))
+
+
+def _backdrop(raster: Raster, backdrop: Backdrop | None) -> None:
+    if backdrop is not None and not is_on_another_computer(backdrop.file):
+        with contextlib.suppress(InputError):  # A missing backdrop is listed among the problems.
+            paint_backdrop(raster.image, raster.camera, backdrop)
+
+
+def _flat_plan(
+    raster: Raster, world: LevelWorld, layer: Layer | None, overlays: Collection[str], backdrop: Backdrop | None
+) -> None:
+    geometry, level = world.geometry, world.level
     navgraph, areas = painter_for(raster, world.graph), geometry.areas()
     navgraph.floor("navgraph" in overlays)
     _surfaces(raster, geometry.surfaces, geometry.floor.lowest if geometry.floor else 0.0)
     if geometry.mesh_walls is not None:
         raster.fill(geometry.mesh_walls.polygons, [raster.paint(colours.WALL)] * len(geometry.mesh_walls.polygons))
-    if backdrop is not None and not is_on_another_computer(backdrop.file):
-        with contextlib.suppress(InputError):  # A missing backdrop is listed among the problems.
-            paint_backdrop(raster.image, raster.camera, backdrop)
+    _backdrop(raster, backdrop)
     raster.fill(areas.polygons, [raster.paint(faded(area_colour(area), 95), striped=True) for area in level.areas])
     if "islands" in overlays:
         navgraph.islands()
@@ -61,7 +129,6 @@ def paint(
     raster.lines(areas.outlines.edges, faded(colours.AREA, 170))
     raster.lines(geometry.platforms.outlines.edges, faded(colours.LEDGE, 190))
     raster.lines(geometry.obstacles.outlines.edges, faded(colours.INK, 110))
-    return raster.image
 
 
 def _surfaces(raster: Raster, surfaces: Prisms, base: float) -> None:
@@ -103,7 +170,7 @@ def _points(raster: Raster, layer: Layer, least_gap: float) -> None:
 
 def _room_for_each(layer: Layer) -> float:
     """How far apart the points would be if they were spread evenly over their box, or along their line."""
-    xy = np.concatenate([np.empty((0, 2)), *(group.xy for group in layer.groups)])
+    xy = np.concatenate([np.empty((0, 2)), *(group.xy[:, :2] for group in layer.groups)])
     if len(xy) < 2:
         return np.inf
     width, depth = (np.fmax.reduce(column) - np.fmin.reduce(column) for column in xy.T)
@@ -111,7 +178,12 @@ def _room_for_each(layer: Layer) -> float:
 
 
 def _arrows(raster: Raster, arrows: Floats, gap: float) -> None:
+    if arrows.ndim == 3:
+        arrows = arrows[raster.camera.keeps(arrows[:, 1])]
+        arrows = arrows if raster.camera.in_3d else arrows[..., :2].reshape(-1, 4)
     raster.lines(arrows, colours.WARNING)
+    if raster.camera.in_3d:
+        return
     tails, heads = np.hsplit(arrows[lengths(arrows[:, :2] - arrows[:, 2:]) * raster.camera.scale > 7], 2)
     short_of_the_dot = min(gap * 0.22, 6) / (lengths(heads - tails)[:, None] * raster.camera.scale)
     raster.arrowheads(heads + (tails - heads) * short_of_the_dot, tails, colours.WARNING)

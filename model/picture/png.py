@@ -1,6 +1,7 @@
 """Pictures as PNG files, with no display."""
 
 import io
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from PIL import Image
 from ..debugger.evaluation import Evaluation, Request, path_to_pick, shown_attempt
 from ..declare.errors import InputError, quoted
 from ..declare.files import write_atomically
+from ..declare.words import amount
 from ..level.baker import Baker
 from ..project.project import Project
 from ..query.pipeline import run_query
@@ -18,11 +20,15 @@ from ..query.trace import Result
 from ..scene import query_name, situation_of
 from ..tuning.sweep_plans import Move
 from ..tuning.sweeps import Sweep
+from ..world.units import COORDINATE_LIMIT, XY
 from . import colours, overlay
 from .camera import Camera
 from .composition import Shot, compose
+from .cuts import Cut
 from .entities import entity_marks
+from .footings import footing_legend
 from .marks import TEXT, shortened, text
+from .orbit import OrbitCamera
 from .pillow_marks import draw_marks
 from .sweep_maps import chart_marks, sweep_layer
 
@@ -41,7 +47,10 @@ def render_query(
     seed: int | None,
     params: Mapping[str, float],
     width: int,
+    floor: float | None = None,
+    orbit: XY | None = None,
 ) -> Result:
+    """`floor` is a height on the storey to show, and `orbit` the yaw and pitch of a 3D view."""
     name, world = query_name(project, query), Baker().world(project.level)
     situation = situation_of(project, world, agent, target, seed)
     result = run_query(project.scope(), name, situation, params)
@@ -49,7 +58,13 @@ def render_query(
     roles = {role: entity and entity.id for role, entity in (("agent", situation.agent), ("target", situation.target))}
     request = Request(project.changed(preview=project.preview.changed(**roles)), name)
     walk = path_to_pick(shown.trace, situation, world) if shown and shown.trace else None
-    save_png(Shot(Evaluation(request, world, result, shown, path=walk), Camera()), path, width)
+    if any(map(math.isnan, [floor or 0, *(orbit or ())])):
+        raise InputError("the floor, the yaw and the pitch must be numbers")
+    camera, top = OrbitCamera(yaw=orbit[0], pitch=orbit[1]) if orbit else Camera(), project.editor.cut
+    if floor is not None:
+        top = Cut.at_height(world, floor).top
+    camera = replace(camera, cut=None if top is None else Cut(world, math.inf if top >= COORDINATE_LIMIT else top))
+    save_png(Shot(Evaluation(request, world, result, shown, path=walk), camera), path, width)
     return result
 
 
@@ -86,7 +101,15 @@ def _sheet(shot: Shot, caption: str, width: int) -> Image.Image:
     xmin, ymin, xmax, ymax = project.level.bounds
     inner = width - _LEGEND_COLUMN
     height = int(min(max(inner * (ymax - ymin) / (xmax - xmin), 220), 1.5 * inner))
-    camera = Camera(width=inner, height=height, y_up=project.level.y_axis == "up").framing(project.level.bounds)
+    look = {"y_up": project.level.y_axis == "up", "density": 1.0, "light": False, "moving": False}
+    camera = replace(shot.camera, width=inner, height=height, **look)
+    camera = camera.on(shot.evaluation.world, shot.evaluation.agent_position)
+    if isinstance(camera, OrbitCamera):
+        camera = replace(camera, height=(height := inner * 2 // 3)).framing(None)
+    else:
+        camera = camera.framing(project.level.bounds)
+    if camera.cut and math.isfinite(camera.cut.top):
+        caption += f"  ·  cut at {amount(camera.cut.top, 'm')}"
     picture = compose(replace(shot, camera=camera))
     level = Image.fromarray(picture.image)
     entities = entity_marks(project, camera, moment and moment.situation).marks
@@ -96,7 +119,8 @@ def _sheet(shot: Shot, caption: str, width: int) -> Image.Image:
     sheet.paste(level, (_LEGEND_COLUMN, _CAPTION_ROW))
     caption = shortened(caption, width - 40, TEXT + 3)
     legend = overlay.legend_marks(picture.layer, (10, sheet.height - 10)) if picture.layer else ()
-    draw_marks(sheet, [text((20, 22), caption, size=TEXT + 3), *legend])
+    footing = footing_legend((10, _CAPTION_ROW + 14)) if picture.explains_footing else ()
+    draw_marks(sheet, [text((20, 22), caption, size=TEXT + 3), *legend, *footing])
     return sheet
 
 

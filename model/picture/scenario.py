@@ -11,14 +11,16 @@ from ..project.entities import PlacedEntity
 from ..project.project import Project
 from ..query.guides import arc
 from ..simulation.player import Moment
-from ..simulation.routes import corners_of
+from ..simulation.routes import stops_of
 from ..targeting.selector import Perception
 from ..world.entities import Entity
 from . import colours
 from .camera import Camera
 from .colours import Colour, faded
+from .cut_marks import as_shown, way_marks
 from .entities import ENTITY_RADIUS, entity_marks
 from .marks import Dot, Mark, Patch, label, line
+from .orbit import OrbitCamera
 
 STRIKE_SECONDS = 0.2
 
@@ -26,9 +28,11 @@ STRIKE_SECONDS = 0.2
 def route_marks(entities: Sequence[PlacedEntity], colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
     for entity in entities:
         if entity.route is not None and entity.route.points:
-            pixels, colour = camera.to_pixels(corners_of(entity)), faded(colour_of[entity.id], 130)
-            yield line(pixels, colour)
-            yield from (Dot((x, y), 2.5, colour) for x, y in pixels.tolist()[:40])
+            corners, colour = camera.placed(stops_of(entity)), faded(colour_of[entity.id], 130)
+            yield from way_marks(corners, camera, colour)
+            yield from (
+                Dot((x, y), 2.5, colour) for x, y in camera.to_pixels(corners[camera.keeps(corners)][:40]).tolist()
+            )
 
 
 def selector_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
@@ -36,18 +40,21 @@ def selector_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Came
     if selecting is None or (agent := situation.agent) is None:
         return
     if selecting.selector.perception is not None:
-        yield from _senses(selecting.selector.perception, agent, camera)
+        showing = camera.showing(camera.placed([agent.position]))[0]
+        yield from as_shown(_senses(selecting.selector.perception, agent, camera), showing)
     for name, contact in selecting.contacts.items():
         if (age := situation.time - contact.sensed_at) > 0:
-            x, y = camera.to_pixels(contact.entity.xy).tolist()
-            yield Dot((x, y), ENTITY_RADIUS, faded(colours.VOID, 170), colour_of.get(name, colours.DIM), 2)
-            yield from label((x - 18, y), f"{amount(age, 's', 2)} ago", colour_of.get(name, colours.DIM), align=1)
+            spot, colour = camera.placed([contact.entity.position])[0], colour_of.get(name, colours.DIM)
+            x, y = camera.to_pixels(spot).tolist()
+            words = label((x - 18, y), f"{amount(age, 's', 2)} ago", colour, align=1)
+            ghost = Dot((x, y), ENTITY_RADIUS, faded(colours.VOID, 170), colour, 2)
+            yield from as_shown([ghost, *words], int(camera.showing(spot)))
     if getattr(selecting.selector.mode, "per_tick", None):
-        tested = [selecting.contacts[name].entity.position for name in selecting.tested]
-        for x, y in (camera.to_pixels(spot).tolist() for spot in tested):
+        tested = camera.placed([selecting.contacts[name].entity.position for name in selecting.tested])
+        for x, y in camera.to_pixels(tested[camera.keeps(tested)]).tolist():
             yield Dot((x, y), ENTITY_RADIUS + 11, faded(colours.ACCENT, 70), colours.ACCENT, 2.5)
     if situation.target is not None:
-        ends = camera.to_pixels([agent.xy, situation.target.xy])
+        ends = camera.to_pixels(camera.placed([agent.position, situation.target.position]))
         yield line(ends, faded(colours.VOID, 180), 5)
         yield line(ends, colour_of.get(situation.target.id, colours.INK), 2.5)
         yield Dot(tuple(ends[1].tolist()), ENTITY_RADIUS + 6, colours.CLEAR, colours.INK, 2)
@@ -55,6 +62,8 @@ def selector_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Came
 
 def _senses(perception: Perception, agent: Entity, camera: Camera) -> Iterator[Mark]:
     centre, width = np.array(agent.xy), perception.field_of_view
+    if isinstance(camera, OrbitCamera):  # The shapes lie level with the agent's feet, whatever is under them.
+        camera = replace(camera.at_height(float(camera.placed([agent.position])[0, 2])), cut=None)
     here = camera.to_pixels(centre).tolist()
     rim = camera.to_pixels(arc(centre, perception.sight_range, agent.facing, width)).tolist()
     for part in (rim[:25], rim[24:]) if width > 180 else (rim,):  # A patch must be convex.
@@ -75,12 +84,12 @@ def action_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera
             continue
         colour = colour_of.get(name, colours.DIM)
         if len(walker.path):
-            way = camera.to_pixels([entity.xy, *walker.path[:, :2]])
-            yield line(way, faded(colour, 170))
-            yield Dot(tuple(way[-1].tolist()), 3, colour)
+            way = camera.placed([entity.position, *map(tuple, walker.path)])
+            yield from way_marks(way, camera, faded(colour, 170))
+            yield from as_shown([Dot(tuple(camera.to_pixels(way[-1]).tolist()), 3, colour)], camera.showing(way)[-1])
         target = state.entities.get(state.agents[name].target or "")
         if target is not None and moment.situation.time - state.struck_at.get(name, -np.inf) < STRIKE_SECONDS:
-            yield line(camera.to_pixels([entity.xy, target.xy]), colours.BAD, 3)
+            yield from way_marks(camera.placed([entity.position, target.position]), camera, colours.BAD, 3)
 
 
 def action_labels(moment: Moment) -> dict[str, str]:

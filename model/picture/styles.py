@@ -28,6 +28,8 @@ def shape_colour(shape: Shape) -> Colour:
 def shape_figure(shape: Shape) -> str:
     """The one number that a designer needs to read off a shape."""
     match shape:
+        case Obstacle(open=True):
+            return "open"
         case Obstacle():
             return amount(shape.height, "m") if shape.blocks_sight else ""
         case Platform(ramp=None):

@@ -35,9 +35,9 @@ def check_map(show: str) -> None:
 def sweep_layer(sweep: Sweep, show: str) -> Layer:
     """The layer of one of the MAPS. For a varied number it is always the picks, coloured by that number."""
     check_map(show)
-    change = sweep.plan.change
+    change, axes = sweep.plan.change, 3 if sweep.plan.project.level.has_floors else 2
     if isinstance(change, Vary):
-        picks = Group(Look.HEAT, "picks", sweep.picks[sweep.found, :2], sweep.inputs[sweep.found, 0])
+        picks = Group(Look.HEAT, "picks", sweep.picks[sweep.found, :axes], sweep.inputs[sweep.found, 0])
         return Layer(f"Pick by {change.name}", 1.0, [picks], (change.low, change.high))
     if show == "picks":
         xy, counts = sweep.piles(size := min(change.spacing, LARGEST_SQUARE))
@@ -50,6 +50,7 @@ def _by_position(sweep: Sweep, change: Move, show: str) -> Layer:
     corner, near = np.array(sweep.plan.project.level.bounds[:2]), sweep.nearest_done
     # Samples are drawn at their squares' middles.
     xy = corner + ((sweep.inputs[:, :2] - corner) // change.spacing + 0.5) * change.spacing
+    xy = np.hstack([xy, sweep.inputs[:, 2:]])
     found, nothing = sweep.found[near], sweep.nothing[near]
     if show == "nothing":
         groups = [Group(Look.FAINT, "find a point", xy[found]), _flat("find nothing", xy[nothing], colours.BAD)]

@@ -144,6 +144,17 @@ class EditorState(Spec):
         tuple[float, float, float] | None,
         Numbers("View", parts=("x", "y", "span"), each=PLAIN_NUMBER),
     ] = None
+    cut: Annotated[
+        float | None,
+        Number(
+            "Floor cut",
+            "What is above this height is hidden.",
+            unit="m",
+            fixed=True,
+            unset="the agent's storey",
+            since=2,
+        ),
+    ] = None
     workspace: Annotated[str, Text("Workspace", "The one that the project opens in.")] = "queries"
     source: Annotated[Source | None, Part("Source", of=Source)] = None
     # This is beside the source and not in it, so that a navscope that reads only version 1 still opens the project.

@@ -9,15 +9,20 @@ from ..world.path_tree import PathTree
 from ..world.units import Position, in_space
 
 
+def stops_of(entity: PlacedEntity) -> list[Position]:
+    """The route's positions, from the entity's own."""
+    route = entity.route
+    closing = [entity.position] if route and route.loop == "cycle" else []
+    return [entity.position, *(route.points if route else ()), *closing]
+
+
 def corners_of(entity: PlacedEntity) -> Floats:
     """The route as a line in plan, from the entity's position."""
     return rows(_stops(entity)[:, :2], 2)
 
 
 def _stops(entity: PlacedEntity) -> Floats:
-    route = entity.route
-    closing = [entity.position] if route and route.loop == "cycle" else []
-    return in_space([entity.position, *(route.points if route else ()), *closing])
+    return in_space(stops_of(entity))
 
 
 def track(entity: PlacedEntity, times: Floats, world: World | None = None) -> Floats:

@@ -84,8 +84,12 @@ class Sweep:
     def piles(self, spacing: float) -> tuple[Floats, Ints]:
         """The middles of the squares that have picks, and how many each has. They are at most LARGEST_SQUARE wide."""
         corner, size = np.array(self.plan.project.level.bounds[:2]), min(spacing, LARGEST_SQUARE)
-        squares, counts = np.unique((self.picks[self.found, :2] - corner) // size, axis=0, return_counts=True)
-        return corner + (squares + 0.5) * size, counts
+        level, picks = self.plan.project.level, self.picks[self.found]
+        squares = (picks[:, :2] - corner) // size
+        storeys = picks[:, 2:] // level.navigation.agent_height * level.has_floors
+        _, firsts, counts = np.unique(np.hstack([squares, storeys]), axis=0, return_index=True, return_counts=True)
+        middles = corner + (squares[firsts] + 0.5) * size
+        return np.hstack([middles, picks[firsts, 2:]]) if level.has_floors else middles, counts
 
     def sample_near(self, spot: Position | float) -> int:
         """The sample nearest to a position, or to a value."""

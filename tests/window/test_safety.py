@@ -136,6 +136,6 @@ def test_a_canvas_that_changes_size_keeps_its_texture(ui, folder):
     textures, heights = set(), set()
     for workspace in ("Queries", "Neurocontroller", "Targets", "Queries"):
         ui.click(f"workspace/{workspace}")
-        textures.add(ui.app.engine.texture.drawn().key)
+        textures.add(ui.app.engine.plan.texture.drawn().key)
         heights.add(ui.session.viewport.camera.height)
     assert len(heights) > 1 and len(textures) == 1

@@ -41,7 +41,7 @@ def showing_now(bench: Workbench) -> Showing:
         "selector": session.shown.selector if workspace == "targets" else None,
         "select": address_of(project, session.selection.path) or None,
         "time": session.playback.time or None,
-        "pin": heatmap.pin and [round(one, 2) for one in heatmap.pin],
+        "pin": heatmap.pin and [round(one, 2) for one in heatmap.pin[:2]],
         "area": _area(session.viewport),
     }
     if workspace == "queries" and heatmap.stage.kind in STAGES:

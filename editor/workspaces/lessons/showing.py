@@ -178,7 +178,7 @@ class Showing(Spec):
             and (self.time is None or session.playback.tick >= project.simulation.tick_at_or_before(self.time))
             and (
                 self.pin is None
-                or (session.heatmap.pin is not None and math.dist(self.pin, session.heatmap.pin) <= PIN_REACH)
+                or (session.heatmap.pin is not None and math.dist(self.pin[:2], session.heatmap.pin[:2]) <= PIN_REACH)
             )
             and (
                 self.inputs is None

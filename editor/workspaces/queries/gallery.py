@@ -95,7 +95,7 @@ class GalleryPanel:
 
 
 def _facts(frozen: Trace, now: Trace) -> list[str]:
-    comparison = compare(frozen, now)
+    comparison = compare(frozen, now, 3)
     before, after = (len(trace.ranked.ranking) for trace in (frozen, now))
     facts = [
         f"{counted(after, 'survivor')}, from {before:,}: {comparison.gained:,} spots gained, {comparison.lost:,} lost."

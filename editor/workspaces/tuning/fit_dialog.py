@@ -77,7 +77,7 @@ def _heatmap(project: Project, world: "LevelWorld", expectation: OnQuery, verdic
         Request(project_for(project, expectation), expectation.query), world, result, shown_attempt(result)
     )
     cast = [one.xy for one in (situation.agent, situation.target) if one is not None]
-    xy = np.concatenate([evaluation.positions, spots_of(expectation), rows(cast, 2)])
+    xy = np.concatenate([evaluation.positions[:, :2], spots_of(expectation), rows(cast, 2)])
     bounds = np.reshape(project.level.bounds, (2, 2))
     box = np.clip([xy.min(axis=0) - 2, xy.max(axis=0) + 2], *bounds) if len(xy) else bounds
     camera = replace(SCREEN.camera(HALF, MAP_HEIGHT), y_up=project.level.y_axis == "up").framing(
@@ -87,7 +87,7 @@ def _heatmap(project: Project, world: "LevelWorld", expectation: OnQuery, verdic
     marks = [
         *picture.marks,
         *expectation_marks(expectation, verdict, camera, picture.placer, False),
-        *entity_marks(project, camera, situation, most_names=0).marks,
+        *entity_marks(project, picture.shot.camera, situation, most_names=0).marks,
     ]
     return Side(texture.pixels_of(picture.image), marks)
 
