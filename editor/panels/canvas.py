@@ -144,7 +144,7 @@ class CanvasPanel:
         if viewport.layout != "3d":
             views.append(self._view(self.engine.plan, viewport.camera, pointer=self._pointed, name="canvas"))
         if viewport.layout != "plan":
-            views.append(self._view(self.engine.orbit, viewport.orbit, pointer=self._orbit.pointed, name="3D view"))
+            views.append(self._view(self.engine.orbit, viewport.orbit, pointer=self._orbit.pointed, name="3D canvas"))
         return row(views, horizontal_spacing=GUTTER)
 
     def _view(self, painting: Painting, size: Camera, **settings: Any) -> Element:

@@ -42,7 +42,7 @@ def view_rail(session: Session, height: float) -> Child:
     why = toggle("Footing", "footing" in view.overlays, partial(view.toggle_overlay, "footing"), tip=tip, **look)
     return [
         buttons,
-        sketch(_INNER, slider.height, list(slider.marks()), pointer=slider.pointed, tip=_TIP, name="floor"),
+        sketch(_INNER, slider.height, list(slider.marks()), pointer=slider.pointed, tip=_TIP, name="floor cut"),
         why,
     ]
 

@@ -8,7 +8,7 @@ from ...model.debugger.stages import RESULT, Stage
 from ...model.declare.errors import JsonPath
 from ...model.picture.layers import Layer
 from ...model.project.node_paths import is_test
-from ...model.world.units import XY, Position
+from ...model.world.units import Position
 
 _STAGE_OF_NODE = {"generator": Stage("generated"), "projection": Stage("projected")}
 
@@ -18,7 +18,7 @@ class Map:
     """The canvas shows this layer in place of the heatmap, and passes its clicks on."""
 
     layer: Layer
-    click: Callable[[XY], object]
+    click: Callable[[Position], object]
 
 
 class Heatmap:

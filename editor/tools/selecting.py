@@ -88,7 +88,9 @@ class SelectTool(Tool):
     def _click_floor(self, event: Pointer) -> None:
         session = self.session
         if session.heatmap.map is not None:
-            session.heatmap.map.click(tuple(session.viewport.camera.to_level(event.at).tolist()))
+            session.heatmap.map.click(
+                session.viewport.position_under(tuple(session.viewport.camera.to_level(event.at).tolist()))
+            )
         pin_point(session, point_under(session, event.at))
         if (
             session.selection.path[:1] in (("level",), ("entities",))

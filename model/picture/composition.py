@@ -63,7 +63,7 @@ class Picture:
         x, y = np.multiply(pixel, self.shot.camera.density).astype(np.int64).tolist()
         if not (0 <= y < self.depth.shape[0] and 0 <= x < self.depth.shape[1]) or np.isinf(self.depth[y, x]):
             return None
-        return camera.inverse @ (x + 0.5, y + 0.5, self.depth[y, x], 1)
+        return camera.inverse @ np.array([x + 0.5, y + 0.5, self.depth[y, x], 1])
 
     def nearest_in_3d(self, positions: Floats, pixel: XY, reach: float) -> int | None:
         """Which of the layer's positions is drawn at a pixel, or within `reach` pixels, and is not hidden there."""

@@ -65,6 +65,6 @@ def entity_marks(
             way, half = -1 if v > 0.5 and not camera.in_3d else 1, text_width(name) / 2
             around = [(x, y + 22 * way), (x, y - 22 * way), (x - half - 18, y), (x + half + 22, y), (x, y + 40 * way)]
             marks += placer.label(name, around, colour, needed=bool(remark))
-        drawn.append(list(as_shown(marks, showing[index])))
+        drawn.append(list(as_shown(marks, int(showing[index]))))
     # Self and the target choose first, and lie on top.
     return EntityMarks([mark for marks in reversed(drawn) for mark in marks], placer)

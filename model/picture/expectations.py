@@ -71,7 +71,7 @@ def _marks(
             yield Dot((x, y), 6, fill, colour, 2)
             yield from placer.label(words, [(x, y - 18), (x, y + 18)], colour)
     if verdict is not None and in_detail and not verdict.passed:
-        for spot in camera.to_pixels(np.reshape(verdict.unwanted, (-1, 2))[:40]).tolist():
+        for spot in camera.to_pixels(verdict.unwanted[camera.keeps(verdict.unwanted)][:40]).tolist():
             yield from cross(spot, 6, colours.BAD, 3)
 
 

@@ -64,7 +64,7 @@ def why_not_walkable(world: "LevelWorld", position: Floats, beneath: bool = Fals
     if (building := building_of(world)) is None or (cell := cells_at(building.survey.lattice, position[None])[0]) < 0:
         return []
     survey, agent = building.survey, building.agent
-    samples = np.arange(survey.firsts[cell], survey.firsts[cell + 1])
+    samples = np.arange(int(survey.firsts[cell]), int(survey.firsts[cell + 1]))
     rises, footings = position[2] - survey.z[samples], footing_of(world)[samples]
     found = [one for one in np.argsort(np.abs(rises))[:1] if abs(rises[one]) <= tolerance(world)]
     if beneath:

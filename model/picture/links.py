@@ -61,7 +61,7 @@ def _arrow(link: OffMeshLink, ends: Floats, colour: Colour) -> Iterator[Mark]:
         return
     ahead = (ends[1] - ends[0]) / span
     yield line(ends, faded(colours.VOID, 170), 4.5)
-    dashes = np.linspace(*ends, 2 if link.open else 2 * min(int(span / 11) + 1, 12)).reshape(-1, 2, 2)
+    dashes = np.linspace(ends[0], ends[1], 2 if link.open else 2 * min(int(span / 11) + 1, 12)).reshape(-1, 2, 2)
     yield from (line(dash, colour, 2) for dash in dashes)
     size = min(span / 3, 10)
     for tip, way in [(ends[1], ahead), (ends[0], -ahead)][: 1 if link.one_way else 2]:

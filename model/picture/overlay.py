@@ -103,7 +103,7 @@ def chokepoint_marks(gaps: Floats, radius: float, camera: Camera) -> Iterator[Ma
         marks: list[Mark] = [line(ends[index], colours.WARNING, 3), Dot((x, y), 4.5, colours.WARNING, colours.VOID)]
         if width and len(shown) <= 25:
             marks += label((x + 10, y - 12), amount(width + 2 * radius, "m", 2), colours.WARNING, align=0)
-        yield from as_shown(marks, showing[index])
+        yield from as_shown(marks, int(showing[index]))
 
 
 def overlay_notes(notes: Iterable[str], camera: Camera) -> Iterator[Mark]:

@@ -60,7 +60,7 @@ def _with_relief(
     for area, edges in zip(world.level.areas, world.geometry.areas().polygons, strict=True):
         if (showing := camera.cut.showing_of(area)) != Showing.ABOVE:
             corners = edges.reshape(-1, 2)
-            corners = camera.cut.under(corners) if area.floor is None else camera.placed(_at(corners, area.floor))
+            corners = camera.cut.under(corners) if area.floor is None else world.on_ground(_at(corners, area.floor))
             if showing == Showing.SHOWN:
                 raster.fill([corners.reshape(-1, 2, 3)], [raster.paint(faded(area_colour(area), 95), striped=True)])
             raster.lines(corners.reshape(-1, 2, 3), faded(colours.AREA, 170))

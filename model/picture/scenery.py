@@ -55,8 +55,8 @@ class Faces:
         if light not in self._paints:
             up, sun = self.normals[:, 2:].clip(0, 1), (self.normals @ _SUN.astype(np.float32))[:, None]
             if self._colour is None:
-                wall = np.float32(_WALL[light]) * ((0.84 + 0.16 * sun) if light else (0.7 + 0.3 * sun))
-                lit = wall + (np.float32(_FLOOR[light]) - wall) * up**2
+                wall = np.array(_WALL[light], np.float32) * ((0.84 + 0.16 * sun) if light else (0.7 + 0.3 * sun))
+                lit = wall + (np.array(_FLOOR[light], np.float32) - wall) * up**2
             else:
                 lit = self._colour[:, int(light)] * (0.68 + 0.2 * sun + 0.24 * up)
             lying = (up > 0.05) & (self._colour is None)
@@ -102,8 +102,8 @@ def _section(triangles: Floats, normals: Floats, top: float) -> Section:
     is_solid = is_closed & (np.bincount(owners, crosses(nearby[:, 0], nearby[:, 1]), len(is_closed)) > 0)
     # A loop that runs the other way is a room in a solid, or else the wall of a cave, with nothing round it.
     order = np.argsort(loops, kind="stable")
-    corners = np.column_stack([spots.real, spots.imag])[order]
-    boxes = shapely.envelope(shapely.multipoints(corners, indices=loops[order]))
+    corners = np.column_stack([np.real(spots), np.imag(spots)])[order]
+    boxes = np.asarray(shapely.envelope(shapely.multipoints(corners, indices=loops[order])))
     hollow = np.flatnonzero(is_closed & ~is_solid)
     is_solid[hollow[shapely.STRtree(boxes[is_solid]).query(boxes[hollow], "within")[0]]] = True
     return Section(lines, lines[is_solid[owners]])

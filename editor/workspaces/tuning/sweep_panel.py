@@ -21,7 +21,7 @@ from ....model.picture.png import save_sweep_png
 from ....model.picture.sweep_maps import MAPS, chart_marks, chart_value, sweep_layer
 from ....model.tuning.sweep_plans import Move, SweepPlan, Vary, usual_range
 from ....model.tuning.sweeps import Sweep
-from ....model.world.units import XY
+from ....model.world.units import XY, Position
 from ....widgets.controls import button, combo, field, note, row, sketch, text, toggle
 from ....widgets.inputs import Pointer
 from ....widgets.view import Child, element
@@ -107,14 +107,14 @@ class SweepPanel:
         if self._run is not None:
             self._run.cancelled.set()
 
-    def _clicked(self, spot: XY) -> None:
+    def _clicked(self, spot: Position) -> None:
         """On a map of the picks, a click shows the sample whose pick is nearest."""
         if (sweep := self.sweep) is None:
             return
         if isinstance(sweep.plan.change, Move) and self._show != "picks":
             self._view(sweep, sweep.sample_near(spot))
         elif sweep.found.any():
-            self._view(sweep, int(np.nanargmin(lengths(sweep.picks[:, :2] - spot))))
+            self._view(sweep, int(np.nanargmin(lengths(sweep.picks[:, : len(spot)] - spot))))
 
     def _view(self, sweep: Sweep, sample: int) -> None:
         self.session.look_at(SampleView(self.session.project, sweep.plan, sweep.inputs[sample]))
