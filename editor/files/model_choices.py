@@ -17,6 +17,7 @@ MOST_NODES = 200
 Choose = Callable[[ImportChoices], object]
 
 _KINDS = {"geometry": "geometry: walls and floors", "navmesh": "a navmesh"}
+_UNKNOWN = "(guess)"
 
 
 def labelled(label: str, *controls: Child) -> Element:
@@ -28,17 +29,19 @@ def model_rows(
 ) -> Iterator[Child]:
     """What was guessed stands in for each choice until that is made. Nothing is `taken` while the file is refused."""
     kind, up, inner = choices.taken_as or (taken and taken.kind), choices.up or (taken and taken.up), width - 70
-    kinds = combo(_KINDS, kind or "", lambda one: choose(choices.for_kind(one)), width=inner, name="import/as")
+    kinds = combo(_KINDS, kind or _UNKNOWN, lambda one: choose(choices.for_kind(one)), width=inner, name="import/as")
     yield labelled("Take as", kinds)
     axes = combo(
-        {"y": "y", "z": "z"}, up or "", lambda one: choose(choices.changed(up=one)), width=80, name="import/up"
+        {"y": "y", "z": "z"}, up or _UNKNOWN, lambda one: choose(choices.changed(up=one)), width=100, name="import/up"
     )
     yield labelled("Up axis", axes)
     if kind != "navmesh":
         words = shortened(Path(choices.navmesh).name, inner - 50) if choices.navmesh else "Choose the game's own…"
         tip = "Without one, a grid is baked from the geometry"
         drop = remove_button(lambda: choose(choices.changed(navmesh=None)), "Bake a grid instead", "import/no navmesh")
-        yield labelled("Navmesh", button(words, ask_navmesh, name="import/navmesh", tip=tip), choices.navmesh and drop)
+        yield labelled(
+            "Navmesh", button(words, ask_navmesh, name="import/navmesh", tip=tip), drop if choices.navmesh else None
+        )
 
 
 def node_rows(choices: ImportChoices, nodes: Mapping[str, int], width: int, choose: Choose) -> Iterator[Child]:

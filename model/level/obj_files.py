@@ -32,7 +32,7 @@ class ObjFile(NamedTuple):
         seconds = starts[owners] + places_in_runs(self.sizes - 2) + 1
         fans = self.vertices[self.corners[np.column_stack([starts[owners], seconds, seconds + 1])]]
         turns = np.cross(fans[:, 1] - fans[:, 0], fans[:, 2] - fans[:, 0])
-        normals = np.column_stack([np.bincount(owners, axis) for axis in turns.T])
+        normals = np.add.reduceat(turns, starts - 2 * np.arange(len(starts)))
         concave = np.unique(owners[(turns * normals[owners]).sum(axis=1) < 0])
         if not len(concave):
             return fans, owners

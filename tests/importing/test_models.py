@@ -108,6 +108,12 @@ def test_godot_joins_regions_only_within_its_margin(write, across, up, joined):
     assert np.isfinite(walk(world, (5, 5), (15, 5))) == joined
 
 
+def test_a_polygon_without_area_does_not_stop_regions_from_joining(write):
+    text = (FAULTS / "regions_with_a_step.tscn").read_text(encoding="utf-8")
+    world = world_of(write(text.replace("polygons = [", "polygons = [PackedInt32Array(1, 2), "), "a.tscn"))
+    assert walk(world, (5, 5), (15, 5)) == pytest.approx(10)
+
+
 def test_mending_loses_no_thin_face(tmp_path):
     faces = quads(strip(0, 5, 0, 5, 0, 0), strip(5, 5.002, 0, 5, 0, 0), strip(5.002, 10, 0, 5, 0, 0))
     world = world_of(write_nodes(tmp_path / "a.glb", floor=faces))

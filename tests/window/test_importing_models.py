@@ -24,3 +24,7 @@ def test_a_model_is_previewed_trimmed_and_given_its_navmesh(ui, folder):
     before = ui.project
     ui.key("ctrl+r")
     assert ui.project == before
+    ui.key("ctrl+i")
+    ui.fill("file/name", "house.glb")
+    ui.click("Cancel")
+    assert ui.project == before and not ui.has("import/preview")

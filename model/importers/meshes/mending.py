@@ -1,5 +1,6 @@
 """Joining faces that touch, or nearly touch, without sharing corners."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import shapely
 
 from ...arrays import Bools, Ints, components, lengths
 from ...declare.errors import check_limit
+from ...level.faces import face_outlines
 from .polygons import WELD_DECIMALS, Mesh
 
 PAIR_LIMIT = 3_000_000
@@ -50,7 +52,7 @@ def stitched(mesh: Mesh, gap: Gap = TOUCHING, regions: Ints | None = None) -> Me
         face, after = faces[mesh.owners[at]], places[at] + 1
         if added not in face:
             faces[mesh.owners[at]] = (*face[:after], added, *face[after:])
-    for face in _spoilt(mesh, Mesh(mesh.vertices, faces)).tolist():
+    for face in _spoilt(mesh, Mesh(mesh.vertices, faces)):
         faces[face] = mesh.faces[face]
     return Mesh(mesh.vertices, faces)
 
@@ -68,9 +70,7 @@ def _snapped(mesh: Mesh, gap: Gap, regions: Ints) -> Mesh:
         clusters = components(len(mesh.vertices), first, second)
         places = np.unique(clusters, return_index=True)[1][clusters].tolist()
         snapped = Mesh(mesh.vertices, [tuple(places[corner] for corner in face) for face in mesh.faces])
-        starts, ends = snapped.edges.T
-        collapsed = mesh.owners[(starts == ends) & (mesh.edges[:, 0] != mesh.edges[:, 1])]
-        spoilt = mesh.edges[np.isin(mesh.owners, np.union1d(collapsed, _spoilt(mesh, snapped))), 0]
+        spoilt = mesh.edges[np.isin(mesh.owners, _spoilt(mesh, snapped)), 0]
         if not len(spoilt):
             return snapped
         kept = ~np.isin(clusters[first], clusters[spoilt])
@@ -100,8 +100,14 @@ def _is_in(mesh: Mesh, regions: Ints, vertices: Ints, wanted: Ints) -> Bools:
     return np.isin(wanted * len(mesh.vertices) + vertices, regions[mesh.owners] * len(mesh.vertices) + mesh.edges[:, 0])
 
 
-def _spoilt(before: Mesh, after: Mesh) -> Ints:
-    """The faces that have come to cross themselves."""
-    if before.faces == after.faces:
-        return np.empty(0, np.int64)
-    return np.flatnonzero(shapely.is_valid(before.outlines) & ~shapely.is_valid(after.outlines))
+def _spoilt(before: Mesh, after: Mesh) -> list[int]:
+    """The faces that have lost a corner, or come to cross themselves."""
+    lost, changed = [], []
+    for face, (old, new) in enumerate(zip(before.faces, after.faces, strict=True)):
+        if old != new and len(set(old)) >= 3:
+            (lost if len(set(new)) < len(set(old)) else changed).append(face)
+    was_simple, is_simple = (
+        shapely.is_valid(face_outlines(mesh.vertices, [mesh.faces[face] for face in changed]))
+        for mesh in (before, after)
+    )
+    return [*lost, *compress(changed, was_simple & ~is_simple)]

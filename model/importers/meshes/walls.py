@@ -27,7 +27,8 @@ def walls_on(mesh: MeshNavigation, triangles: Floats) -> list[Obstacle]:
     plan, above, crosses = upright[kept, :, :2], above[kept], crosses[kept]
     share = above[crosses] / (above - np.roll(above, -1, axis=1))[crosses]
     ends = plan[crosses] + share[:, None] * (np.roll(plan, -1, axis=1) - plan)[crosses]
-    strips = shapely.buffer(shapely.linestrings(ends.reshape(-1, 2, 2)), _THICKNESS / 2, cap_style="square")
+    lines = shapely.linestrings(ends.reshape(-1, 2, 2))
+    strips = np.asarray(shapely.buffer(lines, _THICKNESS / 2, cap_style="square"))
     heights, walls = np.round(above.max(axis=1) + mesh.max_step, 1), []
     for height in np.unique(heights).tolist():
         joined = shapely.union_all(strips[heights == height], grid_size=1e-4).simplify(1e-3)
