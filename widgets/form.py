@@ -17,7 +17,7 @@ from .rows import GAP, ICON, LABEL, Rows
 from .view import Child, Element
 
 # These names must be the project's own; the others may be any text.
-_CLOSED: tuple[NameKind, ...] = ("context", "query", "selector", "controller", "entity", "param")
+_CLOSED: tuple[NameKind, ...] = ("context", "query", "selector", "controller", "entity", "param", "door")
 
 
 class Owner(Protocol):
@@ -128,7 +128,7 @@ class Form(Rows):
         room = self.room - (ICON + GAP) * sum(extra is not None for extra in (lead, bind, tail))
         boxes = [box(k, (room + GAP) / per_row - GAP) for k in range(len(parts))]
         lines = [row(boxes[first : first + per_row]) for first in range(0, len(boxes), per_row)]
-        described = replace(hint, help=f"{', '.join(hint.parts)}. {hint.help}")
+        described = replace(hint, help=f"{', '.join(part.label for part in parts)}. {hint.help}")
         return self.labelled(described, lead, column(lines), bind, tail)
 
     def _name(self, hint: Name, value: str | None, change: Callable[[Any], None], optional: bool, name: str) -> Child:

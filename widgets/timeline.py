@@ -185,7 +185,7 @@ class Timeline:
         for index, x in self._cue_places():
             cue, size = self._cues[index], 7 if index == chosen else 5
             corners = [[x, y - size], [x + size, y], [x, y + size], [x - size, y]]
-            yield Patch(corners, colours.get(cue.entity or "", BAD))
+            yield Patch(corners, DIM if cue.entity is None else colours.get(cue.entity, BAD))
             if index == chosen:
                 yield line(corners, INK, 2, closed=True)
 

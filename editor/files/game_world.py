@@ -82,7 +82,7 @@ class CostTable:
         project, name = job
         key = project.editor.game_supplies, name
         try:
-            situation = costed_situation(project, self.session.baker.world(project.level))
+            situation = costed_situation(project, self.session.baker.whole_world(project.level))
             agent, target = (one.id if one else "nobody" for one in (situation.agent, situation.target))
             return key, cost_of(project, name, situation), f", for {agent} against {target}"
         except InputError as error:

@@ -56,7 +56,7 @@ def export_navgraph(session: Session) -> None:
                 session,
                 "Writing the navgraph…",
                 f"{path.name} was not written",
-                lambda: write_graphml(session.baker.world(session.project.level).graph.as_links(), path),
+                lambda: write_graphml(session.baker.whole_world(session.project.level).graph.as_links(), path),
                 lambda _: session.dialogs.say(f"Wrote {path}", GOOD),
             )
         )

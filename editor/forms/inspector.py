@@ -11,7 +11,8 @@ from ...model.declare.hints import Choice, Hint
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, value_at
 from ...model.declare.words import counted, figure
-from ...model.level.level import Shape
+from ...model.level.level import OffMeshLink, Shape
+from ...model.level.models import Model
 from ...model.level.navgraphs import Link, Waypoint
 from ...model.picture.colours import ACCENT
 from ...model.picture.marks import shortened
@@ -30,8 +31,9 @@ from ..state.session import Session
 from .agent import agent_rows
 from .context import context_rows
 from .level import LevelForms
+from .models import model_rows
 from .nodes import NodeForms
-from .owner import SHARED_KEYS, FormOwner, name_row
+from .owner import SHARED_KEYS, FormOwner, name_row, position_row
 
 S = TypeVar("S", bound=Spec)
 
@@ -45,6 +47,8 @@ class InspectorPanel:
         self._forms: list[tuple[type, Callable[..., Iterable[Child]], Callable[[Any], str]]] = []
         self.add_form(PlacedEntity, self._entity, lambda _: "Entity")
         self.add_form(Shape, self._level.shape)
+        self.add_form(OffMeshLink, self._level.off_mesh_link)
+        self.add_form(Model, partial(model_rows, session))
         self.add_form(Waypoint, self._level.waypoint)
         self.add_form(Link, self._level.link, lambda link: f"Link from {link.from_} to {link.to}")
         self.add_form(Context, partial(context_rows, session), lambda _: "Context")
@@ -122,7 +126,9 @@ class InspectorPanel:
             form.switch("Self", preview.agent == entity.id, lambda: building.toggle_role(session, "agent")),
             form.switch("Target", preview.target == entity.id, lambda: building.toggle_role(session, "target")),
         )
-        yield form.fields(entity, path, ["position", "facing", "eye_height", "tags", "attributes"])
+        height = ["height"] if session.project.level.has_floors or entity.height else []
+        yield position_row(session, form, path, entity)
+        yield form.fields(entity, path, ["facing", "eye_height", "radius", *height, "tags", "attributes"])
         yield self._behaviour(form, path, entity)
         yield form.heading("Contexts")
         groups = [name for name, one in session.project.contexts.items() if entities_in(one, [entity])]
@@ -151,7 +157,7 @@ class InspectorPanel:
             return form.remark("", show=False)
         now = moment.state.entities.get(entity.id)
         facts = [f"{name} {figure(value)}" for name, value in now.attributes.items()] if now else []
-        state = ", ".join([f"at {figure(now.position[0])}, {figure(now.position[1])}", *facts]) if now else "removed"
+        state = ", ".join([f"at {', '.join(map(figure, now.position))}", *facts]) if now else "removed"
         return form.remark(f"Now {entity.id} is {state}. The fields set how it starts.", ACCENT, show=True)
 
     def _behaviour(self, form: Form, path: JsonPath, entity: PlacedEntity) -> Iterator[Child]:
@@ -174,7 +180,15 @@ class InspectorPanel:
         project = self.session.project
         controller = project.controllers.get(project.controller_of(cue.entity) or "")
         hidden = {"act", "hand_back", "teach"} | ({"source"} if cue.damage is None else set())
-        yield form.fields(cue, path, [key for key in cue.slots() if key not in hidden])
+        hidden |= set() if cue.doors else {"open", "shut"}
+        for key in ("time", "open", "shut") if cue.entity is None else cue.slots():
+            if key == "position":
+                yield position_row(self.session, form, path, cue)
+            elif key not in hidden:
+                yield form.fields(cue, path, [key])
+        if len(cue.doors) == 1:
+            swap = partial(self.session.change, "Change event", path, cue.changed(open=cue.shut, shut=cue.open))
+            yield form.action("Open it instead" if cue.shut else "Shut it instead", swap)
         actions = {action: action for action in controller.actions} if controller else {}
         if controller or cue.instructs:
             take_over = Choice("Take over", "It does this action until it is handed back.", words=actions, unset="no")

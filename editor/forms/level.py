@@ -8,7 +8,7 @@ from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Hint, Number
 from ...model.declare.words import counted
 from ...model.level import shapes
-from ...model.level.level import Obstacle, Platform, Shape
+from ...model.level.level import Obstacle, OffMeshLink, Platform, Shape
 from ...model.level.navgraphs import NAVIGATIONS, Link, MeshNavigation, Waypoint, WaypointNavigation
 from ...model.project import node_edits
 from ...model.project.waypoint_edits import NAVIGATION
@@ -17,10 +17,11 @@ from ...widgets.controls import combo
 from ...widgets.form import Form
 from ...widgets.menus import Entry
 from ...widgets.view import Child
-from ..files import imports
+from ..files import imports, models
 from ..state.session import Session
 from ..tools.linking import generate_waypoints
-from .owner import name_row
+from .owner import name_row, position_row
+from .problem_rows import problem_rows
 
 _METRES = Number("", unit="m", fixed=True)
 SPACINGS = (1, 1.5, 2, 3, 5, 10, 25)
@@ -39,6 +40,10 @@ class LevelForms:
             file = editor.source.file
             yield form.action(f"Import {Path(file).name} again", partial(imports.import_again, session), file)
         yield form.labelled(
+            Hint("Models", "A glTF or OBJ file as the level's geometry, with all its floors."),
+            form.switch("Add…", False, partial(models.add_model, session)),
+        )
+        yield form.labelled(
             Hint("Backdrop", "A picture under the level, to trace."),
             form.switch("Change…" if editor.backdrop else "Choose…", False, lambda: imports.choose_backdrop(session)),
             editor.backdrop
@@ -51,14 +56,18 @@ class LevelForms:
     def _navgraph(self, form: Form) -> Iterator[Child]:
         session, navigation = self.session, self.session.project.level.navigation
         kinds = {kind: member.title for kind, member in NAVIGATIONS.members.items()}
+        level, is_imported = session.project.level, isinstance(navigation, MeshNavigation) and bool(navigation.faces)
+        if level.models and not is_imported:
+            del kinds[MeshNavigation.kind]  # A mesh is made from drawn shapes only.
+        hidden = {"edges_block_sight": not is_imported, "agent_height": not level.has_floors}
+        hidden["max_slope"] = not (
+            level.has_floors or level.platforms or is_imported or navigation.max_slope is not None
+        )
         chooser = combo(
             kinds, navigation.kind, self._change_kind, width=int(form.room), name="navigation", tip=navigation.summary()
         )
-        is_imported = isinstance(navigation, MeshNavigation) and bool(navigation.faces)
         yield form.heading("Navgraph", chooser)
-        yield form.fields(
-            navigation, NAVIGATION, [key for key in navigation.slots() if is_imported or key != "edges_block_sight"]
-        )
+        yield form.fields(navigation, NAVIGATION, [key for key in navigation.slots() if not hidden.get(key)])
         if isinstance(navigation, WaypointNavigation):
             gaps = [spacing * max(2 * navigation.agent_radius, 1) for spacing in SPACINGS]
             spacings = [
@@ -95,9 +104,15 @@ class LevelForms:
 
     def waypoint(self, form: Form, path: JsonPath, waypoint: Waypoint) -> Iterator[Child]:
         yield name_row(self.session, form, path, waypoint.id)
-        yield form.fields(waypoint, path, ["position"]), form.remark(waypoint.summary())
+        yield position_row(self.session, form, path, waypoint), form.remark(waypoint.summary())
 
-    def link(self, form: Form, path: JsonPath, link: Link) -> Iterator[Child]:
+    def off_mesh_link(self, form: Form, path: JsonPath, link: OffMeshLink) -> Iterator[Child]:
+        yield name_row(self.session, form, path, link.id)
+        yield form.fields(link, path, ["from", "to", "open"])
+        yield self.link(form, path, link)
+        yield problem_rows(self.session, form, path)
+
+    def link(self, form: Form, path: JsonPath, link: Link | OffMeshLink) -> Iterator[Child]:
         yield form.fields(link, path, ["one_way", "cost"])
         if link.one_way:
             turned = link.changed(**{"from": link.to, "to": link.from_})
@@ -130,7 +145,9 @@ class LevelForms:
                 else form.field((*path, "elevation"), _hint(shape, "elevation"), shape.elevation)
             )
         else:
-            yield form.fields(shape, path, [key for key in shape.slots() if key != "id"])
+            yield form.fields(shape, path, [key for key in shape.slots() if key not in ("id", "floor")])
+        if session.project.level.has_floors:
+            yield form.fields(shape, path, ["floor"])
         if isinstance(shape, Obstacle) and shape.holes:
             yield form.action(
                 f"Fill {counted(len(shape.holes), 'hole')}", lambda: session.change("Fill holes", (*path, "holes"), ())

@@ -11,7 +11,7 @@ from ...model.declare.hints import Choice, Hint, Number, Numbers, Part
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, value_at
 from ...model.declare.words import rounded, sentence
-from ...model.picture.colours import ACCENT, BAD, DIM, WARNING
+from ...model.picture.colours import ACCENT
 from ...model.project import node_edits
 from ...model.project.lengths import scaled_to_level
 from ...model.project.node_paths import is_test, is_unwired, node_at, owner_of, row_of, sink_of
@@ -30,9 +30,9 @@ from ...widgets.curve_editor import CurveEditor
 from ...widgets.form import Form
 from ...widgets.view import Child
 from ..state.session import Session
+from .problem_rows import SEVERITY_COLOURS, problem_rows
 from .weights import limit_rows, sensitivity_row
 
-SEVERITY_COLOURS = {Severity.ERROR: BAD, Severity.WARNING: WARNING, Severity.NOTE: DIM}
 MARK_COLOURS = SEVERITY_COLOURS | {Severity.NOTE: ACCENT}
 
 
@@ -49,8 +49,7 @@ class NodeForms:
 
     def rows(self, form: Form, path: JsonPath) -> Iterator[Child]:
         session, node = self.session, self.session.selection.item
-        problems = [one for one in session.results.problems if node_at(one.path) == path]
-        marked, problems = [one for one in problems if one.mark], [one for one in problems if not one.mark]
+        marked = [one for one in session.results.problems if one.mark and node_at(one.path) == path]
         yield column(
             [form.remark(sentence(one.text) + ".", MARK_COLOURS[one.severity], name="in game") for one in marked],
             show=bool(marked),
@@ -62,7 +61,9 @@ class NodeForms:
             yield form.fields(session.project.preview, ("preview",), ["seed"] if node.random else [])
         elif path[-1] == "projection":
             yield form.all_fields(node, path) if node else None
-            yield form.remark("Delete this node to leave points where they were generated, on the ground.")
+            yield form.remark(
+                "Delete this node to leave points where they were generated, on the ground or in the air."
+            )
         elif path[-1] == "mode":
             yield form.field(path, Part("Evaluates", of=MODES), node)
         elif path[-1] == "candidates":
@@ -83,7 +84,7 @@ class NodeForms:
             yield from self._option(form, path, value_at(session.project, row_of(path)))
         # These come last, so that a problem coming or going never moves a slider from under the pointer.
         yield form.remark(node.summary() if node else "")
-        yield [form.remark(sentence(one.text) + ".", SEVERITY_COLOURS[one.severity]) for one in problems]
+        yield problem_rows(session, form, path)
 
     def _order(self, form: Form, row: JsonPath) -> Child:
         session, index, count = self.session, int(row[3]), len(value_at(self.session.project, row[:3]))
@@ -103,6 +104,7 @@ class NodeForms:
         if option.projection is None:
             add = partial(session.change, "Add projection", (*root, "projection"), {})
             yield form.action("Project its points", add, Projection.summary())
+            yield form.fields(option, root, ["in_the_air"])
         yield form.heading("Points")
         yield form.fields(option, root, ["generator"])
 

@@ -9,17 +9,20 @@ from ...model.declare.hints import NameKind, Number
 from ...model.declare.spec import Hint, Spec
 from ...model.declare.tree import find, replaced, updated, value_at
 from ...model.declare.words import fresh_name
+from ...model.level.navgraphs import Waypoint
 from ...model.picture.colours import WARNING
 from ...model.project import edits, groups, node_edits
 from ...model.project.expectation_edits import follow_option_rename
 from ...model.project.fit_limit_edits import follow_test_rename
 from ...model.project.known_names import known_names
 from ...model.project.node_paths import owner_of
+from ...model.project.script import Cue
 from ...model.query.dynamic import FromAttribute, FromParam
 from ...model.query.query import Option
 from ...model.query.scoring import Filter
 from ...model.query.tests import PointTest
 from ...model.simulation.combat import HEALTH
+from ...model.world.entities import Entity
 from ...widgets.controls import field
 from ...widgets.form import Form
 from ...widgets.menus import Entry
@@ -28,7 +31,7 @@ from ..commands import editing
 from ..state.session import Session
 
 # These can be set for a whole group at once.
-SHARED_KEYS = ("height", "blocks_movement", "blocks_sight", "cost", "facing", "eye_height", "tags")
+SHARED_KEYS = ("height", "blocks_movement", "blocks_sight", "cost", "facing", "eye_height", "tags", "open", "floor")
 
 
 class FormOwner:
@@ -129,6 +132,14 @@ class FormOwner:
         return form.action(
             f"Give {agent.id} {binding.attribute}", lambda: self.change("Add attribute", path, binding.from_[1])
         )
+
+
+def position_row(session: Session, form: Form, path: JsonPath, holder: Entity | Waypoint | Cue) -> Child:
+    """Among floors, a position without a z shows the height that it stands at, so that another can be typed."""
+    position, evaluation, slot = holder.position, session.results.evaluation, holder.slots()["position"]
+    if position is not None and len(position) == 2 and evaluation is not None and evaluation.world.axes == 3:
+        position = (*position, round(evaluation.world.spot_of(position)[2], 3))
+    return slot.hint and form.field((*path, "position"), slot.hint, position, slot.optional)
 
 
 def name_row(session: Session, form: Form, path: JsonPath, name: str) -> Element:

@@ -17,7 +17,7 @@ from ...widgets.controls import button, plain, row, rule, text
 from ...widgets.view import Child, Element, element
 from ..commands import keys
 from ..commands.action import Action
-from ..forms.nodes import SEVERITY_COLOURS
+from ..forms.problem_rows import SEVERITY_COLOURS
 from ..state.session import Session
 from .workspace import StatusButton
 

@@ -1,13 +1,13 @@
 """The left pane: the tools, and a list of everything in the project."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.words import amount, parse_number
 from ...model.level.level import SHAPE_LISTS
-from ...model.picture.colours import ACCENT, DIM, INK, Colour, distinct
+from ...model.picture.colours import ACCENT, BAD, DIM, INK, MOVE, Colour, distinct
 from ...model.picture.marks import shortened
 from ...model.picture.styles import shape_colour
 from ...model.project import groups
@@ -17,6 +17,7 @@ from ...widgets.inputs import command_down, shift_down
 from ...widgets.menus import Entry
 from ...widgets.view import Child, Element
 from ..commands import building
+from ..files.models import add_model
 from ..state.session import Session
 from ..tools.base import Tool
 from .canvas import CanvasPanel
@@ -99,12 +100,31 @@ class OutlinePanel:
         for kind in reversed(SHAPE_LISTS):
             shapes = getattr(project.level, kind)
             lines = [
-                Line(("level", kind, index), one.id, shape_colour(one)) for index, one in enumerate(shapes[:MOST_ROWS])
+                Line(("level", kind, index), one.id, shape_colour(one), remark="open" * getattr(one, "open", False))
+                for index, one in enumerate(shapes[:MOST_ROWS])
             ]
             sections += [self._section(kind.title(), lines, len(shapes), width)] if shapes else []
+        sections += self._links_and_models(width)
         tip = "Bounds, navgraph, self, target and seed"
         level = item("Level and preview", not session.selection.path, session.clear_selection, tip=tip)
         return [self.tools(width), rule(), pane(level, sections, theme=theme.flush())]
+
+    def _links_and_models(self, width: float) -> Iterator[Child]:
+        session, level = self.session, self.session.project.level
+        if level.links:
+            links = [
+                Line(("level", "links", index), one.id, MOVE, "→" if one.one_way else "↔", "" if one.open else "shut")
+                for index, one in enumerate(level.links[:MOST_ROWS])
+            ]
+            yield self._section("Links", links, len(level.links), width, lambda: self.canvas.use("link"))
+        if level.models:
+            faulty = {one.path for one in session.results.errors}
+            models = [
+                Line(path, one.id, BAD, remark="not read") if path in faulty else Line(path, one.id, DIM)
+                for index, one in enumerate(level.models[:MOST_ROWS])
+                for path in [("level", "models", index)]
+            ]
+            yield self._section("Models", models, len(level.models), width, partial(add_model, session))
 
     def _section(
         self, title: str, lines: Sequence[Line], count: int, width: float, add: Callable[[], object] | None = None

@@ -12,7 +12,7 @@ from ...model.world.units import XY
 from ...widgets import theme
 from ...widgets.controls import item, pane, row, text
 from ...widgets.view import Child
-from ..forms.nodes import SEVERITY_COLOURS
+from ..forms.problem_rows import SEVERITY_COLOURS
 from ..state.session import Session
 
 

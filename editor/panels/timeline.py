@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from ...model.declare.tree import inserted
 from ...model.declare.words import figure
 from ...model.picture.colours import BAD, INK, MOVE, Colour, entity_colours
 from ...model.picture.marks import SMALL, shortened
-from ...model.project.edits import Edit
+from ...model.project import edits
 from ...model.runtime.movement import Move
 from ...model.simulation.history import History
 from ...model.simulation.measures import per_minute
@@ -19,7 +18,7 @@ from ...widgets.controls import column, note, row
 from ...widgets.menus import Entry
 from ...widgets.timeline import Marker, MarkerRow, Place, Timeline
 from ...widgets.view import Child
-from ..commands import editing
+from ..commands import doors, editing
 from ..files import tables
 from ..state.session import Session
 from .tabs import TabButton
@@ -133,8 +132,12 @@ class TimelinePanel:
             session.dialogs.menu([Entry(title, partial(command, session)) for title, command in commands.items()])
             return
         agent = project.entity(session.shown.agent) or next(iter(project.entities), None)
+        door_entries = list(doors.timeline_entries(session, self._on_a_tick(time)))
         if agent is None:
-            session.dialogs.say("Place an entity first: every event happens to one.")
+            if door_entries:
+                session.dialogs.menu(door_entries)
+            else:
+                session.dialogs.say("Place an entity or a door first: every event happens to one.")
             return
         chosen = session.selection.item if session.selection.path[:1] == ("entities",) else None
         others = [one for one in (chosen, *project.entities) if one and one is not agent]
@@ -142,9 +145,8 @@ class TimelinePanel:
         subject = chosen or agent
 
         def add(entity: str, **fields: Any) -> None:
-            path = ("simulation", "script", len(session.project.simulation.script))
             cue = {"time": self._on_a_tick(time), "entity": entity} | fields
-            session.apply("Add event", Edit(inserted(session.project, path, cue), path))
+            session.apply("Add event", edits.add_cue(session.project, cue))
 
         session.dialogs.menu(
             [
@@ -156,6 +158,7 @@ class TimelinePanel:
                 ),
                 Entry(f"Remove {other.id}", partial(add, other.id, remove=True)),
                 *(entry for entries in self.menu_entries for entry in entries(self._on_a_tick(time))),
+                *door_entries,
             ]
         )
 

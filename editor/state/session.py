@@ -16,6 +16,7 @@ from ...model.project.project import Project
 from .dialogs import Dialogs
 from .file_kinds import FileKind
 from .heatmap import Heatmap
+from .model_watch import ModelWatch
 from .playback import Playback
 from .results import Results
 from .selection import Selection
@@ -29,7 +30,8 @@ from .viewport import Viewport
 class Session:
     def __init__(self, document: Document, workspaces: Mapping[str, str] | None = None) -> None:
         self.preferences = Preferences(document.path.parent if document.path else Path.cwd())
-        self.dialogs, self.view, self.heatmap, self.baker = Dialogs(), View(workspaces or {}), Heatmap(), Baker()
+        self.dialogs, self.view, self.heatmap = Dialogs(), View(workspaces or {}), Heatmap()
+        self.baker = Baker(forgiving=True)
         self.file_kinds = [FileKind()]
         self.quitting = False
         self.open(document)
@@ -40,6 +42,7 @@ class Session:
         self.viewport, self.heatmap = Viewport(document), Heatmap(self.heatmap.everywhere)
         self.shown = Shown(document, self.playback, self.view)
         self.results = Results(document, self.shown, self.playback)
+        self.models = ModelWatch(document)
         self.view.open(document.project)
         self._drop_missing()
         self._select_subject()

@@ -19,7 +19,7 @@ from ...model.world.entities import Context, DestinationsContext, members_of
 from ...model.world.units import XY
 from ...widgets.inputs import Pointer
 from ...widgets.menus import Entry
-from ..commands import building, editing
+from ..commands import building, doors, editing
 from ..state.session import Session
 from .base import Tool
 from .handles import Grip, grips
@@ -155,6 +155,7 @@ class SelectTool(Tool):
             *((point is not None, entry(point or 0)) for entry in self._point_entries),
             (path[:1] == ("entities",), Entry("Make it self", partial(building.toggle_role, session, "agent"))),
             (path[:1] == ("entities",), Entry("Make it the target", partial(building.toggle_role, session, "target"))),
+            *((True, entry) for entry in doors.canvas_entries(session, path)),
             (can_share, Entry("Make it a behaviour", partial(building.make_behaviour, session))),
             (groups.is_placed(path), Entry("Copy", partial(editing.copy, session))),
             (groups.is_placed(path), Entry("Duplicate", partial(editing.duplicate, session))),

@@ -23,6 +23,7 @@ from ..query.tests.walking import WalkTest
 from ..query.trace import Attempt, Measured, Ranked, Result, Status
 from ..rules.needs import unanswered
 from ..world.contract import NO_SPOT
+from .level_problems import level_warnings
 from .shortfalls import shortfalls, unexported
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ def find_problems(
     refused = {error.path for error in unanswered(project, situation.world)}
     errors += [error for error in stopped if error.path not in refused]
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
+    problems += [Problem(Severity.WARNING, path, text) for path, text in level_warnings(world)]
     problems += [*_off_the_navgraph(project, situation, world), *_in_the_game(project)]
     if (backdrop := project.editor.backdrop) is not None and (cause := _why_not_shown(backdrop.file)):
         problems.append(Problem(Severity.WARNING, ("editor", "backdrop"), f"the backdrop {backdrop.file} {cause}"))

@@ -7,12 +7,13 @@ from typing import Annotated, Any
 import shapely
 from pydantic import Field
 
-from ..declare.errors import InputError, check_limit, check_unique, located
+from ..declare.errors import InputError, check_limit, check_unique, located, quoted
 from ..declare.hints import Choice, Flag, Number, Numbers, Part, Several, Text
 from ..declare.spec import Spec
 from ..world.contract import CoverRequest
 from ..world.entities import tag_list
 from ..world.units import METRES, XYZ, Ring, floor_hint
+from .model_files import Stamp
 from .models import Model
 from .navgraphs import NAVIGATIONS, GridNavigation, MeshNavigation, Navigation, faces_overlap
 
@@ -157,6 +158,10 @@ class Level(Spec):
         """Whether floors may lie above one another, so that a position's z matters."""
         return bool(self.models) or (isinstance(self.navigation, MeshNavigation) and faces_overlap(self.navigation))
 
+    def stamps(self) -> list[Stamp]:
+        """These change when a model's file does."""
+        return [model.stamp() for model in self.models]
+
     def doors(self) -> dict[str, bool]:
         """All that a script can open and shut, and whether it is open."""
         return {one.id: one.open for one in (*self.obstacles, *self.links)}
@@ -178,6 +183,13 @@ class Level(Spec):
         for field in (*SHAPE_LISTS, "models", "links"):
             shapes: Any = getattr(self, field)
             check_unique([shape.id for shape in shapes], "id", field, "id")
+        obstacles = {one.id for one in self.obstacles} if self.links else ()
+        for index, link in enumerate(self.links):
+            if link.id in obstacles:
+                words = (
+                    f"an obstacle and a link cannot both be called {quoted(link.id)}, since a script opens them by name"
+                )
+                raise InputError(words, ("links", index, "id"))
 
 
 # These go from bottom to top, as they are drawn.

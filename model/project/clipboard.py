@@ -18,7 +18,7 @@ from ..declare.json_text import format_json, parse_json
 from ..declare.spec import Spec
 from ..declare.tree import names_used, renamed, replaced, to_json, updated, value_at
 from ..declare.words import fresh_name
-from ..level.level import Area, Obstacle, Platform
+from ..level.level import Area, Obstacle, OffMeshLink, Platform
 from ..level.navgraphs import Link, Waypoint
 from ..query.query import Option, Params, Tests
 from ..rules.needs import items_under
@@ -44,6 +44,7 @@ class Clip(Rules):
     areas: tuple[Area, ...] = ()
     nodes: tuple[Waypoint, ...] = ()
     links: tuple[Link, ...] = ()
+    off_mesh_links: tuple[OffMeshLink, ...] = ()
     tests: Tests = ()
     options: tuple[Option, ...] = ()
     profiles: tuple[Profile, ...] = ()

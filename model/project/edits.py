@@ -11,15 +11,17 @@ from ..declare.spec import Spec
 from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at, with_key_renamed
 from ..declare.words import fresh_name
 from ..level import shapes
-from ..level.level import Shape
+from ..level.level import OffMeshLink, Shape
+from ..level.models import Model
 from ..level.navgraphs import Waypoint
 from ..neuro.controller import Controller
 from ..rules.behaviour import Agent, Behaviour
 from ..rules.rules import NAMED, SECTIONS
 from ..world.entities import BUILT_IN_CONTEXTS, ListContext
-from ..world.units import XY
+from ..world.units import XY, XYZ, Position
 from . import waypoint_edits
 from .attribute_edits import with_attribute_renamed
+from .door_edits import DOOR_LISTS, OFF_MESH_LINKS, forget_doors, is_door
 from .entities import PlacedEntity
 from .expectation_edits import follow_action_renames, follow_controller_edit, follow_entity_rename, forget_entities
 from .expectations import Expectation
@@ -27,6 +29,8 @@ from .lengths import scaled_to_level
 from .node_paths import KEYS, owner_of, unwired_of
 from .project import Project
 from .script import Cue
+
+Thing = Shape | PlacedEntity | Waypoint | OffMeshLink
 
 COPY_OFFSET = (1.0, 1.0)
 _EXPORT = ("editor", "export")
@@ -40,7 +44,7 @@ class Edit(NamedTuple):
 def extended(project: Project, items: JsonPath, new: Sequence[dict[str, Any]]) -> tuple[Project, list[JsonPath]]:
     """With more things at the end of a list, each numbered if its id is taken, and their paths."""
     present = value_at(project, items)
-    taken, named = {one.id for one in present}, []
+    taken, named = set(project.level.doors()) if items in DOOR_LISTS else {one.id for one in present}, []
     for fields in new:
         named.append(fields | {"id": fresh_name(fields["id"], taken)})
         taken.add(named[-1]["id"])
@@ -52,9 +56,12 @@ def _appended(project: Project, items: JsonPath, item: Any, name: str) -> Edit:
     return Edit(project, path)
 
 
-def shifted(thing: Shape | PlacedEntity | Waypoint, offset: XY) -> Any:
+def shifted(thing: Thing, offset: XY) -> Any:
     if isinstance(thing, Shape):
         return shapes.moved(thing, offset)
+    if isinstance(thing, OffMeshLink):
+        start, end = shapes.corners(np.add([thing.from_, thing.to], (*offset, 0)))
+        return thing.changed(**{"from": start, "to": end})
     return thing.changed(position=shapes.corners(np.add([thing.position], (*offset, 0)[: len(thing.position)]))[0])
 
 
@@ -75,7 +82,16 @@ def add_hole(project: Project, ring: Floats) -> Edit:
     raise InputError("a hole must lie wholly inside an obstacle")
 
 
-def add_entity(project: Project, position: XY, facing: float = 0) -> Edit:
+def add_link(project: Project, start: XYZ, end: XYZ, one_way: bool = False) -> Edit:
+    return _appended(project, OFF_MESH_LINKS, {"from": start, "to": end, "one_way": one_way}, "link")
+
+
+def add_cue(project: Project, cue: Cue | dict[str, Any]) -> Edit:
+    path = ("simulation", "script", len(project.simulation.script))
+    return Edit(inserted(project, path, cue), path)
+
+
+def add_entity(project: Project, position: Position, facing: float = 0) -> Edit:
     """The first entity becomes `self` and the second `target`, so that a new query has someone to ask about."""
     role = {0: "agent", 1: "target"}.get(len(project.entities))
     role = role if role and getattr(project.preview, role) is None else None
@@ -174,13 +190,14 @@ def with_controller(project: Project, name: str, controller: Controller, renamed
 
 def duplicate(project: Project, path: JsonPath) -> Edit:
     item = value_at(project, path)
-    if isinstance(item, Shape | PlacedEntity | Waypoint):
+    if isinstance(item, Model):
+        return _appended(project, path[:-1], item, item.id)
+    if isinstance(item, Thing):
         return _appended(project, path[:-1], shifted(item, COPY_OFFSET), item.id)
     if isinstance(item, Expectation):
         return add_expectation(project, item)
     if isinstance(item, Cue):
-        copy = (*path[:-1], len(project.simulation.script))
-        return Edit(inserted(project, copy, item.changed(time=round(item.time + 1, 9))), copy)
+        return add_cue(project, item.changed(time=round(item.time + 1, 9)))
     return add_named(project, str(path[0]), str(path[1]), item)
 
 
@@ -190,6 +207,8 @@ def delete(project: Project, path: JsonPath) -> Edit:
         return Edit(waypoint_edits.without_waypoints(project, [int(path[-1])]), ())
     if isinstance(item := value_at(project, path), PlacedEntity):
         return Edit(without_entities(project, {item.id}), ())
+    if is_door(path):
+        project = forget_doors(project, {item.id})
     if path[0] == "behaviours" and len(path) == 2:
         project = _unshared(project, str(path[1]))
     project = removed(project, path)
@@ -250,7 +269,7 @@ def rename(project: Project, path: JsonPath, name: str) -> Edit:
         old, project = value_at(project, path).id, replaced(project, (*path, "id"), name)
         if section == "entities":
             project = follow_entity_rename(renamed(project, "entity", old, name), old, name)
-        return Edit(project, path)
+        return Edit(renamed(project, "door", old, name) if is_door(path) else project, path)
     old = str(path[1])
     project = _rekeyed(project, (section,), NAMED[section], old, name)
     if section in KEYS:

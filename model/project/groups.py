@@ -9,20 +9,19 @@ import numpy as np
 from ..arrays import Floats, rows
 from ..declare.errors import JsonPath
 from ..declare.tree import find, replaced, updated, value_at
-from ..level.level import SHAPE_LISTS, Shape
-from ..level.navgraphs import Waypoint
+from ..level.level import SHAPE_LISTS, OffMeshLink, Shape
 from ..world.units import XY
 from . import edits
-from .entities import PlacedEntity
+from .door_edits import DOOR_LISTS, OFF_MESH_LINKS, forget_doors
+from .edits import Thing
 from .project import Project
 from .waypoint_edits import NODES, without_waypoints
-
-Thing = Shape | PlacedEntity | Waypoint
 
 # The lists of things that have a place.
 LISTS: dict[str, JsonPath] = {
     "entities": ("entities",),
     "nodes": NODES,
+    "off_mesh_links": OFF_MESH_LINKS,
     **{kind: ("level", kind) for kind in SHAPE_LISTS},
 }
 
@@ -32,6 +31,8 @@ def is_placed(path: JsonPath) -> bool:
 
 
 def spots_of(thing: Thing) -> Floats:
+    if isinstance(thing, OffMeshLink):
+        return rows([thing.from_[:2], thing.to[:2]], 2)
     return rows(thing.polygon if isinstance(thing, Shape) else thing.xy, 2)
 
 
@@ -86,6 +87,8 @@ def deleted(project: Project, paths: Sequence[JsonPath]) -> Project:
             for place in sorted(places, reverse=True):
                 project = edits.delete(project, (*items, place)).project
         else:
+            if items in DOOR_LISTS:
+                project = forget_doors(project, {value_at(project, (*items, place)).id for place in places})
             project = replaced(
                 project, items, [one for k, one in enumerate(value_at(project, items)) if k not in places]
             )

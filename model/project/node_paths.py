@@ -87,6 +87,6 @@ def node_at(path: JsonPath) -> JsonPath:
         return path[:4]
     if owner := owner_of(path):
         return path[:3] if path[2:3] in (("pick",), ("mode",), ("candidates",)) else owner
-    if path[:2] == ("simulation", "script"):
+    if path[:2] in (("simulation", "script"), ("level", "models"), ("level", "links")):
         return path[:3]
     return path[:2] if path[:1] in (("entities",), ("contexts",), ("controllers",), ("behaviours",)) else ()

@@ -6,7 +6,7 @@ from ..declare.errors import InputError, JsonPath
 from ..declare.tree import inserted, replaced
 from ..declare.words import fresh_name
 from ..level.navgraphs import WaypointNavigation
-from ..world.units import XY
+from ..world.units import Position
 from .project import Project
 
 NAVIGATION: JsonPath = ("level", "navigation")
@@ -19,7 +19,7 @@ def placed_in(project: Project) -> WaypointNavigation:
     return project.level.navigation
 
 
-def add_waypoint(project: Project, position: XY) -> tuple[Project, JsonPath]:
+def add_waypoint(project: Project, position: Position) -> tuple[Project, JsonPath]:
     nodes = placed_in(project).nodes
     name, path = fresh_name(f"w{len(nodes) + 1}", {one.id for one in nodes}), (*NODES, len(nodes))
     return inserted(project, path, {"id": name, "position": position}), path

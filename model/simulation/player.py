@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..declare.errors import InputError
 from ..level.baker import Baker
@@ -12,6 +13,9 @@ from ..targeting.selector_state import SelectorState
 from .history import History
 from .playthrough import Playthrough
 from .state import State
+
+if TYPE_CHECKING:
+    from ..level.world import LevelWorld
 
 # After a selector is edited the whole timeline is redrawn at once, if it can be in this many seconds.
 WHOLE_BUDGET, CHUNK_BUDGET = 1.5, 0.08
@@ -48,6 +52,7 @@ class Player:
     def __init__(self, baker: Baker) -> None:
         self._baker = baker
         self._playthrough: Playthrough | None = None
+        self._world: LevelWorld | None = None
         self._moment: Moment | None = None
         self._watched: str | None = None
 
@@ -60,13 +65,12 @@ class Player:
             return Played(project, error=error)
 
     def _play(self, project: Project, tick: int, agent: str | None, ahead: bool) -> Played:
-        playthrough, budget = self._playthrough, CHUNK_BUDGET
+        world = self._baker.whole_world(project.level)
+        if self._world is not None and self._world.is_stale():
+            self._playthrough = None
+        playthrough, budget, self._world = self._playthrough, CHUNK_BUDGET, world
         if playthrough is None or playthrough.project is not project:
-            earlier, playthrough, self._moment = (
-                playthrough,
-                Playthrough(project, self._baker.world(project.level)),
-                None,
-            )
+            earlier, playthrough, self._moment = playthrough, Playthrough(project, world), None
             self._playthrough = playthrough if earlier is None else playthrough.continuing(earlier)
             # Any other edit may be a drag on the canvas, where the moment must come first.
             budget = WHOLE_BUDGET if earlier is None or earlier.project.selectors != project.selectors else 0

@@ -32,6 +32,7 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
         try:
             index = next((index for index, stored in enumerate(project.expectations) if stored is one), place)
             raise_first(project.expectation_faults(one, index))
+            raise_first(() if isinstance(one, OnController) else world.faults)
             if isinstance(one, OnSelector):
                 verdicts.append(judge_selector(one, scenarios.history(one), scenarios.end(one)))
             elif isinstance(one, OnController):

@@ -50,9 +50,10 @@ _NAMES, _BAND, _LINE = 150, LANE + 12, 18
 
 def _compare(baker: Baker, job: Job) -> dict[str, Report] | InputError:
     project, agent, selectors = job
-    world, reports = baker.world(project.level), {}
+    reports = {}
     ideals: list[tuple[Selector, History]] = []
     try:
+        world = baker.whole_world(project.level)
         for title, selector in selectors.items():
             yardstick = without_stickiness(selector)
             ideal = next((one for known, one in ideals if known == yardstick), None) or history_with(
@@ -88,7 +89,8 @@ class RivalsPanel:
         rival = self._rival if self._rival in rivals and self.worker.asked is not None else next(iter(rivals))
         self._rival = rival
         pair = {name: project.selectors[name], rivals[rival]: other_mode if rival is None else project.selectors[rival]}
-        self.worker.ask((ByIdentity(project), session.shown.agent, rival), (project, session.shown.agent, pair))
+        key = ByIdentity(project), session.models.changes, session.shown.agent, rival
+        self.worker.ask(key, (project, session.shown.agent, pair))
         chooser = controls.row(
             controls.text(f"Compare {shortened(name, 200)} with", DIM),
             controls.combo(rivals, rival, lambda one: setattr(self, "_rival", one), width=240, name="rival"),

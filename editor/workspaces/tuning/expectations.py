@@ -27,7 +27,7 @@ _SITUATION = {"agent", "target", "no_target", "present", "absent", "seed", "time
 
 def world_in(session: Session) -> "LevelWorld":
     """This is the canvas's own world, whose answers are already at hand."""
-    return session.baker.world(session.project.level)
+    return session.baker.whole_world(session.project.level)
 
 
 def expect(session: Session, expected: Mapping[str, Any]) -> None:

@@ -48,7 +48,7 @@ class Building(World):
     def __init__(self, geometry: Geometry, previous: "Building | None" = None) -> None:
         self.geometry, self.level = geometry, geometry.level
         self.agent = self.level.navigation
-        self.stamps = [model.stamp() for model in self.level.models]
+        self.stamps = self.level.stamps()
         self.faults: list[InputError] = []
         if previous and previous._made_of() == self._made_of():
             self.solids: Solids = previous.solids

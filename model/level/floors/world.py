@@ -40,7 +40,7 @@ class LayeredWorld(LevelWorld):
         return self.building.faults
 
     def is_stale(self) -> bool:
-        return self.building.stamps != [model.stamp() for model in self.level.models]
+        return self.building.stamps != self.level.stamps()
 
     def ground(self, points: Floats) -> Floats:
         return self.building.ground(points)

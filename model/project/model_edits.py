@@ -1,0 +1,31 @@
+"""Edits to a level's models."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..declare.errors import InputError, JsonPath
+from ..declare.tree import replaced
+from ..level.navgraphs import GridNavigation, MeshNavigation
+from . import node_edits
+from .edits import Edit, extended
+from .project import Project
+from .waypoint_edits import NAVIGATION
+
+MODELS: JsonPath = ("level", "models")
+
+
+def add_model(project: Project, file: Path) -> Edit:
+    """A mesh that is made from the drawn shapes knows nothing of floors, so a grid takes its place."""
+    if isinstance(old := project.level.navigation, MeshNavigation) and not old.faces:
+        project = replaced(project, NAVIGATION, node_edits.fresh(GridNavigation, project, (), old))
+    project, (path,) = extended(project, MODELS, [{"id": file.stem, "file": str(file)}])
+    return Edit(project, path)
+
+
+def with_bounds_round_models(project: Project) -> Project:
+    corners = np.concatenate([model.triangles() for model in project.level.models])[..., :2].reshape(-1, 2)
+    if not len(corners):
+        raise InputError("every node is left out")
+    bounds = np.concatenate([np.floor(corners.min(axis=0).round(4)), np.ceil(corners.max(axis=0).round(4))])
+    return replaced(project, ("level", "bounds"), bounds.tolist())
