@@ -124,7 +124,7 @@ class App:
             session.playback.advance(elapsed)
             self._stale = True
         look_changed = self._update_look((dpg.get_viewport_client_width(), dpg.get_viewport_client_height()))
-        waiting = self.engine.starting, self.engine.is_slow
+        waiting = self.engine.starting, self.engine.is_slow, self.engine.is_slow and session.baker.is_baking
         stale = self._stale or look_changed or waiting != self._waiting or inputs.left_a_field
         self._waiting, said = waiting, session.dialogs.message
         self.guarded(lambda: self._refresh(stale, inputs.is_steady and not look_changed))

@@ -1,5 +1,6 @@
 """The Edit menu: commands on whatever is selected."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -9,9 +10,11 @@ from ...model.declare.tree import removed, value_at
 from ...model.declare.words import counted
 from ...model.level.navgraphs import Link
 from ...model.project import clipboard, edits, groups, node_edits
+from ...model.project.door_edits import OFF_MESH_LINKS
 from ...model.project.edits import Edit
 from ...model.project.node_paths import is_in_row, is_permanent, is_test, row_of
-from ...model.world.units import XY
+from ...model.project.project import Project
+from ...model.world.units import XY, Position
 from ...widgets.menus import Entry
 from ..state.session import Session
 
@@ -88,11 +91,26 @@ def nudge(session: Session, way: XY, far: bool) -> None:
     step = LONG_NUDGE * scale if far else settings.snap_step if settings.snap else NUDGE * scale
     offset = np.multiply(way, step) * np.sign(session.viewport.camera.stretch)
     session.document.reopen("Nudge")
-    session.edit("Nudge", groups.moved(session.project, session.selection.paths, tuple(offset.tolist())))
+    moved = groups.moved(session.project, session.selection.paths, tuple(offset.tolist()))
+    session.edit("Nudge", on_floors(session, moved, session.selection.paths))
+
+
+def on_floors(session: Session, project: Project, paths: Sequence[JsonPath], as_shown: bool = False) -> Project:
+    """Things that have moved land on the floor that is shown, or else follow their own. A link keeps to its own."""
+    if (cut := session.viewport.camera.cut) is None:
+        return project
+
+    def own(position: Position) -> Position:
+        return position if len(position) == 2 else (*position[:2], round(cut.world.spot_of(position)[2], 3) + 0.0)
+
+    pointed = [path for path in paths if as_shown and path[:-1] != OFF_MESH_LINKS]
+    project = groups.landed(project, pointed, lambda position: cut.position_under((position[0], position[1])))
+    return groups.landed(project, list(set(paths) - set(pointed)), own)
 
 
 def pickable(session: Session, paths: list[JsonPath]) -> list[JsonPath]:
-    return [path for path in paths if path[0] != "level" or not session.view.level_locked]
+    unlocked = (path for path in paths if path[0] != "level" or not session.view.level_locked)
+    return [path for path in unlocked if session.viewport.can_see(value_at(session.project, path))]
 
 
 def select_all(session: Session) -> None:
@@ -133,7 +151,7 @@ def _paste_text(session: Session, label: str, text: str, at: XY | None, near: Js
     clip = clipboard.clip_in(text)
     if any(getattr(clip, key) for key in groups.LISTS):
         project, paths = clipboard.pasted_things(session.project, clip, at)
-        session.apply(label, Edit(project, paths[-1]))
+        session.apply(label, Edit(on_floors(session, project, paths, as_shown=at is not None), paths[-1]))
         session.select_group(paths)
     else:
         session.apply(label, clipboard.pasted_rules(session.project, clip, near))

@@ -8,7 +8,7 @@ from typing import Any
 from ...model.debugger.pinning import verdict
 from ...model.declare.errors import quoted
 from ...model.declare.tree import find
-from ...model.declare.words import counted, figure
+from ...model.declare.words import counted, figure, sentence
 from ...model.picture import colours, scenario
 from ...model.picture.camera import Camera
 from ...model.picture.contexts import member_marks
@@ -30,6 +30,7 @@ from ..state.viewport import GUTTER
 from ..tools import drawing
 from ..tools.base import Tool
 from ..tools.hits import point_under
+from ..tools.jumping import LinkTool
 from ..tools.linking import WaypointTool
 from ..tools.routing import RouteTool
 from ..tools.ruler import RulerTool
@@ -40,7 +41,7 @@ from .orbit_view import OrbitView
 TOOLS = (
     PinTool, drawing.EntityTool, drawing.BoxTool, drawing.WallTool, drawing.RoundTool,
     drawing.PolygonTool, drawing.HoleTool, drawing.AreaTool, drawing.PlatformTool, drawing.RampTool,
-    RouteTool, WaypointTool, RulerTool,
+    RouteTool, WaypointTool, LinkTool, RulerTool,
 )  # fmt: skip
 _POINTING = ("select", "why?")
 _FIRST_START = "Only the first start is slow; later ones load this from a cache."
@@ -204,7 +205,7 @@ class CanvasPanel:
             marks.append(line(corners, colours.WARNING, 2, closed=True))
         if session.view.as_game:
             marks += label((LEGEND_WIDTH + 24, camera.height - 16), _as_game(session), colours.WARNING, align=0)
-        if self.engine.starting is not None:
+        if self.engine.starting is not None and not session.baker.is_baking:
             step, done = self.engine.starting
             x, y = camera.width / 2, camera.height / 2
             marks += [
@@ -215,7 +216,12 @@ class CanvasPanel:
                 text((x, y + 26), _FIRST_START, colours.DIM, align=0.5),
             ]
         elif self.engine.is_slow:
-            marks += label((camera.width - 12, top + 16), "Working…", colours.WARNING, align=1)
+            marks += label(
+                (camera.width - 12, top + 16),
+                "Baking the level…" if session.baker.is_baking else "Working…",
+                colours.WARNING,
+                align=1,
+            )
         if session.dialogs.message is not None:
             marks += cards.banner(session.dialogs.message.words, session.dialogs.message.colour, camera.width, top + 10)
         elif self.engine.starting is None and (advice := self._advice()):
@@ -227,6 +233,9 @@ class CanvasPanel:
         shown = session.results.evaluation and session.results.evaluation.shown
         if session.view.tool != "select":
             return self.tool.hint
+        if session.results.evaluation and (faults := session.results.evaluation.world.faults):
+            remedy = " Click it under Models to choose its file again." * (faults[0].path[1] == "models")
+            return f"{sentence(faults[0].message)}.{remedy}"
         if not session.project.entities:
             return "Draw obstacles with the tools on the left, then use Entity to place an agent and an enemy."
         if session.shown.project.preview.agent is None:

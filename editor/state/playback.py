@@ -6,7 +6,8 @@ from ...model.project.entities import Route
 from ...model.project.project import Project
 from ...model.project.script import Cue
 from ...model.simulation.routes import dragged
-from ...model.world.units import XY
+from ...model.world.contract import World
+from ...model.world.units import Position
 from .teaching import Teaching
 from .worker import ByIdentity
 
@@ -66,14 +67,14 @@ class Playback:
             self._scenario = key, changed
         return self._scenario[1]
 
-    def drag(self, index: int, to: XY) -> None:
+    def drag(self, index: int, to: Position, world: World | None = None) -> None:
         project, entity, now = self._document.project, self.scenario().entities[index], max(self.tick, 1)
         if project.is_living(entity) and entity.route is None:
             jump = Cue.parse({"time": project.simulation.time_of(now), "entity": entity.id, "position": to})
             self.jumps = (*(self.jumps if self.dragging_since is None else self.jumps[:-1]), jump)
         else:
             since = now if self.dragging_since is None else self.dragging_since
-            self.routes = self.routes | {entity.id: dragged(entity, project.simulation.tick, since, now, to)}
+            self.routes = self.routes | {entity.id: dragged(entity, project.simulation.tick, since, now, to, world)}
         self.dragging_since = now
 
     def end_drag(self) -> None:

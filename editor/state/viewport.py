@@ -1,16 +1,20 @@
 """What part of the level the canvas shows."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...model.arrays import Floats
 from ...model.debugger.evaluation import Evaluation
 from ...model.level.level import OffMeshLink, Shape
+from ...model.level.navgraphs import Waypoint
 from ...model.picture.camera import Camera
 from ...model.picture.cuts import Cut, Showing, storeys_of
 from ...model.picture.orbit import OrbitCamera
 from ...model.picture.overlay import LEGEND_WIDTH
 from ...model.project.document import Document
+from ...model.world.entities import Entity
 from ...model.world.units import COORDINATE_LIMIT, XY, Box, Position
 from ...widgets.screen import SCREEN
 
@@ -18,6 +22,8 @@ if TYPE_CHECKING:
     from ...model.level.world import LevelWorld
 
 GUTTER = 4  # This lies between the plan and the 3D view.
+
+Placed = Position | Shape | OffMeshLink | Entity | Waypoint
 
 
 class Viewport:
@@ -91,8 +97,19 @@ class Viewport:
         """The position on the floor that is shown: (x, y, z) among floors, and (x, y) on a flat level."""
         return self.camera.cut.position_under(xy) if self.camera.cut else xy
 
-    def showing(self, thing: Position | Shape | OffMeshLink) -> Showing:
-        return self.camera.cut.showing_of(thing) if self.camera.cut else Showing.SHOWN
+    def showing(self, thing: Placed) -> Showing:
+        if self.camera.cut is None:
+            return Showing.SHOWN
+        return self.camera.cut.showing_of(thing.position if isinstance(thing, Entity | Waypoint) else thing)
+
+    def can_see(self, thing: Placed) -> bool:
+        return self.showing(thing) != Showing.ABOVE
+
+    def nearest_seen(self, things: Sequence[Placed], away: Floats, reach: float) -> int | None:
+        """The place of the nearest thing within reach. One on the storey that is shown comes before one below."""
+        near = [(self.showing(things[place]), away[place], place) for place in (away <= reach).nonzero()[0].tolist()]
+        showing, _, place = min(near, default=(Showing.ABOVE, 0, None))
+        return None if showing == Showing.ABOVE else place
 
     def look(self, camera: Camera) -> None:
         self.camera, self._follows, self.box, self._stored = camera, False, None, None

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from ...model.arrays import Floats
 from ...model.declare.words import rounded
 from ...model.picture.camera import Camera
 from ...model.picture.marks import Mark
-from ...model.world.units import XY
+from ...model.world.units import XY, Position
 from ...widgets.inputs import Pointer
 from ..state.session import Session
 
@@ -24,6 +26,16 @@ class Tool:
     def spot(self, event: Pointer) -> XY:
         """The pointer's place in the level is snapped, or else rounded to suit the zoom."""
         return self.snapped(self.session.viewport.camera.to_level(event.at), event)
+
+    def position(self, event: Pointer) -> Position:
+        """The pointer's spot, on the floor that is shown."""
+        return self.session.viewport.position_under(self.spot(event))
+
+    def floor_of(self, ring: Floats) -> dict[str, float]:
+        """The `floor` of a polygon that is drawn on the floor that is shown. On a flat level it has none."""
+        if (cut := self.session.viewport.camera.cut) is None:
+            return {}
+        return {"floor": round(float(cut.under(np.vstack([ring, ring.mean(axis=0)]))[:, 2].max()), 3) + 0.0}
 
     def snaps(self, event: Pointer) -> bool:
         return self.session.preferences.settings.snap != event.command

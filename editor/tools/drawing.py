@@ -44,7 +44,7 @@ class Drawing(Tool):
         return [np.array(corners)]
 
     def make(self, rings: list[Floats]) -> Edit:
-        return edits.add_shape(self.session.project, "obstacles", self.title.lower(), rings)
+        return edits.add_shape(self.session.project, "obstacles", self.title.lower(), rings, **self.floor_of(rings[0]))
 
     def use(self, rings: list[Floats]) -> None:
         self.session.apply(f"Draw {self.title.lower()}", self.make(rings))
@@ -149,7 +149,7 @@ class HoleTool(Drawing):
     accepts_corners = True
 
     def make(self, rings: list[Floats]) -> Edit:
-        return edits.add_hole(self.session.project, rings[0])
+        return edits.add_hole(self.session.project, rings[0], self.session.viewport.can_see)
 
 
 class PlatformTool(Drawing):
@@ -157,7 +157,9 @@ class PlatformTool(Drawing):
     accepts_corners = True
 
     def make(self, rings: list[Floats]) -> Edit:
-        return edits.add_shape(self.session.project, "platforms", "platform", rings, elevation=PLATFORM_HEIGHT)
+        floor = self.floor_of(rings[0].mean(axis=0, keepdims=True))
+        elevation = floor.get("floor", 0) + PLATFORM_HEIGHT
+        return edits.add_shape(self.session.project, "platforms", "platform", rings, elevation=elevation, **floor)
 
 
 class RampTool(Lengthwise):
@@ -166,7 +168,10 @@ class RampTool(Lengthwise):
     def _ends(self, start: XY, end: XY) -> Floats:
         """Give the two ends with their heights. An end that lies on a platform is pulled back to its edge."""
         evaluation, along = self.session.results.evaluation, np.linspace(start, end, 400)
-        ground = evaluation.world.ground(along) if evaluation else np.zeros(len(along))
+        if (cut := self.session.viewport.camera.cut) is not None:
+            ground = cut.under(along)[:, 2].round(3)
+        else:
+            ground = evaluation.world.ground(along) if evaluation else np.zeros(len(along))
         if ground[0] == ground[-1]:
             return np.array([(*start, ground[0]), (*end, ground[0] + PLATFORM_HEIGHT)])
         if ground[0] > ground[-1]:
@@ -179,7 +184,10 @@ class RampTool(Lengthwise):
 
     def make(self, rings: list[Floats]) -> Edit:
         foot, top = self._ends(self.corners[0], self.cursor or self.corners[0]).tolist()
-        return edits.add_shape(self.session.project, "platforms", "ramp", rings, ramp={"from": foot, "to": top})
+        floor = self.floor_of(np.array([foot[:2]]))
+        return edits.add_shape(
+            self.session.project, "platforms", "ramp", rings, ramp={"from": foot, "to": top}, **floor
+        )
 
 
 class AreaTool(Drawing):
@@ -187,7 +195,7 @@ class AreaTool(Drawing):
     accepts_corners = True
 
     def make(self, rings: list[Floats]) -> Edit:
-        return edits.add_shape(self.session.project, "areas", "area", rings, tags=["zone"])
+        return edits.add_shape(self.session.project, "areas", "area", rings, tags=["zone"], **self.floor_of(rings[0]))
 
 
 class EntityTool(Tool):
@@ -196,7 +204,7 @@ class EntityTool(Tool):
 
     def press(self, event: Pointer) -> None:
         self._start = self.spot(event)
-        self.session.apply("Place entity", edits.add_entity(self.session.project, self._start))
+        self.session.apply("Place entity", edits.add_entity(self.session.project, self.position(event)))
 
     def drag(self, event: Pointer) -> None:
         if self._start is not None:

@@ -14,7 +14,7 @@ from ...model.declare.spec import Spec
 from ...model.declare.tree import find, replaced, walk
 from ...model.declare.words import rounded
 from ...model.level import shapes
-from ...model.level.level import Platform, Shape
+from ...model.level.level import OffMeshLink, Platform, Shape
 from ...model.picture.camera import Camera
 from ...model.project.entities import PlacedEntity
 from ...model.project.project import Project
@@ -22,6 +22,7 @@ from ...model.query.dynamic import FromParam
 from ...model.query.guides import Handle, bearing
 from ...model.world.units import XY
 from ..state.session import Session
+from .jumping import link_end_at
 
 MOST_CORNERS = 80
 TURN_STEP = 15
@@ -43,9 +44,15 @@ def grips(session: Session, camera: Camera, pointer: XY) -> list[Grip]:
     chosen, project, path = session.selection.item, session.project, session.selection.path
     found = list(_value_grips(session, camera))
     if isinstance(chosen, PlacedEntity):
-        found += [_facing_grip(project, path, chosen, camera)] if session.playback.at_start else []
-        found += _route_grips(project, path, chosen, camera) if chosen.id not in session.playback.routes else []
-    elif isinstance(chosen, Shape):
+        found += (
+            [_facing_grip(project, path, chosen, camera)]
+            if session.playback.at_start and session.viewport.can_see(chosen)
+            else []
+        )
+        found += _route_grips(session, path, chosen, camera) if chosen.id not in session.playback.routes else []
+    elif isinstance(chosen, OffMeshLink):
+        found += _link_grips(session, path, chosen, camera)
+    elif isinstance(chosen, Shape) and session.viewport.can_see(chosen):
         found += _shape_grips(project, path, chosen, camera, pointer)
     return found
 
@@ -67,17 +74,36 @@ def _facing_grip(project: Project, path: JsonPath, entity: PlacedEntity, camera:
     return Grip("turn", _pixel(camera, tip), "Turn", turn, stem=_pixel(camera, entity.xy))
 
 
-def _route_grips(project: Project, path: JsonPath, entity: PlacedEntity, camera: Camera) -> Iterator[Grip]:
+def _link_grips(session: Session, path: JsonPath, link: OffMeshLink, camera: Camera) -> Iterator[Grip]:
+    """A ladder's ends lie above one another, so the one on the storey that is shown comes first."""
+    project, viewport = session.project, session.viewport
+    ends = [("from", link.from_, "Move its start"), ("to", link.to, "Move its end")]
+    for key, end, words in sorted(ends, key=lambda one: viewport.showing(one[1])):
+        if viewport.can_see(end):
+            yield Grip(
+                "value",
+                _pixel(camera, end[:2]),
+                words,
+                lambda spot, _, key=key: replaced(project, (*path, key), link_end_at(session, spot)),
+            )
+
+
+def _route_grips(session: Session, path: JsonPath, entity: PlacedEntity, camera: Camera) -> Iterator[Grip]:
+    project, viewport = session.project, session.viewport
     if (route := entity.route) is None:
         return
     for place, point in enumerate(route.points[:MOST_CORNERS]):
+        if not viewport.can_see(point):
+            continue
         points, times = ([*items[:place], *items[place + 1 :]] for items in (route.points, route.times))
         shorter = route.fields() | {"points": points, "times": times} if points else None
         yield Grip(
             "corner",
-            _pixel(camera, point),
+            _pixel(camera, (point[0], point[1])),
             "Reshape route",
-            lambda spot, _, place=place: replaced(project, (*path, "route", "points", place), spot),
+            lambda spot, _, place=place: replaced(
+                project, (*path, "route", "points", place), viewport.position_under(spot)
+            ),
             lambda shorter=shorter: replaced(project, (*path, "route"), shorter),
         )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from ...model.arrays import lengths, rows
+from ...model.arrays import lengths, rows, segment_distances
 from ...model.debugger.pinning import point_near
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import value_at
@@ -39,9 +39,8 @@ def point_under(session: Session, pixel: XY) -> int | None:
 def entity_at(session: Session, pixel: XY) -> JsonPath:
     entities = session.results.entities[::-1]
     away = lengths(session.viewport.camera.to_pixels(rows([entity.xy for entity in entities], 2)) - pixel)
-    if not len(away) or away.min() > ENTITY_RADIUS + 4:
-        return ()
-    return ("entities", session.project.entity_index(entities[int(away.argmin())].id))
+    found = session.viewport.nearest_seen(entities, away, ENTITY_RADIUS + 4)
+    return () if found is None else ("entities", session.project.entity_index(entities[found].id))
 
 
 def pin_point(session: Session, point: int | None) -> None:
@@ -52,18 +51,26 @@ def pin_point(session: Session, point: int | None) -> None:
 
 
 def things_at(session: Session, pixel: XY) -> Iterator[JsonPath]:
-    """They come from the top down: an entity, a waypoint, obstacles, areas and platforms."""
+    """They come from the top down: an entity, a link, a waypoint, obstacles, areas and platforms."""
     if entity := entity_at(session, pixel):
         yield entity
     if session.view.level_locked:
         return
     spot, reach = session.viewport.camera.to_level(pixel), 4 / session.viewport.camera.scale
+    links = session.project.level.links
+    ends = rows([(*one.from_[:2], *one.to[:2]) for one in links], 4)
+    away = segment_distances(spot, ends[:, :2], ends[:, 2:])
+    if (link := session.viewport.nearest_seen(links, away, REACH_PIXELS / session.viewport.camera.scale)) is not None:
+        yield "level", "links", link
     if waypoint := waypoint_at(session, pixel):
         yield waypoint
-    for kind in reversed(SHAPE_LISTS):
-        for index, shape in reversed(list(enumerate(getattr(session.project.level, kind)))):
-            if shapes.box_is_near(shape, spot, reach) and shapely.dwithin(shape.outline(), shapely.Point(spot), reach):
-                yield "level", kind, index
+    under = [
+        (session.viewport.showing(shape), ("level", kind, index))
+        for kind in reversed(SHAPE_LISTS)
+        for index, shape in reversed(list(enumerate(getattr(session.project.level, kind))))
+        if shapes.box_is_near(shape, spot, reach) and shapely.dwithin(shape.outline(), shapely.Point(spot), reach)
+    ]
+    yield from (path for showing, path in sorted(under, key=lambda one: one[0]) if showing != Showing.ABOVE)
 
 
 def thing_at(session: Session, pixel: XY) -> JsonPath:

@@ -13,6 +13,7 @@ from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT, CLEAR
 from ...model.picture.marks import Dot, Mark, line
 from ...model.project import node_edits, waypoint_edits
+from ...model.project.door_edits import scripted_doors
 from ...model.project.edits import Edit
 from ...model.project.waypoint_edits import LINKS, NAVIGATION, NODES
 from ...model.world.units import XY
@@ -27,11 +28,13 @@ def waypoint_at(session: Session, pixel: XY, with_links: bool = True) -> JsonPat
     if not isinstance(placed, WaypointNavigation) or not placed.nodes or "navgraph" not in session.view.overlays:
         return ()
     spots = session.viewport.camera.to_pixels(waypoint_positions(placed))
-    if (away := lengths(spots - pixel)).min() <= 7:
-        return (*NODES, int(away.argmin()))
+    if (node := session.viewport.nearest_seen(placed.nodes, lengths(spots - pixel), 7)) is not None:
+        return (*NODES, node)
     ends = spots[link_ends(placed)]
     away = segment_distances(np.array(pixel), ends[:, 0], ends[:, 1])
-    return (*LINKS, int(away.argmin())) if with_links and away.min(initial=np.inf) <= 4 else ()
+    starts = [placed.nodes[start] for start in link_ends(placed)[away <= 4, 0].tolist()] if with_links else []
+    link = session.viewport.nearest_seen(starts, away[away <= 4], 4) if starts else None
+    return () if link is None else (*LINKS, int(np.flatnonzero(away <= 4)[link]))
 
 
 def waypoint_marks(session: Session, path: JsonPath, camera: Camera) -> Iterator[Mark]:
@@ -44,7 +47,8 @@ def waypoint_marks(session: Session, path: JsonPath, camera: Camera) -> Iterator
 
 
 def generate_waypoints(session: Session, spacing: float | None) -> None:
-    level = session.project.level
+    # Ways lead through the doors that the script may open, and are cut while those are shut.
+    level = session.project.level.with_doors(dict.fromkeys(scripted_doors(session.project), True))
 
     def work() -> WaypointNavigation:
         from ...model.level.navigation import waypoint_placement  # numba takes a while to import.
@@ -75,7 +79,7 @@ class WaypointTool(Tool):
             self._offer_waypoints()
             return
         if not (path := waypoint_at(session, event.at)):
-            project, path = waypoint_edits.add_waypoint(project, self.spot(event))
+            project, path = waypoint_edits.add_waypoint(project, self.position(event))
         session.apply("Place waypoints", Edit(project, path))
         self._from = path if path[:-1] == NODES else ()
 
@@ -97,7 +101,7 @@ class WaypointTool(Tool):
         if not first or not event.dragged or second == first:
             return
         if not second:
-            project, second = waypoint_edits.add_waypoint(project, self.spot(event))
+            project, second = waypoint_edits.add_waypoint(project, self.position(event))
         session.apply(
             "Place waypoints", Edit(*waypoint_edits.link(project, int(first[-1]), int(second[-1]), event.shift))
         )

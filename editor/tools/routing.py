@@ -1,6 +1,6 @@
 """Drawing the route of the selected entity."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ...model.picture.colours import ACCENT
 from ...model.picture.marks import Mark, line
 from ...model.project.edits import Edit
 from ...model.project.entities import PlacedEntity, Route
-from ...model.world.units import XY
+from ...model.world.units import XY, Position
 from ...widgets.inputs import Pointer
 from .drawing import Drawing
 from .hits import entity_at
@@ -22,6 +22,7 @@ class RouteTool(Drawing):
     title, key = "Route", "T"
     hint = "Click an entity, unless one is selected, then each spot that it walks to. Double-click to finish."
     accepts_corners, accepts_drag = True, False
+    _stops: Sequence[Position] = ()  # Each corner is on the floor that was shown when it was clicked.
 
     def press(self, event: Pointer) -> None:
         session = self.session
@@ -32,8 +33,9 @@ class RouteTool(Drawing):
             raise InputError("first click the entity that is to walk")
         elif event.double and self.corners:
             self.finish()
-        elif (spot := self.spot(event)) not in self.corners[-1:]:
-            self.corners.append(spot)
+        elif not self.corners or self.position(event) != self._stops[-1]:
+            self._stops = [*self._stops[: len(self.corners)], self.position(event)]
+            self.corners.append(self.spot(event))
 
     def clicked_rings(self, corners: list[XY]) -> list[Floats]:
         return [np.array([*corners, corners[0]])]
@@ -41,7 +43,7 @@ class RouteTool(Drawing):
     def make(self, rings: list[Floats]) -> Edit:
         session, old = self.session, self.session.selection.item.route
         speed = Route.slots()["speed"].default * session.project.level.navigation.scale()
-        route = {"points": rings[0].tolist()} | ({"speed": old.speed, "loop": old.loop} if old else {"speed": speed})
+        route = {"points": self._stops} | ({"speed": old.speed, "loop": old.loop} if old else {"speed": speed})
         return Edit(replaced(session.project, (*session.selection.path, "route"), route), session.selection.path)
 
     def marks(self, camera: Camera) -> Iterator[Mark]:

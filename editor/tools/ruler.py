@@ -11,7 +11,7 @@ from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT, INK, VOID
 from ...model.picture.marks import Dot, Mark, label, line
 from ...model.query.guides import bearing
-from ...model.world.units import XY
+from ...model.world.units import Position
 from ...widgets.inputs import Pointer
 from .base import Tool
 
@@ -19,14 +19,14 @@ from .base import Tool
 class RulerTool(Tool):
     title, key, hint = "Ruler", "U", "Drag to measure. On letting go it also gives the walk."
 
-    _ends: tuple[XY, XY] | None = None
+    _ends: tuple[Position, Position] | None = None
     _walk: tuple[float, Floats] | None = None
 
     def press(self, event: Pointer) -> None:
-        self._ends, self._walk = (self.spot(event), self.spot(event)), None
+        self._ends, self._walk = (self.position(event), self.position(event)), None
 
     def drag(self, event: Pointer) -> None:
-        self._ends = self._ends and (self._ends[0], self.spot(event))
+        self._ends = self._ends and (self._ends[0], self.position(event))
 
     def release(self, event: Pointer) -> None:
         if self._ends is not None and (evaluation := self.session.results.evaluation) is not None:
@@ -40,11 +40,13 @@ class RulerTool(Tool):
     def marks(self, camera: Camera) -> Iterator[Mark]:
         if self._ends is None or self._ends[0] == self._ends[1]:
             return
-        (start, end), pixels = self._ends, camera.to_pixels(self._ends)
-        words = f"{amount(math.dist(start, end), 'm', 3)} at {bearing(np.subtract(end, start)):.0f}°"
+        (start, end), pixels = self._ends, camera.to_pixels([one[:2] for one in self._ends])
+        words = f"{amount(math.dist(start, end), 'm', 3)} at {bearing(np.subtract(end[:2], start[:2])):.0f}°"
+        if len(start) == 3 and (climb := end[2] - start[2]):
+            words += f", {amount(abs(climb), 'm', 3)} {'up' if climb > 0 else 'down'}"
         if self._walk is not None:
             words += f"; walk {amount(self._walk[0], 'm', 3)}" if len(self._walk[1]) else "; no walk"
-            yield line(camera.to_pixels(self._walk[1]), ACCENT, 2)
+            yield line(camera.to_pixels(self._walk[1][:, :2]), ACCENT, 2)
         yield line(pixels, VOID, 4)
         yield line(pixels, INK, 2)
         yield from (Dot((x, y), 4, INK, VOID) for x, y in pixels.tolist())

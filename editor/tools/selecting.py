@@ -7,7 +7,7 @@ from functools import partial
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import find, value_at
 from ...model.level import shapes
-from ...model.level.level import Shape
+from ...model.level.level import OffMeshLink, Shape
 from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT, INK, VOID, WARNING, faded
 from ...model.picture.contexts import member_marks
@@ -109,14 +109,16 @@ class SelectTool(Tool):
             away, base = session.viewport.camera.to_level(event.at) - origin, anchor * self.snaps(event)
             x, y = (self.snapped(base + away, event) - base).tolist()
             along_axis = (x, 0.0) if abs(away[0]) > abs(away[1]) else (0.0, y)
-            return groups.moved(project, paths, along_axis if event.shift else (x, y))
+            moved = groups.moved(project, paths, along_axis if event.shift else (x, y))
+            return editing.on_floors(session, moved, paths, as_shown=len(paths) == 1)
 
         return move
 
     def drag(self, event: Pointer) -> None:
         session, self._pointer, self._on_click = self.session, event.at, None
         if self._steering:
-            session.playback.drag(int(session.selection.path[1]), self.spot(event))
+            cut = session.viewport.camera.cut
+            session.playback.drag(int(session.selection.path[1]), self.position(event), cut and cut.world)
         elif self._gesture is not None:
             label, move = self._gesture
             session.apply_prepared(label, move(event))
@@ -184,6 +186,8 @@ class SelectTool(Tool):
             match chosen := find(session.project, path):
                 case Shape():
                     yield from (line(camera.to_pixels(ring), ACCENT, 2, closed=True) for ring in chosen.rings[:200])
+                case OffMeshLink():
+                    yield line(camera.to_pixels(groups.spots_of(chosen)), ACCENT, 3)
                 case PlacedEntity():
                     names.add(chosen.id)
                 case Context():

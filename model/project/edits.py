@@ -1,6 +1,6 @@
 """Edits to the things in a project. Each gives the new project and the path of what to select."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,11 +72,11 @@ def add_shape(project: Project, kind: str, name: str, rings: Sequence[Floats], *
     )
 
 
-def add_hole(project: Project, ring: Floats) -> Edit:
+def add_hole(project: Project, ring: Floats, among: Callable[[Shape], bool] = lambda _: True) -> Edit:
     """Cut a hole in the topmost obstacle that has room for it."""
     obstacles = project.level.obstacles
     for index in reversed(range(len(obstacles))):
-        if shapes.encloses(obstacles[index], ring):
+        if shapes.encloses(obstacles[index], ring) and among(obstacles[index]):
             path = ("level", "obstacles", index)
             return Edit(updated(project, (*path, "holes"), lambda holes: [*holes, shapes.corners(ring)]), path)
     raise InputError("a hole must lie wholly inside an obstacle")

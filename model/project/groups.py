@@ -9,8 +9,9 @@ import numpy as np
 from ..arrays import Floats, rows
 from ..declare.errors import JsonPath
 from ..declare.tree import find, replaced, updated, value_at
-from ..level.level import SHAPE_LISTS, OffMeshLink, Shape
-from ..world.units import XY
+from ..level.level import SHAPE_LISTS, Area, Obstacle, OffMeshLink, Shape
+from ..level.shapes import centre
+from ..world.units import XY, Position
 from . import edits
 from .door_edits import DOOR_LISTS, OFF_MESH_LINKS, forget_doors
 from .edits import Thing
@@ -64,6 +65,22 @@ def _changed(project: Project, paths: Sequence[JsonPath], change: Callable[[Any]
 
 def moved(project: Project, paths: Sequence[JsonPath], offset: XY) -> Project:
     return _changed(project, paths, lambda thing: edits.shifted(thing, offset))
+
+
+def landed(project: Project, paths: Sequence[JsonPath], land: Callable[[Position], Position]) -> Project:
+    """Each thing on the floor that `land` finds for it. A platform has heights of its own, and stays."""
+
+    def change(thing: Thing) -> Thing:
+        if isinstance(thing, OffMeshLink):
+            return thing.changed(**{"from": land(thing.from_), "to": land(thing.to)})
+        if not isinstance(thing, Shape):
+            return thing.changed(position=land(thing.position))
+        if isinstance(thing, Obstacle) or (isinstance(thing, Area) and thing.floor is not None):
+            position = land((*centre(thing).tolist(), *([] if thing.floor is None else [thing.floor])))
+            return thing.changed(floor=position[2] if len(position) == 3 else None)
+        return thing
+
+    return _changed(project, paths, change)
 
 
 def with_field(project: Project, paths: Sequence[JsonPath], key: str, value: Any) -> Project:

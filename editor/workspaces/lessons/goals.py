@@ -178,7 +178,9 @@ class Near(Goal):
 
     def meet(self, bench: Workbench) -> None:
         index = bench.session.project.entity_index(self.entity)
-        bench.session.change("Do the step", ("entities", index, "position"), self.near)
+        bench.session.change(
+            "Do the step", ("entities", index, "position"), bench.session.viewport.position_under(self.near)
+        )
 
 
 @GOALS.add("trained", "Trained")

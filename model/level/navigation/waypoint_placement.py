@@ -8,9 +8,10 @@ import shapely
 
 from ...arrays import Bools, Floats, Ints, lengths, rows
 from ...declare.errors import check_limit
+from ..floors.waypoint_placement import candidates_on_floors
 from ..geometry import Geometry
 from ..level import Level
-from ..navgraphs import WAYPOINT_LIMIT, WaypointNavigation, reach_across
+from ..navgraphs import WAYPOINT_LIMIT, Navigation, WaypointNavigation, reach_across
 from ..shapes import corners, dots_of, lines_of
 from .triangulation import in_the_way
 
@@ -29,7 +30,20 @@ def placed_waypoints(level: Level, spacing: float) -> WaypointNavigation:
     """Waypoints on a lattice, linked to their eight neighbours, and as many corners as it takes to join them up."""
     xmin, ymin, xmax, ymax = level.bounds
     check_limit((xmax - xmin) / spacing * (ymax - ymin) / spacing, WAYPOINT_LIMIT, "waypoints")
-    geometry = Geometry(level)
+    positions, count, main, spare = (candidates_on_floors if level.has_floors else _candidates)(level, spacing)
+    pairs = np.concatenate([main, _shortcuts(positions, count, main, spare, spacing)])
+    used = np.union1d(np.arange(count), pairs)
+    names = {node: f"w{number}" for number, node in enumerate(used.tolist(), 1)}
+    settings = {key: level.navigation.fields()[key] for key in Navigation.slots()}
+    nodes = [{"id": name, "position": at} for name, at in zip(names.values(), corners(positions[used]), strict=True)]
+    links = [{"from": names[a], "to": names[b]} for a, b in sorted(pairs.tolist())]
+    reach = reach_across(spacing, level.navigation.agent_radius)
+    return WaypointNavigation.parse(settings | {"reach": reach, "nodes": nodes, "links": links})
+
+
+def _candidates(level: Level, spacing: float) -> tuple[Floats, int, Ints, Ints]:
+    """Spots, of which so many first are on the lattice; the walks among those; and the walks by way of corners."""
+    geometry, (xmin, ymin, xmax, ymax) = Geometry(level), level.bounds
     ground = shapely.union_all(geometry.floor.outlines) if geometry.floor else shapely.box(*level.bounds)
     free = ground.difference(in_the_way(geometry))
     roomy, passable = (free.buffer(-clearance, join_style="mitre") for clearance in (_CLEARANCE, _CLEARANCE / 5))
@@ -47,21 +61,7 @@ def placed_waypoints(level: Level, spacing: float) -> WaypointNavigation:
     pairs = np.concatenate([pairs[pairs[:, 0] < pairs[:, 1]], _along_outlines(roomy, len(lattice))])
     pairs = pairs[can_walk(xy, pairs)]
     on_lattice = pairs.max(axis=1) < len(lattice)
-    pairs = np.concatenate(
-        [pairs[on_lattice], _shortcuts(xy, len(lattice), pairs[on_lattice], pairs[~on_lattice], spacing)]
-    )
-
-    used = np.union1d(np.arange(len(lattice)), pairs)
-    names = {node: f"w{number}" for number, node in enumerate(used.tolist(), 1)}
-    settings = {key: level.navigation.fields()[key] for key in ("agent_radius", "max_step", "chokepoint_width")}
-    return WaypointNavigation.parse(
-        settings
-        | {
-            "reach": reach_across(spacing, level.navigation.agent_radius),
-            "nodes": [{"id": name, "position": at} for name, at in zip(names.values(), corners(xy[used]), strict=True)],
-            "links": [{"from": names[a], "to": names[b]} for a, b in sorted(pairs.tolist())],
-        }
-    )
+    return xy, len(lattice), pairs[on_lattice], pairs[~on_lattice]
 
 
 def _along_outlines(region: shapely.Geometry, first: int) -> Ints:
