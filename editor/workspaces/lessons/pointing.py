@@ -120,7 +120,7 @@ class Item(Target):
         path = path_of(session.project, self.item)
         if path[0] == "entities" and len(path) == 2:
             name = session.project.entities[int(path[1])].id
-            return next((on_canvas(bench, one.position) for one in session.results.entities if one.id == name), None)
+            return next((on_canvas(bench, one.xy) for one in session.results.entities if one.id == name), None)
         name = "/".join(map(str, head_of(path) if path == row_of(path) else path))
         slider, switch, chip = f"{name}~", f"{name}?", f"{name.rpartition('/')[0]}-{self.item.rpartition('/')[2]}"
         return _whole(f"node/{name}", slider, name, switch, chip)

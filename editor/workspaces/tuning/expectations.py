@@ -51,7 +51,7 @@ def expect_of_query(session: Session, **expected: Any) -> None:
         raise InputError("an expectation is about a query; make one first")
     spots = next((expected[key] for key in ("inside", "outside", "prefer") if key in expected), None)
     if spots is not None:
-        x, y = np.reshape(spots, (-1, 2)).mean(axis=0).round().astype(int).tolist()
+        x, y = np.atleast_2d(spots)[:, :2].mean(axis=0).round().astype(int).tolist()
         expected["name"] = (
             f"{'goes to' if 'inside' in expected else 'avoids' if 'outside' in expected else 'prefers'} {x}, {y}"
         )
@@ -97,9 +97,9 @@ def expect_of_agent(session: Session, name: str, **expected: Any) -> None:
     expect(session, expected | {"name": f"{session.shown.agent} {name}", "agent": session.shown.agent})
 
 
-def expect_in_region(session: Session, corners: Sequence[Sequence[float]]) -> None:
+def expect_in_region(session: Session, corners: Sequence[Sequence[float]], **floor: float) -> None:
     time = session.playback.time
-    expect_of_agent(session, f"is there at {amount(time, 's')}", is_in=corners, time=time)
+    expect_of_agent(session, f"is there at {amount(time, 's')}", is_in=corners, time=time, **floor)
 
 
 def agent_entries(session: Session, draw: Callable[[str], None], time: float) -> list[Entry]:

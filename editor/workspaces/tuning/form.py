@@ -7,7 +7,7 @@ from ....model.declare.errors import JsonPath
 from ....model.declare.hints import Choice, Hint
 from ....model.picture.expectations import verdict_style
 from ....model.picture.marks import shortened
-from ....model.project.expectations import Does, Expectation, OnQuery
+from ....model.project.expectations import Does, Expectation, OnQuery, WithRegion
 from ....model.project.node_paths import node_at
 from ....model.project.project import Project
 from ....widgets.controls import checkbox
@@ -26,6 +26,7 @@ def expectation_rows(
     index = int(path[1])
     verdict = checker.verdict_on(index)
     expected = [key for key, slot in expectation.slots().items() if slot.hint and not slot.hint.late]
+    expected += ["floor"] if isinstance(expectation, WithRegion) and session.project.level.has_floors else []
     yield form.fields(expectation, path, [*expected, "expect_failure"], _choices(session.project, expectation))
     yield form.heading("Situation")
     roles = ["agent", *(["target"] if isinstance(expectation, OnQuery) else []), "seed"]

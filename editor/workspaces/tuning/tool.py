@@ -5,7 +5,7 @@ import numpy as np
 from ....model.arrays import Floats
 from ....model.declare.errors import InputError
 from ....model.level import shapes
-from ....model.world.units import XY
+from ....model.world.units import XY, Position
 from ....widgets.inputs import Pointer
 from ...tools.drawing import OUTLINE, Drawing
 from . import expectations
@@ -22,11 +22,13 @@ class ExpectTool(Drawing):
     title, key, hint = "Expect", "X", EXPECTATION_KINDS["inside"][1]
     accepts_corners = True
     kind = "inside"
+    _first: Position = ()  # The storey may be changed before the second spot is clicked.
 
     def ask_for(self, kind: str) -> None:
         self.kind, self.hint = kind, REGION_HINT if kind == "is_in" else EXPECTATION_KINDS[kind][1]
 
     def press(self, event: Pointer) -> None:
+        self._first = self._first if self.corners else self.position(event)
         super().press(event)
         if self.kind == "prefer" and len(self.corners) == 2:
             self.finish()
@@ -46,7 +48,9 @@ class ExpectTool(Drawing):
         kind = self.kind
         self.ask_for("inside")
         if kind == "is_in":
-            expectations.expect_in_region(self.session, corners)
+            expectations.expect_in_region(self.session, corners, **self.floor_of(rings[0]))
+        elif kind == "prefer":
+            worse = self.session.viewport.position_under((corners[1][0], corners[1][1]))
+            expectations.expect_of_query(self.session, prefer=self._first, over=worse)
         else:
-            expected = {"prefer": corners[0], "over": corners[1]} if kind == "prefer" else {kind: corners}
-            expectations.expect_of_query(self.session, **expected)
+            expectations.expect_of_query(self.session, **{kind: corners}, **self.floor_of(rings[0]))
