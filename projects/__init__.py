@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 FIRST_EXAMPLE = "cover"
+MODELS = Path(__file__).resolve().parent / "models"
 TEMPLATES = Path(__file__).parent / "templates"
 
 

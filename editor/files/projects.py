@@ -7,10 +7,11 @@ from ...model import overwriting
 from ...model.declare.errors import InputError
 from ...model.declare.files import same_file
 from ...model.picture.colours import GOOD
-from ...model.project import storage
+from ...model.project import model_edits, storage
 from ...model.project.document import Document
 from ...model.project.edits import Edit
 from ...model.project.project import Project
+from ...projects import MODELS
 from ..commands import building, teaching
 from ..commands.tasks import attempt, tell
 from ..state.session import Session
@@ -72,6 +73,9 @@ def reload(session: Session) -> None:
 
 
 def _write(session: Session, path: Path, then: Callable[[], object]) -> None:
+    # An example's model would go with the next upgrade, so a copy of the example gets its own.
+    if (own := model_edits.with_models_copied(session.project, MODELS, path.absolute().parent)) is not session.project:
+        session.edit("Copy model", own)
     session.file_kind.save(session.as_saved(), path)
     session.document.mark_saved(path)
     session.preferences.add_recent(path)

@@ -113,7 +113,7 @@ class OutlinePanel:
         session, level = self.session, self.session.project.level
         if level.links:
             links = [
-                Line(("level", "links", index), one.id, MOVE, "→" if one.one_way else "↔", "" if one.open else "shut")
+                Line(("level", "links", index), one.id, MOVE, "→" if one.one_way else "↑", "" if one.open else "shut")
                 for index, one in enumerate(level.links[:MOST_ROWS])
             ]
             yield self._section("Links", links, len(level.links), width, lambda: self.canvas.use("link"))

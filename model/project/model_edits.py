@@ -1,10 +1,13 @@
 """Edits to a level's models."""
 
+import filecmp
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
 from ..declare.errors import InputError, JsonPath
+from ..declare.files import read_bytes, write_atomically
 from ..declare.tree import replaced
 from ..level.navgraphs import GridNavigation, MeshNavigation
 from . import node_edits
@@ -29,3 +32,15 @@ def with_bounds_round_models(project: Project) -> Project:
         raise InputError("every node is left out")
     bounds = np.concatenate([np.floor(corners.min(axis=0).round(4)), np.ceil(corners.max(axis=0).round(4))])
     return replaced(project, ("level", "bounds"), bounds.tolist())
+
+
+def with_models_copied(project: Project, source: Path, folder: Path) -> Project:
+    """The models that are kept under `source` are copied to the folder. A different file there is never replaced."""
+    for index, model in enumerate(project.level.models):
+        file = Path(model.file)
+        if file.is_relative_to(source) and not folder.is_relative_to(source) and file.is_file():
+            names = (folder / f"{file.stem}{f'_{number}' * (number > 1)}{file.suffix}" for number in count(1))
+            copy = next(one for one in names if not one.exists() or (one.is_file() and filecmp.cmp(one, file, False)))
+            write_atomically(copy, read_bytes(file))
+            project = replaced(project, (*MODELS, index, "file"), str(copy))
+    return project
