@@ -15,7 +15,6 @@ from ..declare.errors import InputError
 from ..world.contract import NO_SPOT, Cover, CoverRequest, Landing, Landmark, Paths, World
 from ..world.entities import Entity
 from ..world.path_tree import PathTree
-from ..world.thinning import thinned
 from ..world.units import in_space
 from .cover import cover_near
 from .geometry import Geometry
@@ -161,12 +160,14 @@ class LevelWorld(World):
     def _within(self, source: GraphPoints, distance: float, spacing: float) -> tuple[Floats, float]:
         spots, found_spacing = self.graph.within(source, distance, spacing)
         if len(self.graph.jumps.ways):
-            batches, exits = [spots], self.graph.jumps.exits
+            from scipy.spatial import KDTree
+
+            exits = self.graph.jumps.exits
             for jump, so_far in self._jumping(source, source, by_cost=False).taken:
                 if so_far <= distance + EPSILON:
-                    batches.append(self.graph.within(exits.take(np.s_[jump : jump + 1]), distance - so_far, spacing)[0])
-            spots = np.concatenate(batches)
-            spots = spots[thinned(spots, 0.7 * found_spacing, len(spots))] if len(batches) > 1 else spots
+                    more = self.graph.within(exits.take(np.s_[jump : jump + 1]), distance - so_far, spacing)[0]
+                    away = KDTree(spots).query(more, distance_upper_bound=0.7 * found_spacing + EPSILON)[0]
+                    spots = np.concatenate([spots, more[np.isinf(away)]])
         return self.on_ground(spots), found_spacing
 
     def clearance(self, points: Floats, max_distance: float) -> Floats:
