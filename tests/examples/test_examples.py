@@ -13,6 +13,7 @@ from navscope.model.debugger.problems import Severity
 from navscope.model.level.baker import Baker
 from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
+from navscope.model.project.file_paths import with_relative_paths
 from navscope.model.project.project import Project
 from navscope.model.rules.text import to_text
 from navscope.projects import examples
@@ -44,7 +45,7 @@ def values_of(trace, test_id):
 
 @every_example
 def test_it_is_in_canonical_form(name):
-    assert to_text(load(name)) == EXAMPLES[name].read_text(encoding="utf-8")
+    assert to_text(with_relative_paths(load(name), EXAMPLES[name])) == EXAMPLES[name].read_text(encoding="utf-8")
 
 
 @every_example

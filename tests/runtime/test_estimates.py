@@ -112,7 +112,7 @@ def test_a_template_picks_about_as_well_as_on_the_level(template):
     assert share_good(template, [("courtyard",), ("door",)], 10) >= 0.9
 
 
-@pytest.mark.parametrize("name", examples())
+@pytest.mark.parametrize("name", [name for name in examples() if name != "mill"])  # This game answers in plan.
 def test_with_every_optional_method_a_game_gets_what_the_editor_shows(name):
     project = storage.load(Project, examples()[name])
     runtime, scene = runtime_of(project, EveryMethod(level_of(name))), Scene(project)

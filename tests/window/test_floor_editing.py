@@ -7,7 +7,15 @@ from dataclasses import replace
 
 from support.window import in_window
 
+from navscope.model.project import storage
 from navscope.model.project.document import Document
+from navscope.model.project.project import Project
+from navscope.projects import examples
+
+
+def quiet_mill():
+    """Without expectations, which would be played again after every edit."""
+    return storage.load(Project, examples()["mill"]).changed(expectations=[])
 
 
 def show_storey(ui, height):
@@ -20,7 +28,8 @@ def show_storey(ui, height):
 
 @in_window
 def test_clicks_land_on_the_storey_that_is_shown(ui, folder):
-    ui.open("Mill")
+    ui.app.guarded(lambda: ui.session.open(Document(quiet_mill())))
+    ui.settle()
     level = ui.project.level
     ui.drag(ui.at(16.25, 11.25), ui.at(25, 14))
     assert ui.project.entity("archer").position[2] == 3, "it is on the bridge"
@@ -33,7 +42,6 @@ def test_clicks_land_on_the_storey_that_is_shown(ui, folder):
     ui.click(ui.at(14, 12), holding="shift")
     link = ui.project.level.links[-1]
     assert (link.from_[2], link.to[2], link.one_way) == (3, 0, True)
-    ui.screenshot("/tmp/e3_link.png")
     ui.drag(ui.at(14, 12), ui.at(16, 12))
     assert ui.project.level.links[-1].from_ == link.from_ and ui.project.level.links[-1].to[0] > 15
     for hidden in ((7, 11), (25, 14)):
@@ -43,14 +51,14 @@ def test_clicks_land_on_the_storey_that_is_shown(ui, folder):
     ui.click("menu/Shut it")
     ui.fill("name", "portal")
     assert not ui.project.level.obstacles[0].open and ui.project.simulation.script[0].shut == "portal"
-    ui.screenshot("/tmp/e3_gate.png")
     ui.app.guarded(lambda: ui.session.step_history(lambda: ui.session.document.travel(-5)))
     assert ui.project.level == level
 
 
 @in_window
 def test_a_model_is_saved_with_an_example_and_missed_when_it_goes(ui, folder):
-    ui.open("Mill")
+    ui.app.guarded(lambda: ui.session.open(Document(quiet_mill())))
+    ui.settle()
     ui.key("ctrl+s")
     ui.key("Return")
     (saved,) = folder.glob("*.json")
@@ -63,7 +71,6 @@ def test_a_model_is_saved_with_an_example_and_missed_when_it_goes(ui, folder):
     ui.app.guarded(lambda: ui.session.open(Document.of_file(saved)))
     ui.settle()
     ui.click("outline/models/mill")
-    ui.screenshot("/tmp/e3_missing.png")
     ui.click("model/file")
     ui.type("moved.glb")
     ui.key("Return")
@@ -72,4 +79,3 @@ def test_a_model_is_saved_with_an_example_and_missed_when_it_goes(ui, folder):
     ui.click("model/leave out")
     ui.search("bridge")
     assert ui.session.results.evaluation.world.graph.node_count < nodes
-    ui.screenshot("/tmp/e3_model.png")
