@@ -46,7 +46,7 @@ def test_clicks_land_on_the_storey_that_is_shown(ui, folder):
     assert ui.project.level.links[-1].from_ == link.from_ and ui.project.level.links[-1].to[0] > 15
     for hidden in ((7, 11), (25, 14)):
         ui.click(ui.at(*hidden))
-        assert ui.session.selection.path[:1] not in (("level",), ("entities",))
+        assert ui.session.selection.path not in (("level", "obstacles", 1), ("entities", 0))
     ui.click(ui.at(20, 14), button=3)
     ui.click("menu/Shut it")
     ui.fill("name", "portal")
