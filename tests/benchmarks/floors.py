@@ -111,17 +111,21 @@ def open_million(file):
     print(peak_memory())
 
 
-def million():
-    """open a town of a million triangles, 200 m wide, in a new process (wanted: under 2 GB)"""
+def write_town(folder):
     import trimesh
 
     random = np.random.default_rng(0)
     lows = np.column_stack([random.uniform(0, 198, (83_333, 2)), random.integers(0, 3, 83_333) * 3.0])
     floors = [(0, 0, z - 0.25, 200, 200, z) for z in (0, 3, 6)]
     corners = box_triangles([*floors, *np.hstack([lows, lows + random.uniform(0.05, 0.45, lows.shape)])]).reshape(-1, 3)
+    trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False).export(folder / "town.glb")
+    return str(folder / "town.glb")
+
+
+def million():
+    """open a town of a million triangles, 200 m wide, in a new process (wanted: under 2 GB)"""
     with tempfile.TemporaryDirectory() as folder:
-        file = str(Path(folder) / "town.glb")
-        trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False).export(file)
+        file = write_town(Path(folder))
         code = "import sys; from benchmarks.floors import open_million; open_million(sys.argv[1])"
         figures, memory = python("-c", code, file)[0].splitlines()
     triangles, nodes, seconds = json.loads(figures)

@@ -34,6 +34,7 @@ ON_REQUEST = {
     "growth": "growth.main",
     "estimates": "estimates.main",
     "million": "floors.million",
+    "views": "views.main",
     "hour": "scenarios.hour",
     "training": "training.main",
     "fitting": ["fitting.py", "corrective"],
