@@ -142,6 +142,9 @@ class CanvasPanel:
 
     def element(self) -> Element:
         viewport, views = self.session.viewport, []
+        # A view that is put away does not hear the pointer leave.
+        self._hover = None if viewport.layout == "3d" else self._hover
+        self._orbit.hover = None if viewport.layout == "plan" else self._orbit.hover
         if viewport.layout != "3d":
             views.append(self._view(self.engine.plan, viewport.camera, pointer=self._pointed, name="canvas"))
         if viewport.layout != "plan":

@@ -86,11 +86,11 @@ class FloorSlider:
                 yield text((_TRACK + 12, y), name, colours.INK if place == chosen else colours.DIM)
         if np.abs(self._rows[1:] - at).min() >= 0.01:
             yield text((_TRACK + 12, at), _metres(cut.top), colours.ACCENT)
-        yield from self._cast()
+        yield from (dot for dot in self._cast() if abs(dot.at[1] - at) > 12)
         handle = [(-8, -5), (3, -5), (9, 0), (3, 5), (-8, 5)]
         yield Patch([[_TRACK + x, at + y] for x, y in handle], colours.ACCENT)
 
-    def _cast(self) -> Iterator[Mark]:
+    def _cast(self) -> Iterator[Dot]:
         """The agent and the pick are marked under the names of their storeys."""
         evaluation, tops = self.session.results.evaluation, self._heights[1:-1]
         if evaluation is None or self._step < 30 or not tops:

@@ -34,6 +34,7 @@ class Viewport:
         self.box: Box | None = None  # It fits this, or else the level's bounds, until the user pans or zooms.
         self.layout, self._room = "plan", (100, 100)  # The other layouts are "both" and "3d".
         self.orbit, self._orbit_follows = OrbitCamera(), True
+        self._framed_top = math.inf
         self._world: LevelWorld | None = None
         top = document.project.editor.cut
         self._top = math.inf if top is not None and top >= COORDINATE_LIMIT else top  # The user chose this cut.
@@ -59,10 +60,10 @@ class Viewport:
 
     def follow(self, evaluation: Evaluation) -> None:
         """Keep the cut at its height in a level that has been baked again. The first is at the agent's storey."""
-        is_new, self._world = self._world is not evaluation.world, evaluation.world
+        was, level, self._world = self._world and self._world.level, evaluation.world.level, evaluation.world
         self.camera = self.camera.on(evaluation.world, evaluation.agent_position)
         self._recut()
-        if is_new and self._orbit_follows:
+        if self._orbit_follows and (was is None or (was.bounds, was.models) != (level.bounds, level.models)):
             self._frame_in_3d()
 
     def _recut(self) -> None:
@@ -73,6 +74,8 @@ class Viewport:
     def cut_at(self, top: float) -> None:
         self._top = float(top)
         self._recut()
+        if self._orbit_follows and top > self._framed_top:  # The 3D view makes room for what comes into it.
+            self._frame_in_3d()
 
     def step_storey(self, way: int) -> None:
         """Above the highest storey, there is no cut."""
@@ -139,6 +142,7 @@ class Viewport:
         self._orbit_follows = box is None
         if self.layout != "plan":
             self.orbit = self.orbit.framing(box, aside=LEGEND_WIDTH * (self.layout == "3d"))
+            self._framed_top = self.orbit.cut.top if self.orbit.cut else math.inf
 
     def as_stored(self) -> list[float] | None:
         camera = self.camera

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
@@ -45,15 +46,20 @@ class Camera:
     def stretch(self) -> Floats:
         return np.array([self.scale, -self.scale if self.y_up else self.scale])
 
-    @property
+    @cached_property
     def matrix(self) -> Floats:
         """It takes (x, y, z, 1) to a pixel, and to how near that is to the viewer in metres."""
         turn = np.diag([*self.stretch, 1])
         return np.column_stack([turn, (self.width / 2, self.height / 2, 0) - turn @ (self.x, self.y, 0)])
 
-    @property
+    @cached_property
     def inverse(self) -> Floats:
         return np.ascontiguousarray(np.linalg.inv(np.vstack([self.matrix, (0, 0, 0, 1)]))[:3])
+
+    @property
+    def dimming(self) -> float:
+        """What is below the storey on show keeps this share of its strength. In 3D, its place already sets it apart."""
+        return 0.65 if self.in_3d else 0.4
 
     def to_view(self, positions: Floats) -> Floats:
         matrix = self.matrix

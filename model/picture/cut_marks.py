@@ -7,8 +7,11 @@ import numpy as np
 from ..arrays import Floats
 from .camera import Camera
 from .colours import VOID, Colour, faded
-from .cuts import DIMMED, Showing, storeys_of
+from .cuts import Showing, storeys_of
 from .marks import Dot, Mark, line
+
+# A mark on a lower storey keeps this share of its opacity, so that its words can still be read.
+_DIMMED = 0.6
 
 
 def as_shown(marks: Iterable[Mark], showing: int) -> Iterable[Mark]:
@@ -18,7 +21,7 @@ def as_shown(marks: Iterable[Mark], showing: int) -> Iterable[Mark]:
 
 def _dimmed(mark: Mark) -> Mark:
     def dim(colour: Colour) -> Colour:
-        return faded(colour, round(colour[3] * DIMMED))
+        return faded(colour, round(colour[3] * _DIMMED))
 
     if isinstance(mark, Dot):
         return mark._replace(fill=dim(mark.fill), rim=dim(mark.rim))

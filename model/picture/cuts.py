@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from ..level.navigation.lattice import Lattice
     from ..level.world import LevelWorld
 
-# What is below the storey on show keeps this share of its strength.
-DIMMED = 0.4
 # A storey is cut this many agents' heights above its floor, which is under the lintels of its doors.
 _CUT_ABOVE = 0.9
 # A height is a floor of its own if it has this share of the walkable area.

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,7 +25,7 @@ class OrbitCamera(Camera):
 
     in_3d = True
 
-    @property
+    @cached_property
     def matrix(self) -> Floats:
         yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
         mirror, up = (1, 1 if self.y_up else -1, 1), np.array([0, 0, 1])

@@ -16,6 +16,7 @@ from . import colours
 from .camera import Camera
 from .colours import faded
 from .cut_marks import as_shown, way_marks, whereabouts
+from .cuts import Showing
 from .label_placer import LabelPlacer
 from .layers import Group, Layer, Look
 from .marks import SMALL, TEXT, Block, Dot, Mark, cross, label, line, shortened, text, text_width
@@ -101,7 +102,7 @@ def chokepoint_marks(gaps: Floats, radius: float, camera: Camera) -> Iterator[Ma
     for index in shown.tolist():
         (x, y), width = ends[index].mean(axis=0).tolist(), math.dist(gaps[index, :2], gaps[index, 2:4])
         marks: list[Mark] = [line(ends[index], colours.WARNING, 3), Dot((x, y), 4.5, colours.WARNING, colours.VOID)]
-        if width and len(shown) <= 25:
+        if width and len(shown) <= 25 and showing[index] == Showing.SHOWN:
             marks += label((x + 10, y - 12), amount(width + 2 * radius, "m", 2), colours.WARNING, align=0)
         yield from as_shown(marks, int(showing[index]))
 

@@ -16,7 +16,7 @@ from . import colours
 from .backdrop import paint_backdrop
 from .camera import Camera
 from .colours import faded
-from .cuts import DIMMED, Cut, Showing
+from .cuts import Cut, Showing
 from .layers import Layer, Look
 from .navgraphs import ReliefPainter, painter_for
 from .raster import Raster, cross, disc
@@ -90,7 +90,7 @@ def _obstacles_on_floors(raster: Raster, cut: Cut) -> None:
             frame = [low.reshape(-1, 2, 3), high.reshape(-1, 2, 3), np.stack([low, high], axis=1)[::2]]
             raster.lines(np.concatenate(frame), faded(colours.LEDGE, 190))
         elif not raster.camera.in_3d and cut.in_plan(low).all():
-            strength = 1 if base > cut.bottom else DIMMED
+            strength = 1 if base > cut.bottom else raster.camera.dimming
             paint = raster.paint(faded(obstacle_colour(obstacle), round(255 * strength)), not obstacle.stops_walking)
             raster.fill([edges], [paint])
             raster.lines(edges, faded(colours.INK, round(110 * strength)))

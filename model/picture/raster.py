@@ -9,7 +9,7 @@ from ..arrays import Bytes, Floats, lengths, rows
 from ..kernels.raster import draw_lines, fill_polygons, stamp
 from .camera import Camera
 from .colours import Colour, in_light
-from .cuts import DIMMED, Showing
+from .cuts import Showing
 from .orbit import slack_for
 
 _NO_NEARNESS = np.empty((0, 2))
@@ -44,7 +44,7 @@ class Raster:
                 draw_lines(self.image, pixels + shift * 2 if shift else pixels, paint, self.depth, _NO_NEARNESS)
             return
         a, b = cut.showing(segments).T
-        for wanted, strength in ((Showing.BELOW, DIMMED), (Showing.SHOWN, 1.0)):
+        for wanted, strength in ((Showing.BELOW, self.camera.dimming), (Showing.SHOWN, 1.0)):
             ends = self.camera.to_view(segments[np.where(a == b, a, Showing.SHOWN) == wanted])
             nearness = rows(ends[..., 2] + slack + 2 / self.camera.scale, 2)
             draw_lines(self.image, rows(ends[..., :2], 4), paint * (1, 1, 1, strength), self.depth, nearness)
@@ -69,7 +69,7 @@ class Raster:
             kept = np.flatnonzero(camera.keeps(xy))
             kept = kept[np.argsort(xy[kept, -1], kind="stable")]
             xy, paints = xy[kept], np.broadcast_to(paints, (len(xy), 4))[kept]
-            paints[camera.showing(xy) == Showing.BELOW, 3] *= DIMMED
+            paints[camera.showing(xy) == Showing.BELOW, 3] *= camera.dimming
         if camera.in_3d:
             nearness = camera.to_view(xy)[:, 2] + slack_for(len(shape) / camera.scale, camera)
             shape, tilt = _laid_flat(shape, camera), -camera.inverse[2, 1] / camera.inverse[2, 2]

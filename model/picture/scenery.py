@@ -50,6 +50,10 @@ class Faces:
         a, b, c = self.triangles[..., 2].T
         return np.array([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)])
 
+    @cached_property
+    def heights(self) -> tuple[float, float]:
+        return (float(self.spans.min()), float(self.spans.max())) if len(self.triangles) else (0.0, 0.0)
+
     def paints(self, light: bool) -> Bytes:
         """Each triangle's lit colour, and then whether it lies flat enough to be tinted."""
         if light not in self._paints:

@@ -1,7 +1,7 @@
 """The floor cut and the 3D view, against ray casts and the boxes that the buildings are made of."""
 
 import math
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -77,7 +77,7 @@ def test_the_depth_buffer_shows_what_a_ray_meets_first(seed):
 @pytest.mark.parametrize("y_up", [True, False])
 def test_the_3d_view_from_above_is_the_plan_and_zooms_about_the_pointer(y_up):
     plan, spots = replace(PLAN, y_up=y_up), np.array([(1.0, 2, 3), (-4, 9, 0)])
-    above = OrbitCamera(**vars(plan), yaw=0, pitch=90)
+    above = OrbitCamera(*astuple(plan), yaw=0, pitch=90)
     assert above.to_pixels(spots) == pytest.approx(plan.to_pixels(spots))
     turned = above.orbited((-70, -120))
     pixel = tuple(turned.to_pixels(spots[0]))
@@ -141,6 +141,12 @@ def test_only_points_in_sight_can_be_pointed_at_in_3d(house):
         assert (picture.nearest_in_3d(positions, tuple(camera.to_pixels(positions[point])), 7) == point) == is_seen
 
 
+def test_a_large_moving_view_is_coarser_but_shows_the_same(house):
+    large = replace(ORBIT, width=901, height=601, scale=32)
+    still, moving = (compose(Shot(house, replace(large, moving=one))).image.astype(int) for one in (False, True))
+    assert 0 < (np.abs(still - moving).max(axis=2) > 30).mean() < 0.02
+
+
 def test_each_reason_for_not_walking_has_its_colour_and_words(tmp_path):
     ramp = [[(14, 2, 0), (15, 2, 1.5), (15, 6, 1.5)], [(14, 2, 0), (15, 6, 1.5), (14, 6, 0)]]
     boxes = [(0, 0, -1, 20, 14, 0), (2, 2, 1.0, 6, 6, 1.2), (9, 1, 0, 9.2, 7, 3), (9.7, 1, 0, 9.9, 7, 3)]
@@ -188,6 +194,16 @@ def test_every_navgraph_is_drawn_on_its_floors(tmp_path, kind):
         shots = (Shot(replace(scene, shown=None), camera, overlays=frozenset(one)) for one in ([], ["navgraph"]))
         bare, drawn = map(compose, shots)
         assert (bare.image != drawn.image).any(axis=2).sum() > 400
+
+
+def test_a_level_whose_model_is_missing_is_still_drawn(tmp_path):
+    project = project_in(tmp_path, box_triangles(storeys(1)), at=(11, 10, 0))
+    (tmp_path / "level.obj").unlink()
+    scene = Evaluator(Baker(forgiving=True))(Request(project, "walk"))
+    for camera in (PLAN, ORBIT.on(scene.world).framing(None)):
+        picture = compose(Shot(scene, camera, overlays=frozenset(OVERLAYS)))
+        assert picture.surface_at((200, 150)) is None
+        assert "me (self)" in words_in(entity_marks(project, picture.shot.camera).marks)
 
 
 def test_render_draws_a_chosen_storey_and_the_3d_view(house, navscope, tmp_path):
