@@ -26,6 +26,7 @@ def thumbnail(project: Project) -> Image.Image:
         Request(project, project.preview.query or next(iter(project.queries), None), moment=moment)
     )
     camera = Camera(width=2 * SIZE[0], height=2 * SIZE[1]).framing(project.level.bounds, margin=0)
+    camera = camera.on(evaluation.world, evaluation.agent_position)
     picture = compose(Shot(evaluation, camera, overlays=frozenset({"navgraph"})))
     marks = [*picture.marks, *scenario.cast_marks(project, moment, camera)]
     image = Image.fromarray(picture.image)

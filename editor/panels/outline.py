@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...model.declare.errors import JsonPath
+from ...model.declare.tree import value_at
 from ...model.declare.words import amount, parse_number
 from ...model.level.level import SHAPE_LISTS
 from ...model.picture.colours import ACCENT, BAD, DIM, INK, MOVE, Colour, distinct
@@ -160,6 +161,8 @@ class OutlinePanel:
             session.toggle_in_group(path)
         else:
             session.reveal(path)
+        if groups.is_placed(path):
+            session.viewport.uncover(value_at(session.project, path))
 
     def _line(self, line: Line, width: float) -> Element:
         words = shortened(line.name, width - (84 if line.remark else 36)) + (

@@ -87,6 +87,11 @@ class Viewport:
         if self.camera.cut is not None:
             self.cut_at(Cut.at(self.camera.cut.world, position).top)
 
+    def uncover(self, thing: Placed) -> None:
+        """Raise the cut, storey by storey, until the thing is no longer above it."""
+        while not self.can_see(thing):
+            self.step_storey(1)
+
     def set_moving(self, moving: bool) -> None:
         self.orbit = replace(self.orbit, moving=moving)
         self.camera = replace(self.camera, moving=moving and self.camera.cut is not None)

@@ -3,7 +3,6 @@
 import json
 import shutil
 import time
-from dataclasses import replace
 
 from support.window import in_window
 
@@ -18,14 +17,6 @@ def quiet_mill():
     return storage.load(Project, examples()["mill"]).changed(expectations=[])
 
 
-def show_storey(ui, height):
-    ui.session.viewport.look(
-        replace(ui.session.viewport.camera, cut=replace(ui.session.viewport.camera.cut, top=height + 1.6))
-    )
-    ui.app.guarded(lambda: None)
-    ui.settle()
-
-
 @in_window
 def test_clicks_land_on_the_storey_that_is_shown(ui, folder):
     ui.app.guarded(lambda: ui.session.open(Document(quiet_mill())))
@@ -38,7 +29,7 @@ def test_clicks_land_on_the_storey_that_is_shown(ui, folder):
     assert ui.project.level.obstacles[-1].floor == 3
     ui.key("j")
     ui.click(ui.at(14, 12))
-    show_storey(ui, 0)
+    ui.wheel("floor cut", -1)
     ui.click(ui.at(14, 12), holding="shift")
     link = ui.project.level.links[-1]
     assert (link.from_[2], link.to[2], link.one_way) == (3, 0, True)
@@ -51,6 +42,8 @@ def test_clicks_land_on_the_storey_that_is_shown(ui, folder):
     ui.click("menu/Shut it")
     ui.fill("name", "portal")
     assert not ui.project.level.obstacles[0].open and ui.project.simulation.script[0].shut == "portal"
+    ui.click("outline/entities/archer")
+    assert ui.session.viewport.camera.cut.storey == 1
     ui.app.guarded(lambda: ui.session.step_history(lambda: ui.session.document.travel(-5)))
     assert ui.project.level == level
 

@@ -55,6 +55,8 @@ def do_the_step(ui):
         ui.session.playback.set_speed(0.1)
         ui.key("1", settle=False)
         ui.session.playback.step(0)
+    elif element.name == "floor cut":
+        ui.wheel(middle, 1)
     elif element.name == "map":
         ui.click(middle)
         ui.click(f"menu/Here it should/{goal.chooses}")
@@ -198,6 +200,11 @@ OUTCOMES = {
     (12, 2): lambda ui: (selecting(ui).target, round(selecting(ui).decision.favour, 2)) == ("wolf", 0.19),
     (12, 3): lambda ui: sum(time > 10 for time, _ in targets(ui)) >= 4,
     (12, 4): lambda ui: [len(one.history.switches) for one in reports(ui)] == [5, 1],
+    (13, 1): lambda ui: pick(ui)[2] == 6,
+    (13, 3): lambda ui: ui.project.entity("archer").position[2] == 3,
+    (13, 4): lambda ui: ui.session.results.moment.situation.agent.position[2] == 3,
+    (13, 5): lambda ui: pick(ui)[2] == 3 and pick(ui)[0] < 20,
+    (13, 6): lambda ui: pick(ui)[2] == 0,
 }
 
 

@@ -43,6 +43,8 @@ def showing_now(bench: Workbench) -> Showing:
         "time": session.playback.time or None,
         "pin": heatmap.pin and [round(one, 2) for one in heatmap.pin[:2]],
         "area": _area(session.viewport),
+        "cut": session.viewport.stored_cut(),
+        "layout": None if session.viewport.layout == "plan" else session.viewport.layout,
     }
     if workspace == "queries" and heatmap.stage.kind in STAGES:
         is_of_a_test = heatmap.stage.kind in ("filter", "score")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Annotated
 
 from ....model.debugger.stages import Stage
@@ -14,6 +15,7 @@ from ....model.project.expectations import spot_text
 from ....model.project.node_paths import node_at, row_of
 from ....model.project.project import Project
 from ....model.world.units import XY, Box
+from ...panels.view_rail import LAYOUTS
 from ...panels.workspace import Workbench
 from ..neuro.workspace import NeuroWorkspace
 from .addresses import in_words, path_of
@@ -68,6 +70,8 @@ class Showing(Spec):
     pin: Annotated[XY | None, SPOT] = None
     inputs: Annotated[tuple[float, ...] | None, INPUTS] = None
     area: Annotated[Box | None, Numbers("Area", parts=("xmin", "ymin", "xmax", "ymax"), each=PLAIN_NUMBER)] = None
+    cut: Annotated[float | None, Number("Cut", unit="m", fixed=True, since=2)] = None
+    layout: Annotated[str | None, Choice("Layout", words={one: one for one in LAYOUTS}, since=2)] = None
 
     def check(self) -> None:
         if self.workspace and self.tab and self.tab not in TABS[self.workspace]:
@@ -87,6 +91,7 @@ class Showing(Spec):
             "select": f"select {in_words(self.select or '')}",
             "stage": f"step to the {self.stage} stage",
             "time": f"play to {amount(self.time or 0, 's')}",
+            "cut": f"show the floor under {amount(self.cut or 0, 'm')}",
             "pin": f"ask why at {spot_text(self.pin or (0, 0))}",
             "inputs": f"try the inputs {', '.join(map(amount, self.inputs or ()))}",
         }
@@ -143,6 +148,10 @@ class Showing(Spec):
             session.heatmap.pin_at(self.pin)
         if self.inputs is not None:
             bench.feature(NeuroWorkspace).probe.set(self.inputs)
+        if self.layout is not None:
+            session.viewport.lay_out(self.layout)
+        if self.cut is not None:
+            session.viewport.cut_at(self.cut)
         if self.area is not None:
             session.viewport.frame(self.area)
 
@@ -160,7 +169,7 @@ class Showing(Spec):
             session.heatmap.show_stage(Stage(kind, self.test if self.test in places else [*places, -1][0]), option)
 
     def holds(self, bench: Workbench) -> bool:
-        session, project = bench.session, bench.session.project
+        session, project, cut = bench.session, bench.session.project, bench.session.viewport.camera.cut
         pairs = [
             (self.workspace, session.view.workspace),
             (self.tab, session.view.tab or bench.workspace.tabs()[0].title),
@@ -172,9 +181,11 @@ class Showing(Spec):
             (self.agent, session.shown.agent),
             (self._selection(project) or None, session.selection.path),
             (self.stage, session.heatmap.stage.kind),
+            (self.layout, session.viewport.layout),
         ]
         return (
             all(wanted in (None, found) for wanted, found in pairs)
+            and (self.cut is None or (cut is not None and cut.storey == replace(cut, top=self.cut).storey))
             and (self.time is None or session.playback.tick >= project.simulation.tick_at_or_before(self.time))
             and (
                 self.pin is None
