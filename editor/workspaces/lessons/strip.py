@@ -39,12 +39,12 @@ def element(guide: "Guide", width: float) -> Child:
         button("Close", guide.close, tip="Leave the lesson, and keep its project open", **_named("close")),
     ]
     room = width - sum(BUTTONS.values()) - theme.GAP * (len(BUTTONS) - 1)
-    progress = f"{index + 1} of {count}"
-    title = shortened(guide.title, (room - text_width(f"{progress} ✓ Done", TEXT) - 30) / 1.06)
+    progress, done = f"{index + 1} of {count}", "✓ Done" * guide.done
+    title = shortened(guide.title, (room - text_width(f"{progress} {done}", TEXT) - 30) / 1.06)
     heading = row(
-        text(title, font=theme.bold(), name="lesson/title"),
+        text(title, font=theme.bold(), name="lesson/title", tip=guide.title),
         text(progress, DIM, name="lesson/progress"),
-        text("✓ Done" * guide.done, GOOD, tip=step.say),
+        text(done, GOOD, tip=step.say),
         horizontal_spacing=10,
     )
     words = step.then if guide.done and step.then else step.say
