@@ -6,8 +6,11 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .declare.arguments import checked_name, checked_numbers, checked_path, checked_seed, plain_number, plain_vector
 from .declare.errors import InputError, located, raise_first
+from .declare.hints import Flag
 from .declare.tree import replaced, updated
 from .level.baker import Baker
 from .level.shapes import moved
@@ -71,7 +74,9 @@ class Scene(Host):
         """Open or shut an obstacle or a link."""
         level = self._project.level
         index_of(checked_name(door, "door", noun="a door's id"), list(level.doors()), "door")
-        self._project = self._project.model_copy(update={"level": level.with_doors({door: bool(open)})})
+        with located("open"):
+            is_open = Flag("Open").check(open.item() if isinstance(open, np.bool_) else open)
+        self._project = self._project.model_copy(update={"level": level.with_doors({door: is_open})})
 
     def set_attribute(self, entity: str, name: str, value: float) -> None:
         path = ("entities", self._index_of(entity), "attributes")

@@ -3,7 +3,9 @@
 from .behaviours.workspace import BehavioursWorkspace
 from .homework.feature import Homework
 from .lessons.guide import Guide
+from .lessons.strip import GuideStrip
 from .lessons.writer import Writer
+from .lessons.writer_strip import WriterStrip
 from .neuro.imitation import Imitation
 from .neuro.workspace import NeuroWorkspace
 from .queries.workspace import QueriesWorkspace
@@ -19,5 +21,7 @@ FEATURES = (
     Tuning,
     Homework,
     Writer,
+    WriterStrip,
     Guide,
+    GuideStrip,
 )

@@ -75,6 +75,10 @@ class Document:
         self.seal()
         self.path, self.on_disk, self._saved = path, fingerprint(path), self.project
 
+    def mark_unchanged(self) -> None:
+        """The last edit changed nothing that the file holds."""
+        self._saved = self.project
+
     @property
     def changed_on_disk(self) -> bool:
         """Whether saving would overwrite what someone else has written."""

@@ -13,7 +13,6 @@ import shapely
 from support.random_levels import random_level, scattered
 from support.sketches import block, box, world
 
-from navscope.model import InputError
 from navscope.model.importers.levels import import_level
 from navscope.model.level.world import LevelWorld
 from navscope.model.world.plan import PlanView
@@ -163,6 +162,6 @@ def test_a_level_with_no_room_has_no_spots():
     [((0, 0, 4, 4), (2, 2, 6, 6)), ((0, 0, 4, 4), (1, 1, 3, 3)), ((0, 0, 4, 4), (0, 0, 4, 1)), ((0, 0, 2, 2),) * 2],
     ids=["corners", "inside", "along a side", "the same"],
 )
-def test_floors_above_one_another_are_refused(lower, upper):
-    with pytest.raises(InputError, match="4 m² of the faces overlap"):
-        imported(slab(*lower), slab(*upper, 3))
+def test_faces_that_overlap_make_a_level_with_floors(lower, upper):
+    assert imported(slab(*lower), slab(*upper, 3)).level.has_floors
+    assert not imported(slab(*lower)).level.has_floors

@@ -21,7 +21,7 @@ def test_numpy_numbers_count_as_plain_ones(scene):
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda scene: scene.move_entity("player", 3), r"position: expected \[x, y\], not 3"),
+        (lambda scene: scene.move_entity("player", 3), r"position: expected \[x, y\] or \[x, y, z\], not 3"),
         (lambda scene: scene.move_entity("player", (1, None)), r"position\[1\]: expected a number, not null"),
         (lambda scene: scene.move_obstacle("crate", (1,)), r"offset: expected \[x, y\]"),
         (lambda scene: scene.set_attribute("player", "health", "low"), 'health: expected a number, not "low"'),

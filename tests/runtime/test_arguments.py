@@ -78,6 +78,7 @@ SCENE_CALLS = {
     "move_entity": {"entity": "player", "position": (3, 3)},
     "move_obstacle": {"obstacle": "crate", "offset": (0, 0)},
     "set_attribute": {"entity": "player", "name": "mood", "value": 1},
+    "set_door": {"door": "crate", "open": False},
     "run": {"query": "take_cover", "params": {"radius": 2}},
     "to_networkx": {},
 }

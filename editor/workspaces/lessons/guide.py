@@ -1,4 +1,4 @@
-"""The lesson in progress, as a strip above the canvas."""
+"""The lesson in progress: its steps, and whether the present one is done."""
 
 import copy
 import functools
@@ -19,9 +19,8 @@ from ...commands.action import Action, actions_of
 from ...commands.tasks import attempt
 from ...files.picking import pick
 from ...files.projects import after_saving
-from ...panels.workspace import Feature, Strip, Workbench
+from ...panels.workspace import Feature, Workbench
 from ..neuro.workspace import NeuroWorkspace
-from . import strip
 from .goals import Near
 from .highlight import Scroller, ring
 from .lesson import Lesson, Prepared, Step, prepare, read_lesson
@@ -92,11 +91,6 @@ class Guide(Feature):
         """`then` is called when the learner closes or finishes the lesson."""
         self.title, self.steps, self._then = title, steps, then
         self._enter(index, document)
-
-    def strip(self) -> Strip | None:
-        if not self.active:
-            return None
-        return Strip(functools.partial(strip.height, self), functools.partial(strip.element, self))
 
     def go_to(self, index: int) -> None:
         """What the learner has changed gives way to the step's own project, as an edit that can be undone."""

@@ -1,32 +1,37 @@
-"""The strip's title, buttons and words."""
+"""The lesson in progress, as a strip above the canvas."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from ....model.picture.colours import DIM, GOOD, INK
 from ....model.picture.marks import TEXT, shortened, text_width
 from ....widgets import theme
 from ....widgets.controls import button, row, text, toggle, wrapped
 from ....widgets.view import Child
-
-if TYPE_CHECKING:
-    from .guide import Guide
+from ...panels.workspace import Feature, Strip
+from .guide import Guide
 
 BUTTONS = {"do": 92, "again": 52, "back": 48, "next": 56, "close": 50}
 ABOVE_AND_BELOW = 19
+
+
+class GuideStrip(Feature):
+    def strip(self) -> Strip | None:
+        guide = self.bench.feature(Guide)
+        return Strip(partial(height, guide), partial(element, guide)) if guide.active else None
 
 
 def _lines(words: str, width: float) -> tuple[str, ...]:
     return wrapped(" ".join(words.split()), width - 12, TEXT)
 
 
-def height(guide: "Guide", width: float) -> int:
+def height(guide: Guide, width: float) -> int:
     """It has room for the longest words, so that the canvas stays still through the lesson."""
     steps = [one.step for one in guide.steps]
     most = max(len(_lines(words or "", width)) for one in steps for words in (one.say, one.then))
     return theme.ROW + TEXT * most + ABOVE_AND_BELOW
 
 
-def element(guide: "Guide", width: float) -> Child:
+def element(guide: Guide, width: float) -> Child:
     step, index, count = guide.step, guide.index, len(guide.steps)
     waiting = step.until is not None and not guide.done
     buttons = [

@@ -16,9 +16,8 @@ from ....widgets.menus import Entry
 from ...commands.action import Action
 from ...files import projects
 from ...files.picking import pick
-from ...panels.workspace import Feature, Strip, Workbench
+from ...panels.workspace import Feature, Workbench
 from ..neuro.workspace import NeuroWorkspace
-from . import writer_strip
 from .capturing import goals_since, showing_now
 from .changes import settings_between
 from .draft import Draft, LessonFile, draft_of, scene_of, steps_of, with_draft
@@ -68,9 +67,6 @@ class Writer(Feature):
     def actions(self) -> list[Action]:
         edit = partial(pick, self.session, "Edit a lesson", [".json"], self._edit)
         return [Action(MENU, "Write a lesson", self.begin), Action(MENU, "Edit a lesson…", edit)]
-
-    def strip(self) -> Strip | None:
-        return self.draft and Strip(lambda _: writer_strip.height(self), partial(writer_strip.element, self))
 
     def begin(self) -> None:
         """The lesson starts from a copy, so that setting its scenes never changes the teacher's project."""
@@ -164,12 +160,10 @@ class Writer(Feature):
     def show(self, index: int) -> None:
         """Looking at a step is no change to the lesson. Undo brings back the scene that was on show."""
         assert self.lesson is not None
-        before = self.session.document
-        is_saved, on_disk = not before.modified, before.on_disk
+        is_saved = not self.session.document.modified and self.session.document.path is not None
         self._show(f"Show step {index + 1}", self.lesson, index)
-        if is_saved and before.path is not None:
-            self.session.document.mark_saved(before.path)
-            self.session.document.on_disk = on_disk
+        if is_saved:
+            self.session.document.mark_unchanged()
 
     def _show(self, label: str, lesson: Lesson, index: int) -> None:
         self.bench.feature(NeuroWorkspace).training.stop()

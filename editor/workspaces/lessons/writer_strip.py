@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....model.picture.colours import DIM, WARNING
 from ....model.picture.marks import shortened
@@ -10,19 +10,24 @@ from ....widgets import theme
 from ....widgets.controls import button, combo, field, remove_button, row, text, toggle
 from ....widgets.view import Child, Element
 from ...files import projects
-
-if TYPE_CHECKING:
-    from .writer import Writer
+from ...panels.workspace import Feature, Strip
+from .writer import Writer
 
 LABEL, GAP, LINE, ABOVE_AND_BELOW = 62, theme.GAP, theme.ROW + 4, 13
 _ADVICE = "Set the scene as the student should find it, then capture it."
 
 
-def height(writer: "Writer") -> int:
+class WriterStrip(Feature):
+    def strip(self) -> Strip | None:
+        writer = self.bench.feature(Writer)
+        return writer.draft and Strip(lambda _: height(writer), partial(element, writer))
+
+
+def height(writer: Writer) -> int:
     return LINE * (5 if writer.lesson else 2) + ABOVE_AND_BELOW
 
 
-def element(writer: "Writer", width: float) -> Iterator[Child]:
+def element(writer: Writer, width: float) -> Iterator[Child]:
     lesson, room = writer.lesson, int(width - LABEL)
     tip = "Add a step that starts from the scene and the view as they are now"
     capture = toggle("Capture a step", True, writer.capture, width=112, name="writer/capture", tip=tip)
@@ -61,7 +66,7 @@ def element(writer: "Writer", width: float) -> Iterator[Child]:
     yield _labelled("Then", _field("then", step.then or "", then, room, hint, enabled=step.until is not None))
 
 
-def _steps(writer: "Writer", width: int) -> list[Element]:
+def _steps(writer: Writer, width: int) -> list[Element]:
     index, count, changed = writer.index, len(writer.steps), writer.scene_has_changed
     wide = width - 2 * theme.ROW - 82 - 54 - 4 * GAP
     titles = {
