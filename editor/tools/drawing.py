@@ -169,7 +169,13 @@ class RampTool(Lengthwise):
         """Give the two ends with their heights. An end that lies on a platform is pulled back to its edge."""
         evaluation, along = self.session.results.evaluation, np.linspace(start, end, 400)
         if (cut := self.session.viewport.camera.cut) is not None:
-            ground = cut.under(along)[:, 2].round(3)
+            from ...model.level.geometry import Geometry  # numba takes a while to import.
+
+            # A platform that stands on the storey may reach above its cut.
+            shown = tuple(filter(self.session.viewport.can_see, cut.world.level.platforms))
+            drawn = Geometry(cut.world.level.changed(platforms=shown, obstacles=()))
+            tops = np.where(drawn.platforms.cover(along), drawn.ground(along), -np.inf)
+            ground = np.maximum(cut.under(along)[:, 2], tops).round(3)
         else:
             ground = evaluation.world.ground(along) if evaluation else np.zeros(len(along))
         if ground[0] == ground[-1]:
