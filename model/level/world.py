@@ -194,8 +194,8 @@ class LevelWorld(World):
 
     def path(self, start: ArrayLike, goal: ArrayLike, by_cost: bool = False) -> Floats:
         """The nodes on one walk, with a z where there are floors. It has none if there is no way."""
-        start, goal = in_space(tuple(np.ravel(end)) for end in (start, goal))
-        return self.path_tree(start, goal[None], by_cost).path(0)
+        ends = in_space(tuple(np.ravel(end)) for end in (start, goal))
+        return self.path_tree(ends[0], ends[1:], by_cost).path(0)
 
     def path_tree(self, start: Floats, points: Floats, by_cost: bool = False) -> PathTree:
         return self._search(start, points, by_cost).tree()
