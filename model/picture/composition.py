@@ -95,7 +95,7 @@ class Picture:
         return [
             *(overlay.legend_marks(self.layer, (8, camera.height - 8)) if self.layer else ()),
             *overlay.scale_marks(camera),
-            *(footing_legend((8, 8)) if self.explains_footing else ()),
+            *(footing_legend((8, 40)) if self.explains_footing else ()),
         ]
 
 

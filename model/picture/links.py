@@ -41,7 +41,8 @@ def link_marks(world: "LevelWorld", camera: Camera, placer: LabelPlacer, named: 
             marks += () if is_joined else cross((x, y), 5, colour, 2.5)
         state = "off the navgraph" if not joined[index].all() else "" if link.open else "shut"
         if shown == Showing.SHOWN and len(near) <= _MOST_NAMED and (named or state):
-            way = "" if first == second else " ↑" if Showing.ABOVE in (first, second) else " ↓"
+            rises = link.to[2] > link.from_[2] if link.one_way else Showing.ABOVE in (first, second)
+            way = "" if first == second else " ↑" if rises else " ↓"
             words = shortened(link.id, 140, SMALL) + way + (f": {state}" if state else "")
             marks += placer.label(words, _beside(both, text_width(words) / 2 + 6, camera), colour, needed=bool(state))
         yield from as_shown(marks, shown)
