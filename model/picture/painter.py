@@ -154,7 +154,7 @@ def _points(raster: Raster, layer: Layer, least_gap: float) -> None:
         _arrows(raster, layer.arrows, gap)
     # Squares stand apart only where the lines between them can be drawn evenly.
     apart = gap > (14 if raster.camera.in_3d else 6)
-    square = np.full((int(gap * 0.93) if apart else int(gap) + 1 + raster.camera.in_3d,) * 2, 0.94)
+    square = np.full((int(gap * 0.93) if apart else int(gap) + 1,) * 2, 0.94)
     for group in layer.groups:
         if group.colour is not None:
             raster.stamp(group.xy, group.colour, 0.7 * square)
