@@ -53,11 +53,15 @@ def new_selector(session: Session) -> None:
     session.view.show_tab("Nodes")
 
 
+def _agent(session: Session, entity: str | None) -> str:
+    if (name := entity or session.shown.agent) is None:
+        raise InputError("choose the agent first")
+    return name
+
+
 def use_selector(session: Session, name: str | None, entity: str | None = None) -> None:
     """Give an entity, by default the watched agent, a selector or none."""
-    project, entity = session.project, entity or session.shown.agent
-    if entity is None:
-        raise InputError("choose the agent first")
+    project, entity = session.project, _agent(session, entity)
     session.edit("Change selector", edits.with_selector(project, project.entity_index(entity), name))
     session.shown.show("selectors", name or session.shown.selector)
 
@@ -69,9 +73,7 @@ def new_behaviour(session: Session) -> None:
 
 def use_behaviour(session: Session, name: str | None, entity: str | None = None) -> None:
     """Give an entity, by default the watched agent, a behaviour without overrides, or none."""
-    project, entity = session.project, entity or session.shown.agent
-    if entity is None:
-        raise InputError("choose the agent first")
+    project, entity = session.project, _agent(session, entity)
     session.edit("Change behaviour", behaviour_edits.with_behaviour(project, project.entity_index(entity), name))
     if name is not None and session.view.workspace == "behaviours":
         session.shown.watch(entity)

@@ -70,7 +70,8 @@ def choose(session: Session, action: str) -> None:
         return
     is_first = demonstration.action is None
     playback.teaching.add(demonstration.choose(_now(session), readings, action))
-    playback.playing |= is_first
+    if is_first:
+        playback.play()
 
 
 def follow_demonstration(session: Session) -> bool:

@@ -103,6 +103,9 @@ class Playback:
         self.playing = False
         self.seek(self.tick + ticks)
 
+    def play(self) -> None:
+        self.playing = True
+
     def toggle(self) -> None:
         self.playing = not self.playing
         if self.playing and self.tick >= last_tick(self._document.project):

@@ -1,5 +1,6 @@
 """Triangles that rays are cast against, with Embree."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,11 +23,11 @@ class Solids:
         self._ends = np.cumsum([len(triangles) for _, triangles in groups])
         self._scene: Any = None
         if len(self.triangles):
-            from embreex import mesh_construction, rtcore, rtcore_scene  # pyright: ignore[reportAttributeAccessIssue]
+            from embreex import mesh_construction, rtcore_scene  # pyright: ignore[reportAttributeAccessIssue]
 
             # Embree works in single precision, which is finest near the origin.
             self._origin = np.median(self.triangles[:: len(self.triangles) // 1000 + 1, 0], axis=0).round()
-            self._scene = rtcore_scene.EmbreeScene(rtcore.EmbreeDevice(), robust=True)
+            self._scene = rtcore_scene.EmbreeScene(_device(), robust=True)
             mesh_construction.TriangleMesh(self._scene, (self.triangles - self._origin).astype(np.float32))
             self.are_clear(self.triangles[0], self.triangles[0] + 1)  # The first ray builds it, and must come alone.
 
@@ -54,6 +55,14 @@ class Solids:
         along /= np.maximum(sizes, _SHORT)[:, None]
         origins, reaches = (starts - self._origin) + _SHORT * along, np.maximum(sizes - 2 * _SHORT, 0)
         return origins.astype(np.float32), along.astype(np.float32), reaches.astype(np.float32)
+
+
+@functools.cache
+def _device() -> Any:
+    """Making one takes longer than building a small scene."""
+    from embreex import rtcore  # pyright: ignore[reportAttributeAccessIssue]
+
+    return rtcore.EmbreeDevice()
 
 
 def normals_of(triangles: Floats) -> Floats:
