@@ -190,9 +190,10 @@ class Several(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class Named(_Checked):
-    """A map from names to like values."""
+    """A map from names to like values. With `keys`, each name refers to something else in the project."""
 
     each: _Checked
+    keys: Name | None = None
 
     def check(self, value: Any) -> Any:
         if not isinstance(value, dict):

@@ -99,6 +99,8 @@ def _gather(value: Any, path: JsonPath, hint: Hint | None, found: list[Found]) -
         return
     if isinstance(hint, Several | Numbers | Named):
         for step, child in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(hint, Named) and hint.keys:
+                found.append(((*path, step), hint.keys, step))
             _gather(child, (*path, step), hint.each, found)
     elif isinstance(value, Spec):
         for key, slot in value.slots().items():
@@ -125,8 +127,10 @@ def names_used(spec: Spec, kind: NameKind) -> Iterator[tuple[JsonPath, str]]:
 def renamed(spec: S, kind: NameKind, old: str, new: str) -> S:
     """A copy in which every reference to a name uses the new one."""
     for path, name in list(names_used(spec, kind)):
-        if name == old:
+        if name == old and value_at(spec, path) == old:
             spec = replaced(spec, path, new)
+        elif name == old:  # The reference is a key of a map.
+            spec = replaced(spec, path[:-1], with_key_renamed(value_at(spec, path[:-1]), old, new))
     return spec
 
 

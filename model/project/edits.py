@@ -211,6 +211,9 @@ def delete(project: Project, path: JsonPath) -> Edit:
         project = forget_doors(project, {item.id})
     if path[0] == "behaviours" and len(path) == 2:
         project = _unshared(project, str(path[1]))
+    if path[0] == "queries" and path[2:3] == ("params",):
+        for values in _variants(project, str(path[1]), str(path[-1])):
+            project = removed(project, (*values, path[-1]))
     project = removed(project, path)
     if path[0] in SECTIONS and len(path) == 2:
         project = _with_unwired_key(project, path, None) if path[0] in KEYS else project
@@ -240,7 +243,7 @@ def without_entities(project: Project, names: Collection[str]) -> Project:
 def _without_reference(project: Project, path: JsonPath) -> Project:
     if path[0] == "fit_limits":
         return removed(project, path[:2])
-    if path[:2] == _EXPORT or path[-2] == "queries":
+    if path[:2] == _EXPORT or path[-2] in ("queries", "params"):
         return removed(project, path)
     is_all_it_has = path[-1] == "selector" and value_at(project, path[:3]).behaviour is None
     return replaced(project, path[:3] if is_all_it_has else path, None)
@@ -284,11 +287,19 @@ def _rekeyed(project: Project, path: JsonPath, what: str, old: str, new: str) ->
     return replaced(project, path, with_key_renamed(items, old, new))
 
 
+def _variants(project: Project, query: str, param: str) -> list[JsonPath]:
+    """The maps in which behaviours and agents set this parameter."""
+    uses = [path for path, name in names_used(project, "query") if name == query and path[-2] == "params"]
+    return [path for path in uses if isinstance(values := value_at(project, path), dict) and param in values]
+
+
 def _with_param_renamed(project: Project, owner: JsonPath, old: str, new: str) -> Project:
     project = _rekeyed(project, (*owner, "params"), "parameter", old, new)
     for path, name in list(names_used(project, "param")):
         if name == old and owner_of(path) == owner:
             project = replaced(project, path, new)
+    for values in _variants(project, str(owner[1]), old) if owner[0] == "queries" else ():
+        project = _rekeyed(project, values, "parameter", old, new)
     for index, expectation in enumerate(project.expectations):
         if expectation.subject == owner and old in expectation.params:
             project = _rekeyed(project, ("expectations", index, "params"), "parameter", old, new)

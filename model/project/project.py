@@ -8,7 +8,7 @@ from pydantic import Field
 from ..declare.errors import InputError, JsonPath, check_limit, check_unique, unknown
 from ..declare.hints import Name, NameKind, Number, Part, Several, Text
 from ..declare.spec import Spec
-from ..declare.tree import names_used
+from ..declare.tree import find, names_used
 from ..level.level import Level
 from ..query.scope import Scope
 from ..rules.behaviour import Agent, Behaviour
@@ -68,7 +68,7 @@ class Project(Rules):
         # An agent may have kept its queries when it lost its controller. They never run.
         for fault in self.behaviour_faults(own if own.controller else own.changed(queries={}), path):
             inner = fault.path[len(path) :] if fault.path[: len(path)] == path else ()
-            inherited = inner and agent.behaviour is not None and inner[0] not in agent.overrides()
+            inherited = inner and agent.behaviour is not None and find(agent, _overridden(inner)) is None
             yield InputError(fault.message, ("behaviours", agent.behaviour or "", *inner)) if inherited else fault
 
     def scenario_faults(self) -> Iterator[InputError]:
@@ -135,6 +135,11 @@ class Project(Rules):
 
     def entity(self, name: str | None) -> PlacedEntity | None:
         return next((entity for entity in self.entities if entity.id == name), None)
+
+
+def _overridden(path: JsonPath) -> JsonPath:
+    """What an agent would have to override to replace the value at this path of its behaviour."""
+    return path if path[0] == "params" else path[:1]
 
 
 def index_of(name: str, names: list[str], what: str) -> int:

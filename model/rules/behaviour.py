@@ -17,6 +17,13 @@ def _number(label: str, help: str, unit: str, slider: tuple[float, float], since
 SELECTOR = Name("Selector", "How it chooses its target.", of="selector")
 CONTROLLER = Name("Controller", "How it chooses its action. Without one it only chooses targets.", of="controller")
 QUERIES = Named("Goes by", "The query that finds the place for each action.", each=Name("Query", of="query"))
+PARAMS = Named(
+    "Parameters",
+    "For each query, the parameters that differ from its defaults when this agent runs it.",
+    keys=Name("Query", of="query"),
+    each=Named("Parameters", each=Number("Parameter", fixed=True)),
+    since=2,
+)
 RECHECK = _number("Rechecks every", "It asks its query again, and may change its action, this often.", "s", (0.1, 3))
 MARGIN = _number(
     "Moves for",
@@ -32,6 +39,8 @@ DAMAGE = _number("Damage", "Taken from the target's `health`; at 0 that is remov
 ATTACK_RANGE = _number("Attack range", "", "m", (0, 40))
 ATTACK_TIME = _number("Attack time", "From one strike to the next.", "s", (0.1, 5))
 
+ParamsByQuery = dict[str, dict[str, float]]
+
 
 class Behaviour(Spec):
     """A whole agent: whom it fights, what it does and where it goes. A game does the walking and the striking."""
@@ -41,6 +50,7 @@ class Behaviour(Spec):
     selector: Annotated[str, SELECTOR]
     controller: Annotated[str | None, CONTROLLER] = None
     queries: Annotated[dict[str, str], QUERIES] = Field(default_factory=dict)
+    params: Annotated[ParamsByQuery, PARAMS] = Field(default_factory=dict)
     speed: Annotated[float, SPEED] = 3.0
     recheck: Annotated[float, RECHECK] = 0.5
     margin: Annotated[float, MARGIN] = 0.1
@@ -59,7 +69,8 @@ class Behaviour(Spec):
 class Agent(Spec):
     """What makes an entity decide things in a simulation: a behaviour, and the fields of it that this entity overrides.
 
-    Without a behaviour it needs a selector, and what it leaves out has a behaviour's defaults.
+    Without a behaviour it needs a selector, and what it leaves out has a behaviour's defaults. Parameters are
+    overridden one by one.
     """
 
     title = "Agent"
@@ -68,6 +79,7 @@ class Agent(Spec):
     selector: Annotated[str | None, SELECTOR] = None
     controller: Annotated[str | None, CONTROLLER] = None
     queries: Annotated[dict[str, str] | None, QUERIES] = None
+    params: Annotated[ParamsByQuery | None, PARAMS] = None
     speed: Annotated[float | None, SPEED] = None
     recheck: Annotated[float | None, RECHECK] = None
     margin: Annotated[float | None, MARGIN] = None
@@ -85,11 +97,23 @@ class Agent(Spec):
     def acting_as(cls, wanted: Behaviour, name: str | None = None, shared: Behaviour | None = None) -> "Agent":
         """The agent that overrides as little as it can of a shared behaviour, or else of the defaults."""
         base = shared.fields() if shared else {key: slot.default for key, slot in Behaviour.slots().items()}
-        return cls.parse({"behaviour": name} | {key: one for key, one in wanted.fields().items() if one != base[key]})
+        own = {key: one for key, one in wanted.fields().items() if one != base[key]}
+        return cls.parse({"behaviour": name} | own | {"params": _differing(wanted.params, base["params"]) or None})
 
     def overrides(self) -> dict[str, Any]:
         return {key: value for key, value in self.fields().items() if key != "behaviour" and value is not None}
 
     def over(self, shared: Behaviour | None) -> Behaviour:
         overrides = self.overrides()
+        if shared and self.params is not None:
+            own = {query: shared.params.get(query, {}) | values for query, values in self.params.items()}
+            overrides["params"] = shared.params | own
         return shared if shared and not overrides else Behaviour.parse((shared.fields() if shared else {}) | overrides)
+
+
+def _differing(wanted: ParamsByQuery, base: ParamsByQuery) -> ParamsByQuery:
+    own = {
+        query: {name: value for name, value in values.items() if base.get(query, {}).get(name) != value}
+        for query, values in wanted.items()
+    }
+    return {query: values for query, values in own.items() if values}

@@ -82,6 +82,10 @@ class Rules(Spec):
                     yield from self.faults_of(section, name)
                 else:
                     yield InputError(unknown(noun, name, known), (*path, *inner))
+        for query, values in behaviour.params.items():
+            for name in values:
+                if query in self.queries and name not in (params := self.queries[query].params):
+                    yield InputError(unknown("parameter", name, params), (*path, "params", query, name))
         if (controller := self.controllers.get(behaviour.controller or "")) is not None:
             for action in behaviour.queries:
                 if action not in controller.actions:

@@ -172,14 +172,14 @@ class _Tick:
 
     def _answer(self, key: Hashable, query: str, situation: Callable[[], Situation]) -> Result | None:
         """None while the query is still under way."""
-        jobs, budget = self.state.jobs, self.budget
+        jobs, budget, params = self.state.jobs, self.budget, self.behaviour.params.get(query)
         if budget is None:
             if job := jobs.pop(key, None):
                 job.cancel()
-            return finish(start_query(self.frame.scope, query, situation()))
+            return finish(start_query(self.frame.scope, query, situation(), params))
         if key not in jobs:
             jobs[key] = budget.jobs.add(
-                start_query(self.frame.scope, query, replace(situation(), slicer=budget.slicer))
+                start_query(self.frame.scope, query, replace(situation(), slicer=budget.slicer), params)
             )
         budget.jobs.work_within(budget.seconds)
         return jobs.pop(key).result if jobs[key].done else None
