@@ -117,6 +117,9 @@ class Output(NamedTuple):
                 yield from ((file, f"the level's model {quoted(model.id)}") for file in files_of(model.file))
             if (navmesh := editor.source and editor.source.choices.navmesh) and not is_on_another_computer(navmesh):
                 yield Path(navmesh), "the file that the navmesh was imported from"
+            for one in editor.imported.files if editor.imported else ():
+                if not is_on_another_computer(one.file):
+                    yield Path(one.file), "a file that the level was imported from"
 
 
 def anything(old: Existing) -> str | None:
@@ -218,14 +221,17 @@ def _drawn(project: Rules) -> list[str]:
     level, source = project.level, project.editor.source
     walls, entities = (set(source.obstacles), {one.entity for one in source.entities}) if source else (set(), set())
     navigation = () if source else getattr(level.navigation, "nodes", ()) or getattr(level.navigation, "faces", ())
-    shapes = sum(one.id not in walls for one in level.obstacles) + len(level.platforms) + len(level.areas)
+    areas, links = (imported.areas, imported.links) if (imported := project.editor.imported) else ({}, {})
+    shapes = sum(one.id not in walls for one in level.obstacles) + len(level.platforms)
+    shapes += sum(one.id not in areas for one in level.areas)
+    own_links = sum(one.id not in links for one in level.links)
     placed = sum(one.id not in entities or one.agent is not None for one in project.entities)
     models = sum(not (source and source.is_at(Path(one.file))) for one in level.models)
     made = {
         counted(len(project.expectations), "expectation"): project.expectations,
         counted(shapes, "drawn shape"): shapes,
         counted(models, "model"): models,
-        counted(len(level.links), "link"): level.links,
+        counted(own_links, "link"): own_links,
         f"{placed:,} {'entity' if placed == 1 else 'entities'} set up by hand": placed,
         counted(len(project.contexts), "context"): project.contexts,
         "a navgraph of its own": navigation,

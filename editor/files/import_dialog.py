@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...model.declare.errors import InputError
-from ...model.declare.words import amount, counted, figure, parse_number, sentence
+from ...model.declare.words import amount, figure, parse_number, sentence
 from ...model.importers.levels import import_level, summary
 from ...model.importers.parsed_level import ParsedLevel
 from ...model.level.baker import Baker
@@ -29,12 +29,13 @@ from ...widgets.view import Child, Element
 from ..commands.tasks import Progress
 from ..state.worker import Worker
 from .model_choices import labelled, model_rows, node_rows
+from .role_choices import RoleRows
 
-PICTURE, SIDE = (600, 440), 340
+PICTURE, SIDE = (620, 540), 420
 WIDTH, INNER = PICTURE[0] + SIDE + theme.GAP, SIDE - 32
 
 _ADVICE = {
-    "walls": "Tick what blocks the way, or press No walls",
+    "walls": "Choose below what is a wall, or press No walls",
     "level": "Choose one",
 }
 
@@ -78,6 +79,7 @@ class ImportDialog(Dialog):
         self.look: Preview | None = None
         self._error = self._shown = ""
         self._worker, self._progress = Worker("import", _preview), Progress()
+        self._roles = RoleRows(INNER, self._read, self._number)
         self._read(choices)
 
     def _choose(self, **fields: Any) -> None:
@@ -129,28 +131,16 @@ class ImportDialog(Dialog):
     def accept(self) -> None:
         self._use(next(iter(self.uses.values())))
 
-    def _number(self, value: float, change: Callable[[float], object], width: int, name: str) -> Element:
+    def _number(
+        self, value: float, unit: str, change: Callable[[float], object], name: str, width: int = 80
+    ) -> Element:
         def typed(words: str) -> None:
             try:
-                change(parse_number(words, "m"))
+                change(parse_number(words, unit))
             except InputError as error:
                 self._error = error.message
 
-        return field(amount(value, "m", 7), typed, width=width, name=f"import/{name}")
-
-    def _walls(self, parsed: ParsedLevel) -> Iterator[Child]:
-        taken = [one.name for one in parsed.walls]
-
-        def tick(name: str, on: bool) -> None:
-            self._choose(walls=[*taken, name] if on else [one for one in taken if one != name])
-
-        detect = button("Detect", lambda: self._choose(walls=None), tip="Go by the file's own markers")
-        no_walls = button("No walls", lambda: self._choose(walls=()), tip="Import it as open ground")
-        yield row(text("Walls", font=theme.bold()), row(detect, no_walls), xoffset=INNER - 118)
-        for one in parsed.candidates[:200]:
-            label = f"{shortened(one.name, INNER - 140)}  ({counted(one.amount, one.unit)})"
-            yield checkbox(label, bool(one.why), partial(tick, one.name), name=f"walls/{one.name}", tip=one.name)
-            yield note(sentence(one.why) + ".", INNER - 30, indent=29) if one.why else None
+        return field(amount(value, unit, 7), typed, width=width, name=f"import/{name}")
 
     def _heights(self, parsed: ParsedLevel) -> Iterator[Child]:
         band = self.choices.heights
@@ -164,8 +154,8 @@ class ImportDialog(Dialog):
             return
         yield labelled(
             "",
-            self._number(band[0], lambda low: self._choose(heights=(low, band[1])), (INNER - 76) // 2, "low"),
-            self._number(band[1], lambda high: self._choose(heights=(band[0], high)), (INNER - 76) // 2, "high"),
+            self._number(band[0], "m", lambda low: self._choose(heights=(low, band[1])), "low", (INNER - 76) // 2),
+            self._number(band[1], "m", lambda high: self._choose(heights=(band[0], high)), "high", (INNER - 76) // 2),
         )
 
     def _side(self) -> Iterator[Child]:
@@ -179,7 +169,7 @@ class ImportDialog(Dialog):
             yield model_rows(self.choices, taken, INNER, self._read, self._ask_navmesh)
         if parsed or is_model:
             scale = self.choices.scale or (taken.scale if taken else 1.0)
-            typed = self._number(scale, lambda scale: self._choose(scale=scale), 80, "scale")
+            typed = self._number(scale, "m", lambda scale: self._choose(scale=scale), "scale")
             yield labelled("Scale", typed, text("to a unit" if is_model else "to a tile, pixel or unit", colours.DIM))
         if parsed is None:
             none = ImportChoices.parse({})
@@ -204,7 +194,7 @@ class ImportDialog(Dialog):
             yield self._heights(parsed)
         yield note("\n".join([f"A {summary(parsed)}.", *parsed.notes[:12]]), INNER, name="import/notes")
         if parsed.candidates:
-            yield self._walls(parsed)
+            yield self._roles.rows(self.choices, parsed.candidates)
         yield node_rows(self.choices, parsed.nodes, INNER, self._read)
 
     def element(self, window: XY) -> Element:

@@ -60,6 +60,7 @@ class LevelForms:
         if level.models and not is_imported:
             del kinds[MeshNavigation.kind]  # A mesh is made from drawn shapes only.
         hidden = {"edges_block_sight": not is_imported, "agent_height": not level.has_floors}
+        hidden["edge_margin"] = not (is_imported and navigation.fields()["edges_block_sight"])
         hidden["max_slope"] = not (
             level.has_floors or level.platforms or is_imported or navigation.max_slope is not None
         )

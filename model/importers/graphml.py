@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,12 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _METRES_PER_DEGREE = 111_195
+# These are the usual names of systems in degrees. A projected one's description mentions the one that it builds on.
+_IN_DEGREES = re.compile(
+    r"proj\W+(longlat|lonlat|latlong|latlon)\b|^\W*(geogcs|geogcrs|wgs[ _]?84\W*$|4326\W*$)|\bcrs:?84\b"
+    r"|^(?!.*\bprojc).*\bepsg\b.*\b(4326|4979|4269|4267|4258|4283|4490|4612|4674|6668|7844)\b",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def read_graphml(path: Path, choices: ImportChoices) -> ParsedLevel:
@@ -34,7 +41,9 @@ def read_graphml(path: Path, choices: ImportChoices) -> ParsedLevel:
     if not len(graph):
         raise InputError("the graph has no nodes")
     notes: list[str] = []
-    plan, y_axis = _plan(graph, notes)
+    x, y, z = np.array([_position(node, attributes) for node, attributes in graph.nodes(data=True)]).T
+    in_degrees = _is_geographic(graph, x, y)
+    plan, y_axis = _plan(graph, (x, y, z), in_degrees, notes)
     places = {node: (x, y) for node, (x, y) in zip(graph, plan.tolist(), strict=True)}
     nodes = [Waypoint.parse({"id": node, "position": place}) for node, place in places.items()]
     links = _links(graph, places, notes)
@@ -43,7 +52,7 @@ def read_graphml(path: Path, choices: ImportChoices) -> ParsedLevel:
         0, f"The graph has {counted(len(nodes), 'waypoint')} and {counted(len(links), 'link')}, {one_way:,} one-way."
     )
     spans = np.array([math.dist(places[link.from_], places[link.to]) for link in links])
-    if not _is_geographic(graph) and "up" not in graph.graph:
+    if not in_degrees and "up" not in graph.graph:
         notes += scale_advice(spans, choices, in_pixels=_is_drawn(graph), is_flat=True)
     level = {
         "bounds": [*np.floor(plan.min(axis=0) - PATH_REACH).tolist(), *np.ceil(plan.max(axis=0) + PATH_REACH).tolist()],
@@ -56,11 +65,12 @@ def read_graphml(path: Path, choices: ImportChoices) -> ParsedLevel:
     return ParsedLevel(Level.parse(level), levels=names, level_name=name or names[0], notes=notes, question=question)
 
 
-def _plan(graph: "nx.MultiDiGraph", notes: list[str]) -> tuple[Floats, str]:
+def _plan(graph: "nx.MultiDiGraph", axes: Sequence[Floats], in_degrees: bool, notes: list[str]) -> tuple[Floats, str]:
     """Where the nodes are in plan, and which way y goes."""
-    x, y, z = np.array([_position(node, attributes) for node, attributes in graph.nodes(data=True)]).T
+    x, y, z = axes
     y_axis = "down" if _is_drawn(graph) or graph.graph.get("y_axis") == "down" else "up"
-    if _is_geographic(graph):
+    if in_degrees:
+        x = x % 360 if np.ptp(x % 360) < np.ptp(x) - 1 else x  # The graph lies across the date line.
         x, y = (x - x.min()) * math.cos(math.radians(y.mean())), y - y.min()
         x, y = np.round([x * _METRES_PER_DEGREE, y * _METRES_PER_DEGREE], 3)
         notes.append("Longitudes and latitudes became metres from the south-west corner.")
@@ -76,9 +86,18 @@ def _is_drawn(graph: "nx.MultiDiGraph") -> bool:
     return any("drawn" in attributes for attributes in graph.nodes.values())
 
 
-def _is_geographic(graph: "nx.MultiDiGraph") -> bool:
-    has_plain_places = any(attributes.keys() & {"x", "pos"} for attributes in graph.nodes.values())
-    return "4326" in graph.graph.get("crs", "") or not has_plain_places
+def _is_geographic(graph: "nx.MultiDiGraph", x: Floats, y: Floats) -> bool:
+    """Whether the positions are longitudes and latitudes."""
+    if not any(attributes.keys() & {"x", "pos"} for attributes in graph.nodes.values()):
+        return True
+    if np.abs(x).max() > 360 or np.abs(y).max() > 90 or "up" in graph.graph or _is_drawn(graph):
+        return False
+    if crs := graph.graph.get("crs", ""):
+        return bool(_IN_DEGREES.search(crs))
+    if all((one.get("x"), one.get("y")) == (one.get("lon", ""), one.get("lat", "")) for one in graph.nodes.values()):
+        return True
+    # No level is half a metre wide and that far from its origin, but every town is so in degrees.
+    return bool(0 < max(np.ptp(x), np.ptp(y)) < 0.5 and max(np.abs(x).min(), np.abs(y).min()) > 2)
 
 
 def _position(node: str, attributes: Attributes) -> list[float]:
@@ -97,8 +116,8 @@ def _position(node: str, attributes: Attributes) -> list[float]:
 
 def _number(text: str, what: str) -> float:
     try:
-        number = float(text)
-    except ValueError:
+        number = float.fromhex(text) if "0x" in text.lower() else float(text)  # graph-tool writes hexadecimal.
+    except (ValueError, OverflowError):
         number = math.nan
     if not math.isfinite(number):
         raise InputError(f"{what} must be a finite number, not {quoted(text)}")

@@ -13,6 +13,7 @@ from ..level.navgraphs import MeshNavigation, WaypointNavigation
 from ..project.editor_state import ImportChoices
 from .graphml import read_graphml
 from .ldtk.project import read_ldtk
+from .losses import content_digest
 from .mask import read_mask
 from .meshes.godot import read_godot
 from .meshes.models import read_3d
@@ -29,19 +30,27 @@ class Format(NamedTuple):
     takes: tuple[str, ...]  # The format can use these choices, besides the scale.
 
 
-_TILED = Format("a Tiled map", read_tiled, ("walls",))
-_LDTK = Format("an LDtk project", read_ldtk, ("walls", "level"))
+_PARTS = ("walls", "roles")
+_TILED = Format("a Tiled map", read_tiled, _PARTS)
+_LDTK = Format("an LDtk project", read_ldtk, (*_PARTS, "level"))
 _GODOT = Format("a Godot file", read_godot, ("level", "heights"))
 _OF_MODELS = {"taken_as": "geometry or navmesh", "up": "up axis", "navmesh": "navmesh beside it", "leave_out": "nodes"}
 _GLTF = Format("a glTF file", None, ("level", "heights", *_OF_MODELS))
+_WORDS = {
+    "walls": "walls",
+    "roles": "roles",
+    "heights": "heights",
+    "navigation_layer": "navigation layer",
+    **_OF_MODELS,
+}
 
 READERS = {
     ".tmx": _TILED,
     ".tmj": _TILED,
     ".ldtk": _LDTK,
     ".ldtkl": _LDTK,
-    ".map": Format("a Moving AI map", read_map, ("walls",)),
-    ".png": Format("a picture", read_mask, ("walls",)),
+    ".map": Format("a Moving AI map", read_map, _PARTS),
+    ".png": Format("a picture", read_mask, _PARTS),
     ".obj": Format("an OBJ mesh", None, _GLTF.takes),
     ".glb": _GLTF,
     ".gltf": _GLTF,
@@ -74,12 +83,14 @@ def import_level(path: Path, choices: ImportChoices | None = None, report: Repor
     choices = choices or ImportChoices.parse({})
     with located(source=str(path)):
         kind = _format_of(path)
-        for choice, words in {"walls": "walls", "heights": "heights", **_OF_MODELS}.items():
-            if choice not in kind.takes and getattr(choices, choice) != ImportChoices.model_fields[choice].default:
+        for choice, words in _WORDS.items():
+            if choice not in kind.takes and getattr(choices, choice) != ImportChoices.slots()[choice].default:
                 raise InputError(f"{kind.noun} has no {words} to choose")
         if "level" not in kind.takes and choices.level not in (None, path.stem):
             raise InputError(f"{kind.noun} has only one level: {unknown('level', choices.level, [path.stem])}")
         parsed = scaled(kind.read(path, choices), choices.scale or 1) if kind.read else read_3d(path, choices, report)
+        files = dict.fromkeys(str(file.resolve()) for file in (path, *parsed.linked))
+        parsed = replace(parsed, digests={file: content_digest(file) for file in files})
     return parsed if choices.entities else replace(parsed, entities=(), keys=())
 
 
@@ -94,9 +105,12 @@ def summary(parsed: ParsedLevel) -> str:
     parts[:0] = ["a model"] * len(parsed.level.models)
     if parsed.level.obstacles or not parts:
         parts.append(counted(len(parsed.level.obstacles), "obstacle"))
+    others = {"area": parsed.level.areas, "link": parsed.level.links}
+    parts += [counted(len(things), noun) for noun, things in others.items() if things]
     if count := len(parsed.entities):
         parts.append(f"{count:,} {'entity' if count == 1 else 'entities'}")
-    return f"{figure(xmax - xmin, 4)} × {figure(ymax - ymin, 4)} level with {' and '.join(parts)}"
+    listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return f"{figure(xmax - xmin, 4)} × {figure(ymax - ymin, 4)} level with {listed}"
 
 
 def _format_of(path: Path) -> Format:

@@ -3,9 +3,11 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..declare.errors import quoted
+from ..declare.errors import InputError, quoted
+from ..declare.files import fingerprint, is_file
 from ..declare.tree import to_json
 
 MOST_DIFFERENCES = 3
@@ -29,6 +31,14 @@ def losses_in(merge: Callable[[Keeps], object]) -> list[Loss]:
 
 def digest(value: Any) -> str:
     return hashlib.blake2b(json.dumps(to_json(value), sort_keys=True).encode("ascii"), digest_size=6).hexdigest()
+
+
+def content_digest(file: str) -> str:
+    """A digest of a file, which is empty if it cannot be read."""
+    try:
+        return (fingerprint(Path(file)) or "")[:12] if is_file(file) else ""
+    except InputError:
+        return ""
 
 
 def differences(own: Any, incoming: Any) -> str:

@@ -1,4 +1,4 @@
-"""The usual ways of marking walls, and choosing among the things that a file offers as walls."""
+"""The usual ways of marking walls. Names are judged by their whole words, never by what is inside another word."""
 
 import re
 from collections import Counter
@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Generic, TypeVar
 
-from ..declare.errors import InputError, quoted, unknown
-from .parsed_level import Candidate, Question
+from ..declare.errors import quoted
+from .parsed_level import Question
 
 Properties = Mapping[str, object]
 T = TypeVar("T")
@@ -18,9 +18,20 @@ _WALL = re.compile(
     r"|block(ed|ing|ers?)|impass[ai]ble|unwalkable"
 )
 # "Wall tops" and "No collision" are not walls.
-_DECOY = re.compile(r"no|non|not|tops?|deco\w*|shadows?|background|bg|triggers?|sensors?")
+_DECOY = re.compile(r"no|non|not|tops?|deco(s|rs?|ra\w+)?|shadows?|background|bg|triggers?|sensors?")
 _FORMS = ("tile", "block", "box", "shape", "rect", "area", "line", "object")
 _OPEN = re.compile(r"walkable|passable")
+_DENIED_WALKING = re.compile(r"\b(no|non|not|un|cannot|cant) ?(walk|walking|walkable|passable)\b")
+# A layer of collisions often has these values, which can be walked.
+_WALKED = re.compile(
+    r"\b(ladder|floor(ing)?|(up|down)?stair(case|way|well)?|(trap)?door(way|step)?|(foot)?path(way)?|(draw|foot)?bridge"
+    r"|(side|board|cat|cross)?walk(able|way|through)?|(re)?spawn(er|point)?|trigger|empty|one ?way)s?\b"
+)
+_DENIAL = re.compile(r"\b(no|non|not)\b")
+_ACTOR = re.compile(
+    r"(player|hero|monster|mob|zombie|guard|npc|boss|orc|goblin|skeleton|slime|soldier|spawn(er|point)?|start"
+    r"|item|pickup|powerup|health|medkit|ammo|coin|weapon|waypoint)s?|enem(y|ies)"
+)
 
 NOTHING_MARKED = Question("walls", "nothing in it is marked or named as walls")
 
@@ -38,7 +49,7 @@ class Evidence(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Offer(Generic[T]):
-    """Something that could be walls. `short` also chooses it, when that is no offer's name."""
+    """Something that could be walls, or have another role. `short` also chooses it, when that is no offer's name."""
 
     name: str
     short: str
@@ -47,10 +58,13 @@ class Offer(Generic[T]):
     content: T
     evidence: Evidence = Evidence.NONE
     why: str = ""
+    usual: str = "nothing"  # It becomes this if it is neither walls nor given a role.
+    spellings: tuple[str, ...] = ()  # These choose it too.
 
 
 def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
+    words = " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)).lower()
+    return _DENIED_WALKING.sub("unwalkable", words).split()
 
 
 def names_walls(name: str) -> bool:
@@ -61,6 +75,20 @@ def names_walls(name: str) -> bool:
 def is_a_wall(kind: str) -> bool:
     """Whether a kind of thing is a wall. It is stricter than `names_walls`: a StoneWall is, a WallTorch is not."""
     return names_walls(kind) and bool(_WALL.fullmatch([word for word in _words(kind) if word not in _FORMS][-1]))
+
+
+def names_ground(name: str) -> bool:
+    words = " ".join(_words(name))
+    return bool(_WALKED.search(words)) and not _DENIAL.search(words)
+
+
+def denies_walking(name: str) -> bool:
+    return "unwalkable" in _words(name)
+
+
+def is_an_actor(kind: str) -> bool:
+    """Whether a kind of thing moves or is picked up. A "guard rail" and a "player house" are neither."""
+    return any(map(_ACTOR.fullmatch, _words(kind)[-1:]))
 
 
 def truth(value: object) -> bool | None:
@@ -124,29 +152,3 @@ def numbered(names: Sequence[str], joint: str = "~") -> list[str]:
 def distinct(offers: Sequence[Offer[T]]) -> list[Offer[T]]:
     names = numbered([offer.name for offer in offers])
     return [replace(offer, name=name) for offer, name in zip(offers, names, strict=True)]
-
-
-def choose(offers: Sequence[Offer[T]], wanted: Sequence[str] | None) -> list[Offer[T]]:
-    """The offers with these names, or without any the detected ones; in the file's order either way."""
-    if wanted is None:
-        best = max([Evidence.EXTRA, *(offer.evidence for offer in offers)])
-        return [offer for offer in offers if offer.evidence in (best, Evidence.EXTRA)]
-    chosen = {offer for name in wanted for offer in _called(name, offers)}
-    return [offer for offer in offers if offer in chosen]
-
-
-def _called(name: str, offers: Sequence[Offer[T]]) -> list[Offer[T]]:
-    folded = name.casefold()
-    found = (
-        [offer for offer in offers if offer.name == name]
-        or [offer for offer in offers if offer.name.casefold() == folded]
-        or [offer for offer in offers if offer.short.casefold() == folded]
-    )
-    if not found:
-        raise InputError(unknown("choice of walls", name, [offer.name for offer in offers]))
-    return found
-
-
-def candidates(offers: Sequence[Offer[T]], taken: Sequence[Offer[T]], detected: bool) -> list[Candidate]:
-    whys = {offer: offer.why if detected else "chosen as walls" for offer in taken}
-    return [Candidate(offer.name, offer.amount, offer.unit, whys.get(offer, "")) for offer in offers]

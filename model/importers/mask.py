@@ -2,22 +2,24 @@
 
 import struct
 import zlib
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 
 from ..arrays import Bools, Bytes
-from ..declare.errors import InputError, check_limit, unknown
+from ..declare.errors import InputError, check_limit
 from ..declare.files import read_bytes
-from ..level.level import Level
 from ..level.navgraphs import NODE_LIMIT
+from ..level.picture_files import rgba_of
 from ..project.editor_state import ImportChoices
-from .parsed_level import Candidate, ParsedLevel, Question
-from .tiles import walls_from_cells
+from .markers import Evidence, Offer
+from .parsed_level import ParsedLevel, Question
+from .roles import cast
+from .tile_levels import masked_level
 
 MOST_COLOURS = 16
-RUN_LIMIT = 100_000
 
 # A shade on less of the opaque pixels than this is a smoothed edge or a stray mark.
 _STRAY = 0.02
@@ -25,38 +27,19 @@ _STRAY = 0.02
 
 def read_mask(path: Path, choices: ImportChoices) -> ParsedLevel:
     masks = _masks(_pixels(read_bytes(path)))
-    question = None
-    if choices.walls is not None:
-        taken = {_known(name, masks): "chosen as a wall" for name in choices.walls}
-    elif not (taken := _detected(masks)):
-        question = Question("walls", "the picture has no dark walls on a light ground, and no transparent ground")
-    height, width = masks["opaque"].shape
-    blocked = np.zeros((height, width), bool)
-    for name in taken:
-        blocked |= masks[name]
-    runs = np.count_nonzero(np.diff(blocked, axis=1, prepend=False, append=False)) // 2
-    check_limit(int(runs), RUN_LIMIT, "separate runs of wall pixels (is it a photograph, or dithered?)")
-    level = {
-        "bounds": [0, 0, width, height],
-        "y_axis": "down",
-        "navigation": {"type": "grid", "cell": 1},
-        "obstacles": walls_from_cells(blocked),
-    }
-    candidates = [
-        Candidate(name, count, "pixel", taken.get(name, ""))
+    detected = _detected(masks)
+    # A shell takes # for a comment, so a colour may come without it.
+    offers = [
+        Offer(name, name.lstrip("#"), int(mask.sum()), "pixel", mask, evidence, detected.get(name, ""))
         for name, mask in masks.items()
-        if (count := int(mask.sum())) or name in taken
+        for evidence in [Evidence.ASSUMED if name in detected else Evidence.NONE]
     ]
-    notes = [f"The picture is {width} × {height} pixels, and each is one cell."]
-    return ParsedLevel(Level.parse(level), candidates=candidates, notes=notes, question=question)
-
-
-def _known(name: str, masks: dict[str, Bools]) -> str:
-    """The mask that a name means. A shell takes # for a comment, so a colour may come without it."""
-    for spelling in (name.lower(), f"#{name.lower()}"):
-        if spelling in masks:
-            return spelling
-    raise InputError(unknown("kind of pixel", name, masks))
+    casting = cast(offers, choices, "kind of pixel")
+    parsed = masked_level(casting, {"type": "grid", "cell": 1}, check_runs=True)
+    question = Question("walls", "the picture has no dark walls on a light ground, and no transparent ground")
+    height, width = masks["opaque"].shape
+    notes = [f"The picture is {width} × {height} pixels, and each is one cell.", *parsed.notes]
+    return replace(parsed, notes=notes, question=question if casting.is_unaided and not detected else None)
 
 
 def _detected(masks: dict[str, Bools]) -> dict[str, str]:
@@ -87,12 +70,7 @@ def _pixels(data: bytes) -> Bytes:
     try:
         picture = PngImageFile(BytesIO(data))  # This reads only the header, so the size is checked first.
         check_limit(picture.width * picture.height, NODE_LIMIT, "pixels")
-        if not picture.mode.startswith("I"):
-            return np.asarray(picture.convert("RGBA"))
-        # Converting 16-bit grey would clip it, not scale it.
-        grey = np.asarray(picture)
-        alpha = np.where(grey == picture.info.get("transparency", -1), 0, 255)
-        return np.dstack([grey >> 8] * 3 + [alpha]).astype(np.uint8)
+        return np.asarray(rgba_of(picture, lambda: PngImageFile(BytesIO(data))))
     except InputError:
         raise
     except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error, zlib.error) as error:

@@ -14,11 +14,14 @@ from ..project.project import Project
 from .losses import Keeps, Loss, differences, digest
 from .merging_entities import merged_entities, records_of
 from .merging_models import edited_models, merged_models, model_digests
-from .merging_walls import merged_walls, wall_digest
+from .merging_shapes import merged_shapes, shape_digest
 from .parsed_level import ParsedLevel
 
 _MOST_NOTES = 20
 _ADVICE = "The project as it was is beside it, as a .bak file. With --keep-edits, an update keeps your edits."
+_RECORDS = {"obstacles": "walls", "areas": "areas", "links": "links"}
+# These settings of a mesh follow the file, unless the designer has changed them.
+_FOLLOWED = ("edges_block_sight", "edge_margin", "agent_radius")
 _SETTINGS = {"bounds": "the level's extent", "y_axis": "the level's y axis", "navigation": "the navgraph"}
 
 
@@ -30,8 +33,8 @@ class Merged(NamedTuple):
 def project_from(parsed: ParsedLevel, path: Path, choices: ImportChoices) -> Project:
     name = parsed.level_name if choices.level else path.stem
     project = Project.parse({"name": name, "level": parsed.level, "entities": parsed.entities})
-    walls = {one.id: wall_digest(one) for one in parsed.level.obstacles}
-    return _with_source(project, parsed, path, choices, walls, records_of(parsed))
+    given = {key: _shape_digests(parsed.level, field) for field, key in _RECORDS.items()}
+    return _with_source(project, parsed, path, choices, given, records_of(parsed))
 
 
 def reimported(
@@ -41,12 +44,17 @@ def reimported(
 
     All that was made by hand stays.
     """
-    obstacles, walls = merged_walls(project, parsed.level.obstacles, keeps)
+    source, imported, shapes, given = project.editor.source, project.editor.imported, {}, {}
+    for field, key in _RECORDS.items():
+        before = getattr(imported, key, {})
+        listed = (source.obstacles if source else ()) if field == "obstacles" else before
+        own, incoming = getattr(project.level, field), getattr(parsed.level, field)
+        shapes[field], given[key] = merged_shapes(key.removesuffix("s"), own, listed, before, incoming, keeps)
     choices, models = parsed.settled(choices), merged_models(project, parsed.level.models, path, keeps)
     settings = _settings(project, parsed.level, choices, keeps, bool(models))
-    level = project.level.changed(obstacles=obstacles, models=models, **settings)
+    level = project.level.changed(models=models, **shapes, **settings)
     merged, records, gone = merged_entities(project.changed(level=level), parsed, path, keeps)
-    merged = _with_source(merged, parsed, path, choices, walls, records)
+    merged = _with_source(merged, parsed, path, choices, given, records)
     return Merged(merged, list(_warnings(project.level, merged, parsed, gone)))
 
 
@@ -69,21 +77,26 @@ def reimported_unasked(
 
 
 def edited_since_import(project: Project) -> int:
-    """How many of the imported walls, models and entities are known to have been changed or deleted by hand."""
+    """How many of the imported shapes, models and entities are known to have been changed or deleted by hand."""
     source, imported = project.editor.source, project.editor.imported
     if source is None or imported is None:
         return 0
-    walls = {one.id: wall_digest(one) for one in project.level.obstacles}
     own, read_as = {one.id: one for one in project.entities}, {one.read_as: one.entity for one in source.entities}
-    edited = sum(walls.get(name) != given for name, given in imported.walls.items())
-    edited += edited_models(project)
+    edited = edited_models(project)
+    for field, key in _RECORDS.items():
+        edited += len(getattr(imported, key).items() - _shape_digests(project.level, field).items())
     return edited + sum(own.get(read_as.get(one.id, "")) != one for one in imported.entities)
+
+
+def _shape_digests(level: Level, field: str) -> dict[str, str]:
+    return {one.id: shape_digest(one) for one in getattr(level, field)}
 
 
 def _digests(level: Level) -> dict[str, str]:
     navigation = level.navigation.fields()
     graph = {key: navigation[key] for key in ("vertices", "faces", "nodes", "links") if key in navigation}
-    return {key: digest(getattr(level, key)) for key in _SETTINGS} | {"navgraph": digest(graph)}
+    edges = {key: digest(navigation[key]) for key in _FOLLOWED if "faces" in navigation}
+    return {key: digest(getattr(level, key)) for key in _SETTINGS} | {"navgraph": digest(graph)} | edges
 
 
 def _settings(
@@ -92,14 +105,15 @@ def _settings(
     """Those of the level's settings that the file replaces."""
     source, imported, old = project.editor.source, project.editor.imported, project.level
     is_same = source is not None and _for_grid(source.choices) == _for_grid(choices)
-    navigation = _navigation(old.navigation, incoming, keep_grid=is_same)
+    given = imported.level if imported else {} if source else _digests(Project.empty().level)
+    present = _digests(old)
+    followed = [key for key in _FOLLOWED if key in present and present[key] == given.get(key)]
+    navigation = _navigation(old.navigation, incoming, is_same, followed)
     settings = {"bounds": incoming.bounds, "y_axis": incoming.y_axis, "navigation": navigation}
     if has_models and old.models and not incoming.models and isinstance(navigation, MeshNavigation):
         # A navmesh for the project's model leaves the model's extent, and the agent's size.
         agent = {key: getattr(old.navigation, key) for key in Navigation.model_fields if key != "max_slope"}
         settings = {"navigation": navigation.changed(edges_block_sight=False, **agent)}
-    given = imported.level if imported else {} if source else _digests(Project.empty().level)
-    present = _digests(old)
     for key, thing in _SETTINGS.items():
         # The designer's settings outlast a new graph of the same kind, so then only the graph itself can be lost.
         at_stake = "navgraph" if key == "navigation" and navigation is not incoming.navigation else key
@@ -137,24 +151,25 @@ def _with_source(
     parsed: ParsedLevel,
     path: Path,
     choices: ImportChoices,
-    walls: dict[str, str],
+    given: dict[str, dict[str, str]],
     entities: Sequence[Imported],
 ) -> Project:
     source = {
         "file": str(path.resolve()),
         "choices": parsed.settled(choices),
-        "obstacles": list(walls),
+        "obstacles": list(given["walls"]),
         "entities": entities,
     }
     imported = {
-        "walls": walls,
+        **given,
+        "files": [{"file": file, "digest": content} for file, content in parsed.digests.items()],
         "level": _digests(parsed.level) | model_digests(parsed.level.models),
         "entities": parsed.entities,
     }
     return replaced(project, ("editor",), project.editor.changed(source=source, imported=imported))
 
 
-def _navigation(old: Navigation, level: Level, keep_grid: bool) -> Navigation:
+def _navigation(old: Navigation, level: Level, keep_grid: bool, followed: Sequence[str]) -> Navigation:
     """The navigation after an import. A mesh or graph replaces the old one, with the designer's settings.
 
     A grid replaces only a grid or an imported mesh, and only if the choices have changed.
@@ -162,7 +177,7 @@ def _navigation(old: Navigation, level: Level, keep_grid: bool) -> Navigation:
     new = level.navigation
     match new:
         case MeshNavigation() if isinstance(old, MeshNavigation) and old.faces:
-            return old.changed(vertices=new.vertices, faces=new.faces)
+            return old.changed(vertices=new.vertices, faces=new.faces, **{key: getattr(new, key) for key in followed})
         case WaypointNavigation() if isinstance(old, WaypointNavigation):
             return old.changed(nodes=new.nodes, links=new.links, reach=max(old.reach, new.reach))
         case MeshNavigation() | WaypointNavigation():

@@ -1,16 +1,18 @@
 """Moving AI benchmark maps: a four-line header, then a character for each cell."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from ..declare.errors import InputError, check_limit, quoted, unknown
+from ..declare.errors import InputError, check_limit, quoted
 from ..declare.files import read_text
-from ..level.level import Level
 from ..level.navgraphs import NODE_LIMIT
 from ..project.editor_state import ImportChoices
-from .parsed_level import Candidate, ParsedLevel
-from .tiles import walls_from_cells
+from .markers import Evidence, Offer
+from .parsed_level import ParsedLevel
+from .roles import cast
+from .tile_levels import masked_level
 
 TERRAIN = {
     ".": "ground",
@@ -22,39 +24,20 @@ TERRAIN = {
     "W": "water",
 }
 BLOCKING = "@OTW"
+_WHY = "the format says that it cannot be entered from the ground"
 
 
 def read_map(path: Path, choices: ImportChoices) -> ParsedLevel:
     """Read a map. Walls are chosen by a terrain's character, its name or both, as in "T (trees)"."""
     cells = _cells(read_text(path).splitlines())
-    if choices.walls is None:
-        chosen, why = BLOCKING, "the format says that it cannot be entered from the ground"
-    else:
-        chosen, why = "".join(map(_characters, choices.walls)), "chosen as a wall"
-    candidates = [
-        Candidate(_label(character), count, "cell", why if character in chosen else "")
-        for character in TERRAIN
-        if (count := int((cells == character).sum()))
-    ]
-    level = {
-        "bounds": [0, 0, cells.shape[1], cells.shape[0]],
-        "y_axis": "down",
-        # A diagonal past a wall's corner touches it, so any radius below half a cell forbids corner cutting.
-        "navigation": {"type": "grid", "cell": 1, "neighbours": 8, "agent_radius": 0.4},
-        "obstacles": walls_from_cells(np.isin(cells, list(chosen))),
-    }
-    return ParsedLevel(Level.parse(level), candidates=candidates)
-
-
-def _label(character: str) -> str:
-    return f"{character} ({TERRAIN[character]})"
-
-
-def _characters(wanted: str) -> str:
-    found = "".join(character for character, name in TERRAIN.items() if wanted in (character, name, _label(character)))
-    if not found:
-        raise InputError(unknown("terrain", wanted, [*TERRAIN.values(), *TERRAIN]))
-    return found
+    offers = []
+    for character, name in TERRAIN.items():
+        mask, evidence = cells == character, Evidence.MARKED if character in BLOCKING else Evidence.NONE
+        offer = Offer(f"{character} ({name})", name, int(mask.sum()), "cell", mask, evidence, _WHY)
+        offers.append(replace(offer, spellings=(character,)))
+    # A diagonal past a wall's corner touches it, so any radius below half a cell forbids corner cutting.
+    grid = {"type": "grid", "cell": 1, "neighbours": 8, "agent_radius": 0.4}
+    return masked_level(cast(offers, choices, "terrain"), grid)
 
 
 def _cells(lines: list[str]) -> np.ndarray:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..level.level import Level
-from ..project.editor_state import ImportChoices
+from ..project.editor_state import ImportChoices, Role
 from ..project.entities import PlacedEntity
 
 if TYPE_CHECKING:
@@ -17,12 +17,18 @@ Report = Callable[[str], object]
 
 
 class Candidate(NamedTuple):
-    """Something in the file that could be walls. `name` is what chooses it."""
+    """A layer, a class or a value of the file, which can be given a role. `name` is what chooses it."""
 
     name: str
     amount: int
-    unit: str  # The unit is "cell", "object" or "pixel".
-    why: str = ""  # This says why it was taken, and is empty if it was not.
+    unit: str  # The unit is "cell", "object", "node" or "pixel".
+    why: str = ""  # This says why it was taken as walls, and is empty if it was not.
+    usual: str = "nothing"  # It becomes this unless it is given a role.
+    role: Role | None = None
+
+    @property
+    def becomes(self) -> str:
+        return self.role.becomes if self.role else self.usual
 
 
 class Question(NamedTuple):
@@ -53,6 +59,12 @@ class ParsedLevel:
     keys: Sequence[str] = ()  # The file knows each entity by its key.
     taken: Taken | None = None
     nodes: Mapping[str, int] = field(default_factory=dict)  # These can be left out, and hold so many triangles.
+    unmatched: Sequence[str] = ()  # These names were given a role, but the file has nothing so called.
+    unread: Mapping[str, str] = field(default_factory=dict)  # Each node that was not understood comes with the cause.
+    navigation_layers: Sequence[int] = ()  # These are in use, and the first was read.
+    tile_size: float | None = None  # A tile is so many of the file's units wide, where the unit is not the tile.
+    linked: Sequence[Path] = field(default=(), compare=False)  # These other files were read too.
+    digests: Mapping[str, str] = field(default_factory=dict, compare=False)  # Each file was like this when it was read.
     world: "LevelWorld | None" = field(default=None, compare=False)  # The reader had to bake the level.
 
     def settled(self, choices: ImportChoices) -> ImportChoices:

@@ -1,18 +1,17 @@
-"""Blocked cells and shapes merged into few polygons, and the grid that suits them."""
+"""Blocked cells and shapes merged into few polygons."""
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
-from ..declare.errors import InputError, check_limit
-from ..declare.words import figure
-from ..level.level import Level, Obstacle
-from ..level.navgraphs import NODE_LIMIT
-from ..world.units import COORDINATE_LIMIT, Box
+from ..declare.errors import check_limit
+from ..level.level import Obstacle
+from ..world.units import COORDINATE_LIMIT
 
 Polygons = NDArray[np.object_]
 
@@ -21,13 +20,11 @@ _DECIMALS = 6
 PRECISION = 10.0**-_DECIMALS
 
 
-def walls_from_cells(blocked: Bools) -> list[Obstacle]:
-    """An obstacle for each connected patch. The cell at [row, column] is the unit square from (column, row)."""
-    return obstacles_of(patches(blocked))
-
-
 def patches(blocked: Bools) -> Polygons:
-    """The valid polygons that the cells make, with no corner on a straight side."""
+    """The valid polygons that the cells make, with no corner on a straight side.
+
+    The cell at [row, column] is the unit square from (column, row).
+    """
     padded = np.pad(blocked, 1).astype(np.int8)
     across, down = _borders(padded), _borders(padded.T)[..., ::-1]
     sides = np.asarray(shapely.linestrings(np.concatenate([across, down]).astype(float)))
@@ -54,7 +51,7 @@ def polygons_in(shapes: Sequence[shapely.Geometry] | Polygons) -> Polygons:
 def merged(groups: Sequence[Sequence[shapely.Geometry] | Polygons]) -> Polygons:
     """The union of valid shapes, as separate polygons."""
     parts = np.concatenate([polygons_in(group) for group in [[], *groups]])
-    _check_reach(shapely.get_coordinates(parts))
+    check_reach(shapely.get_coordinates(parts))
     parts = _rounded(parts)
     first, second = shapely.STRtree(parts).query(parts, "intersects")
     touching = np.isin(np.arange(len(parts)), first[first != second])
@@ -89,63 +86,24 @@ def _rounded(polygons: Polygons) -> Polygons:
     return polygons_in(rounded)
 
 
-def _check_reach(xy: Floats) -> None:
+def check_reach(xy: Floats) -> None:
     check_limit(np.abs(xy).max(initial=0), int(COORDINATE_LIMIT), "tiles from the origin")
 
 
-def obstacles_of(polygons: Polygons, name: str = "wall", tags: tuple[str, ...] = ()) -> list[Obstacle]:
+def obstacles_of(polygons: Polygons, name: str = "wall", tags: tuple[str, ...] = (), **fields: Any) -> list[Obstacle]:
     """Obstacles, numbered from the top left. They are not validated, as checking thousands would take seconds."""
     if not len(polygons):
         return []
     left, top = shapely.bounds(polygons)[:, :2].T
     _, xy, (ring_ends, polygon_ends) = shapely.to_ragged_array(shapely.normalize(polygons[np.lexsort((left, top))]))
-    _check_reach(xy)
+    check_reach(xy)
     corners = list(zip(*(xy + 0.0).T.tolist(), strict=True))
     rings = [tuple(corners[start : end - 1]) for start, end in pairwise(ring_ends.tolist())]
-    blank = Obstacle.parse({"id": name, "polygon": [[0, 0], [1, 0], [0, 1]], "tags": tags})
+    blank = Obstacle.parse({"id": name, "polygon": [[0, 0], [1, 0], [0, 1]], "tags": tags} | fields)
     return [
         blank.model_copy(update={"id": f"{name}_{n}", "polygon": rings[start], "holes": tuple(rings[start + 1 : end])})
         for n, (start, end) in enumerate(pairwise(polygon_ends.tolist()), 1)
     ]
-
-
-def tile_level(
-    bounds: Box, walls: Polygons, outside: Polygons, corridor: float = 1.0, square: bool = True
-) -> tuple[Level, list[str]]:
-    """The level, with a grid on which a corridor of that width stays open; and a note if it is too large for that.
-
-    `outside` is what lies within the bounds but is no part of the map. Cells that are not `square` never fit a grid.
-    """
-    _check_reach(np.array(bounds))
-    width, height = bounds[2] - bounds[0], bounds[3] - bounds[1]
-    if min(width, height) < 0.01:
-        raise InputError(f"the map is only {figure(min(width, height))} tiles across; check the size of its tiles")
-    fits = square and _on_lattice(np.concatenate([walls, outside]), bounds, corridor)
-    wanted = cell = corridor if fits else corridor / 2
-    radius = corridor * (0.4 if fits else 0.2)
-    while cell > min(width, height):
-        wanted = cell = cell / 2
-    while (width // cell) * (height // cell) > NODE_LIMIT:
-        cell *= 2
-    level = {
-        "bounds": bounds,
-        "y_axis": "down",
-        "navigation": {"type": "grid", "cell": cell, "agent_radius": round(radius, 9)},
-        "obstacles": obstacles_of(walls) + obstacles_of(outside, "outside", ("outside",)),
-    }
-    coarse = (
-        f"Grid cells are {figure(cell)} wide instead of {figure(wanted)}, to stay within the limit of "
-        f"{NODE_LIMIT:,} nodes, so narrow corridors may be closed."
-    )
-    return Level.parse(level), [coarse] if cell > wanted else []
-
-
-def _on_lattice(polygons: Polygons, bounds: Box, pitch: float) -> bool:
-    """Whether every side runs along the lines between whole cells."""
-    xy, ring = shapely.get_coordinates(shapely.get_rings(polygons), return_index=True)
-    steps, slack = (xy - bounds[:2]) / pitch, 4 * PRECISION / pitch
-    slants = np.abs(np.diff(steps, axis=0)).min(axis=1)[ring[1:] == ring[:-1]]
-    return bool((np.abs(steps - np.round(steps)) < slack).all() and (slants < slack).all())
 
 
 def leaves_room(ground: shapely.MultiPolygon, walls: Polygons, cell_area: float) -> bool:

@@ -38,6 +38,10 @@ class Model(Spec):
         tuple[str, ...],
         Several("Leave out", "Nodes of the file, by name, with all that hangs from them.", each=Text("Node")),
     ] = ()
+    include: Annotated[
+        tuple[str, ...],
+        Several("Include", "Nodes of a Godot scene that count as solid, though they would not.", each=Text("Node")),
+    ] = ()
 
     def stamp(self) -> Stamp:
         """This changes when the file does."""

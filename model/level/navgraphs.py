@@ -227,6 +227,18 @@ class MeshNavigation(Navigation):
     edges_block_sight: Annotated[
         bool, Flag("Edges are walls", "Whatever lies outside the `faces` blocks sight, at any height.")
     ] = False
+    edge_margin: Annotated[
+        float,
+        Number(
+            "Walls stand back",
+            "How far outside the edges the walls are: the agent radius that the mesh was baked with.",
+            unit="m",
+            least=0,
+            slider=(0, 2),
+            fixed=True,
+            since=2,
+        ),
+    ] = 0.0
     vertices: tuple[tuple[Coordinate, Coordinate, Coordinate], ...] = ()
     faces: tuple[tuple[StrictInt, ...], ...] = ()
 

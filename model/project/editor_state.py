@@ -13,6 +13,25 @@ from ..world.contract import QUESTIONS
 from ..world.units import METRES, XY
 from .entities import PlacedEntity
 
+ROLE_WORDS = {
+    "wall": "wall",
+    "cover": "low cover",
+    "water": "blocks walking only",
+    "smoke": "blocks sight only",
+    "slow": "slow ground",
+    "entities": "entities",
+    "nothing": "nothing",
+}
+
+
+class Role(Spec):
+    """What a layer, a class or a value of an imported file is in the level."""
+
+    title, since = "Role", 2
+    becomes: Annotated[str, Choice("Becomes", words=ROLE_WORDS)]
+    height: Annotated[float, Number("Height", "Of low cover.", unit="m", least=0, fixed=True)] = 1.0
+    cost: Annotated[float, Number("Walking cost", "Of slow ground.", unit="×", least=1, most=100, fixed=True)] = 3.0
+
 
 class ImportChoices(Spec):
     """How another tool's level is read. What is left out is detected, or asked for."""
@@ -37,7 +56,7 @@ class ImportChoices(Spec):
         str | None,
         Choice(
             "Take as",
-            "What a glTF or OBJ file holds.",
+            "What a glTF file, an OBJ file or a Godot scene is read as.",
             words={"geometry": "geometry", "navmesh": "navmesh"},
             unset="detected",
             since=2,
@@ -48,6 +67,23 @@ class ImportChoices(Spec):
     leave_out: Annotated[
         tuple[str, ...], Several("Leave out", "Nodes of the geometry, by name.", each=Text("Node"), since=2)
     ] = ()
+    roles: Annotated[
+        dict[str, Role],
+        Named("Roles", "These count before `walls` and what is detected.", each=Part("Role", of=Role), since=2),
+    ] = Field(default_factory=dict)
+    navigation_layer: Annotated[
+        int | None,
+        Number(
+            "Navigation layer",
+            "Which of a Godot scene's regions and links are read.",
+            least=1,
+            most=32,
+            whole=True,
+            fixed=True,
+            unset="the first in use",
+            since=2,
+        ),
+    ] = None
 
     def for_kind(self, kind: str) -> "ImportChoices":
         """The choices for geometry or for a navmesh, without those that only the other has."""
@@ -81,16 +117,27 @@ class Source(Spec):
         return Path(self.file) == path if is_on_another_computer(self.file) else same_file(Path(self.file), path)
 
 
+class FileRead(Spec):
+    """A file that the last import read."""
+
+    title, since = "File read", 2
+    file: Annotated[str, File("File")]
+    digest: Annotated[str, Text("Digest", "Of its content; empty if it was missing.", may_be_empty=True)]
+
+
+def _digests(label: str, help: str = "A digest of each.") -> Named:
+    return Named(label, help, each=Text("Digest"), since=2)
+
+
 class AsImported(Spec):
     """What the last import gave, so that the next can tell what has been edited since."""
 
     title = "As imported"
-    walls: Annotated[dict[str, str], Named("Walls", "A digest of each.", each=Text("Digest"), since=2)] = Field(
-        default_factory=dict
-    )
-    level: Annotated[dict[str, str], Named("Level", "A digest of each setting.", each=Text("Digest"), since=2)] = Field(
-        default_factory=dict
-    )
+    walls: Annotated[dict[str, str], _digests("Walls")] = Field(default_factory=dict)
+    areas: Annotated[dict[str, str], _digests("Areas")] = Field(default_factory=dict)
+    links: Annotated[dict[str, str], _digests("Links")] = Field(default_factory=dict)
+    level: Annotated[dict[str, str], _digests("Level", "A digest of each setting.")] = Field(default_factory=dict)
+    files: Annotated[tuple[FileRead, ...], Several("Files", each=Part("File", of=FileRead), since=2)] = ()
     entities: Annotated[
         tuple[PlacedEntity, ...], Several("Entities", each=Part("Entity", of=PlacedEntity), since=2)
     ] = ()
@@ -160,6 +207,18 @@ class EditorState(Spec):
     # This is beside the source and not in it, so that a navscope that reads only version 1 still opens the project.
     imported: Annotated[AsImported | None, Part("As imported", of=AsImported, since=2)] = None
     backdrop: Annotated[Backdrop | None, Part("Backdrop", of=Backdrop)] = None
+    art_opacity: Annotated[
+        float,
+        Number(
+            "Tile art",
+            "How strongly the imported map's own pictures show under the level.",
+            least=0,
+            most=1,
+            slider=(0, 1),
+            fixed=True,
+            since=2,
+        ),
+    ] = 0.7
     export: Annotated[Export, Part("Export", of=Export)] = Field(default_factory=Export)
     game_supplies: Annotated[
         tuple[str, ...],

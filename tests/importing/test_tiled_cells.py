@@ -9,7 +9,7 @@ import shapely
 from scipy import ndimage
 from support.tile_maps import assert_walls, chunk, read, squares, taken, tile_layer, tiled_map, walls, written
 
-from navscope.model.importers.tiles import walls_from_cells
+from navscope.model.importers.tiles import obstacles_of, patches
 from navscope.model.level.level import Obstacle
 from navscope.model.level.world import LevelWorld
 
@@ -20,11 +20,11 @@ SYNTAXES = pytest.mark.parametrize("name", ["map.tmx", "map.tmj"])
 @pytest.mark.parametrize("density", [0, 0.3, 0.5, 0.7, 1])
 def test_cells_merge_into_one_valid_polygon_a_patch(density):
     blocked = np.random.default_rng(2).random((14, 17)) < density
-    outlines = [Obstacle.parse(one.fields()).outline() for one in walls_from_cells(blocked)]
+    outlines = [Obstacle.parse(one.fields()).outline() for one in obstacles_of(patches(blocked))]
     assert len(outlines) == ndimage.label(blocked)[1]
     assert shapely.symmetric_difference(shapely.union_all(outlines), shapely.union_all(squares(blocked))).area == 0
     if density == 1:
-        assert len(walls_from_cells(blocked)[0].polygon) == 4
+        assert len(obstacles_of(patches(blocked))[0].polygon) == 4
 
 
 @SYNTAXES

@@ -34,8 +34,8 @@ def test_a_tiled_map_is_previewed_imported_and_imported_again(ui, folder):
     source.write_text(tiled_map("." * 11 + "##" + "." * 19, 8), encoding="utf-8")
     ui.key("ctrl+i")
     ui.fill("file/name", "garden")
-    assert "Tick what blocks" in ui.text("import/trouble")
-    ui.click("walls/Hedges")
+    assert "what is a wall" in ui.text("import/trouble")
+    ui.choose("roles/Hedges", "wall")
     ui.click("New project")
     assert blocked(ui) == 2
     ui.key("e")

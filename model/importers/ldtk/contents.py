@@ -1,6 +1,5 @@
 """What the chosen LDtk levels hold, and which of it could be walls."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,15 +11,23 @@ from ...arrays import Floats, Ints
 from ...declare.errors import check_limit
 from ...level.navgraphs import NODE_LIMIT
 from ..entities import ENTITY_LIMIT, Placed
-from ..markers import Evidence, Offer, distinct, is_a_wall, names_walls, says_open, stated, switches
+from ..markers import (
+    Evidence,
+    Offer,
+    denies_walking,
+    distinct,
+    is_a_wall,
+    names_ground,
+    names_walls,
+    says_open,
+    stated,
+    switches,
+)
 from .format import EntityDefinition, EntityInstance, LayerDefinition, LayerInstance
 from .worlds import PlacedLevel, Source
 
 # This counts all layers of the levels that are read together.
 CELL_LIMIT = 8 * NODE_LIMIT
-
-# A layer of collisions often has these values, which can be walked.
-_WALKED = re.compile(r"ladder|floor|stair|door|path|bridge|walk|spawn|trigger|empty|one_?way", re.IGNORECASE)
 
 
 class LayerCells(NamedTuple):
@@ -35,6 +42,10 @@ class LayerCells(NamedTuple):
 class Thing:
     placed: Placed
     box: Floats  # The box is in the level's units.
+
+    @property
+    def can_block(self) -> bool:
+        return not says_open(self.placed.properties)
 
 
 class WallSource(NamedTuple):
@@ -103,13 +114,17 @@ def offers_of(
 def _int_grid(layer: LayerDefinition, found: Counter[int], is_lone: bool) -> Iterator[Offer[WallSource]]:
     name, groups = layer.identifier, {group.uid: group.identifier or "" for group in layer.groups}
     named = [names_walls(one.identifier or "") or names_walls(groups.get(one.group or 0, "")) for one in layer.values]
+    # A value that is merely "not walkable" does not say that the others are no walls.
+    names_its_walls = any(
+        is_named and not denies_walking(one.identifier or "") for is_named, one in zip(named, layer.values, strict=True)
+    )
     yield Offer(name, name, found.total(), "cell", WallSource(name))
     for place, one in enumerate(layer.values):
         value, word = one.value or place + 1, one.identifier or ""
         evidence, why = Evidence.NONE, ""
         if named[place]:
             evidence, why = Evidence.NAMED, f"{'the value' if names_walls(word) else 'its group'} is named like walls"
-        elif names_walls(name) and not any(named) and not _WALKED.search(word):
+        elif names_walls(name) and not names_its_walls and not names_ground(word):
             evidence, why = Evidence.NAMED, "its layer is named like walls"
         elif is_lone and not word:
             evidence, why = Evidence.ASSUMED, "by assumption, as it is the only IntGrid value and has no name"
@@ -122,12 +137,12 @@ def _entities(things: list[Thing]) -> Iterator[Offer[WallSource]]:
     groups = defaultdict[tuple[str, str, Evidence, str], list[Thing]](list)
     for thing in things:
         kind, properties = thing.placed.name, thing.placed.properties
-        if says_open(properties):
-            continue
         # Beside real walls, such an entity is a wall that moves.
         evidence = Evidence.ASSUMED if is_a_wall(kind) else Evidence.NONE
         groups["entity:", kind, evidence, "the entity is named like walls"].append(thing)
         for switch in [switch for switch, usual in switches(properties).items() if usual]:
             groups["entity-property:", switch, Evidence.EXTRA, f"they have {stated(switch)}"].append(thing)
     for (prefix, word, evidence, why), members in groups.items():
-        yield Offer(prefix + word, word, len(members), "object", WallSource(things=members), evidence, why)
+        solid = sum(thing.can_block for thing in members)
+        evidence, source = evidence if solid else Evidence.NONE, WallSource(things=members)
+        yield Offer(prefix + word, word, solid or len(members), "object", source, evidence, why, "entities")

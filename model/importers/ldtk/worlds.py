@@ -44,7 +44,8 @@ class Source:
     def names(self) -> list[str]:
         return [*self.worlds, *self.levels]
 
-    def called(self, wanted: str) -> str:
+    def chosen(self, wanted: str | None) -> str:
+        wanted = wanted or self.opened or self.names[0]
         if wanted in self.names:
             return wanted
         for name in self.names:
@@ -54,6 +55,10 @@ class Source:
 
     def rooms(self, name: str) -> list[PlacedLevel]:
         return self.worlds.get(name) or [self.levels[name]]
+
+    def files(self, rooms: Sequence[PlacedLevel]) -> list[Path]:
+        apart = [room.level.file for room in rooms if room.level.layers is None]
+        return [self.path, *(linked_file(self.path, file, "level file") for file in apart if file)]
 
     def layers(self, room: PlacedLevel) -> list[LayerInstance]:
         level = room.level

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...declare.errors import InputError, located, quoted
 from ...declare.words import counted, first_few
-from ...level.model_files import MODEL_SUFFIXES, ModelFile, read_model
+from ...level.model_files import MODEL_SUFFIXES, ModelFile, files_of, read_model
 from ...level.models import Model
 from ...level.navgraphs import FACE_LIMIT, MeshNavigation
 from ...project.editor_state import ImportChoices
@@ -23,12 +23,13 @@ def read_3d(path: Path, choices: ImportChoices, report: Report) -> ParsedLevel:
     file = read_model(path)
     report("Measuring it…")
     taken, walled, notes = _taken(path, file, choices)
+    linked = [*files_of(str(path)), *(files_of(choices.navmesh) if choices.navmesh else ())]
     if taken.kind == "navmesh":
         if choices.navmesh or choices.leave_out:
             raise InputError("only geometry can have a navmesh beside it, or nodes left out")
         parsed = scaled(read_navmesh(path, choices, taken.up), taken.scale)
         parsed = _with_walls(parsed, file, taken, choices) if walled else parsed
-        return replace(parsed, notes=[*parsed.notes[:1], *notes, *parsed.notes[1:]], taken=taken)
+        return replace(parsed, notes=[*parsed.notes[:1], *notes, *parsed.notes[1:]], taken=taken, linked=linked)
     if choices.heights or choices.level:
         raise InputError("geometry is imported whole, without a level or heights; leave nodes out instead")
     navmesh = _beside(Path(choices.navmesh), taken, report) if choices.navmesh else None
@@ -36,7 +37,7 @@ def read_3d(path: Path, choices: ImportChoices, report: Report) -> ParsedLevel:
     model = Model.parse({"id": path.stem, "file": str(path.resolve()), **placing})
     parsed = level_from_model(model, navmesh and navmesh.level, report)
     notes = [*notes, *parsed.notes, *_node_notes(file, choices), *(navmesh.notes[:1] if navmesh else ())]
-    return replace(parsed, notes=notes, taken=taken, nodes=file.counts())
+    return replace(parsed, notes=notes, taken=taken, nodes=file.counts(), linked=linked)
 
 
 def _taken(path: Path, file: ModelFile, choices: ImportChoices) -> tuple[Taken, bool, list[str]]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ...declare.errors import InputError, located, quoted
 from ...declare.files import read_text
 from ..foreign import linked_file, parse_bulky_json, parse_xml
-from .format import SHAPE_KEYS, TILE_BITS, MapObject, Template, Tile, Tileset
+from .format import SHAPE_KEYS, TILE_BITS, MapObject, Template, Tile, Tileset, inherited
 from .tmx import as_json
 
 # Older JSON does not say what it is, so these keys tell.
@@ -34,8 +34,8 @@ def read_part(path: Path, wanted: str) -> dict[str, Any]:
 class Palette:
     """One tileset's tiles by id. Those that the file says nothing of are plain."""
 
-    def __init__(self, tileset: Tileset) -> None:
-        self.tileset = tileset
+    def __init__(self, tileset: Tileset, file: Path) -> None:
+        self.tileset, self.file = tileset, file
         self.plain = Tile.parse({})
         self.tiles = {tile.id: tile for tile in tileset.tiles}
         for number, properties in tileset.tileproperties.items():
@@ -48,6 +48,8 @@ class UsedTile(NamedTuple):
     tileset: Tileset
     tile: Tile
     flags: int
+    number: int  # This is its place in the tileset.
+    file: Path  # The paths of its pictures start from here.
 
     @property
     def shapes(self) -> Sequence[MapObject]:
@@ -67,7 +69,8 @@ class Tilesets:
             return None
         first = self._firsts[place - 1]
         palette = self._palettes[first]
-        return UsedTile(palette.tileset, palette.tiles.get(number - first, palette.plain), gid & ~TILE_BITS)
+        tile = palette.tiles.get(number - first, palette.plain)
+        return UsedTile(palette.tileset, tile, gid & ~TILE_BITS, number - first, palette.file)
 
 
 class Files:
@@ -75,6 +78,7 @@ class Files:
 
     def __init__(self, path: Path, tilesets: Sequence[Tileset]) -> None:
         self._path = path
+        self.linked: list[Path] = []
         self._palettes: dict[Path, Palette] = {}
         self._templates: dict[str, tuple[MapObject, UsedTile | None]] = {}
         self.tilesets = self._tilesets(tilesets, path)
@@ -90,11 +94,14 @@ class Files:
             if own & {"type", "class_"}:
                 own |= {"type", "class_"}
             fields = {key: getattr(stored, key) for key in own | {"id", "x", "y"}}
-            whole = base.model_copy(update=fields | {"properties": base.properties | stored.properties})
+            whole = base.model_copy(update=fields | {"properties": inherited(base.properties, stored.properties)})
             stamp = stamp if "gid" in own else base_stamp
         kind, properties = whole.type or whole.class_, whole.properties
         if stamp:
-            kind, properties = kind or stamp.tile.type or stamp.tile.class_, stamp.tile.properties | properties
+            kind, properties = (
+                kind or stamp.tile.type or stamp.tile.class_,
+                inherited(stamp.tile.properties, properties),
+            )
         return whole.model_copy(update={"type": kind, "properties": properties}), stamp
 
     def _template(self, link: str) -> tuple[MapObject, UsedTile | None]:
@@ -103,6 +110,7 @@ class Files:
             with located(source=str(path)):
                 template = Template.parse(read_part(path, "template"))
                 tilesets = self._tilesets([template.tileset] if template.tileset else [], path)
+            self.linked.append(path)
             self._templates[link] = template.object, tilesets.stamp(template.object.gid)
         return self._templates[link]
 
@@ -111,9 +119,10 @@ class Files:
 
     def _palette(self, tileset: Tileset, referrer: Path) -> Palette:
         if not tileset.source or tileset.source.startswith((":/", "qrc:")):  # The ":/" ones are built into Tiled.
-            return Palette(tileset)
+            return Palette(tileset, referrer)
         path = linked_file(referrer, tileset.source, "tileset")
         if (key := path.resolve()) not in self._palettes:
             with located(source=str(path)):
-                self._palettes[key] = Palette(Tileset.parse(read_part(path, "tileset")))
+                self._palettes[key] = Palette(Tileset.parse(read_part(path, "tileset")), path)
+            self.linked.append(path)
         return self._palettes[key]

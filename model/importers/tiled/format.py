@@ -13,7 +13,10 @@ TILE_BITS = TURN_120 - 1
 
 
 def _flat_properties(stored: Any) -> dict[str, Any]:
-    """Properties by name, with a class's members as `name.member`. Before Tiled 1.2 they were not a list."""
+    """Properties by name, with a class's members as `name.member`. Before Tiled 1.2 they were not a list.
+
+    A class's own name leads to those of its members, for `inherited`.
+    """
     if isinstance(stored, list):
         if not all(isinstance(one, dict) and isinstance(one.get("name"), str) for one in stored):
             raise InputError("every property needs a name")
@@ -24,10 +27,17 @@ def _flat_properties(stored: Any) -> dict[str, Any]:
     flat = {}
     for name, value in stored.items():
         if isinstance(value, dict):
-            flat |= {f"{name}.{member}": inner for member, inner in _flat_properties(value).items()}
+            members = {f"{name}.{member}": inner for member, inner in _flat_properties(value).items()}
+            flat |= members | {name: frozenset(members)}
         else:
             flat[name] = value
     return flat
+
+
+def inherited(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Properties over those of a template or a tile. A class is replaced whole, not member by member."""
+    replaced = {member for name in own if isinstance(base.get(name), frozenset) for member in base[name]}
+    return {name: value for name, value in base.items() if name not in replaced} | own
 
 
 def _pairs(stored: Any) -> Any:

@@ -61,6 +61,7 @@ class Layers:
     shape: tuple[int, int]  # The shape is (rows, columns).
     tiles: list[TileLayer]
     objects: list[Nested]
+    stack: list[Nested]  # These are all layers, from the bottom up.
 
 
 def read_layers(stored: Map) -> Layers:
@@ -87,7 +88,10 @@ def read_layers(stored: Map) -> Layers:
                 raise InputError(f"layer {quoted(one.path)}: {error.message}") from None
             gids[chunk.y - top :, chunk.x - left :][: chunk.height, : chunk.width] = cells
         tiles.append(TileLayer(one.line, gids))
-    return Layers((left, top), (rows, columns), tiles, [one for one in nested if one.stored.type == "objectgroup"])
+    filled, objects = iter(tiles), [one for one in nested if one.stored.type == "objectgroup"]
+    return Layers(
+        (left, top), (rows, columns), tiles, objects, [next(filled) if one in chunks else one for one in nested]
+    )
 
 
 def _flattened(layers: Sequence[Any], groups: tuple[Layer, ...]) -> Iterator[Nested]:

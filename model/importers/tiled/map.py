@@ -1,6 +1,7 @@
 """A Tiled map as a level."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,16 +11,18 @@ from ...declare.errors import quoted
 from ...project.editor_state import ImportChoices
 from ...world.units import Box
 from ..entities import Placed, entities_of
-from ..markers import NOTHING_MARKED, Evidence, Offer, candidates, choose
+from ..markers import NOTHING_MARKED, Evidence, Offer
 from ..parsed_level import ParsedLevel, Question
-from ..tiles import Polygons, leaves_room, merged, polygons_in, tile_level
+from ..roles import RoleShapes, cast, is_shape
+from ..tile_levels import tile_level
+from ..tiles import Polygons, leaves_room, merged, polygons_in
 from .files import Files, read_part
 from .format import Map
 from .layers import Layers, read_layers
 from .offers import Source, offers_of
 from .spaces import Space, space_of
+from .stock import Stock
 from .things import read_things
-from .walls import walls_of
 
 
 def read_tiled(path: Path, choices: ImportChoices) -> ParsedLevel:
@@ -27,27 +30,47 @@ def read_tiled(path: Path, choices: ImportChoices) -> ParsedLevel:
     space, files = space_of(stored), Files(path, stored.tilesets)
     layers = read_layers(stored)
     things = read_things(layers.objects, files, space)
-    offers = offers_of(layers, things, files.tilesets)
+    casting = cast(offers_of(layers, things, files.tilesets, space), choices)
     ground = _ground(stored, layers, space)
 
-    detect = choices.walls is None
-    taken = choose(offers, choices.walls)
-    walls = walls_of([offer.content for offer in taken], layers, files.tilesets, space)
-    question = NOTHING_MARKED if detect and not taken else None
-    if detect and ground is not None and not leaves_room(ground, walls.polygons, space.cell_area):
-        names = ", ".join(quoted(offer.name) for offer in taken)
-        question = Question("walls", f"what is marked as walls ({names}) leaves nothing to walk on")
-        taken = [offer for offer in taken if offer.amount < round(ground.area / space.cell_area)]
-        walls = walls_of([offer.content for offer in taken], layers, files.tilesets, space)
+    stock, shapes, placed, notes = Stock(layers, things, files.tilesets, space), RoleShapes(), [], []
+    for offer, role in casting.chosen.items():
+        if is_shape(role):
+            found = stock.shapes([offer.content])
+            shapes.add(offer.short, role, found.polygons)
+            notes += found.mishaps
+            stock.claim(offer.content, found.things)
+        else:
+            placed += stock.entities(offer) if role.becomes == "entities" else []
+            stock.claim(offer.content, offer.content.things)
 
-    placed = [thing.as_entity() for thing in things if thing not in walls.things]
-    bounds = _bounds(ground, walls.polygons if stored.infinite else polygons_in([]), placed, space)
-    level, grid_notes = tile_level(
-        bounds, walls.polygons, _fringe(ground, bounds, space), space.corridor, space.is_square
+    walls = stock.shapes([offer.content for offer in casting.walls])
+    question = NOTHING_MARKED if casting.is_unaided and not casting.walls else None
+    if casting.is_detected and ground is not None and not leaves_room(ground, walls.polygons, space.cell_area):
+        names = ", ".join(quoted(offer.name) for offer in casting.walls)
+        asked = Question("walls", f"what is marked as walls ({names}) leaves nothing to walk on")
+        question = asked if casting.is_unaided else None
+        cells = round(ground.area / space.cell_area)
+        casting = replace(casting, usual_walls=[offer for offer in casting.usual_walls if offer.amount < cells])
+        walls = stock.shapes([offer.content for offer in casting.walls])
+
+    placed += [thing.as_entity() for thing in stock.things if thing not in walls.things]
+    solid = shapes.with_walls(walls.polygons)
+    reach = np.concatenate([solid, shapes.others]) if stored.infinite else polygons_in([])
+    bounds = _bounds(ground, reach, placed, space)
+    fringe = _fringe(ground, bounds, space)
+    level, grid_notes = tile_level(bounds, solid, shapes, fringe, space.corridor, space.is_square)
+    passed_over = _passed_over(casting.offers) if casting.is_unaided else ()
+    return ParsedLevel(
+        level,
+        entities_of(placed),
+        casting.candidates(),
+        notes=[*walls.notes, *walls.mishaps, *notes, *passed_over, *grid_notes, *casting.notes],
+        question=question,
+        keys=[one.key for one in placed],
+        unmatched=casting.unmatched,
+        linked=files.linked,
     )
-    notes = [*walls.notes, *(_passed_over(offers) if detect else ()), *grid_notes]
-    found, keys = candidates(offers, taken, detect), [one.key for one in placed]
-    return ParsedLevel(level, entities_of(placed), found, notes=notes, question=question, keys=keys)
 
 
 def _ground(stored: Map, layers: Layers, space: Space) -> shapely.MultiPolygon | None:
@@ -87,7 +110,7 @@ def _fringe(ground: shapely.MultiPolygon | None, bounds: Box, space: Space) -> P
 
 
 def _passed_over(offers: Sequence[Offer[Source]]) -> list[str]:
-    """Names that explicit markers displaced, unless those hold the same tiles anyway."""
+    """Names that wall objects or explicit markers displaced, unless those hold the same tiles anyway."""
     marked = [offer.content for offer in offers if offer.evidence == Evidence.MARKED]
     gids = {gid for source in marked for gid in source.gids}
     names = [
@@ -96,4 +119,6 @@ def _passed_over(offers: Sequence[Offer[Source]]) -> list[str]:
         if offer.evidence == Evidence.NAMED
         and not (offer.content.layers and gids.issuperset(offer.content.layers[0].used))
     ]
-    return [f"Named like walls but not taken, as properties mark them: {', '.join(names)}."] if marked and names else []
+    notes = [f"Named like walls but not taken, as properties mark them: {', '.join(names)}."] * bool(marked and names)
+    art = ", ".join(quoted(one.name) for one in offers if one.content.layers and one.why and not one.evidence)
+    return notes + [f"Named like walls but taken for art, as objects are drawn over it: {art}."] * bool(art)

@@ -30,6 +30,12 @@ class Thing:
         return not (self.stored.is_spot or self.stored.text is not None or says_open(self.stored.properties))
 
     @property
+    def kind(self) -> str:
+        """Its class, or else its name without a number at the end."""
+        name = self.stored.name.strip()
+        return self.stored.type or name.rstrip("0123456789").rstrip(" _-.#") or name
+
+    @property
     def label(self) -> str:
         return f"object {self.stored.id}" if self.stored.id else f"an object in {quoted(self.layer.name)}"
 

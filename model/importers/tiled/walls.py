@@ -29,7 +29,8 @@ Blocked = defaultdict[XY, Bools]  # Layers with the same offset share a mask.
 class Walls:
     polygons: Polygons
     things: set[Thing]
-    notes: list[str]
+    notes: list[str]  # These count the walls.
+    mishaps: list[str]  # These say what was repaired or left out.
 
 
 def walls_of(sources: Sequence[Source], layers: Layers, tilesets: Tilesets, space: Space) -> Walls:
@@ -44,7 +45,7 @@ def walls_of(sources: Sequence[Source], layers: Layers, tilesets: Tilesets, spac
     repairer = Repairer()
     shaped = _Shaped([gid for source in sources for gid in source.shaped], tilesets, space, repairer)
     shapes = shaped.place(layers, blocked)
-    things = list(dict.fromkeys(thing for source in sources for thing in source.things))
+    things = list(dict.fromkeys(thing for source in sources for thing in source.things if thing.can_block))
     check_limit(sum(len(thing.stamp.shapes) for thing in things if thing.stamp), CORNER_LIMIT // 4, "collision shapes")
     objects = merged([repairer.solids(thing.as_wall(), thing.label) for thing in things])
 
@@ -56,7 +57,7 @@ def walls_of(sources: Sequence[Source], layers: Layers, tilesets: Tilesets, spac
     def cells_in(polygons: Polygons) -> float:
         return float(shapely.area(polygons).sum()) / space.cell_area
 
-    notes = []
+    notes, mishaps = [], []
     if count := round(cells_in(whole)) - shaped.filled:
         notes.append(f"Walls fill {counted(count, 'distinct cell')}.")
     if shaped.count:
@@ -65,10 +66,10 @@ def walls_of(sources: Sequence[Source], layers: Layers, tilesets: Tilesets, spac
         area = figure(cells_in(objects), 4)
         notes.append(f"Wall objects cover as much as {area} {'cell' if area == '1' else 'cells'}.")
     if repairer.repaired:
-        notes.append(f"Repaired outlines that cross themselves: {first_few(repairer.repaired)}.")
+        mishaps.append(f"Repaired outlines that cross themselves: {first_few(repairer.repaired)}.")
     if repairer.skipped:
-        notes.append(f"Left out shapes that have no area or are too tangled: {first_few(repairer.skipped)}.")
-    return Walls(polygons, set(things), notes)
+        mishaps.append(f"Left out shapes that have no area or are too tangled: {first_few(repairer.skipped)}.")
+    return Walls(polygons, set(things), notes, mishaps)
 
 
 class _Shaped:
