@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
+from shapely.geometry.base import BaseGeometry
 
 from ..arrays import Bools, Floats, Ints, rows
 from ..kernels.outlines import Outlines, highest_cover, index_outlines, nearest_edges
@@ -62,8 +63,8 @@ class Prisms:
             walls[:, 6] = np.hypot(by_x, by_y)
         return walls
 
-    def outline(self, place: int) -> shapely.Geometry:
-        return shapely.build_area(shapely.multilinestrings(self.polygons[place].reshape(-1, 2, 2)))
+    def outline(self, place: int) -> BaseGeometry:
+        return shapely.build_area(shapely.MultiLineString(self.polygons[place].reshape(-1, 2, 2).tolist()))
 
     def highest(self, xy: Floats, with_edges: bool = True) -> tuple[Floats, Ints]:
         return highest_cover(self.outlines, self.planes, rows(xy, 2), with_edges)

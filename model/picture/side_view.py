@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..declare.words import amount
 from ..query.trace import DUPLICATE, NOT_PROJECTED, Trace
-from ..world.units import XY
+from ..world.units import Position
 from . import colours
 from .colours import faded
 from .marks import Block, Dot, Mark, cross, line, text
@@ -34,7 +34,7 @@ class Tally(NamedTuple):
 class SideView:
     trace: Trace
     world: "LevelWorld"
-    near: XY | None  # The row nearest to this is shown, or else the middle one.
+    near: Position | None  # The row nearest to this is shown, or else the middle one.
 
     @cached_property
     def row(self) -> Ints:

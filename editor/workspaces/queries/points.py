@@ -10,7 +10,7 @@ from ....model.debugger.table import PointTable
 from ....model.picture.colours import BAD, DIM, INK
 from ....model.picture.marks import SMALL, shortened, text_width
 from ....model.query.trace import SURVIVED, Trace
-from ....model.world.units import XY
+from ....model.world.units import XY, Position
 from ....widgets import theme
 from ....widgets.controls import button, column, item, row, space, table, text
 from ....widgets.inputs import Pointer
@@ -29,7 +29,7 @@ class PointsPanel:
     def __init__(self, session: Session, canvas: CanvasPanel) -> None:
         self.session, self.canvas = session, canvas
         self._column, self._descending, self._first = 0, False, 0
-        self._followed: XY | None = None
+        self._followed: Position | None = None
 
     def _sort_by(self, column: int) -> None:
         self._descending, self._column, self._first = column == self._column and not self._descending, column, 0

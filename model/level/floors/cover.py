@@ -18,9 +18,8 @@ def cover_in(building: Building, wanted: CoverRequest) -> Cover:
     if standing := [one for one in building.obstacles if one.obstacle.gives_cover(wanted)]:
         on_side, outward, places = spots_along([one.outline.polygons[0] for one in standing], wanted.spacing)
         beside = np.column_stack([on_side + wanted.gap * outward, np.array([one.base for one in standing])[places]])
-        spots, normals, owners = (
-            np.concatenate(pair) for pair in ((spots, beside), (normals, outward), (owners, places))
-        )
+        spots, normals = np.concatenate([spots, beside]), np.concatenate([normals, outward])
+        owners = np.concatenate([owners, places])
         landmarks = tuple(Landmark(one.obstacle.id, one.obstacle.tags) for one in standing)
     floors = building.ground(spots + np.array([0, 0, wanted.gap]))
     is_level = np.abs(floors - spots[:, 2]) <= building.agent.max_step + wanted.gap

@@ -52,7 +52,7 @@ class LayeredGraph(Graph):
                 usable = (places >= 0) & (np.arange(count) >= tried)
                 usable[usable] = self.building.can_move(starts[some[usable.nonzero()[0]]], found[usable] + (0, 0, knee))
                 landed, best = usable.any(axis=1), usable.argmax(axis=1)
-                chosen = landed.nonzero()[0], best[landed]
+                chosen = np.flatnonzero(landed), best[landed]
                 spots.xy[some[landed]], spots.places[some[landed]] = found[chosen][:, :2], places[chosen]
                 again.append(some[~landed & (places[:, -1] >= 0)])
             waiting, tried, count = np.concatenate(again), count, 8 * count

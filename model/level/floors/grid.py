@@ -84,7 +84,7 @@ class LayeredGrid(LayeredGraph):
 
     def _plain_links(self) -> Links:
         node, way = np.nonzero(self.table[:, ::2] >= 0)
-        ends = np.column_stack([node, self.table[node, 2 * way]])
+        ends = np.column_stack([node, self.table[node, 2 * way]]).astype(np.int64)
         return Links(list(range(self.node_count)), self.positions, ends, self._costs[ends].mean(axis=1))
 
 

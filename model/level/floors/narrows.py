@@ -19,7 +19,7 @@ def narrows_of(building: Building) -> Floats:
     survey, agent = building.survey, building.agent
     walkable, marks = survey.footing == Footing.WALKABLE, survey.nearest_edges
     first, axis = np.nonzero((survey.beside[:, ::2] >= 0) & np.isfinite(marks[:, :1]))
-    second = survey.beside[first, 2 * axis]
+    second = survey.beside[first, 2 * axis].astype(np.int64)
     here, there, middles = marks[first], marks[second], (survey.xy[first] + survey.xy[second]) / 2
     widths = lengths(there - here)
     is_gap = (cosines(here - middles, there - middles) < _OPPOSITE) & (walkable[first] | walkable[second])
@@ -37,7 +37,7 @@ def _is_no_crate(survey: Survey, samples: Ints) -> np.ndarray:
     """Whether the edge that is nearest to each sample goes on for long. Neighbours with nearby marks share an edge."""
     marks, cell = survey.nearest_edges, survey.lattice.cell
     first, axis = np.nonzero((survey.beside[:, ::2] >= 0) & np.isfinite(marks[:, :1]))
-    second = survey.beside[first, 2 * axis]
+    second = survey.beside[first, 2 * axis].astype(np.int64)
     shared = lengths(marks[first] - marks[second]) <= max(2 * cell, survey.agent.agent_radius)
     edges = components(len(marks), first[shared], second[shared])
     sizes = np.bincount(edges[survey.edges], minlength=len(marks)) * cell

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -23,12 +24,11 @@ class Solids:
         self._ends = np.cumsum([len(triangles) for _, triangles in groups])
         self._scene: Any = None
         if len(self.triangles):
-            from embreex import mesh_construction, rtcore_scene  # pyright: ignore[reportAttributeAccessIssue]
-
             # Embree works in single precision, which is finest near the origin.
             self._origin = np.median(self.triangles[:: len(self.triangles) // 1000 + 1, 0], axis=0).round()
-            self._scene = rtcore_scene.EmbreeScene(_device(), robust=True)
-            mesh_construction.TriangleMesh(self._scene, (self.triangles - self._origin).astype(np.float32))
+            self._scene = import_module("embreex.rtcore_scene").EmbreeScene(_device(), robust=True)
+            corners = (self.triangles - self._origin).astype(np.float32)
+            import_module("embreex.mesh_construction").TriangleMesh(self._scene, corners)
             self.are_clear(self.triangles[0], self.triangles[0] + 1)  # The first ray builds it, and must come alone.
 
     def name_of(self, triangle: int) -> str:
@@ -60,9 +60,7 @@ class Solids:
 @functools.cache
 def _device() -> Any:
     """Making one takes longer than building a small scene."""
-    from embreex import rtcore  # pyright: ignore[reportAttributeAccessIssue]
-
-    return rtcore.EmbreeDevice()
+    return import_module("embreex.rtcore").EmbreeDevice()
 
 
 def normals_of(triangles: Floats) -> Floats:

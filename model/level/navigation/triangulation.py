@@ -26,7 +26,7 @@ def triangulate(geometry: Geometry) -> Triangles:
     if geometry.floor is None:
         return stitched(triangles_of(_minus(_tiles(geometry), cut))[0])
     faces = geometry.floor.triangles
-    return stitched(cut_out(faces, shapely.intersects(cut, shapely.polygons(faces[..., :2])), cut))
+    return stitched(cut_out(faces, np.asarray(shapely.intersects(cut, shapely.polygons(faces[..., :2]))), cut))
 
 
 def cut_out(faces: Floats, touched: Bools, cut: shapely.Geometry) -> Floats:
