@@ -24,6 +24,7 @@ from .level.model_files import MODEL_SUFFIXES, files_of
 from .neuro.controller import NetworkController
 from .picture.colours import VOID
 from .project.project import Project
+from .recording.blocks import is_recording
 from .rules.rules import SECTIONS, Config, Rules
 from .rules.text import from_data
 from .tuning.marking import COLUMNS
@@ -69,6 +70,8 @@ class Existing:
             is_conflicted = re.search(r"^<{7} ", self.text, re.MULTILINE)
             cause = " with git conflict marks" if is_conflicted else " that cannot be opened as it is"
             return f"a {found[1]}{cause * (found[1] in ('project', 'config'))}"
+        if is_recording(self.path):
+            return "a recording"
         if self.head.startswith((b"\x89PNG", b"GIF8", b"\xff\xd8")):
             return "a picture"
         if self.head.startswith(b"glTF") or self.path.suffix.lower() in MODEL_SUFFIXES:
@@ -160,6 +163,10 @@ def marks_table(old: Existing) -> str | None:
         if header[: len(COLUMNS)] == COLUMNS and all({*row[len(COLUMNS) :]} <= {"0", "1"} for row in rows):
             return None
     return old.described()
+
+
+def recording(old: Existing) -> str | None:
+    return None if is_recording(old.path) else old.described()
 
 
 def case(old: Existing) -> str | None:

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..model.arrays import Floats, Ints
 from ..model.declare.words import amount, figure
+from ..model.history.history import History
 from ..model.picture.colours import ACCENT, BAD, DIM, INK, VOID, WARNING, Colour, faded, shade
 from ..model.picture.marks import SMALL, Block, Mark, Patch, label, line, shortened, text, text_width
 from ..model.project.script import Cue
-from ..model.simulation.history import History
 from ..model.world.units import XY
 from . import theme
 from .controls import sketch

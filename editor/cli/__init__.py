@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from . import controllers, exports, levels, porting, running, tuning
+from . import controllers, exports, levels, porting, replaying, running, tuning
 from .options import app
 
 # Importing one of these modules adds its commands.
-__all__ = ["controllers", "exports", "levels", "main", "porting", "running", "tuning"]
+__all__ = ["controllers", "exports", "levels", "main", "porting", "replaying", "running", "tuning"]
 
 
 @app.command()

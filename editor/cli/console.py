@@ -12,9 +12,9 @@ from rich.cells import cell_len
 from ...model.debugger.table import PointTable
 from ...model.declare.errors import InputError, quoted
 from ...model.declare.words import figure, parse_number
+from ...model.history.history import History
 from ...model.overwriting import Output
 from ...model.query.trace import Result, Status
-from ...model.simulation.history import History
 
 
 def parse_params(pairs: Sequence[str] | None) -> dict[str, float]:

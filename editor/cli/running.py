@@ -83,22 +83,31 @@ def simulate(
     ] = None,
     seed: Seed = None,
     moves: Annotated[bool, typer.Option("--moves", help="Also list each change of destination, and why.")] = False,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a recording, as a game does.")] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Play the scenario and print every agent's switches of target and changes of action."""
+    from ...model import overwriting
     from ...model.declare.errors import located
     from ...model.declare.hints import Number
     from ...model.level.baker import Baker
     from ...model.project import storage
     from ...model.project.project import Project
     from ...model.simulation.playthrough import Playthrough
+    from ...model.simulation.recorded import played_into
     from . import console
 
     with located(source="--seconds"):
         Number("", least=0, fixed=True).check(seconds or 0)
     with located(source=str(project)):
         loaded = storage.load(Project, project)
-        playthrough = Playthrough(loaded, Baker().world(loaded.level), seconds, seed).record()
+        world = Baker().world(loaded.level)
+        if record is None:
+            playthrough = Playthrough(loaded, world, seconds, seed).record()
+        else:
+            console.check_output(record, overwriting.Output(overwriting.recording, project, loaded), force)
+            playthrough = played_into(record, loaded, world, seconds, seed, project)
     if as_json:
         console.print_json(playthrough.to_json(moves))
     else:

@@ -27,7 +27,7 @@ def canvas_entries(session: Session, path: JsonPath) -> Iterator[Entry]:
         verb = "Shut" if door.open else "Open"
         yield Entry(f"{verb} it", partial(session.change, verb, (*path, "open"), not door.open))
     else:
-        is_open = dict(moment.state.doors).get(door.id, door.open)
+        is_open = dict(moment.doors).get(door.id, door.open)
         words = f"{'Shut' if is_open else 'Open'} it at {amount(time, 's')}"
         yield Entry(words, partial(_script, session, door.id, not is_open, time))
 

@@ -28,7 +28,7 @@ def network_of(session: Session, agent: str | None) -> NetworkController | None:
 def pupil_state(session: Session) -> AgentState | None:
     """There is none once it has been removed, or until the simulation has caught up with an edit to its network."""
     moment, network = session.results.moment, network_of(session, name := pupil(session))
-    state = moment and name in moment.state.entities and moment.state.agents.states.get(name or "")
+    state = moment and moment.agents.get(name or "")
     return state if state and network and state.action in network.actions and _fits(state, network) else None
 
 
@@ -79,7 +79,7 @@ def follow_demonstration(session: Session) -> bool:
     playback, moment = session.playback, session.results.moment
     if (demonstration := playback.teaching.demonstration) is None:
         return False
-    if pupil(session) is None or (moment and demonstration.agent not in moment.state.entities):
+    if pupil(session) is None or (moment and not moment.entity(demonstration.agent)):
         playback.hand_back()
         return True
     if (readings := _readings(session)) and (cue := demonstration.watch(_now(session), readings)):

@@ -155,7 +155,7 @@ class InspectorPanel:
         session, moment = self.session, self.session.results.moment
         if entity is None or moment is None or session.playback.at_start:
             return form.remark("", show=False)
-        now = moment.state.entities.get(entity.id)
+        now = moment.entity(entity.id)
         facts = [f"{name} {figure(value)}" for name, value in now.attributes.items()] if now else []
         state = ", ".join([f"at {', '.join(map(figure, now.position))}", *facts]) if now else "removed"
         return form.remark(f"Now {entity.id} is {state}. The fields set how it starts.", ACCENT, show=True)

@@ -94,7 +94,7 @@ def _not_learnt(session: Session) -> int:
     for cue in sorted(session.playback.instructions(), key=lambda one: one.time):
         if cue.teach and cue.time <= moment.situation.time:
             latest[project.controller_of(cue.entity), *cue.teach.inputs.values()] = cue.teach.action
-    networks = moment.state.learning.controllers
+    networks = moment.taught
     return sum(
         networks[name].actions[int(networks[name].outputs(np.array([inputs])).argmax())] != action
         for (name, *inputs), action in latest.items()

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from ...model.declare.words import figure
+from ...model.history.history import History
 from ...model.picture.colours import BAD, INK, MOVE, Colour, entity_colours
 from ...model.picture.marks import SMALL, shortened
 from ...model.project import edits
 from ...model.runtime.movement import Move
-from ...model.simulation.history import History
 from ...model.simulation.measures import per_minute
 from ...model.targeting.selector_state import Switch
 from ...model.world.events import ATTACK_FINISHED

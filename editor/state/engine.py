@@ -5,10 +5,11 @@ from pathlib import Path
 
 from ...model.debugger.evaluation import Evaluation, Evaluator, Request, warm_up
 from ...model.debugger.stages import RESULT
+from ...model.history.moment import Played
 from ...model.picture.composition import Picture, Shot, compose
 from ...model.picture.cuts import storeys_of
 from ...model.project.project import Project
-from ...model.simulation.player import Played, Player
+from ...model.simulation.player import Player
 from ...widgets.texture import Pixels, Texture
 from .session import Session
 from .worker import ByIdentity, Worker

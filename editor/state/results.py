@@ -8,11 +8,11 @@ from ...model.debugger.problems import Problem, Severity
 from ...model.declare.errors import JsonPath
 from ...model.declare.plugin_loading import load_plugins
 from ...model.declare.tree import find
+from ...model.history.history import History
+from ...model.history.moment import Moment, Played
 from ...model.project.document import Document
 from ...model.project.node_paths import row_of
 from ...model.query.trace import Attempt, Measured, Trace
-from ...model.simulation.history import History
-from ...model.simulation.player import Moment, Played
 from ...model.targeting.selector_state import SelectorState
 from ...model.world.entities import Entity
 from .playback import Playback

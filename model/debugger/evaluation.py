@@ -11,6 +11,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath
+from ..history.moment import Moment
 from ..level.baker import Baker
 from ..project.project import Project
 from ..query.guides import Areas, Guide, Handle, Stroke
@@ -19,7 +20,6 @@ from ..query.situation import Situation
 from ..query.stage_cache import StageCache
 from ..query.trace import Attempt, Result, Trace
 from ..scene import situation_of
-from ..simulation.player import Moment
 from ..world.contract import World
 from ..world.partial import PartialWorld
 from ..world.units import Position
@@ -95,7 +95,7 @@ class Evaluator:
     def __call__(self, request: Request) -> Evaluation:
         started, project = time.perf_counter(), request.project
         world, moment = self._baker.world(project.level), request.moment
-        world = world.with_doors(moment.state.doors if moment else frozenset())
+        world = world.with_doors(moment.doors if moment else frozenset())
         world = world.for_agent(moment.situation.agent if moment else project.entity(project.preview.agent))
         baked = time.perf_counter()
         try:

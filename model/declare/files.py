@@ -37,7 +37,7 @@ def read_bytes(path: Path) -> bytes:
             check_limit(os.fstat(file.fileno()).st_size, FILE_LIMIT, "bytes")
             return file.read(FILE_LIMIT)
     except OSError as error:
-        raise InputError(f"cannot be read: {_cause(error, path)}") from None
+        raise InputError(f"cannot be read: {cause_of(error, path)}") from None
 
 
 def read_text(path: Path, code_pages: Sequence[str] = ()) -> str:
@@ -92,7 +92,7 @@ def fingerprint(path: Path) -> str | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise InputError(f"cannot be read: {_cause(error, path)}", source=str(path)) from None
+        raise InputError(f"cannot be read: {cause_of(error, path)}", source=str(path)) from None
 
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes], keep_backup: bool = False) -> None:
@@ -124,7 +124,7 @@ def _replacing(target: Path, data: bytes | Iterable[bytes], like: Path, shown: P
         yield
         _swap(spare, target)
     except OSError as error:
-        raise InputError(f"cannot be written: {_cause(error, target)}", source=str(shown)) from None
+        raise InputError(f"cannot be written: {cause_of(error, target)}", source=str(shown)) from None
     finally:
         with suppress(OSError):
             spare.unlink()
@@ -141,7 +141,7 @@ def _swap(spare: Path, target: Path) -> None:
             time.sleep(wait)
 
 
-def _cause(error: OSError, path: Path) -> str:
+def cause_of(error: OSError, path: Path) -> str:
     if isinstance(error, FileNotFoundError):
         return "there is no such file" if path.parent.is_dir() else "there is no such folder"
     return (error.strerror or str(error)).lower()

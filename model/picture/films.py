@@ -8,10 +8,11 @@ from PIL import Image
 from ..debugger.evaluation import Evaluator, Request
 from ..debugger.stages import stage_title, stages_of
 from ..declare.errors import InputError, raise_first
+from ..history.moment import Moment
 from ..level.baker import Baker
 from ..level.level import Level
 from ..project.project import Project
-from ..simulation.player import Moment, Player
+from ..simulation.player import Player
 from . import colours, overlay, scenario
 from .camera import Camera
 from .composition import USUAL_OVERLAYS, Shot, compose
@@ -61,7 +62,7 @@ def simulation_film(
 
     def draw(index: int) -> Image.Image:
         moment = _moment_at(player, project, ticks[index], agent)
-        shown = moment.living_agent.query if by_action and moment.living_agent else query
+        shown = moment.query if by_action and moment.living_agent else query
         shown = shown if shown in project.queries else None
         shot = Shot(evaluate(Request(project, shown, moment=moment)), camera, overlays=overlays)
         caption = "  ·  ".join(filter(None, [project.name, _agent_caption(moment, shown)]))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ..arrays import lengths
+from ..history.history import History
 from ..runtime.movement import Move
-from ..simulation.history import History
 from . import colours
 from .camera import Camera
 from .colours import Colour, faded

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..arrays import headings
 from ..declare.words import amount
+from ..history.moment import Moment
 from ..project.entities import PlacedEntity
 from ..project.project import Project
 from ..query.guides import arc
-from ..simulation.player import Moment
 from ..simulation.routes import stops_of
 from ..targeting.selector import Perception
 from ..world.entities import Entity
@@ -21,8 +21,6 @@ from .cut_marks import as_shown, way_marks
 from .entities import ENTITY_RADIUS, entity_marks
 from .marks import Dot, Mark, Patch, label, line
 from .orbit import OrbitCamera
-
-STRIKE_SECONDS = 0.2
 
 
 def route_marks(entities: Sequence[PlacedEntity], colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
@@ -78,27 +76,24 @@ def _senses(perception: Perception, agent: Entity, camera: Camera) -> Iterator[M
 
 def action_marks(moment: Moment, colour_of: Mapping[str, Colour], camera: Camera) -> Iterator[Mark]:
     """Marks for where each living agent is going, and for its latest strike."""
-    state = moment.state
-    for name, walker in state.walkers.items():
-        if (entity := state.entities.get(name)) is None or state.agents[name].action is None:
-            continue
-        colour = colour_of.get(name, colours.DIM)
-        if len(walker.path):
-            way = camera.placed([entity.position, *map(tuple, walker.path)])
+    present = {one.id: one.position for one in moment.situation.entities}
+    for name, corners in moment.ways.items():
+        if len(corners):
+            way, colour = camera.placed([present[name], *map(tuple, corners)]), colour_of.get(name, colours.DIM)
             yield from way_marks(way, camera, faded(colour, 170))
             yield from as_shown([Dot(tuple(camera.to_pixels(way[-1]).tolist()), 3, colour)], camera.showing(way)[-1])
-        target = state.entities.get(state.agents[name].target or "")
-        if target is not None and moment.situation.time - state.struck_at.get(name, -np.inf) < STRIKE_SECONDS:
-            yield from way_marks(camera.placed([entity.position, target.position]), camera, colours.BAD, 3)
+    for pair in moment.strikes:
+        if all(name in present for name in pair):
+            yield from way_marks(camera.placed([present[name] for name in pair]), camera, colours.BAD, 3)
 
 
 def action_labels(moment: Moment) -> dict[str, str]:
     """What to say after each living agent's name: its action and its health."""
-    alive = (entity for name in moment.state.walkers if (entity := moment.state.entities.get(name)))
     return {
-        entity.id: f": {moment.state.agents[entity.id].action}"
-        + (f", {amount(entity.attributes['health'])} hp" if "health" in entity.attributes else "")
-        for entity in alive
+        entity.id: f": {moment.agents[entity.id].action}"
+        + (f", {amount(entity.attributes['health'], digits=3)} hp" if "health" in entity.attributes else "")
+        for entity in moment.situation.entities
+        if entity.id in moment.agents
     }
 
 

@@ -1,7 +1,7 @@
 """The names that a query can use, and what a half-built one lacks. It can be saved, but not run or exported."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..declare.errors import InputError, JsonPath, quoted, unknown
 from ..declare.hints import Name
@@ -22,10 +22,13 @@ class Scope:
     queries: Mapping[str, Query]
     contexts: Mapping[str, Context]
     entity_ids: Collection[str]
+    _found: dict[str, tuple[InputError, ...]] = field(default_factory=dict, init=False, compare=False)
 
     def faults(self, name: str) -> Iterator[InputError]:
         """The faults of the query itself, and of the queries that it builds on."""
-        yield from self._faults(name, (), {})
+        if name not in self._found:
+            self._found[name] = tuple(self._faults(name, (), {}))
+        return (InputError(fault.message, fault.path) for fault in self._found[name])
 
     def _faults(self, name: str, callers: tuple[str, ...], known: dict[str, str | None]) -> Iterator[InputError]:
         query, root = self.queries[name], ("queries", name)

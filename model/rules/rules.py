@@ -61,6 +61,10 @@ class Rules(Spec):
         listed = {name for one in self.contexts.values() if isinstance(one, ListContext) for name in one.entities}
         return Scope(self.queries, self.contexts, listed)
 
+    def as_config(self) -> "Config":
+        """All of the rules as they are, half-built or not."""
+        return Config.model_construct(name=self.name, **{section: getattr(self, section) for section in NAMED})
+
     def faults_of(self, section: str, name: str) -> Iterator[InputError]:
         """What keeps one item from running, with all that it builds on."""
         item, path = getattr(self, section)[name], (section, name)

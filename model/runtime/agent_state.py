@@ -20,6 +20,7 @@ class AgentState:
     hits: tuple[Hit, ...] = ()
     not_told_of_hit: frozenset[str] = frozenset()  # These selectors get `damaged` on their next tick.
     behaviour: Behaviour | None = None
+    called: str | None = None  # This is its behaviour's name in a recording.
     number: int | None = None  # Agents with a controller are numbered, so that each draws its own random picks.
     controller: Controller | None = None
     inputs: tuple[float, ...] = ()

@@ -77,9 +77,8 @@ class Agents:
         state, selecting = self[name], self.selector_state(frame, name, selector)
         hurt = selector in state.not_told_of_hit
         with located("selectors", selector):
-            switch = selecting.update(
-                self.situation(frame, name, selecting.target), [*events, DAMAGED] if hurt else events
-            )
+            situation = self.situation(frame, name, selecting.target)
+            switch = frame.log.select(selector, selecting, situation, [*events, DAMAGED] if hurt else events)
         if hurt:
             state.not_told_of_hit -= {selector}
         return switch

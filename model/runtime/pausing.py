@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from ..query.situation import Situation
+from ..recording.calls import taped_like
 from ..steps import Pieces, Steps
 from ..world.estimates.asking import Asker
 from ..world.partial import ESTIMATES, PartialWorld
@@ -34,7 +35,7 @@ def with_pauses(work: Callable[[Situation], T], situation: Situation, world: Par
         for name in long:
             setattr(patient, name, partial(ask, name, known))
         try:
-            return work(situation.asking(patient))
+            return work(situation.asking(taped_like(situation.world, patient)))
         except _Unanswered as stop:
             steps = stop.steps
         answers.append((yield from steps))

@@ -1,10 +1,12 @@
 """A config at work in a game: its behaviours, and its queries, selectors and controllers one by one."""
 
 import os
-from collections.abc import Iterable, Mapping
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,9 +21,11 @@ from ..declare.arguments import (
 )
 from ..declare.errors import InputError, located, quoted, unknown
 from ..neuro.controller import SENSES, Input
-from ..query.pipeline import picks_in, run_query, start_query
+from ..query.pipeline import picks_in
 from ..query.situation import Hit, Situation
 from ..query.trace import Result
+from ..recording.entries import Chose, Heard, Hurt, Taught
+from ..recording.log import NO_LOG, Log
 from ..steps import Steps, finish
 from ..world.contract import World
 from ..world.entities import BUILT_IN_CONTEXTS, Context, Entity, ListContext, QueryContext
@@ -34,6 +38,7 @@ from .host import Host
 from .job import Job, JobQueue
 from .learning import Inputs, teachable
 from .live_config import LiveConfig
+from .record_options import recorder_for
 from .senses import best_total, sensed
 from .thinking import Budget, think
 from .usage import Call
@@ -53,7 +58,15 @@ class Intent:
 class Runtime:
     """Runs an exported config on a game's own world, or on a Scene's level. Use one from one thread."""
 
-    def __init__(self, config: str | os.PathLike[str] | dict[str, Any], world: PlanWorld | Host) -> None:
+    def __init__(
+        self,
+        config: str | os.PathLike[str] | dict[str, Any],
+        world: PlanWorld | Host,
+        *,
+        record: str | os.PathLike[str] | None = None,
+        record_minutes: float | None = None,
+        record_agents: Iterable[str] | None = None,
+    ) -> None:
         source = config if isinstance(config, dict) else checked_path(config, "config")
         self._world = world if isinstance(world, Host) else world_of_game(world)
         self._live = LiveConfig(source, None if isinstance(self._world, Host) else self._world)
@@ -63,6 +76,25 @@ class Runtime:
         self._jobs = JobQueue()
         self._learning: tuple[Job, float] | None = None  # Teaching goes on in this job, for so many seconds a frame.
         self._last_world: World | None = None
+        self._observed: tuple[Entity, ...] = ()
+        self._recorder = recorder_for(record, record_minutes, record_agents, self._axes())
+        self._log = self._recorder or NO_LOG
+        self._close = weakref.finalize(self, self._recorder.writer.close) if self._recorder else lambda: None
+
+    def close(self) -> None:
+        """End the recording. The runtime goes on working."""
+        self._close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def record_error(self) -> InputError | None:
+        """Why the recording has stopped by itself, as on a full disk."""
+        return self._recorder and self._recorder.writer.error
 
     def reload(self) -> bool:
         """Take up the config file if it has changed. One that cannot be used sets `reload_error` instead."""
@@ -77,9 +109,8 @@ class Runtime:
         """Say who is in the game now, and its time in seconds. What is left out stays as it was."""
         now = self._time if time is None else checked_number(time, "time")
         if entities is not None:
-            self._entities = captured(
-                entities, self._world._axes() if isinstance(self._world, Host) else self._world.axes
-            )
+            self._entities = captured(entities, self._axes())
+            self._observed = tuple(self._entities.values())
         if now < self._time:
             self._agents.keep(())
             self._agents, self._frames = Agents(), 0
@@ -89,6 +120,7 @@ class Runtime:
         self._live.usage.keep(present)
         self._jobs.start_frame()
         self._time = now
+        self._logging()
 
     def run(
         self,
@@ -137,7 +169,8 @@ class Runtime:
             self._last_world = frame.situation.world
             for state in self._agents.states.values():
                 state.movement.notice_change()
-        think(self._agents, frame, agent, rules, heard, budget=limit)
+        self._note_events(agent, heard)
+        think(self._agents, frame, agent, rules, behaviour, heard, budget=limit)
         state = self._agents[agent]
         return Intent(state.target, state.action, state.destination)
 
@@ -149,6 +182,7 @@ class Runtime:
         frame, heard = self._frame(seed, contexts), checked_names(events, "events")
         _named(frame.entities, agent, "agent")
         self._live.usage.note(Call("selectors", selector), agent)
+        self._note_events(agent, heard)
         self._agents.select(frame, agent, selector, heard)
         return self._agents[agent].selectors[selector].target
 
@@ -157,6 +191,7 @@ class Runtime:
         source = "" if source is None else checked_name(source, "source", noun="an entity's id")
         hit = Hit(self._time, source, checked_number(damage, "damage"))
         self._agents.hit(_named(self._present(), victim, "victim").id, hit)
+        self._logging().note(Hurt(victim, source, hit.damage))
 
     def decide(
         self,
@@ -169,7 +204,9 @@ class Runtime:
         """A controller's action. An input that is not given is sensed by the agent, through its selector."""
         row = self._inputs(controller, agent, selector, inputs)
         self._learn_on()
-        return self._action(controller, row)
+        action = self._action(controller, row)
+        self._logging().note(Chose(agent, controller, row, action, direct=True, given=tuple(inputs or ())))
+        return action
 
     def teach(
         self,
@@ -190,6 +227,7 @@ class Runtime:
             raise InputError(unknown("action", action, rules.actions))
         seconds = None if budget is None else _checked_seconds(budget, "budget")
         row, learning = self._inputs(controller, agent, selector, inputs), self._live.learning
+        self._logging().note(Taught(agent, controller, row, action))
         if seconds is None:
             learning.teach(self._live.config, controller, row, action)
         else:
@@ -203,6 +241,18 @@ class Runtime:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the config that is running, with all that its networks have been taught."""
         self._live.save(checked_path(path, "path"))
+
+    def _axes(self) -> int:
+        return self._world._axes() if isinstance(self._world, Host) else self._world.axes
+
+    def _logging(self) -> Log:
+        """The log, once it knows of the present frame and rules."""
+        self._log.frame(self._time, self._cast(), self._live.config, self._live.learning.controllers)
+        return self._log
+
+    def _note_events(self, agent: str, events: Iterable[str]) -> None:
+        for event in events:
+            self._log.note(Heard(agent, event))
 
     def _learn_on(self) -> None:
         if self._learning is not None and not self._live.learning.is_done:
@@ -234,11 +284,12 @@ class Runtime:
             raise InputError(f"give the input {quoted(source.name)} a value, or name {needed} to sense it")
         view = self._situation(agent, None, selector, 0, None)
         selecting = None if selector is None else self._agents[agent].selectors[selector]
-        return sensed(source, view, selecting, lambda query: best_total(run_query(self._live.scope, query, view)))
+        start = partial(self._log.query, self._live.scope, situation=view, sense=True)
+        return sensed(source, view, selecting, lambda query: best_total(finish(start(query))))
 
     def _start(self, query: str, situation: Situation, params: Mapping[str, float] | None) -> Steps[Result]:
         given, agent = checked_numbers(params, "params"), situation.agent and situation.agent.id
-        steps = start_query(self._live.scope, checked_name(query, "query"), situation, given)
+        steps = self._log.query(self._live.scope, checked_name(query, "query"), situation, given)
         self._live.usage.note(Call("queries", query, agent is not None, given=frozenset(given)), agent)
         return steps
 
@@ -248,10 +299,11 @@ class Runtime:
             raise InputError(unknown(noun, name, known))
         return known[name]
 
+    def _cast(self) -> Sequence[Entity]:
+        return self._world._entities() if self._entities is None and isinstance(self._world, Host) else self._observed
+
     def _present(self) -> Mapping[str, Entity]:
-        if self._entities is None and isinstance(self._world, Host):
-            return {entity.id: entity for entity in self._world._entities()}
-        return self._entities or {}
+        return self._entities or {entity.id: entity for entity in self._cast()}
 
     def _frame(self, seed: int, given: Contexts | None) -> Frame:
         present, config, scope, world = self._present(), self._live.config, self._live.scope, self._world
@@ -263,11 +315,9 @@ class Runtime:
             world = world._world()
         for name, ids in checked_mapping(given, "contexts").items():
             contexts = contexts | {name: self._context(name, ids, present)}
-        entities, seed = tuple(present.values()), checked_seed(seed)
+        entities, seed, taught = self._cast(), checked_seed(seed), self._live.learning.controllers
         situation = Situation(world, entities, contexts, None, None, seed, picks_in(scope), time=self._time)
-        return Frame(
-            config, scope, situation, present, self._frames, self._frame_seconds, self._live.learning.controllers
-        )
+        return Frame(config, scope, situation, present, self._frames, self._frame_seconds, taught, self._logging())
 
     def _situation(
         self, agent: str | None, target: str | None, selector: str | None, seed: int, contexts: Contexts | None

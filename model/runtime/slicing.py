@@ -22,6 +22,7 @@ from ..query.tests import PointTest
 from ..query.tests.sight import SightTest
 from ..query.tests.space import Directness, Distance
 from ..query.tests.walking import WalkTest
+from ..recording.calls import untaped
 from ..steps import Steps
 from ..world.entities import query_behind
 from ..world.partial import PartialWorld
@@ -117,5 +118,5 @@ class TimedSlicer:
 
 def _estimating(node: Node, situation: Situation) -> PartialWorld | None:
     """The world, if it estimates any of what the node asks."""
-    world = situation.world
+    world = untaped(situation.world)
     return world if isinstance(world, PartialWorld) and not world.estimated.isdisjoint(node.questions()) else None

@@ -11,12 +11,12 @@ import numpy as np
 
 from ..arrays import EPSILON, Floats
 from ..query.chance import uniform
-from ..query.pipeline import start_query
 from ..query.situation import Situation, Slicer
 from ..query.trace import Result
+from ..recording.entries import Acted, Became, Chose, Moved
 from ..rules.behaviour import Behaviour
 from ..rules.needs import items_under
-from ..steps import finish
+from ..steps import Steps, finish
 from ..targeting.selector_state import Switch
 from ..world.entities import Group
 from ..world.events import UNREACHABLE, WORLD_CHANGED
@@ -25,7 +25,6 @@ from .agent_state import AgentState
 from .agents import Agents
 from .frame import Frame
 from .job import JobQueue
-from .movement import Move
 from .senses import best_total, sensed
 from .settling import Settling
 from .spots import Room, why_leave, why_out_of_reach
@@ -39,37 +38,38 @@ class Budget(NamedTuple):
     slicer: Slicer
 
 
-class Changes(NamedTuple):
-    switch: Switch | None
-    move: Move | None = None
-
-
 def think(
     agents: Agents,
     frame: Frame,
     name: str,
     behaviour: Behaviour,
+    called: str,
     events: Collection[str],
     *,
     steers: bool = True,
     budget: Budget | None = None,
-) -> Changes:
+) -> Switch | None:
     """One tick of a whole agent. One that does not steer, since it follows a route, gets no destination."""
     state = agents.enrol(frame, name, behaviour)
-    switch, before = agents.select(frame, name, behaviour.selector, events), state.destination
-    if behaviour.controller is None:
-        if state.action is not None:  # It had a controller until now.
-            state.movement.start_afresh("")
-            agents.publish(frame, name)
-            state.action = state.controller = None
-        return Changes(switch)
-    tick = _Tick(agents, frame, name, behaviour, state, agents.view(frame, name, behaviour.selector), budget)
-    tick.choose_action()
-    if steers:
-        tick.choose_spot(events)
-    agents.publish(frame, name)
-    after = state.destination
-    return Changes(switch, None if after == before else Move(tick.view.time, before, after, state.movement.reason))
+    if state.called != called:
+        state.called = called
+        frame.log.note(Became(name, called))
+    switch, action, before = agents.select(frame, name, behaviour.selector, events), state.action, state.destination
+    if behaviour.controller is not None:
+        tick = _Tick(agents, frame, name, behaviour, state, agents.view(frame, name, behaviour.selector), budget)
+        tick.choose_action()
+        if steers:
+            tick.choose_spot(events)
+        agents.publish(frame, name)
+    elif action is not None:  # It had a controller until now.
+        state.movement.start_afresh("its behaviour has no controller")
+        agents.publish(frame, name)
+        state.action = state.controller = None
+    if state.action != action:
+        frame.log.note(Acted(name, state.action))
+    if (after := state.destination) != before:
+        frame.log.note(Moved(name, before, after, state.movement.reason))
+    return switch
 
 
 @dataclass
@@ -90,6 +90,7 @@ class _Tick:
         if inputs != state.inputs or controller is not state.controller:
             state.wanted = controller.actions[int(controller.outputs(np.array([inputs])).argmax())]
             state.inputs, state.controller = inputs, controller
+            self.frame.log.note(Chose(self.name, name, inputs, state.wanted))
         is_due = now - state.acting_since >= self.behaviour.recheck - EPSILON or state.action not in controller.actions
         action = state.ordered or state.wanted
         if action != state.action and (is_due or has_learnt or state.ordered):
@@ -172,15 +173,18 @@ class _Tick:
 
     def _answer(self, key: Hashable, query: str, situation: Callable[[], Situation]) -> Result | None:
         """None while the query is still under way."""
-        jobs, budget, params = self.state.jobs, self.budget, self.behaviour.params.get(query)
+        jobs, budget, frame = self.state.jobs, self.budget, self.frame
+
+        def start(asked: Situation) -> Steps[Result]:
+            params = self.behaviour.params.get(query)
+            return frame.log.query(frame.scope, query, asked, params, self.state.called, sense=key != "spot")
+
         if budget is None:
             if job := jobs.pop(key, None):
                 job.cancel()
-            return finish(start_query(self.frame.scope, query, situation(), params))
+            return finish(start(situation()))
         if key not in jobs:
-            jobs[key] = budget.jobs.add(
-                start_query(self.frame.scope, query, replace(situation(), slicer=budget.slicer), params)
-            )
+            jobs[key] = budget.jobs.add(start(replace(situation(), slicer=budget.slicer)))
         budget.jobs.work_within(budget.seconds)
         return jobs.pop(key).result if jobs[key].done else None
 

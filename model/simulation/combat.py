@@ -29,7 +29,7 @@ def fight(state: State, scene: Situation) -> None:
     for agent, behaviour, target in strikes:
         state.struck_at[agent.id] = scene.time
         state.entities[agent.id] = agent.moved_to(agent.position, bearing(np.subtract(target.xy, agent.xy)))
-        state.agents.hit(target.id, Hit(scene.time, agent.id, behaviour.damage))
+        state.hit(target.id, Hit(scene.time, agent.id, behaviour.damage))
         state.posted += ((agent.id, ATTACK_FINISHED), (target.id, DAMAGED))
     for _, behaviour, target in strikes:
         _wound(state, target.id, behaviour.damage)

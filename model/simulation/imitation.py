@@ -6,6 +6,7 @@ from ..arrays import EPSILON
 from ..declare.tree import replaced
 from ..project.project import Project
 from ..project.script import Cue
+from ..recording.entries import Taught
 from ..runtime.learning import Learning
 
 # A user has this many seconds to answer a new situation. After that, the action that they left on is their answer.
@@ -46,11 +47,13 @@ def correction(time: float, agent: str, inputs: Readings, action: str) -> Cue:
     return Cue.parse({"time": time, "entity": agent, "teach": {"action": action, "inputs": dict(inputs)}})
 
 
-def teach(learning: Learning, project: Project, cue: Cue) -> None:
+def teach(learning: Learning, project: Project, cue: Cue) -> list[Taught]:
     """Teach the example of a scripted event, if it has one, to the controller of its agent."""
-    if cue.teach and (name := project.controller_of(cue.entity)):
-        inputs = tuple(cue.teach.inputs[one] for one in project.controllers[name].input_names)
-        learning.teach(project, name, inputs, cue.teach.action)
+    if not (cue.teach and (name := project.controller_of(cue.entity))):
+        return []
+    inputs = tuple(cue.teach.inputs[one] for one in project.controllers[name].input_names)
+    learning.teach(project, name, inputs, cue.teach.action)
+    return [Taught(cue.entity, name, inputs, cue.teach.action)]
 
 
 def with_examples_learnt(project: Project, cues: Iterable[Cue]) -> Project:

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import EPSILON
 from ..declare.words import fresh_name
+from ..history.history import NOBODY, History
 from ..project.project import Project
 from ..targeting.selector import Continuous, Reactive, Selector
-from .history import NOBODY, History
 from .playthrough import Playthrough
 
 if TYPE_CHECKING:

@@ -1,51 +1,19 @@
 """Serves the editor a scenario's history and the moment at its playhead, a little work at a time."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import math
 from typing import TYPE_CHECKING
 
 from ..declare.errors import InputError
+from ..history.moment import STRIKE_SECONDS, Moment, Played
 from ..level.baker import Baker
 from ..project.project import Project
-from ..query.situation import Situation
-from ..runtime.agent_state import AgentState
-from ..targeting.selector_state import SelectorState
-from .history import History
 from .playthrough import Playthrough
-from .state import State
 
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
 
 # After a selector is edited the whole timeline is redrawn at once, if it can be in this many seconds.
 WHOLE_BUDGET, CHUNK_BUDGET = 1.5, 0.08
-
-
-@dataclass(frozen=True, eq=False)
-class Moment:
-    tick: int
-    situation: Situation  # This is what the watched agent knows.
-    agent: AgentState | None  # This is the watched one.
-    state: State
-
-    @property
-    def selector_state(self) -> SelectorState | None:
-        return self.agent and self.agent.selector_state
-
-    @property
-    def living_agent(self) -> AgentState | None:
-        """The watched agent, if it has a controller."""
-        return self.agent if self.agent and self.agent.behaviour and self.agent.behaviour.controller else None
-
-
-@dataclass(frozen=True, eq=False)
-class Played:
-    project: Project
-    histories: Mapping[str, History] = field(default_factory=dict)
-    length: int = 0  # So many ticks are played, although the histories may already be longer.
-    finished: bool = True
-    moment: Moment | None = None  # There is none until the playthrough reaches it.
-    error: InputError | None = None
 
 
 class Player:
@@ -82,8 +50,19 @@ class Player:
         if tick <= playthrough.recorded and (
             self._moment is None or (self._moment.tick, self._watched) != (tick, agent)
         ):
-            state, self._watched = playthrough.state_at(tick), agent
-            situation = playthrough.stepper.situation(state, agent, project.preview.target)
-            self._moment = Moment(tick, situation, state.agents.states.get(agent or ""), state)
+            self._moment, self._watched = moment_of(playthrough, tick, agent), agent
         moment = self._moment if self._moment and self._moment.tick == tick else None
         return Played(project, playthrough.histories, playthrough.recorded + 1, playthrough.finished, moment)
+
+
+def moment_of(playthrough: Playthrough, tick: int, watched: str | None) -> Moment:
+    state, history = playthrough.state_at(tick), playthrough.histories.get(watched or "")
+    situation = playthrough.stepper.situation(state, watched, playthrough.project.preview.target)
+    living = {name: state.agents[name] for name in state.walkers if name in state.entities}
+    ways = {name: state.walkers[name].path for name, one in living.items() if one.action is not None}
+    striking = (name for name in ways if situation.time - state.struck_at.get(name, -math.inf) < STRIKE_SECONDS)
+    strikes = [(name, living[name].target or "") for name in striking]
+    agent, move = state.agents.states.get(watched or ""), history and history.move_at(situation.time)
+    move = move if move and move.time == situation.time else None
+    taught = state.learning.controllers
+    return Moment(tick, situation, agent, agent and agent.query, living, ways, strikes, move, taught, state.doors)

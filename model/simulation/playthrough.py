@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..declare.errors import check_limit
+from ..history.history import History
 from ..project.project import Project
+from ..recording.entries import Entry
+from ..recording.log import Log, Notes
 from ..world.entities import Group, QueryContext, entities_in
-from .history import History
 from .state import State
 from .stepper import SAMPLE_LIMIT, Stepper
 
@@ -31,6 +33,8 @@ class Playthrough:
         self._head = self.stepper.start()
         self._checkpoints: list[State] = []
         self._last_seen: State | None = None
+        self._entries: list[Entry] = []
+        self.hear = self._entries.append
         behaviours = self.stepper.behaviours
         selectors = {name: project.selectors[one.selector] for name, one in behaviours.items()}
         columns = {name: _possible_candidates(project, one.candidates, name) for name, one in selectors.items()}
@@ -46,12 +50,12 @@ class Playthrough:
         self.histories = {
             name: History(
                 name,
-                columns[name],
-                [one.name for one in selector.profiles],
-                actions.get(name, ()),
                 clock,
                 self.last_tick + 1,
                 world.axes,
+                columns[name],
+                [one.name for one in selector.profiles],
+                actions.get(name, ()),
             )
             for name, selector in selectors.items()
         }
@@ -65,16 +69,29 @@ class Playthrough:
     def finished(self) -> bool:
         return self.recorded >= self.last_tick
 
-    def record(self, until: int | None = None, budget: float = math.inf) -> "Playthrough":
-        """Play on to a tick, by default the last, or for about `budget` seconds."""
+    def record(self, until: int | None = None, budget: float = math.inf, log: Log | None = None) -> "Playthrough":
+        """Play on to a tick, by default the last, or for about `budget` seconds. A `log` must tell `hear` of all."""
+        log = log or Notes(self.hear)
         deadline, until = time.perf_counter() + budget, self.last_tick if until is None else min(until, self.last_tick)
         while self.recorded < until and time.perf_counter() < deadline:
-            self.stepper.step(self._head)
-            for history in self.histories.values():
-                history.record(self._head)
+            self._entries.clear()
+            self.stepper.step(self._head, log)
+            self._write_histories()
             if self.recorded % CHECKPOINT_TICKS == 0:
                 self._checkpoints.append(self._head.copy())
         return self
+
+    def _write_histories(self) -> None:
+        state, now = self._head, self.project.simulation.time_of(self._head.tick)
+        for history in self.histories.values():
+            history.go_on_to(state.tick)
+        for entry in self._entries:
+            if (history := self.histories.get(entry.agent or "")) is not None:
+                history.take(entry, now)
+        for name, history in self.histories.items():
+            history.put_at(state.entities[name].position if name in state.entities else None)
+            if name in state.entities and (selecting := state.agents[name].selector_state):
+                history.tests_run = selecting.tests_run
 
     def state_at(self, tick: int) -> State:
         """The state after a tick, for the caller to keep."""

@@ -3,10 +3,10 @@
 import copy
 from dataclasses import dataclass, field, replace
 
+from ..query.situation import Hit
+from ..recording.entries import Entry, Hurt
 from ..runtime.agents import Agents
 from ..runtime.learning import Learning
-from ..runtime.movement import Move
-from ..targeting.selector_state import Switch
 from ..world.entities import Entity
 from .walker import Walker
 
@@ -22,8 +22,7 @@ class State:
     learning: Learning = field(default_factory=Learning)
     struck_at: dict[str, float] = field(default_factory=dict)
     events: dict[str, list[str]] = field(default_factory=dict)  # These reached each entity on this tick.
-    switches: dict[str, Switch] = field(default_factory=dict)  # These happened on this tick.
-    moves: dict[str, Move] = field(default_factory=dict)  # These happened on this tick too.
+    happened: list[Entry] = field(default_factory=list)  # These are the hits and the teaching of this tick.
     posted: tuple[tuple[str, str], ...] = ()  # Each pair is an entity and the event that it gets on the next tick.
     doors: frozenset[tuple[str, bool]] = frozenset()  # The script has opened or shut these.
 
@@ -36,3 +35,7 @@ class State:
     def send(self, name: str, event: str) -> None:
         if name in self.entities:
             self.events.setdefault(name, []).append(event)
+
+    def hit(self, victim: str, hit: Hit) -> None:
+        self.agents.hit(victim, hit)
+        self.happened.append(Hurt(victim, hit.source, hit.damage))

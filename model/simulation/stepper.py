@@ -8,11 +8,15 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import check_limit, raise_first
+from ..declare.words import fresh_name
 from ..project.project import Project
 from ..project.script import Cue
 from ..query.pipeline import picks_in
 from ..query.situation import Hit, Situation
+from ..recording.entries import Heard
+from ..recording.log import NO_LOG, Log
 from ..rules.behaviour import Behaviour
+from ..rules.rules import Config
 from ..runtime.agents import Agents
 from ..runtime.frame import Frame
 from ..runtime.senses import MissingAttribute
@@ -46,6 +50,7 @@ class Stepper:
         # The world may be the one on show, with its doors as they stand at some moment.
         self.project, self.world, self.seed = project, world.with_doors(frozenset()).for_agent(None), seed
         self.behaviours = {one.id: found for one in project.entities if (found := project.behaviour_of(one))}
+        self.config, self._called = _as_recorded(project, self.behaviours)
         living = [one for one in project.entities if project.is_living(one)]
         self._unshared = [one.id for one in living if one.agent and one.agent.behaviour is None]
         # Where agents live, what is measured depends on what they chose, so none of it carries over.
@@ -69,19 +74,22 @@ class Stepper:
             state.agents.enrol(frame, name, behaviour)
         return state
 
-    def step(self, state: State) -> None:
-        state.tick, state.events, state.switches, state.moves = state.tick + 1, {}, {}, {}
+    def step(self, state: State, log: Log = NO_LOG) -> None:
+        state.tick, state.events, state.happened = state.tick + 1, {}, []
         for name, event in state.posted:
             state.send(name, event)
         state.posted = ()
         for cue in self.cues.get(state.tick, ()):
             self._perform(cue, state)
         self._move(state)
-        frame = self._frame(state)
+        frame = self._frame(state, log)
+        log.frame(frame.situation.time, frame.situation.entities, self.config, state.learning.controllers, state.doors)
         for name, behaviour in self.behaviours.items():
             if name in state.entities:
                 self._think(frame, state, name, behaviour)
         fight(state, frame.situation)
+        for entry in (*state.happened, *(Heard(name, one) for name, own in state.events.items() for one in own)):
+            log.note(entry)
 
     def situation(self, state: State, agent: str | None, target: str | None) -> Situation:
         """What an agent's queries see. If it has a selector, its target is the one that it chose."""
@@ -116,7 +124,8 @@ class Stepper:
         return moved
 
     def _perform(self, cue: Cue, state: State) -> None:
-        teach(state.learning, self.project, cue)  # Others may share the network of an agent that has gone.
+        # Others may share the network of an agent that has gone.
+        state.happened += teach(state.learning, self.project, cue)
         if cue.doors:
             state.doors = frozenset((dict(state.doors) | cue.doors).items())
             for name, walker in state.walkers.items():
@@ -134,7 +143,7 @@ class Stepper:
                 state.walkers[entity.id] = Walker(state.walkers[entity.id].speed)
                 state.agents[entity.id].movement.start_afresh("it was put somewhere else")
         if cue.damage is not None and cue.source is not None:
-            state.agents.hit(entity.id, Hit(self.project.simulation.time_of(state.tick), cue.source, cue.damage))
+            state.hit(entity.id, Hit(self.project.simulation.time_of(state.tick), cue.source, cue.damage))
         state.events.setdefault(entity.id, []).extend(cue.events)
         if cue.remove:
             del state.entities[entity.id]
@@ -142,23 +151,20 @@ class Stepper:
     def _think(self, frame: Frame, state: State, name: str, behaviour: Behaviour) -> None:
         agent, walker, events = state.agents[name], state.walkers.get(name), state.events.get(name, ())
         try:
-            switch, move = think(state.agents, frame, name, behaviour, events, steers=name not in self.tracks)
+            called, steers = self._called[name], name not in self.tracks
+            switch = think(state.agents, frame, name, behaviour, called, events, steers=steers)
         except MissingAttribute as error:
             error.path = ("entities", self.project.entity_index(name), "attributes")
             raise
-        if switch is not None:
-            state.switches[name] = switch
-            if switch.old is not None and switch.old not in agent.selectors[behaviour.selector].contacts:
-                state.send(name, TARGET_LOST)
-        if move is not None:
-            state.moves[name] = move
+        if switch and switch.old is not None and switch.old not in agent.selectors[behaviour.selector].contacts:
+            state.send(name, TARGET_LOST)
         entity = state.entities[name]
         if walker is not None and not walker.follow(
             agent.movement, entity.position, self.world_at(state).for_agent(entity)
         ):
             state.posted += ((name, UNREACHABLE),)
 
-    def _frame(self, state: State) -> Frame:
+    def _frame(self, state: State, log: Log = NO_LOG) -> Frame:
         project, present, time = self.project, state.entities, self.project.simulation.time_of(state.tick)
         entities, cache = tuple(present.values()), partial(self.cache.recall, state.tick)
         situation = Situation(
@@ -173,5 +179,15 @@ class Stepper:
             cache=cache,
         )
         halts = {name: state.walkers[name].halt(present[name].position) for name in self._unshared if name in present}
-        seconds, taught = project.simulation.tick, state.learning.controllers
-        return Frame(project, self._scope, situation, present, state.tick, seconds, taught, bool(state.doors), halts)
+        seconds, taught, has_doors = project.simulation.tick, state.learning.controllers, bool(state.doors)
+        return Frame(project, self._scope, situation, present, state.tick, seconds, taught, log, has_doors, halts)
+
+
+def _as_recorded(project: Project, behaviours: dict[str, Behaviour]) -> tuple[Config, dict[str, str]]:
+    """The rules with a behaviour for each agent that overrides its own or has none, and every agent's name for it."""
+    named, called = dict(project.behaviours), {}
+    for entity in (one for one in project.entities if one.agent and one.id in behaviours):
+        shared = entity.agent and not entity.agent.overrides() and entity.agent.behaviour
+        called[entity.id] = shared or fresh_name(entity.id, named)
+        named[called[entity.id]] = behaviours[entity.id]
+    return project.as_config().model_copy(update={"behaviours": named}), called

@@ -17,7 +17,7 @@ from ..query.trace import SURVIVED, Measured
 from ..world.entities import Group
 from .decision import Decision, decide
 from .perception import Contact, certainty, perceive
-from .selector import Continuous, Reactive, Selector
+from .selector import Continuous, Mode, Reactive, Selector
 
 
 class Switch(NamedTuple):
@@ -28,7 +28,7 @@ class Switch(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Round:
+class Round:
     """An evaluation that is spread over ticks."""
 
     profile: int
@@ -49,15 +49,15 @@ class SelectorState:
     evaluated: bool = False  # It evaluated on the last tick.
     tested: tuple[str, ...] = ()  # It tested these candidates on the last tick.
     tests_run: int = 0
-    _failing_since: Mapping[str, float] = field(default_factory=dict)
-    _round: _Round | None = None
+    failing_since: Mapping[str, float] = field(default_factory=dict)
+    round: Round | None = None
     _last_period: int = -1
 
     def under(self, selector: Selector) -> "SelectorState":
         """After a reload the target, contacts and timers carry over. Work under way does not fit other rules."""
         if selector is self.selector or selector == self.selector:
             return self if selector is self.selector else replace(self, selector=selector)
-        return replace(self, selector=selector, _round=None, _last_period=-1)
+        return replace(self, selector=selector, round=None, _last_period=-1)
 
     def view_of(self, situation: Situation) -> Situation:
         """The situation as the agent knows it: its target is where it was last sensed."""
@@ -65,18 +65,20 @@ class SelectorState:
         sure = {name: certainty(one, perception, now) for name, one in self.contacts.items()} if perception else None
         return situation.knowing(contact.entity if contact else None, sure)
 
-    def update(self, situation: Situation, events: Collection[str]) -> Switch | None:
+    def update(self, situation: Situation, events: Collection[str], mode: Mode | None = None) -> Switch | None:
+        """A replay gives the `mode`, since it knows when the selector evaluated."""
+        mode = mode or self.selector.mode
         now, before, lost = situation.time, self.target, ""
-        under_way = self._round is not None  # Losing the target starts a round again, but does not cancel it.
+        under_way = self.round is not None  # Losing the target starts a round again, but does not cancel it.
         everyone, self.contacts = situation.recall(self.selector.gathering(), lambda: self._gather(situation))
         if before is not None and before not in self.contacts:
-            lost, self.target, self._round = self._why_lost(before, everyone, situation), None, None
+            lost, self.target, self.round = self._why_lost(before, everyone, situation), None, None
         self.evaluated, self.tested = False, ()
-        if under_way or self._is_due(now, events):
-            self._evaluate(self.view_of(situation), everyone)
+        if under_way or self._is_due(mode, now, events):
+            self._evaluate(self.view_of(situation), everyone, getattr(mode, "per_tick", None))
         if self.target == before:
             return None
-        self.target_since, self._failing_since = now, {}
+        self.target_since, self.failing_since = now, {}
         found = self.decision.explanation() if self.evaluated and self.decision else "no profile applies."
         reason = f"{lost}." if lost and self.target is None else f"{lost}; {found}" if lost else found
         return Switch(now, before, self.target, reason)
@@ -102,8 +104,7 @@ class SelectorState:
             else f"{name} is no longer sensed"
         )
 
-    def _is_due(self, now: float, events: Collection[str]) -> bool:
-        mode = self.selector.mode
+    def _is_due(self, mode: Mode, now: float, events: Collection[str]) -> bool:
         if isinstance(mode, Reactive):
             return self.target is None or any(event in mode.events for event in events)
         if not isinstance(mode, Continuous) or mode.interval < EPSILON:
@@ -112,8 +113,8 @@ class SelectorState:
         self._last_period = period
         return period > last
 
-    def _evaluate(self, situation: Situation, everyone: Points) -> None:
-        selector, round_ = self.selector, self._round
+    def _evaluate(self, situation: Situation, everyone: Points, budget: int | None) -> None:
+        selector, round_ = self.selector, self.round
         if round_ is None:
             applies = (
                 index for index, one in enumerate(selector.profiles) if not why_off(one.enabled, one.when, situation)
@@ -121,8 +122,8 @@ class SelectorState:
             if (index := next(applies, None)) is None:
                 self.target, self.decision, self.evaluated = None, None, True
                 return
-            round_ = _Round(index, tuple(self.contacts))
-        profile, budget = selector.profiles[round_.profile], getattr(selector.mode, "per_tick", None)
+            round_ = Round(index, tuple(self.contacts))
+        profile = selector.profiles[round_.profile]
         waiting = tuple(name for name in round_.waiting if name in self.contacts)
         batch, waiting = waiting[:budget], waiting[budget:] if budget else ()
         whole = selector.perception is None and batch == tuple(self.contacts)
@@ -131,19 +132,19 @@ class SelectorState:
             fates, known_as = np.full(len(batch), SURVIVED), (selector.gathering(), batch)
             found = measure(profile.tests, points, fates, situation, selector.params, known_as).tests
             self.tested, self.tests_run = batch, self.tests_run + len(found) * len(batch)
-            round_ = _Round(round_.profile, waiting, round_.done + batch, (*round_.batches, found))
-            self._round = round_ if waiting else None
+            round_ = Round(round_.profile, waiting, round_.done + batch, (*round_.batches, found))
+            self.round = round_ if waiting else None
             if waiting:
                 return
             profile = bound(profile, situation, selector.params, skip="tests")
         names, tests = _joined(round_, self.contacts)
         self.decision = decide(
-            round_.profile, profile, names, tests, self.target, self.target_since, self._failing_since, situation.time
+            round_.profile, profile, names, tests, self.target, self.target_since, self.failing_since, situation.time
         )
-        self.target, self._failing_since, self.evaluated = self.decision.target, self.decision.failing_since, True
+        self.target, self.failing_since, self.evaluated = self.decision.target, self.decision.failing_since, True
 
 
-def _joined(round_: _Round, still_there: Collection[str]) -> tuple[tuple[str, ...], list[Measured]]:
+def _joined(round_: Round, still_there: Collection[str]) -> tuple[tuple[str, ...], list[Measured]]:
     """A round's batches as one, without the candidates that have left or the tests that some batch skipped."""
     if len(round_.batches) == 1:
         return round_.done, round_.batches[0]

@@ -5,9 +5,9 @@ import shapely
 
 from ..arrays import EPSILON, Bools, lengths, rows
 from ..declare.words import amount, counted
+from ..history.history import NOBODY, History
 from ..project.expectations import Does, IsIn, OnAgent, OnMoment, Settles, spot_text
 from ..runtime.movement import ON_THE_SPOT, Move
-from ..simulation.history import NOBODY, History
 from ..world.contract import World
 from .verdicts import Verdict, in_region
 

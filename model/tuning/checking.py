@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from ..declare.errors import InputError, quoted, raise_first, unknown
 from ..declare.tree import names_used
 from ..declare.words import sentence
+from ..history.history import History
 from ..project.controller_expectations import OnController
 from ..project.expectations import Chooses, Expectation, OnAgent, OnQuery, OnSelector, OnStretch
 from ..project.fit_limit_edits import stray_limits
 from ..project.project import Project
 from ..query.pipeline import run_query
-from ..simulation.history import History
 from ..simulation.measures import history_with
 from ..simulation.playthrough import Playthrough
 from .agent_verdicts import judge_agent

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from ..declare.errors import InputError, quoted
 from ..declare.tree import updated
 from ..declare.words import fresh_name
+from ..history.moment import Moment
 from ..project.edits import with_selector, without_entities
 from ..project.entities import PlacedEntity
 from ..project.expectations import BY_ENTITY, EXPECTATIONS, Expectation, OnAgent, OnMoment, OnQuery, OnSelector
 from ..project.project import Project
 from ..query.situation import Situation
 from ..scene import query_name, situation_of
-from ..simulation.player import Moment
 from ..simulation.playthrough import Playthrough
 from ..world.entities import Entity, QueryContext
 

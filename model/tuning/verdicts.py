@@ -8,6 +8,7 @@ import shapely
 from ..arrays import EPSILON, Bools, Floats, lengths
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.words import amount, counted, figure, sentence, told_apart
+from ..history.history import History
 from ..project.expectations import (
     AnsweredBy,
     Chooses,
@@ -25,7 +26,6 @@ from ..project.expectations import (
 )
 from ..query.scoring import comparable
 from ..query.trace import NOT_PROJECTED, SURVIVED, Attempt, Result, Trace
-from ..simulation.history import History
 from ..simulation.measures import report
 from ..world.contract import World
 from ..world.units import Position

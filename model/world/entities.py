@@ -46,10 +46,11 @@ class Entity(Spec):
     def xy(self) -> XY:
         return self.position[0], self.position[1]
 
-    def moved_to(self, position: Position, facing: float) -> Self:
+    def moved_to(self, position: Position, facing: float, **more: object) -> Self:
         """A copy that is not validated again, for a simulation's own numbers."""
         moved = object.__new__(type(self))  # This is several times quicker than model_copy.
-        moved.__setstate__(self.__getstate__() | {"__dict__": self.__dict__ | {"position": position, "facing": facing}})
+        fields = self.__dict__ | {"position": position, "facing": facing, **more}
+        moved.__setstate__(self.__getstate__() | {"__dict__": fields})
         return moved
 
 

@@ -41,7 +41,7 @@ class PlanView:
         return self._on_ground(xy)[:, 2]
 
     def sees(self, eyes: Floats, targets: Floats) -> Bools:
-        return self._world.sees(rows(eyes, 3), rows(targets, 3))
+        return self._world.sees(rows(eyes, 3).copy(), rows(targets, 3).copy()).copy()  # A recording keeps its own.
 
     def project(self, xy: Floats, max_distance: float) -> tuple[Floats, Ints]:
         positions, spots = self._world.project(self._on_ground(xy), max_distance)
@@ -49,7 +49,7 @@ class PlanView:
         return positions[:, : _axes(xy)].copy(), np.where(spots == NO_SPOT, spots, spots & (2**63 - 1))
 
     def path_lengths(self, start: Floats, xy: Floats) -> Floats:
-        return self._world.path_lengths(self._on_ground(start)[0], self._on_ground(xy))
+        return self._world.path_lengths(self._on_ground(start)[0], self._on_ground(xy)).copy()
 
     def _on_ground(self, xy: Floats) -> Floats:
         return self._world.on_ground(rows(xy, _axes(xy)))

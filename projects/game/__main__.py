@@ -111,7 +111,11 @@ def play(game: Heist) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m navscope.projects.game", description="Take every gem.")
     parser.add_argument("config", nargs="?", type=Path, default=CONFIG, help="an export; reloaded when it changes")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="write a recording, for navscope to open or follow")
+    arguments = parser.parse_args()
     try:
-        play(Heist(parser.parse_args().config))
+        heist = Heist(arguments.config, record=arguments.record)
+        with heist.ai:
+            play(heist)
     except InputError as error:
         parser.exit(2, f"{error}\n")

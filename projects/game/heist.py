@@ -51,9 +51,9 @@ class Bolt:
 
 
 class Heist:
-    def __init__(self, config: Path = CONFIG, budget: float = BUDGET) -> None:
+    def __init__(self, config: Path = CONFIG, budget: float = BUDGET, record: Path | None = None) -> None:
         self.world, self.budget = TileWorld(), budget
-        self.ai = Runtime(config, self.world)
+        self.ai = Runtime(config, self.world, record=record)
         self.restart()
 
     def restart(self) -> None:

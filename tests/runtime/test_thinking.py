@@ -68,9 +68,9 @@ def test_given_the_same_observations_a_game_gets_what_the_simulation_got(example
 
     project, heard = shared(storage.load(Project, examples()[example])), []
 
-    def listening(agents, frame, name, behaviour, events, **more):
+    def listening(agents, frame, name, behaviour, called, events, **more):
         hits, sent = agents[name].hits, list(events)
-        changes = think(agents, frame, name, behaviour, events, **more)
+        changes = think(agents, frame, name, behaviour, called, events, **more)
         state = agents[name]
         heard.append((frame.situation, name, hits, sent, Intent(state.target, state.action, state.destination)))
         return changes

@@ -51,7 +51,7 @@ def snapshot(state):
     entities = {name: (*(round(x, 6) for x in one.position), one.attributes) for name, one in state.entities.items()}
     sensed = {name: (one.sensed_at, one.seen) for name, one in mind.contacts.items()}
     thoughts = mind.target, mind.target_since, mind.tests_run, sensed
-    return state.tick, entities, thoughts, hits_in(state), state.events, state.switches
+    return state.tick, entities, thoughts, hits_in(state), state.events, state.happened
 
 
 def rerouted(project, since):

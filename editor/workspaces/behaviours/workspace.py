@@ -83,7 +83,7 @@ class BehavioursWorkspace(Workspace):
     def _state(self) -> AgentState | None:
         """The watched agent has a state here only while it is alive and has the behaviour that is drawn."""
         moment, shown = self.session.results.moment, self.session.shown
-        is_here = moment is not None and shown.agent in moment.state.entities
+        is_here = moment is not None and moment.entity(shown.agent)
         return moment.agent if moment and is_here and self._name == shown.agent_behaviour else None
 
     def _put_shared(self, name: str) -> Put:
@@ -152,7 +152,7 @@ class BehavioursWorkspace(Workspace):
             yield note("The scenario cannot play until its errors are fixed; see Problems.", width)
         elif moment is None or moment.agent is None or self._own is None:
             yield note("Give the agent a behaviour, and this says what it is doing, and why.", width)
-        elif session.shown.agent not in moment.state.entities:
+        elif moment.entity(session.shown.agent) is None:
             yield note("It has been removed.", width)
         else:
             state = moment.agent

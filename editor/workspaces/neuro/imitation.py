@@ -80,8 +80,8 @@ class Imitation(Feature):
         if demonstration is not None:
             right, foot = camera.width - 1, camera.height - 1
             yield line([(1, 1), (right, 1), (right, foot), (1, foot)], PIN, 2, closed=True)
-        for name, state in moment.state.agents.states.items() if moment else ():
-            if moment and state.ordered and (entity := moment.state.entities.get(name)):
+        for name, state in moment.agents.items() if moment else ():
+            if moment and state.ordered and (entity := moment.entity(name)):
                 x, y = camera.to_pixels(entity.position).tolist()
                 yield Dot((x, y), ENTITY_RADIUS + 9, CLEAR, PIN, 2.5)
                 words = "you" if demonstration and demonstration.agent == name else "taken over"

@@ -63,7 +63,7 @@ class Training:
     def as_taught(self) -> NetworkController | None:
         """The controller at the playhead, if it has been taught in mid-play and training is not on show instead."""
         moment, own = self.session.results.moment, self.controller
-        taught = moment and moment.state.learning.controllers.get(self.session.shown.controller or "")
+        taught = moment and moment.taught.get(self.session.shown.controller or "")
         is_training = self.running or self.scrubbed is not None or self.backprop is not None
         return taught if taught and own and taught.sizes == own.sizes and not is_training else None
 

@@ -6,11 +6,11 @@ from functools import partial
 
 from ....model.declare.errors import InputError
 from ....model.declare.words import amount
+from ....model.history.history import History
 from ....model.level.baker import Baker
 from ....model.picture.colours import BAD, DIM, GOOD, INK, entity_colours
 from ....model.picture.marks import SMALL, Mark, line, shortened, text
 from ....model.project.project import Project
-from ....model.simulation.history import History
 from ....model.simulation.measures import (
     FLIP_BACK_SECONDS,
     Report,

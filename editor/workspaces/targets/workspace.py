@@ -71,8 +71,8 @@ class TargetsWorkspace(Workspace):
         if "trails" in session.view.overlays:
             colour_of = entity_colours(session.project.entities)
             yield from trail_marks(played.histories, moment.tick, session.shown.agent, colour_of, camera)
-        if moment.tick and not session.playback.playing and (move := moment.state.moves.get(session.shown.agent or "")):
-            yield from move_marks(move, camera, placer)
+        if moment.tick and not session.playback.playing and moment.move:
+            yield from move_marks(moment.move, camera, placer)
 
     def _selector_form(self, form: Form, path: JsonPath, selector: Selector) -> Iterator[Child]:
         session, name = self.session, str(path[1])

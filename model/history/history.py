@@ -3,70 +3,109 @@
 import bisect
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from ..arrays import EPSILON
 from ..declare.csv_text import csv_bytes, plain_cell
 from ..project.script import Simulation
+from ..recording.entries import Acted, Chose, Entry, Heard, Looked, Moved, Selected, Standing, Switched
 from ..runtime.movement import Move
 from ..targeting.selector_state import Switch
-from .state import State
+from ..world.units import Position
 
 NOBODY = -1
+MOST_LINES = 64  # Of the candidates that were not known from the start, only the first so many have totals.
 
 
 class History:
-    """Rows are ticks and columns are `names`. Only the first `length` rows are filled."""
+    """It is made of the agent's entries. Rows are ticks and columns are `names`; `length` rows are filled."""
 
     def __init__(
         self,
         agent: str,
-        names: Sequence[str],
-        profiles: Sequence[str],
-        actions: Sequence[str],
         clock: Simulation,
         ticks: int,
-        axes: int = 2,
+        axes: int,
+        names: Iterable[str] = (),
+        profiles: Iterable[str] = (),
+        actions: Iterable[str] = (),
     ) -> None:
-        self.agent, self.names, self.profile_names, self.clock = agent, names, profiles, clock
-        self._columns = {name: column for column, name in enumerate(names)}
-        self.action_names = actions
-        self.length = 0
+        self.agent, self.clock, self.length = agent, clock, 0
+        self.names, self.profile_names, self.action_names = [*names], [*profiles], [*actions]
+        self._columns = {name: column for column, name in enumerate(self.names)}
         self.actions = np.full(ticks, NOBODY, np.int32)
         # A row holds the totals of the latest evaluation.
-        self.totals = np.full((ticks, len(names)), np.nan, np.float32)
+        self.totals = np.full((ticks, len(self.names)), np.nan, np.float32)
         self.targets = np.full(ticks, NOBODY, np.int32)
         self.profiles = np.full(ticks, NOBODY, np.int32)
         self.evaluated = np.zeros(ticks, np.bool_)
         self.tested = np.zeros(ticks, np.int32)  # This counts the candidates that were tested on each tick.
         self.switches: list[Switch] = []
         self.moves: list[Move] = []
-        self.trail = np.full((ticks if actions else 0, axes), np.nan)  # Only a living agent leaves one.
+        self.trail = np.full((ticks if self.action_names else 0, axes), np.nan)  # Only a living agent leaves one.
         self.events: list[tuple[int, str]] = []
         self.tests_run = 0
 
-    def record(self, state: State) -> None:
-        tick, agent = state.tick, state.agents[self.agent]
-        if self.agent in state.entities and (selecting := agent.selector_state):
-            if (decision := selecting.decision) is not None:
-                self.profiles[tick], row = decision.profile_index, self.totals[tick]
-                for name, total in zip(decision.candidates, decision.totals.tolist(), strict=True):
-                    if name in selecting.contacts:
-                        row[self._columns[name]] = total
-            self.targets[tick] = NOBODY if selecting.target is None else self._columns[selecting.target]
-            if agent.action is not None:
-                self.actions[tick] = self.action_names.index(agent.action)
-                self.trail[tick] = state.entities[self.agent].position
-            self.evaluated[tick], self.tests_run = selecting.evaluated, selecting.tests_run
-            self.tested[tick] = len(selecting.tested)
-        self.events += [(tick, event) for event in state.events.get(self.agent, ())]
-        if self.agent in state.switches:
-            self.switches.append(state.switches[self.agent])
-        if self.agent in state.moves:
-            self.moves.append(state.moves[self.agent])
-        self.length = tick + 1
+    def go_on_to(self, tick: int) -> None:
+        """Until then all stays as it was. The other methods change the last row."""
+        if tick >= self.length > 0:
+            for series in (self.totals, self.targets, self.profiles, self.actions, self.trail):
+                series[self.length : tick + 1] = series[self.length - 1 : self.length]
+        self.length = max(self.length, tick + 1)
+
+    def take(self, entry: Entry, time: float) -> None:
+        tick = self.length - 1
+        if type(entry) is Selected or type(entry) is Looked:
+            columns = [self._column(name) for name in entry.totals]
+            row = self.totals[tick]
+            row.fill(np.nan)
+            for column, total in zip(columns, entry.totals.values(), strict=True):
+                if column < len(row):
+                    row[column] = total
+            self.tested[tick] = max(self.tested[tick], entry.tested)
+            if type(entry) is Selected:
+                self.evaluated[tick], self.profiles[tick] = True, _place(self.profile_names, entry.profile)
+        elif type(entry) is Switched:
+            self.targets[tick] = self._column(entry.new)
+            self.switches.append(Switch(time, entry.old, entry.new, entry.reason))
+        elif type(entry) is Acted or (type(entry) is Chose and entry.direct):
+            self._act(entry.action)
+        elif type(entry) is Moved:
+            self.moves.append(Move(time, entry.old, entry.new, entry.reason))
+        elif type(entry) is Heard:
+            self.events.append((tick, entry.name))
+
+    def take_standing(self, standing: Standing) -> None:
+        """A recording may start in mid-play, or have a gap."""
+        self.targets[self.length - 1] = self._column(standing.target)
+        self._act(standing.action)
+
+    def put_at(self, position: Position | None) -> None:
+        """An agent that is nowhere has left the game."""
+        tick = self.length - 1
+        if position is None:
+            self.totals[tick] = self.trail[tick : tick + 1] = np.nan
+            self.targets[tick] = self.profiles[tick] = self.actions[tick] = NOBODY
+            self.evaluated[tick] = self.tested[tick] = 0
+        elif self.actions[tick] != NOBODY:
+            self.trail[tick] = position[: self.trail.shape[1]]
+
+    def _act(self, action: str | None) -> None:
+        if action is not None and not len(self.trail):
+            self.trail = np.full((len(self.actions), self.trail.shape[1]), np.nan)
+        self.actions[self.length - 1] = _place(self.action_names, action)
+
+    def _column(self, name: str | None) -> int:
+        if name is None:
+            return NOBODY
+        if name not in self._columns:
+            if len(self.names) < MOST_LINES:  # This comes first, since another thread may be drawing the names.
+                self.totals = np.pad(self.totals, ((0, 0), (0, 1)), constant_values=np.nan)
+            self._columns[name] = len(self.names)
+            self.names.append(name)
+        return self._columns[name]
 
     def move_at(self, time: float) -> Move | None:
         """The latest change of destination by then."""
@@ -115,6 +154,12 @@ class History:
             return [self.clock.time_of(tick), target, profile, evaluated, happened, reason, *totals, *action]
 
         header = ["time", "target", "profile", "evaluated", "events", "switch"]
-        header += [plain_cell(f"{name} total") for name in self.names]
+        header += [plain_cell(f"{name} total") for name in self.names[: self.totals.shape[1]]]
         header += ["action"] if self.action_names else []
         return csv_bytes(header, map(row, range(self.length)))
+
+
+def _place(names: list[str], name: str | None) -> int:
+    if name is not None and name not in names:
+        names.append(name)
+    return NOBODY if name is None else names.index(name)

@@ -1,0 +1,1 @@
+"""Looking at a recording, and making its decisions again."""
