@@ -66,7 +66,7 @@ class History:
                     row[column] = total
             self.tested[tick] = max(self.tested[tick], entry.tested)
             if type(entry) is Selected:
-                self.evaluated[tick], self.profiles[tick] = True, _place(self.profile_names, entry.profile)
+                self.evaluated[tick], self.profiles[tick] = True, self._profile(*entry.profile or (0, None))
         elif type(entry) is Switched:
             self.targets[tick] = self._column(entry.new)
             self.switches.append(Switch(time, entry.old, entry.new, entry.reason))
@@ -91,6 +91,10 @@ class History:
             self.evaluated[tick] = self.tested[tick] = 0
         elif self.actions[tick] != NOBODY:
             self.trail[tick] = position[: self.trail.shape[1]]
+
+    def _profile(self, place: int, name: str | None) -> int:
+        """Two profiles may have one name."""
+        return place if self.profile_names[place : place + 1] == [name] else _place(self.profile_names, name)
 
     def _act(self, action: str | None) -> None:
         if action is not None and not len(self.trail):
@@ -117,7 +121,7 @@ class History:
         starts = np.flatnonzero((np.diff(actions, prepend=NOBODY) != 0) & (actions != NOBODY)).tolist()
         return [{"time": self.clock.time_of(tick), "action": self.action_names[int(actions[tick])]} for tick in starts]
 
-    def bands(self) -> list[tuple[str, np.ndarray, Sequence[str]]]:
+    def bands(self) -> Sequence[tuple[str, np.ndarray, Sequence[str]]]:
         """What it was at on each tick, for a timeline: a title, a series, and the names that the series picks from."""
         bands = [("target", self.targets, self.names), ("profile", self.profiles, self.profile_names)]
         return [*bands, ("action", self.actions, self.action_names)] if self.action_names else bands

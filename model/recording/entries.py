@@ -34,7 +34,7 @@ class Selected:
     agent: str
     name: str
     target: str | None
-    profile: str | None = None
+    profile: tuple[Count, str] | None = None  # This is its place and its name.
     totals: dict[str, Amount] = field(default_factory=dict)  # Only candidates that pass have one.
     tested: Count = 0
     situations: Ref | None = None

@@ -76,7 +76,7 @@ def entries_of(
     """What one tick of a selector did. Before it, the agent had the `known` contacts."""
     entries: list[Entry] = []
     if selecting.evaluated:
-        profile = selecting.decision and selecting.decision.profile.name
+        profile = selecting.decision and (selecting.decision.profile_index, selecting.decision.profile.name)
         entries.append(Selected(agent, name, selecting.target, profile, _totals(selecting), len(selecting.tested)))
     elif selecting.tested or selecting.contacts.keys() != known.keys():
         entries.append(Looked(agent, _totals(selecting), len(selecting.tested)))

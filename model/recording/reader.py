@@ -168,7 +168,9 @@ class Recording:
         if head.kind != blocks.PLAY:
             return True
         block = Block(log, data)
-        block.standings(), block.positions(block.frames[0].cast)  # Every view needs these, so they must be sound.
+        # Every view needs these two, so they must be sound.
+        block.standings()
+        block.positions(block.frames[0].cast)
         first, shift = block.frames[0].time, self.shifts[-1] if self.shifts else 0.0
         if not len(self):
             shift = 0.0 if 0 <= first <= LATE_START else -first

@@ -21,8 +21,8 @@ _MISSING = -1
 class Answered(NamedTuple):
     question: str
     given: Sequence[Any]
-    start: Floats | None
-    points: Floats | None
+    start: Floats  # These two have no rows where the question has no such argument.
+    points: Floats
     parts: Sequence[Any]
 
 
@@ -66,14 +66,13 @@ class RecordedWorld(Relay):
         return 3 if question == "sees" else self.axes
 
     def _alike(self, question: str, given: Sequence[Any], start: Floats | None) -> list[Answered]:
-        width, found = self._width(question), []
+        width = self._width(question)
         where = [] if start is None else start[:, :width].ravel().tolist()
-        for one in self._by_question[question]:
-            if _are_same(given, one.given) and (
-                one.start is None or _are_same(where, one.start[:, :width].ravel().tolist())
-            ):
-                found.append(one)
-        return found
+        return [
+            one
+            for one in self._by_question[question]
+            if _are_same(given, one.given) and _are_same(where, one.start[:, :width].ravel().tolist())
+        ]
 
     def _at(
         self, question: str, arguments: Sequence[Any], given: Sequence[Any], start: Floats | None, points: Any
@@ -119,7 +118,6 @@ def _no_paths(start: Any) -> Sequence[Any]:
 
 
 def _by_eye(one: Answered) -> list[Answered]:
-    assert one.start is not None and one.points is not None
     rows = one.parts[0].reshape(len(one.start), len(one.points))
     return [one._replace(start=eye[None], parts=[row]) for eye, row in zip(one.start, rows, strict=True)]
 

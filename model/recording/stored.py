@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import dataclass, field
+from types import GenericAlias
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
@@ -93,7 +94,8 @@ class Listed:
 
 @functools.cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(tuple[kind], config=ConfigDict(allow_inf_nan=False))  # Only a wrapper may set a config.
+    wrapped: Any = GenericAlias(tuple, kind)  # A dataclass takes no config from outside, but a tuple of one does.
+    return TypeAdapter(wrapped, config=ConfigDict(allow_inf_nan=False))
 
 
 def parsed(kind: type[T], text: bytes) -> T:

@@ -23,6 +23,7 @@ from .stored import Cast, Listed, StoredCall, StoredLog, StoredSituation, Time, 
 LONGEST_BLOCK = 60.0  # A block's frames span at most so many seconds.
 _LENGTH = struct.Struct("<I")
 _WIDTHS = {"positions": 3, "directions": 2}
+_NONE = np.empty((0, 3))
 _FAR = 100 * COORDINATE_LIMIT
 
 
@@ -102,7 +103,7 @@ class Block:
         wanted = len(form.parts), "from" in form.arguments, "points" in form.arguments
         if (len(call.answer), call.start is not None, call.points is not None) != wanted:
             raise Damaged(f"an answer to {call.ask} lacks a part, or has one too many")
-        start, points = (None if ref is None else self._array("positions", ref) for ref in (call.start, call.points))
+        start, points = (_NONE if at is None else self._array("positions", at) for at in (call.start, call.points))
         parts = [
             tuple(parsed(list[Landmark], self.piece(ref))) if kind == "obstacles" else self._array(kind, ref)
             for kind, ref in zip(form.parts, call.answer, strict=True)
@@ -156,8 +157,8 @@ def _is_near(numbers: Floats) -> bool:
 def _is_sound(one: Answered) -> bool:
     """Whether a query can use it without failing or hanging."""
     first, *rest = one.parts
-    count, starts = (0 if some is None else len(some) for some in (one.points, one.start))
-    if starts != 1 and one.start is not None and one.question not in ("sees", "cover"):
+    count, starts = len(one.points), len(one.start)
+    if starts != 1 and "from" in FORMS[one.question].arguments and one.question not in ("sees", "cover"):
         return False
     match one.question:
         case "sees":
