@@ -13,10 +13,12 @@ from navscope.model.declare.tree import to_json
 from navscope.model.level.level import Area, Level, Obstacle, Platform, Ramp
 from navscope.model.level.navgraphs import NAVIGATIONS, Link, Waypoint
 from navscope.model.neuro.controller import CONTROLLERS, Consideration, Input
+from navscope.model.project.canvas_notes import CanvasNote
 from navscope.model.project.controller_expectations import OnController
 from navscope.model.project.entities import PlacedEntity, Route
 from navscope.model.project.expectations import EXPECTATIONS, Expectation, OnAgent, OnQuery, OnSelector
 from navscope.model.project.fit_limits import FitLimit
+from navscope.model.project.scenarios import Scenario
 from navscope.model.project.script import Correction, Cue, Simulation
 from navscope.model.query.curves import CURVES, PRESETS
 from navscope.model.query.dynamic import CONDITIONS
@@ -44,7 +46,17 @@ SECTIONS: dict[str, Iterable[type[Spec]]] = {
     "Expectations": [Expectation, OnQuery, OnSelector, OnAgent, OnController, *EXPECTATIONS.members.values(), FitLimit],
     "Levels": [Level, Obstacle, Platform, Ramp, Area],
     "Navigation": [*NAVIGATIONS.members.values(), Waypoint, Link],
-    "Entities": [PlacedEntity, *CONTEXTS.members.values(), Route, Agent, Simulation, Cue, Correction],
+    "Entities": [
+        PlacedEntity,
+        *CONTEXTS.members.values(),
+        Route,
+        Agent,
+        Simulation,
+        Cue,
+        Correction,
+        Scenario,
+        CanvasNote,
+    ],
 }
 
 

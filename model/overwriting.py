@@ -23,6 +23,7 @@ from .importers.merging import edited_since_import
 from .level.model_files import MODEL_SUFFIXES, files_of
 from .neuro.controller import NetworkController
 from .picture.colours import VOID
+from .project.libraries import Library
 from .project.project import Project
 from .recording.blocks import is_recording
 from .rules.rules import SECTIONS, Config, Rules
@@ -57,7 +58,7 @@ class Existing:
 
     @cached_property
     def rules(self) -> Rules | None:
-        for kind in (Project, Config):
+        for kind in (Project, Config, Library):
             with suppress(InputError):
                 return from_data(kind, self.data)
         return None
@@ -65,11 +66,11 @@ class Existing:
     def described(self) -> str:
         if self.rules is not None:
             held = _listed([*_items(self.rules), *_drawn(self.rules)])
-            return f"a {'project' if isinstance(self.rules, Project) else 'config'}{held and ' with '}{held}"
+            return f"a {self.rules.title.lower()}{held and ' with '}{held}"
         if found := re.search(r'"format"\s*:\s*"navscope-(project|config|library|lesson)"', self.text):
             is_conflicted = re.search(r"^<{7} ", self.text, re.MULTILINE)
             cause = " with git conflict marks" if is_conflicted else " that cannot be opened as it is"
-            return f"a {found[1]}{cause * (found[1] in ('project', 'config'))}"
+            return f"a {found[1]}{cause * (found[1] != 'lesson')}"
         if is_recording(self.path):
             return "a recording"
         if self.head.startswith((b"\x89PNG", b"GIF8", b"\xff\xd8")):
@@ -116,6 +117,8 @@ class Output(NamedTuple):
             for words, one in named.items():
                 if one is not None and not is_on_another_computer(one.file):
                     yield Path(one.file), words
+            near = (one.file for one in self.project.libraries if not is_on_another_computer(one.file))
+            yield from ((Path(file), "a library that the project includes") for file in near)
             for model in self.project.level.models:
                 yield from ((file, f"the level's model {quoted(model.id)}") for file in files_of(model.file))
             if (navmesh := editor.source and editor.source.choices.navmesh) and not is_on_another_computer(navmesh):
@@ -242,6 +245,9 @@ def _drawn(project: Rules) -> list[str]:
         f"{placed:,} {'entity' if placed == 1 else 'entities'} set up by hand": placed,
         counted(len(project.contexts), "context"): project.contexts,
         "a navgraph of its own": navigation,
+        counted(len(project.scenarios), "scenario"): project.scenarios,
+        counted(len(project.notes), "note"): project.notes,
+        "an included library": project.include,
         "a task": project.task,
         "a script": project.simulation.script,
         "a backdrop": project.editor.backdrop,

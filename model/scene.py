@@ -44,9 +44,13 @@ class Scene(Host):
         self._stages = StageCache()
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], *, config: str | os.PathLike[str] | None = None) -> "Scene":
-        """Open a project. With `config`, the queries come from that export."""
+    def load(
+        cls, path: str | os.PathLike[str], *, config: str | os.PathLike[str] | None = None, scenario: str | None = None
+    ) -> "Scene":
+        """Open a project, in its main scenario or a named one. With `config`, the queries come from that export."""
         project = storage.load(Project, checked_path(path, "path"))
+        with located(source=str(path)):
+            project = project.in_scenario(None if scenario is None else checked_name(scenario, "scenario"))
         if config is not None:
             project = storage.with_config(project, storage.load(Config, checked_path(config, "config")))
         return cls(project)

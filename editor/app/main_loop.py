@@ -186,6 +186,7 @@ class App:
         autosaver = Autosaver(self.session)
         if with_start_screen and self.session.preferences.settings.start_screen:
             self.window.show_start_screen()
+        projects.report_libraries(self.session)
         offer_recovery(self.session, autosaver)
         report_settings(self.session)
         while dpg.is_dearpygui_running() and not self.session.quitting:

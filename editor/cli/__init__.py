@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
-from . import controllers, exports, levels, porting, replaying, running, tuning
+from . import controllers, exports, levels, porting, replaying, running, teamwork, tuning
 from .options import app
 
 # Importing one of these modules adds its commands.
-__all__ = ["controllers", "exports", "levels", "main", "porting", "replaying", "running", "tuning"]
+__all__ = ["controllers", "exports", "levels", "main", "porting", "replaying", "running", "teamwork", "tuning"]
 
 
 @app.command()
@@ -33,6 +33,10 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    if getattr(sys, "frozen", False):  # A helper process of the application starts here too.
+        import multiprocessing
+
+        multiprocessing.freeze_support()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are small, and its idle threads spin.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,14 +1,12 @@
 """What `check` does and prints."""
 
-import glob
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ...model import overwriting
 from ...model.declare.errors import InputError, located
-from ...model.declare.files import exists, is_folder, same_file, write_atomically
+from ...model.declare.files import same_file, write_atomically
 from ...model.declare.words import counted
 from ...model.level.baker import Baker
 from ...model.project import storage
@@ -19,6 +17,7 @@ from ...model.tuning.junit import junit_report
 from ...model.tuning.marking import Checked
 from ...model.tuning.verdicts import Verdict
 from . import console
+from .project_lists import projects_named
 
 
 class Reports(NamedTuple):
@@ -43,15 +42,13 @@ class Reports(NamedTuple):
 
 
 def check_projects(given: Sequence[Path], against: Path | None, reports: Reports) -> bool:
-    named = [_files_named(one) for one in given]
-    if against is None and named == [[given[0]]]:
+    found = projects_named(given)
+    if against is None and len(given) == 1 and found == [given[0]]:
         return _check_one(given[0], reports)
-    found = list({os.path.realpath(path): path for paths in named for path in paths}.values())
     key = None if against is None else marking.load_key(against)
     paths = marking.without_key(found, against) or found  # A key that is given alone is marked by itself.
     reports.check_outputs([*paths, *filter(None, [against])], key)
-    baker = Baker()
-    results = [marking.check_file(path, key, baker) for path in paths]
+    results = marking.check_files(paths, against)
     reports.write({str(one.path): one for one in results}, key)
     if reports.as_json:
         console.print_json({"projects": [one.to_json() for one in results]})
@@ -60,20 +57,6 @@ def check_projects(given: Sequence[Path], against: Path | None, reports: Reports
         print(f"{against} is the key, so it was not marked.\n" * (len(paths) < len(found)), end="")
         console.warn(f"{one.path}: {words}" for one in results for words in one.warnings)
     return all(one.passed for one in results)
-
-
-def _files_named(given: Path) -> list[Path]:
-    """Windows leaves wildcards to the program. A folder stands for the projects in it."""
-    if is_folder(given):
-        found = marking.projects_in(given)
-    elif not exists(given) and {"*", "?"} & set(str(given)):
-        pattern = str(given).replace("[", "[[]")  # Brackets are plain letters on Windows.
-        found = [Path(name) for name in sorted(glob.glob(pattern), key=str.casefold)]  # noqa: PTH207
-    else:
-        return [given]
-    if not found:
-        raise InputError("no project is found there", source=str(given))
-    return found
 
 
 def _check_one(source: Path, reports: Reports) -> bool:

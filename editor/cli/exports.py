@@ -56,13 +56,14 @@ def export(
 class FileKind(enum.StrEnum):
     PROJECT = "project"
     CONFIG = "config"
+    LIBRARY = "library"
 
 
 @app.command()
 def schema(
     kind: Annotated[FileKind, typer.Argument(help="Which file it describes.")] = FileKind.PROJECT, as_json: Json = False
 ) -> None:
-    """Print the JSON Schema of a project or a config, with the types of the installed plugins."""
+    """Print the JSON Schema of a project, a config or a library, with the types of the installed plugins."""
     from ...model.project.schemas import schema_text
 
     # With escapes, it is the same JSON in whatever code page the shell saves it.

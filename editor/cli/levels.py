@@ -83,7 +83,7 @@ def import_(
         raise InputError("--keep-edits needs --update")
     if walls and no_walls:
         raise InputError("give either --walls or --no-walls, not both")
-    old = storage.load(Project, output) if update else None
+    old = storage.load(Project, output, forgiving=True) if update else None
     if not update:
         console.check_output(output, overwriting.Output(overwriting.imported_project, source), force)
     earlier = old and old.editor.source

@@ -14,6 +14,11 @@ app = typer.Typer(
 )
 
 ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A navscope project file.")]
+Projects = Annotated[
+    list[Path],
+    typer.Argument(metavar="PROJECT...", help="Files, wildcards or folders; or a library, for all its users."),
+]
+ScenarioName = Annotated[str | None, typer.Option(metavar="NAME", help="The scenario; by default the main one.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file even if its content would be lost.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]

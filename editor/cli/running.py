@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Agent, Force, Json, Output, Params, ProjectFile, QueryName, Seed, Target, app
+from .options import Agent, Force, Json, Output, Params, ProjectFile, QueryName, ScenarioName, Seed, Target, app
 
 
 @app.command()
@@ -16,6 +16,7 @@ def run(
     target: Target = None,
     seed: Seed = None,
     param: Params = None,
+    scenario: ScenarioName = None,
     config: Annotated[Path | None, typer.Option(metavar="EXPORT", help="Take the queries from an export.")] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Also give every point of every option tried.")] = False,
     as_json: Json = False,
@@ -24,7 +25,7 @@ def run(
     from ...model import Scene
     from . import console
 
-    params, scene = console.parse_params(param), Scene.load(project, config=config)
+    params, scene = console.parse_params(param), Scene.load(project, config=config, scenario=scenario)
     with console.naming_the_file(project, config):
         result = scene.run(query, agent=agent, target=target, seed=seed, params=params)
     if as_json:
@@ -43,6 +44,7 @@ def render(
     target: Target = None,
     seed: Seed = None,
     param: Params = None,
+    scenario: ScenarioName = None,
     width: Annotated[int, typer.Option(metavar="PIXELS", min=400, max=8000, help="The picture's width.")] = 1400,
     floor: Annotated[
         float | None,
@@ -67,7 +69,7 @@ def render(
     from . import console
 
     with located(source=str(project)):
-        loaded = storage.load(Project, project)
+        loaded = storage.load(Project, project).in_scenario(scenario)
         console.check_output(output, overwriting.Output(overwriting.picture, project, loaded), force)
         params, orbit = console.parse_params(param), (yaw, pitch) if in_3d else None
         result = render_query(loaded, output, query, agent, target, seed, params, width, floor, orbit)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from .options import Agent, Force, Json, Output, ProjectFile, QueryName, Seed, Target, app
+from .options import Agent, Force, Json, ProjectFile, Projects, QueryName, Seed, Target, app
 
 
 @app.command()
 def check(
-    projects: Annotated[list[Path], typer.Argument(metavar="PROJECT...", help="Files, wildcards or folders.")],
+    projects: Projects,
     against: Annotated[
         Path | None, typer.Option(metavar="KEY", help="Judge their rules on this project's level and expectations.")
     ] = None,
@@ -27,17 +27,19 @@ def check(
 
 @app.command()
 def fit(
-    project: ProjectFile,
-    output: Output,
+    projects: Projects,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="The project to write.")] = None,
+    in_place: Annotated[bool, typer.Option("--in-place", help="Write the file that defines what is fitted.")] = False,
     query: QueryName = None,
     selector: Annotated[str | None, typer.Option(metavar="NAME", help="Fit this selector's stickiness.")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """Write the project with weights that meet its expectations. The output may be the project itself."""
+    """Find weights that meet the expectations of a project, or of all the projects that share a query."""
     from . import tuning_work
 
-    raise typer.Exit(0 if tuning_work.fit_project(project, output, query, selector, force, as_json) else 1)
+    asked = tuning_work.Asked(query, selector, output, in_place, force)
+    raise typer.Exit(0 if tuning_work.fit_projects(projects, asked, as_json) else 1)
 
 
 @app.command()

@@ -3,44 +3,94 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ...model import overwriting
-from ...model.declare.errors import InputError, located, quoted
-from ...model.declare.files import same_file
+from ...model.declare.errors import InputError, located, quoted, unknown
+from ...model.declare.files import fingerprint, same_file
 from ...model.declare.tree import to_json
 from ...model.declare.words import counted, figure
 from ...model.level.baker import Baker
 from ...model.project import storage
+from ...model.project.libraries import Included
+from ...model.project.linking import home_of, split, standalone
 from ...model.project.project import Project
+from ...model.project.users import titles_of
+from ...model.rules.rules import NAMED
 from ...model.scene import query_name
 from ...model.tuning.fits import Fit
 from ...model.tuning.fitting import fit_query
+from ...model.tuning.levels import OtherLevel, titled
 from ...model.tuning.remedies import Remedy, remedies_for
 from ...model.tuning.stickiness import fit_selector
 from . import console
+from .project_lists import projects_named
 
 
-def fit_project(
-    source: Path, output: Path, query: str | None, selector: str | None, force: bool, as_json: bool
-) -> bool:
-    if query is not None and selector is not None:
+class Asked(NamedTuple):
+    query: str | None
+    selector: str | None
+    output: Path | None
+    in_place: bool
+    force: bool
+
+
+def fit_projects(given: Sequence[Path], asked: Asked, as_json: bool) -> bool:
+    if asked.query is not None and asked.selector is not None:
         raise InputError("give either --query or --selector")
+    if asked.in_place == (asked.output is not None):
+        raise InputError("give either -o FILE or --in-place")
+    source, *rest = projects_named(given)
+    if rest and not asked.in_place:
+        raise InputError("several projects are fitted with --in-place, which writes the library that they share")
+    output = source if asked.output is None else asked.output
     with located(source=str(source)):
         project = storage.load(Project, source)
         if not same_file(source, output):
-            console.check_output(output, overwriting.Output(overwriting.version_of(project), None, project), force)
-        world = Baker().world(project.level)
-        if selector is None:
-            fit = fit_query(project, world, query_name(project, query))
-        else:
-            fit = fit_selector(project, world, selector)
-        remedies = remedies_for(fit, world)
-    storage.save(fit.project, output)
+            kind = overwriting.version_of(project)
+            console.check_output(output, overwriting.Output(kind, None, project), asked.force)
+        subject = ("selectors", asked.selector) if asked.selector else ("queries", query_name(project, asked.query))
+        if subject[1] not in (known := getattr(project, subject[0])):
+            raise InputError(unknown(NAMED[subject[0]], subject[1], known))
+        home, (title, *titles) = home_of(project, subject), titles_of([source, *rest])
+        others = [_other_level(path, name, subject, home) for path, name in zip(rest, titles, strict=True)]
+        fit = (fit_selector if asked.selector else fit_query)(
+            titled(title, project) if rest else project,
+            Baker().world(project.level),
+            subject[1],
+            others=others,
+            title=title,
+        )
+        remedies = remedies_for(fit)
+    if not same_file(source, output):
+        storage.save(standalone(fit.project) if home else fit.project, output)
+    elif home is None:
+        storage.save(fit.project, output)
+    else:
+        output = _save_library(fit.project, home)
     if as_json:
         console.print_json(fit.to_json() | {"suggestions": [one.to_json() for one in remedies], "output": str(output)})
     else:
         _print_fit(fit, remedies, output)
     return fit.met == fit.of
+
+
+def _other_level(path: Path, title: str, subject: tuple[str, str], home: Included | None) -> OtherLevel:
+    with located(source=str(path)):
+        project = storage.load(Project, path)
+        if home is None or (theirs := home_of(project, subject)) is None or theirs.file != home.file:
+            what = f"the {NAMED[subject[0]]} {quoted(subject[1])}"
+            raise InputError(f"it does not share {what} with the first project; they must take it from one library")
+        return OtherLevel(title, titled(title, project), Baker().world(project.level))
+
+
+def _save_library(fitted: Project, home: Included) -> Path:
+    path, (new,) = Path(home.file), (one for one in split(fitted).libraries if one.file == home.file)
+    if new.library != home.library:
+        if fingerprint(path) != home.digest:
+            raise InputError("something else wrote it during the fit, so it is left alone", source=home.file)
+        storage.save(new.library, path)
+    return path
 
 
 def _print_fit(fit: Fit, remedies: Sequence[Remedy], output: Path) -> None:
@@ -53,6 +103,8 @@ def _print_fit(fit: Fit, remedies: Sequence[Remedy], output: Path) -> None:
         console.print_table(["", "before", "after"], rows)
     for one in fit.shortfalls:
         print(f"Not met: {quoted(one.expectation.name)}. {one.reason}")
+    for levels in fit.conflicts:
+        print(f"These levels conflict: {', '.join(levels)}.")
     for remedy in remedies:
         print(f"{remedy.describe()}\n  {json.dumps(to_json(remedy.test), ensure_ascii=False)}")
     print(*fit.notes, f"Wrote {output}", sep="\n")

@@ -1,10 +1,10 @@
 """Autosaving, and getting back what a crash or a damaged settings file left."""
 
+import copy
 import threading
 import time
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from ...model.declare.errors import InputError, quoted
 from ...model.picture.colours import GOOD, WARNING
@@ -24,14 +24,14 @@ class Autosaver:
         self.session = session
         self._autosave, self._lock, self._closed = Autosave(), threading.Lock(), threading.Event()
         self._kept: Project | None = None
-        self._kept_file: tuple[Path | None, str | None] = (None, None)
+        self._kept_file: object = None
         threading.Thread(target=self._watch, name="autosave", daemon=True).start()
 
     def keep(self) -> None:
         with self._lock:
             document = self.session.document
             # The file is read first, so that a reload on the main thread cannot pair old edits with the new file.
-            file, project = (document.path, document.on_disk), document.project
+            file, project = (document.path, document.on_disk, copy.copy(document.shared)), document.project
             if self.session.quitting or not document.modified:
                 self._autosave.clear()
                 self._kept = None

@@ -1,16 +1,19 @@
 """How the document is read and written. A feature may add a kind of its own, which then has undo, autosave and Save."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ...model.project import storage
 from ...model.project.document import Document
 from ...model.project.project import Project
+from ...model.project.saving import Saved, save_document
 
 
 class FileKind:
     """This one is for projects, and takes whatever no other kind does."""
 
     noun = "project"
+    has_view = True  # It opens where the user left it.
 
     def reads(self, path: Path) -> bool:
         return True
@@ -22,7 +25,7 @@ class FileKind:
         return Document.of_file(path)
 
     def load(self, path: Path) -> Project:
-        return storage.load(Project, path)
+        return storage.load(Project, path, forgiving=True)
 
-    def save(self, project: Project, path: Path) -> None:
-        storage.save(project, path)
+    def save(self, document: Document, path: Path, others: Callable[[], Iterable[Path]] = tuple) -> Saved:
+        return save_document(document, path, others)

@@ -32,6 +32,9 @@ class Results:
     def set_played(self, played: Played) -> None:
         self.played, self._moment = played, None if played.error else played.moment or self._moment
 
+    def forget_play(self) -> None:
+        self.played = self._moment = None
+
     @property
     def trace(self) -> Trace | None:
         return self.evaluation.trace if self.evaluation else None

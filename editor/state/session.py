@@ -11,11 +11,13 @@ from ...model.picture.colours import GOOD
 from ...model.project.document import Document
 from ...model.project.edits import Edit
 from ...model.project.entities import PlacedEntity
+from ...model.project.libraries import Included
 from ...model.project.node_paths import is_test, owner_of, row_of
 from ...model.project.project import Project
 from .dialogs import Dialogs
 from .file_kinds import FileKind
 from .heatmap import Heatmap
+from .last_views import remember_view, with_last_view
 from .model_watch import ModelWatch
 from .playback import Playback
 from .results import Results
@@ -34,20 +36,32 @@ class Session:
         self.baker = Baker(forgiving=True)
         self.file_kinds = [FileKind()]
         self.quitting = False
-        self.open(document)
+        self._enter(document)
 
     def open(self, document: Document) -> None:
+        self.keep_view()
+        self._enter(document)
+
+    def _enter(self, document: Document) -> None:
         """The owners that are made here last as long as the document, so nothing else may keep one."""
         self.document, self.selection, self.playback = document, Selection(document), Playback(document)
-        self.viewport, self.heatmap = Viewport(document), Heatmap(self.heatmap.everywhere)
+        opening = with_last_view(document.path if self.file_kind.has_view else None, document.project)
+        document.show_scenario(opening.scenario)
+        self.viewport, self.heatmap = Viewport(document, opening.editor), Heatmap(self.heatmap.everywhere)
         self.shown = Shown(document, self.playback, self.view)
         self.results = Results(document, self.shown, self.playback)
         self.models = ModelWatch(document)
-        self.view.open(document.project)
+        self.view.open(opening)
+        self.shown.show("queries", opening.preview.query)
         self._drop_missing()
         self._select_subject()
 
+    def keep_view(self) -> None:
+        if self.document.path is not None and self.file_kind.has_view:
+            remember_view(self.document.path, self.with_view())
+
     def quit(self) -> None:
+        self.keep_view()
         self.quitting = True
 
     @property
@@ -58,8 +72,8 @@ class Session:
     def file_kind(self) -> FileKind:
         return next(one for one in self.file_kinds if one.writes(self.project))
 
-    def as_saved(self) -> Project:
-        """The camera, the workspace and the query on show are saved, but changing them is no edit."""
+    def with_view(self) -> Project:
+        """The project with the camera, the workspace and the query on show as those that it opens with."""
         project = replaced(self.project, ("editor", "view"), self.viewport.as_stored())
         project = replaced(project, ("editor", "cut"), self.viewport.stored_cut())
         project = replaced(project, ("editor", "workspace"), self.view.workspace)
@@ -68,8 +82,9 @@ class Session:
     def apply(self, label: str, edit: Edit) -> None:
         before = self.selection.path
         others = len(self.selection.paths[1:]) if edit.selection == before else 0
+        scenario = self.project.scenario
         self.document.edit(label, edit.project, before, edit.selection, others)
-        self._check_situation()
+        self._check_scenario(scenario)
         if edit.selection != before:
             self.select(edit.selection)
         self._drop_missing()
@@ -87,10 +102,34 @@ class Session:
         self.edit(label, project)
 
     def step_history(self, step: Callable[[], JsonPath | None]) -> None:
+        scenario = self.project.scenario
         if (path := step()) is not None:
-            self._check_situation()
+            self._check_scenario(scenario)
             self.select(path if find(self.project, path) is not None else ())
             self._drop_missing()
+
+    def show_scenario(self, name: str | None) -> None:
+        before = self.project.scenario
+        self.document.show_scenario(name)
+        self._check_scenario(before)
+        self._drop_missing()
+
+    def _check_scenario(self, before: str | None) -> None:
+        """What was played, dragged or selected in one scenario means nothing in another."""
+        if self.project.scenario != before:
+            self.leave_situation()
+            self.playback.rewind()
+            self.playback.discard_drags()
+            self.playback.teaching.discard()
+            self.results.forget_play()
+            if self.selection.path[:1] in (("entities",), ("simulation",)):
+                self.selection.set()
+        self._check_situation()
+
+    def take_in(self, library: Included) -> None:
+        self.document.take_in(library)
+        self._check_situation()
+        self._drop_missing()
 
     def cancel_gesture(self) -> None:
         self.document.cancel()

@@ -24,6 +24,7 @@ class Settings(Spec):
     model_config = ConfigDict(extra="allow")  # A later version's keys are kept.
 
     recent: Annotated[tuple[str, ...], Several("Recent files", each=Text("File"))] = ()
+    listed: Annotated[tuple[str, ...], Several("Levels that were listed by hand", each=Text("File"))] = ()
     light: Annotated[bool, Flag("Light theme")] = False
     scale: Annotated[float, Choice("Interface scale", words=SCALES)] = 1.0
     snap: Annotated[bool, Flag("Snap")] = False
@@ -76,6 +77,9 @@ class Preferences:
 
     def add_recent(self, path: Path) -> None:
         self.change(recent=_latest([str(path), *self.settings.recent]))
+
+    def known_projects(self) -> list[Path]:
+        return [Path(name) for name in (*self.settings.listed, *self.settings.recent)]
 
     def set_folder(self, folder: Path) -> None:
         self.folder = folder

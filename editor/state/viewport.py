@@ -13,7 +13,9 @@ from ...model.picture.camera import Camera
 from ...model.picture.cuts import Cut, Showing, storeys_of
 from ...model.picture.orbit import OrbitCamera
 from ...model.picture.overlay import LEGEND_WIDTH
+from ...model.project.canvas_notes import CanvasNote
 from ...model.project.document import Document
+from ...model.project.editor_state import EditorState
 from ...model.world.entities import Entity
 from ...model.world.units import COORDINATE_LIMIT, XY, Box, Position
 from ...widgets.screen import SCREEN
@@ -23,20 +25,20 @@ if TYPE_CHECKING:
 
 GUTTER = 4  # This lies between the plan and the 3D view.
 
-Placed = Position | Shape | OffMeshLink | Entity | Waypoint
+Placed = Position | Shape | OffMeshLink | Entity | Waypoint | CanvasNote
 
 
 class Viewport:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, opening: EditorState) -> None:
         self._document, self.camera = document, Camera()
-        self._stored = document.project.editor.view  # It waits here until the canvas's size is known.
+        self._stored = opening.view  # It waits here until the canvas's size is known.
         self._follows = self._stored is None  # The camera then refits when the canvas is resized.
         self.box: Box | None = None  # It fits this, or else the level's bounds, until the user pans or zooms.
         self.layout, self._room = "plan", (100, 100)  # The other layouts are "both" and "3d".
         self.orbit, self._orbit_follows = OrbitCamera(), True
         self._framed_top = math.inf
         self._world: LevelWorld | None = None
-        top = document.project.editor.cut
+        top = opening.cut
         self._top = math.inf if top is not None and top >= COORDINATE_LIMIT else top  # The user chose this cut.
 
     def resize(self, width: int, height: int) -> None:
@@ -108,7 +110,9 @@ class Viewport:
     def showing(self, thing: Placed) -> Showing:
         if self.camera.cut is None:
             return Showing.SHOWN
-        return self.camera.cut.showing_of(thing.position if isinstance(thing, Entity | Waypoint) else thing)
+        return self.camera.cut.showing_of(
+            thing.position if isinstance(thing, Entity | Waypoint | CanvasNote) else thing
+        )
 
     def can_see(self, thing: Placed) -> bool:
         return self.showing(thing) != Showing.ABOVE
@@ -150,6 +154,8 @@ class Viewport:
             self._framed_top = self.orbit.cut.top if self.orbit.cut else math.inf
 
     def as_stored(self) -> list[float] | None:
+        if self._stored is not None:
+            return list(self._stored)
         camera = self.camera
         stored = [round(one, 2) for one in (camera.x, camera.y, camera.width / camera.scale)]
         return None if self._follows and self.box is None else stored

@@ -12,6 +12,7 @@ from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.files import is_file, is_on_another_computer
 from ..declare.tree import names_used, value_at
 from ..level.navgraphs import GridNavigation
+from ..project.library_edits import local_foundations
 from ..project.project import Project
 from ..query.dynamic import AttributeCondition, Condition, TargetCondition
 from ..query.generators.base import Around
@@ -22,6 +23,7 @@ from ..query.situation import Situation
 from ..query.tests.walking import WalkTest
 from ..query.trace import Attempt, Measured, Ranked, Result, Status
 from ..rules.needs import unanswered
+from ..rules.rules import NAMED
 from ..world.contract import NO_SPOT
 from .level_problems import level_warnings
 from .shortfalls import shortfalls, unexported
@@ -48,7 +50,7 @@ def find_problems(
     project: Project, name: str | None, result: Result | None, situation: Situation, world: "LevelWorld"
 ) -> list[Problem]:
     """The errors of every query, and all that is suspect in the one that was run."""
-    errors = [*project.rule_faults(), *project.scenario_faults(), *world.faults]
+    errors = [*project.library_faults(), *project.rule_faults(), *project.scenario_faults(), *world.faults]
     stopped = [attempt.error for attempt in (result.attempts if result else ()) if attempt.error]
     # A preview as the game stops at a node that the game refuses, which already has its warning.
     refused = {error.path for error in unanswered(project, situation.world)}
@@ -56,6 +58,9 @@ def find_problems(
     problems = [Problem(Severity.ERROR, error.path, error.message) for error in errors]
     problems += [Problem(Severity.WARNING, path, text) for path, text in level_warnings(world)]
     problems += [*_off_the_navgraph(project, situation, world), *_in_the_game(project)]
+    for user, (section, own) in local_foundations(project):
+        text = f"it is shared, but the {NAMED[section]} {quoted(own)} is this project's own; move that to a library too"
+        problems.append(Problem(Severity.WARNING, user, text))
     if (backdrop := project.editor.backdrop) is not None and (cause := _why_not_shown(backdrop.file)):
         problems.append(Problem(Severity.WARNING, ("editor", "backdrop"), f"the backdrop {backdrop.file} {cause}"))
     if name is not None and result is not None:

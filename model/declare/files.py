@@ -6,8 +6,8 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -100,12 +100,19 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes], keep_backup: boo
 
     The backup, NAME.bak, is the last content that differed.
     """
-    target = Path(os.path.realpath(path))
-    with _replacing(target, data, like=target, shown=path):
-        if keep_backup and target.exists() and (old := target.read_bytes()) != data:
-            backup = target.with_name(f"{target.name}.bak")
-            with _replacing(backup, old, like=target, shown=backup):
-                pass
+    write_together({path: data}, keep_backup)
+
+
+def write_together(files: Mapping[Path, bytes | Iterable[bytes]], keep_backup: bool = False) -> None:
+    """No file is swapped in until all are on disk, so a full disk or a read-only file leaves all as they were."""
+    with ExitStack() as swaps:
+        for path, data in files.items():
+            target = Path(os.path.realpath(path))
+            swaps.enter_context(_replacing(target, data, like=target, shown=path))
+            if keep_backup and target.exists() and (old := target.read_bytes()) != data:
+                backup = target.with_name(f"{target.name}.bak")
+                with _replacing(backup, old, like=target, shown=backup):
+                    pass
 
 
 @contextmanager

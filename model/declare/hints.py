@@ -30,6 +30,7 @@ NameKind = Literal[
     "obstacle tag",
     "area tag",
     "door",
+    "scenario",
 ]
 
 
@@ -121,6 +122,16 @@ class Name(Text):
     """The name of something else in the project. Renaming that thing follows it."""
 
     of: NameKind
+
+
+@dataclass(frozen=True)
+class Prose(Text):
+    """Text of several lines."""
+
+
+@dataclass(frozen=True)
+class Unsaved(Hint):
+    """A field that is worked out when a file is read, or kept while it is edited. Only an autosave holds it."""
 
 
 @dataclass(frozen=True)

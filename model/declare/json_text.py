@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Callable
 from typing import Any
 
 from .errors import InputError, JsonPath, quoted
@@ -11,6 +12,7 @@ DEPTH_LIMIT = 64
 LINE_WIDTH = 120
 
 SURROGATE = re.compile("[\ud800-\udfff]")
+_CONFLICT_MARK = re.compile(r"^(<{7}|={7}|>{7})( |\r?$)", re.MULTILINE)
 
 
 class _Pairs(list[tuple[str, Any]]):
@@ -50,6 +52,9 @@ def _plain(value: Any, path: JsonPath) -> Any:
 
 
 def _syntax_message(error: json.JSONDecodeError) -> str:
+    if mark := _CONFLICT_MARK.search(error.doc):
+        line = error.doc.count("\n", 0, mark.start()) + 1
+        return f"line {line}: the file has git conflict marks; keep one side or both, and remove the marks"
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
     cause, line = error.msg.removesuffix(" at").removesuffix(" starting").lower(), error.lineno
     if not error.doc.strip():
@@ -68,26 +73,38 @@ def _syntax_message(error: json.JSONDecodeError) -> str:
     return f"line {line}: not valid JSON: {cause}"
 
 
-def format_json(value: Any) -> str:
-    return _laid_out(value, 0, 0) + "\n"
+def format_json(value: Any, has_blocks: Callable[[JsonPath], bool] = lambda _: False) -> str:
+    """Where `has_blocks` says so, each object in a list or a map is a block of lines that no neighbour's edit touches.
+
+    Git merges two edits only if a line that neither has changed lies between them. A block's braces are such lines,
+    and its comma comes before it, so that adding a block leaves the one above as it was.
+    """
+
+    def are_blocks(value: Any, path: JsonPath) -> bool:
+        members = _members(value)
+        return bool(members) and has_blocks(path) and all(isinstance(item, dict) for _, item in members)
+
+    def holds_blocks(value: Any, path: JsonPath) -> bool:
+        return are_blocks(value, path) or any(holds_blocks(item, (*path, key)) for key, item in _members(value))
+
+    def laid_out(value: Any, path: JsonPath, used: int, is_block: bool) -> str:
+        """On one line if it is short, or else an item to a line, as a list of objects always is."""
+        line, indent = json.dumps(value, ensure_ascii=False, allow_nan=False), "  " * len(path)
+        if not isinstance(value, dict | list) or not value:
+            return line
+        has_rows = isinstance(value, list) and isinstance(value[0], dict)
+        if not (is_block or has_rows) and len(indent) + used + len(line) < LINE_WIDTH and not holds_blocks(value, path):
+            return line
+        lines, blocks = [], are_blocks(value, path)
+        for key, item in _members(value):
+            lead = json.dumps(key, ensure_ascii=False) + ": " if isinstance(value, dict) else ""
+            lines.append(lead + laid_out(item, (*path, key), len(lead), blocks))
+        opening, closing = "{}" if isinstance(value, dict) else "[]"
+        between = f"\n{indent}, " if blocks else f",\n{indent}  "
+        return f"{opening}\n{indent}  {between.join(lines)}\n{indent}{closing}"
+
+    return laid_out(value, (), 0, True) + "\n"
 
 
-def _laid_out(value: Any, depth: int, used: int) -> str:
-    """A value as JSON: on one line if it is short, or else an item to a line, as a list of objects always is."""
-    line = json.dumps(value, ensure_ascii=False, allow_nan=False)
-    if not isinstance(value, dict | list) or not value:
-        return line
-    has_rows = isinstance(value, list) and isinstance(value[0], dict)
-    if depth and not has_rows and 2 * depth + used + len(line) < LINE_WIDTH:
-        return line
-    if isinstance(value, dict):
-        leads = [json.dumps(key, ensure_ascii=False) + ": " for key in value]
-        items = value.values()
-        brackets = "{}"
-    else:
-        leads, items, brackets = [""] * len(value), value, "[]"
-    indent = "  " * depth
-    lines = [
-        f"{indent}  {lead}{_laid_out(item, depth + 1, len(lead))}" for lead, item in zip(leads, items, strict=True)
-    ]
-    return f"{brackets[0]}\n" + ",\n".join(lines) + f"\n{indent}{brackets[1]}"
+def _members(value: Any) -> list[tuple[Any, Any]]:
+    return list(value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ())

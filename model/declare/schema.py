@@ -10,7 +10,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import TypeAdapter
 
-from .hints import BINDINGS, NUMBER_LIMIT, Choice, Flag, Named, Number, Numbers, Part, Several, Text
+from .hints import BINDINGS, NUMBER_LIMIT, Choice, Flag, Named, Number, Numbers, Part, Several, Text, Unsaved
 from .plugin_loading import DOTTED
 from .spec import Family, Hint, Slot, Spec
 from .tree import to_json
@@ -34,7 +34,8 @@ class _Writer:
 
     def record(self, spec: type[Spec], header: Mapping[str, Schema], optional: bool = False) -> Schema:
         properties: Schema = dict(header)
-        properties |= {key: self._slot(spec, slot) for key, slot in spec.slots().items() if key not in header}
+        saved = {key: slot for key, slot in spec.slots().items() if not isinstance(slot.hint, Unsaved)}
+        properties |= {key: self._slot(spec, slot) for key, slot in saved.items() if key not in header}
         required = [*([] if optional else header), *(key for key, slot in spec.slots().items() if slot.required)]
         summary = f"{spec.summary()} {since_note(spec.since)}".strip()
         return _without_blanks(title=spec.title, description=summary, type="object", required=required) | {

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from .errors import JsonPath, located
-from .hints import Name, Named, NameKind, Numbers, Several
+from .hints import Name, Named, NameKind, Numbers, Prose, Several
 from .spec import Hint, Spec, StandIn
 
 S = TypeVar("S", bound=Spec)
@@ -160,14 +160,15 @@ def version_needed(value: Any, hint: Hint | None = None) -> int:
 def to_json(value: Any, with_defaults: bool = False, version: int | None = None) -> Any:
     """Plain JSON data. Fields at their defaults are left out unless asked for.
 
-    Empty ones always are, and so are those that came after `version`.
+    Empty ones and notes always are, and so are those that came after `version`.
     """
     if isinstance(value, Spec):
         data = {}
         for key, item in value.fields().items():
             slot = value.slots().get(key)
             if slot is not None and not slot.required and item == slot.default:
-                wanted = with_defaults or (slot.hint is not None and slot.hint.always_saved)
+                is_spelled_out = with_defaults and not isinstance(slot.hint, Prose)
+                wanted = is_spelled_out or (slot.hint is not None and slot.hint.always_saved)
                 if not wanted or item in (None, (), {}) or slot.since > (version or slot.since):
                     continue
             data[key] = item if slot is None and isinstance(value, StandIn) else to_json(item, with_defaults, version)

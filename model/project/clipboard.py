@@ -27,6 +27,7 @@ from ..targeting.selector import Profile
 from ..world.entities import CONTEXTS, Context, ListContext
 from ..world.units import XY
 from . import edits, groups, node_edits
+from .canvas_notes import CanvasNote
 from .entities import PlacedEntity
 from .node_paths import KEYS, is_test, owner_of, row_of
 from .project import Project
@@ -39,6 +40,7 @@ class Clip(Rules):
     """Things on the canvas, or tests, or a row, or something with a name."""
 
     entities: tuple[PlacedEntity, ...] = ()
+    notes: tuple[CanvasNote, ...] = ()
     obstacles: tuple[Obstacle, ...] = ()
     platforms: tuple[Platform, ...] = ()
     areas: tuple[Area, ...] = ()

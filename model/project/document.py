@@ -1,6 +1,6 @@
 """The project being edited, with its undo history and its file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..declare.errors import JsonPath
@@ -9,7 +9,11 @@ from ..declare.tree import find
 from ..rules.rules import Config
 from . import storage
 from .edits import NAMED
+from .following import with_their_changes
+from .libraries import Included, Library
+from .linking import linked, split
 from .project import Project
+from .shared_files import SharedFiles
 
 HISTORY_LIMIT = 1000
 
@@ -41,12 +45,19 @@ class Document:
         self._undone: list[Step] = []
         self._saved = None if unsaved else project
         self._open_step: Step | None = None
+        self._looking: tuple[Project, Project] | None = None  # This state is on show with another scenario in front.
+        self.shared = SharedFiles.of(split(project).libraries, project.renames)
 
     @classmethod
     def of_file(cls, path: Path) -> "Document":
-        """A config or a backup opens as a new project, so that saving leaves the file alone."""
-        before, rules = fingerprint(path), storage.load_rules(path)
-        if isinstance(rules, Config):
+        """A config or a backup opens as a new project, so that saving leaves the file alone.
+
+        A library opens in an empty project that includes it.
+        """
+        before, rules = fingerprint(path), storage.load_rules(path, forgiving=True)
+        if isinstance(rules, Library) and path.suffix != ".bak":
+            return cls(linked(Project.empty().changed(include=[str(path.resolve())])))
+        if isinstance(rules, Config | Library):
             return cls(storage.project_with(Project.empty().changed(name=rules.name), rules), unsaved=True)
         assert isinstance(rules, Project)
         if path.suffix == ".bak":
@@ -57,7 +68,17 @@ class Document:
 
     @property
     def project(self) -> Project:
+        state, looking = self._state, self._looking
+        return looking[1] if looking and looking[0] is state else state
+
+    @property
+    def _state(self) -> Project:
         return (self._open_step or self._done[-1]).project
+
+    def show_scenario(self, name: str | None) -> None:
+        """This is no edit."""
+        self.seal()
+        self._looking = self._state, self.project.in_scenario(name)
 
     @property
     def name(self) -> str:
@@ -65,7 +86,7 @@ class Document:
 
     @property
     def modified(self) -> bool:
-        return self.project is not self._saved
+        return self._state is not self._saved
 
     @property
     def is_mid_edit(self) -> bool:
@@ -73,11 +94,29 @@ class Document:
 
     def mark_saved(self, path: Path) -> None:
         self.seal()
-        self.path, self.on_disk, self._saved = path, fingerprint(path), self.project
+        self.path, self.on_disk, self._saved = path, fingerprint(path), self._state
+        self.shared.mark_saved(self.project)
+
+    def take_in(self, library: Included) -> None:
+        """A new version of a library enters every step, so that no undo takes back someone else's work."""
+        self.seal()
+        old, scenario, done = self.shared.on_disk[library.file], self.project.scenario, dict[int, Project]()
+
+        def updated(project: Project) -> Project:
+            if id(project) not in done:
+                done[id(project)] = with_their_changes(project, old, library)
+            return done[id(project)]
+
+        steps = [[replace(one, project=updated(one.project)) for one in some] for some in (self._done, self._undone)]
+        (self._done, self._undone), self._saved = steps, self._saved and updated(self._saved)
+        self.shared.note(library)
+        for project in done.values():
+            self.shared.meet(project)
+        self.show_scenario(scenario)
 
     def mark_unchanged(self) -> None:
         """The last edit changed nothing that the file holds."""
-        self._saved = self.project
+        self._saved = self._state
 
     @property
     def changed_on_disk(self) -> bool:
@@ -90,6 +129,7 @@ class Document:
             self.seal()
         before = self._open_step.selection_before if self._open_step else before
         self._open_step = Step(label, project, before, after, others)
+        self.shared.meet(project)
 
     def seal(self) -> None:
         step, self._open_step = self._open_step, None
@@ -100,7 +140,7 @@ class Document:
     def reopen(self, label: str) -> None:
         """Let the next edit join the last step, if that has this label and nothing has been undone."""
         self.seal()
-        if len(self._done) > 1 and self._done[-1].label == label and not self._undone:
+        if len(self._done) > 1 and self._done[-1].label == label and not self._undone and self.project is self._state:
             self._open_step = self._done.pop()
 
     def cancel(self) -> None:
@@ -133,6 +173,10 @@ class Document:
         if len(self._done) == 1:
             return None
         self._undone.append(self._done.pop())
+        # What comes undone is shown, so the scenario in which it was done stays in front.
+        before, after = self._state, self._undone[-1].project
+        is_same_list = before.scenarios.keys() == after.scenarios.keys()
+        self.show_scenario(after.scenario if is_same_list else before.scenario)
         return self._undone[-1].selection_before
 
     def redo(self) -> JsonPath | None:
@@ -140,6 +184,7 @@ class Document:
         if not self._undone:
             return None
         self._done.append(self._undone.pop())
+        self._looking = None
         return self._done[-1].selection_after
 
 

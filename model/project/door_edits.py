@@ -6,6 +6,7 @@ from contextlib import suppress
 from ..declare.errors import InputError, JsonPath
 from ..declare.tree import names_used, replaced
 from .project import Project
+from .scenario_edits import in_every_scenario
 
 OFF_MESH_LINKS: JsonPath = ("level", "links")
 DOOR_LISTS = (("level", "obstacles"), OFF_MESH_LINKS)
@@ -21,6 +22,10 @@ def scripted_doors(project: Project) -> list[str]:
 
 def forget_doors(project: Project, names: Collection[str]) -> Project:
     """The script no longer speaks of them, and loses the rows that did nothing else."""
+    return in_every_scenario(project, lambda one: _without_doors(one, names))
+
+
+def _without_doors(project: Project, names: Collection[str]) -> Project:
     script = []
     for cue in project.simulation.script:
         with suppress(InputError):

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..declare.errors import InputError, JsonPath, quoted
+from ..declare.errors import InputError, JsonPath
 from ..declare.spec import Spec
-from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at, with_key_renamed
+from ..declare.tree import inserted, names_used, removed, renamed, replaced, updated, value_at
 from ..declare.words import fresh_name
 from ..level import shapes
 from ..level.level import OffMeshLink, Shape
@@ -19,18 +19,20 @@ from ..rules.behaviour import Agent, Behaviour
 from ..rules.rules import NAMED, SECTIONS
 from ..world.entities import BUILT_IN_CONTEXTS, ListContext
 from ..world.units import XY, XYZ, Position
-from . import waypoint_edits
-from .attribute_edits import with_attribute_renamed
+from . import renaming, waypoint_edits
+from .canvas_notes import CanvasNote
 from .door_edits import DOOR_LISTS, OFF_MESH_LINKS, forget_doors, is_door
 from .entities import PlacedEntity
-from .expectation_edits import follow_action_renames, follow_controller_edit, follow_entity_rename, forget_entities
+from .expectation_edits import follow_action_renames, follow_controller_edit, forget_entities
 from .expectations import Expectation
 from .lengths import scaled_to_level
-from .node_paths import KEYS, owner_of, unwired_of
+from .linking import hiding, home_of, logged, with_libraries
+from .node_paths import KEYS
 from .project import Project
+from .scenario_edits import in_every_scenario
 from .script import Cue
 
-Thing = Shape | PlacedEntity | Waypoint | OffMeshLink
+Thing = Shape | PlacedEntity | Waypoint | OffMeshLink | CanvasNote
 
 COPY_OFFSET = (1.0, 1.0)
 _EXPORT = ("editor", "export")
@@ -84,6 +86,10 @@ def add_hole(project: Project, ring: Floats, among: Callable[[Shape], bool] = la
 
 def add_link(project: Project, start: XYZ, end: XYZ, one_way: bool = False) -> Edit:
     return _appended(project, OFF_MESH_LINKS, {"from": start, "to": end, "one_way": one_way}, "link")
+
+
+def add_note(project: Project, position: Position) -> Edit:
+    return _appended(project, ("notes",), {"position": position}, "note")
 
 
 def add_cue(project: Project, cue: Cue | dict[str, Any]) -> Edit:
@@ -158,7 +164,12 @@ def share_behaviour(project: Project, entity: int, name: str) -> Edit:
 
 def with_controller(project: Project, name: str, controller: Controller, renamed_actions: dict[str, str]) -> Project:
     """The behaviours and agents that use it follow its actions' new names, and forget the actions that it has lost."""
+    for old, new in renamed_actions.items():
+        project = logged(project, ("controllers", name, "actions", old), new)
+    return in_every_scenario(project, lambda one: _with_controller(one, name, controller, renamed_actions))
 
+
+def _with_controller(project: Project, name: str, controller: Controller, renamed_actions: dict[str, str]) -> Project:
     def following(user: Behaviour) -> Behaviour:
         queries = {renamed_actions.get(action, action): query for action, query in user.queries.items()}
         return user.changed(
@@ -209,29 +220,36 @@ def delete(project: Project, path: JsonPath) -> Edit:
         return Edit(without_entities(project, {item.id}), ())
     if is_door(path):
         project = forget_doors(project, {item.id})
-    if path[0] == "behaviours" and len(path) == 2:
-        project = _unshared(project, str(path[1]))
     if path[0] == "queries" and path[2:3] == ("params",):
-        for values in _variants(project, str(path[1]), str(path[-1])):
+        for values in renaming.variants_of(project, str(path[1]), str(path[-1])):
             project = removed(project, (*values, path[-1]))
-    project = removed(project, path)
-    if path[0] in SECTIONS and len(path) == 2:
-        project = _with_unwired_key(project, path, None) if path[0] in KEYS else project
+    if path[0] not in NAMED or len(path) != 2:
+        return Edit(removed(project, path), ())
+    if hiding(project, path):  # Its namesake in a library takes its place, and keeps all that refers to it.
+        return Edit(with_libraries(removed(project, path), ()), ())
+    return Edit(with_libraries(in_every_scenario(project, lambda one: _without_item(one, path)), ()), ())
+
+
+def _without_item(project: Project, path: JsonPath) -> Project:
+    project = removed(_unshared(project, str(path[1])) if path[0] == "behaviours" else project, path)
+    if path[0] in SECTIONS:
+        project = renaming.with_unwired_key(project, path, None) if path[0] in KEYS else project
         # Going from the end keeps the other places from shifting.
         for used, name in reversed(list(names_used(project, NAMED[str(path[0])]))):
             is_optional = used[0] in ("preview", "entities", "fit_limits") or used[:2] == _EXPORT
             if name == path[1] and (is_optional or (used[0] == "behaviours" and path[0] == "queries")):
                 project = _without_reference(project, used)
-    return Edit(project, ())
+    return project
 
 
 def without_entities(project: Project, names: Collection[str]) -> Project:
-    """Lists, roles, the script and the expectations forget them too."""
+    """Lists, roles, the script and the expectations forget them too. Other scenarios and libraries do not."""
     project = project.changed(entities=[one for one in project.entities if one.id not in names])
     project = forget_entities(project, names)
+    gone = set(names) - project.offstage()
     for name, context in project.contexts.items():
-        if isinstance(context, ListContext) and any(one in names for one in context.entities):
-            members = [one for one in context.entities if one not in names]
+        if isinstance(context, ListContext) and gone & {*context.entities} and not home_of(project, ("contexts", name)):
+            members = [one for one in context.entities if one not in gone]
             project = replaced(project, ("contexts", name, "entities"), members)
     for role in ("agent", "target"):
         if getattr(project.preview, role) in names:
@@ -263,52 +281,14 @@ def rename(project: Project, path: JsonPath, name: str) -> Edit:
     if path[:-1] == waypoint_edits.NODES:
         return Edit(waypoint_edits.with_waypoint_renamed(project, int(path[-1]), name), path)
     if path[2:3] == ("params",) and section in KEYS:
-        return Edit(_with_param_renamed(project, path[:2], str(path[3]), name), path[:2])
+        return Edit(renaming.with_param_renamed(project, (section, str(path[1])), str(path[-1]), name), path[:2])
     if path[2:3] == ("attributes",) and section == "entities":
-        return Edit(with_attribute_renamed(project, str(path[3]), name), path[:2])
+        return Edit(renaming.with_attribute_renamed(project, str(path[-1]), name), path[:2])
     if section == "expectations":
         return Edit(replaced(project, (*path, "name"), name), path)
-    if section not in NAMED:
-        old, project = value_at(project, path).id, replaced(project, (*path, "id"), name)
-        if section == "entities":
-            project = follow_entity_rename(renamed(project, "entity", old, name), old, name)
-        return Edit(renamed(project, "door", old, name) if is_door(path) else project, path)
-    old = str(path[1])
-    project = _rekeyed(project, (section,), NAMED[section], old, name)
-    if section in KEYS:
-        project = _with_unwired_key(project, path, name)
-    return Edit(renamed(project, NAMED[section], old, name), (section, name))
-
-
-def _rekeyed(project: Project, path: JsonPath, what: str, old: str, new: str) -> Project:
-    items = value_at(project, path)
-    if new != old and new in items:
-        raise InputError(f"there already is a {what} called {quoted(new)}")
-    return replaced(project, path, with_key_renamed(items, old, new))
-
-
-def _variants(project: Project, query: str, param: str) -> list[JsonPath]:
-    """The maps in which behaviours and agents set this parameter."""
-    uses = [path for path, name in names_used(project, "query") if name == query and path[-2] == "params"]
-    return [path for path in uses if isinstance(values := value_at(project, path), dict) and param in values]
-
-
-def _with_param_renamed(project: Project, owner: JsonPath, old: str, new: str) -> Project:
-    project = _rekeyed(project, (*owner, "params"), "parameter", old, new)
-    for path, name in list(names_used(project, "param")):
-        if name == old and owner_of(path) == owner:
-            project = replaced(project, path, new)
-    for values in _variants(project, str(owner[1]), old) if owner[0] == "queries" else ():
-        project = _rekeyed(project, values, "parameter", old, new)
-    for index, expectation in enumerate(project.expectations):
-        if expectation.subject == owner and old in expectation.params:
-            project = _rekeyed(project, ("expectations", index, "params"), "parameter", old, new)
-    return project
-
-
-def _with_unwired_key(project: Project, owner: JsonPath, new: str | None) -> Project:
-    *store, old = unwired_of(owner)
-    if old not in (unwired := value_at(project, tuple(store))):
-        return project
-    others = {name: tests for name, tests in unwired.items() if name != old}
-    return replaced(project, tuple(store), others if new is None else others | {new: unwired[old]})
+    if section == "entities":
+        return Edit(renaming.with_entity_renamed(project, int(path[1]), name), path)
+    if section in NAMED:
+        return Edit(renaming.with_item_renamed(project, section, str(path[1]), name), (section, name))
+    old, project = value_at(project, path).id, replaced(project, (*path, "id"), name)
+    return Edit(renamed(project, "door", old, name) if is_door(path) else project, path)

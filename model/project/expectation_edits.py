@@ -6,7 +6,9 @@ from ..declare.tree import with_key_renamed
 from ..neuro.controller import Controller
 from .controller_expectations import OnController
 from .expectations import BY_ENTITY, AnsweredBy, Does, Expectation
+from .linking import logged
 from .project import Project
+from .scenario_edits import is_in_front
 
 
 def follow_entity_rename(project: Project, old: str, new: str) -> Project:
@@ -24,7 +26,7 @@ def follow_option_rename(project: Project, query: str, old: str, new: str) -> Pr
         one.changed(option=new) if isinstance(one, AnsweredBy) and (one.query, one.option) == (query, old) else one
         for one in project.expectations
     ]
-    return project.changed(expectations=following)
+    return logged(project.changed(expectations=following), ("queries", query, "options", old), new)
 
 
 def follow_action_renames(project: Project, controller: str, new_names: Mapping[str, str]) -> Project:
@@ -54,6 +56,8 @@ def forget_entities(project: Project, names: Collection[str]) -> Project:
     """Situations lose deleted entities. An expectation about one stays, and fails, until the designer decides."""
 
     def forgetting(one: Expectation) -> Expectation:
+        if not is_in_front(project, one):
+            return one
         maps = {
             field: {key: item for key, item in getattr(one, field).items() if key not in names} for field in BY_ENTITY
         }

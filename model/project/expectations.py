@@ -47,6 +47,10 @@ class Expectation(Spec):
         bool,
         Flag("Known to fail", "An open expectation: it does not fail a check, and Fit tries to meet it.", late=True),
     ] = False
+    scenario: Annotated[
+        str | None,
+        Name("Scenario", "Its situation starts from it.", of="scenario", unset="the main one", late=True, since=2),
+    ] = None
     agent: Annotated[str | None, Name("Self", of="entity", unset="the project's", late=True)] = None
     seed: Annotated[int | None, Number("Seed", whole=True, fixed=True, unset="the project's", start=0, late=True)] = (
         None

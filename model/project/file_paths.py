@@ -15,7 +15,7 @@ S = TypeVar("S", bound=Spec)
 
 def with_absolute_paths(spec: S, file: Path) -> S:
     """What was read from `file`, as it is kept in memory."""
-    return _with_paths(spec, _absolute, file)
+    return _with_paths(spec, absolute, file)
 
 
 def with_relative_paths(spec: S, file: Path) -> S:
@@ -31,7 +31,7 @@ def _with_paths(spec: S, convert: Callable[[str, Path], str], file: Path) -> S:
     return spec
 
 
-def _absolute(text: str, folder: Path) -> str:
+def absolute(text: str, folder: Path) -> str:
     text = text.replace("\\", "/")
     is_rooted = PurePosixPath(text).is_absolute() or PureWindowsPath(text).is_absolute()
     if is_rooted and not Path(text).is_absolute():

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..declare.errors import unknown
 from .fit_limits import FitLimit
+from .linking import logged
 from .project import Project
 
 
@@ -30,7 +31,7 @@ def stray_limits(project: Project) -> Iterator[str]:
 
 def follow_test_rename(project: Project, query: str, old: str, new: str) -> Project:
     """For after the rename. The old name keeps its limit if another option still has such a test."""
-    limit = limit_of(project, query, old)
+    project, limit = logged(project, ("queries", query, "tests", old), new), limit_of(project, query, old)
     if old == new or limit not in project.fit_limits:
         return project
     if all(test.id != old for option in project.queries[query].options for test in option.tests):

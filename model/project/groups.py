@@ -21,6 +21,7 @@ from .waypoint_edits import NODES, without_waypoints
 # The lists of things that have a place.
 LISTS: dict[str, JsonPath] = {
     "entities": ("entities",),
+    "notes": ("notes",),
     "nodes": NODES,
     "off_mesh_links": OFF_MESH_LINKS,
     **{kind: ("level", kind) for kind in SHAPE_LISTS},

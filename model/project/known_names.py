@@ -25,6 +25,8 @@ def known_names(project: Project, kind: NameKind) -> list[str]:
             found |= {name for _, name in names_used(project.simulation, kind)}
         case "entity":
             return [entity.id for entity in project.entities]
+        case "scenario":
+            return list(project.scenarios)
         case "door":
             return list(project.level.doors())
         case "attribute":

@@ -21,9 +21,12 @@ from ..declare.folders import state_folder
 from ..declare.hints import Text
 from ..declare.json_text import parse_json
 from ..declare.spec import Spec
+from ..declare.tree import to_json
 from ..rules.text import from_data, to_data
 from .document import Document
+from .libraries import Included, Rename
 from .project import Project
+from .shared_files import SharedFiles
 
 _FILE = "autosave.json"
 
@@ -41,6 +44,8 @@ class _Record(Spec):
     time: float
     based_on: str | None = None  # The autosaves of version 0.1 do not have this.
     project: Any
+    libraries: Any = ()  # These are as they were on disk before the edits.
+    renames: tuple[Rename, ...] = ()
 
     @classmethod
     def read(cls, file: Path) -> "_Record":
@@ -54,14 +59,16 @@ class Autosave:
     def __init__(self) -> None:
         self._held: tuple[Path, BaseFileLock] | None = None
 
-    def write(self, project: Project, path: Path | None, based_on: str | None = None) -> None:
+    def write(
+        self, project: Project, path: Path | None, based_on: str | None = None, shared: SharedFiles | None = None
+    ) -> None:
         """`path` is the project's own file, if it has one, and `based_on` its fingerprint before the edits."""
         record = {
             "path": path and str(path.absolute()),
             "time": time.time(),
             "based_on": based_on,
             "project": to_data(project),
-        }
+        } | (to_json({"libraries": list(shared.on_disk.values()), "renames": shared.renames}) if shared else {})
         write_atomically(self._folder() / _FILE, json.dumps(record, ensure_ascii=False).encode("utf-8", "replace"))
 
     def clear(self) -> None:
@@ -100,7 +107,10 @@ class Recovery:
     def document(self) -> Document:
         """Saving it asks first, unless the file is known to be the one that the edits were made to."""
         document = Document(self.load(), self.path, unsaved=True)
-        document.on_disk = self.based_on
+        document.on_disk, record = self.based_on, _Record.read(self.file)
+        with located(source=str(self.file)):
+            document.shared = SharedFiles.of(map(Included.parse, record.libraries), record.renames)
+        document.shared.meet(document.project)
         return document
 
     def discard(self) -> None:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ..declare.errors import check_unique
 from ..declare.hints import Choice, Flag, Named, Number, Part, Several, Text
-from ..declare.spec import Spec
+from ..declare.notes import Noted
 from ..declare.words import amount
 from .dynamic import When
 from .generators import GENERATORS, Generator
@@ -29,7 +29,7 @@ Total = Annotated[
 ]
 
 
-class Projection(Node):
+class Projection(Node, Noted):
     """Moves each point to the nearest walkable node, never through a wall. A node is taken only once."""
 
     title = "Projection"
@@ -66,7 +66,7 @@ class Projection(Node):
         return f"Onto {onto}, within {amount(self.max_distance, 'm')}{height}"
 
 
-class Option(Spec):
+class Option(Noted):
     """One way to answer a query. Options are tried in order, and the first that picks a point wins."""
 
     title = "Option"
@@ -98,7 +98,7 @@ class Option(Spec):
         check_unique([test.id for test in self.tests], "test id", "tests", "id")
 
 
-class Query(Spec):
+class Query(Noted):
     """A question about where to go."""
 
     title = "Query"

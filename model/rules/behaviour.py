@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ..declare.errors import InputError
 from ..declare.hints import Name, Named, Number, Text
+from ..declare.notes import NOTE, Noted
 from ..declare.spec import Spec
 from ..declare.words import amount
 
@@ -42,7 +43,7 @@ ATTACK_TIME = _number("Attack time", "From one strike to the next.", "s", (0.1, 
 ParamsByQuery = dict[str, dict[str, float]]
 
 
-class Behaviour(Spec):
+class Behaviour(Noted):
     """A whole agent: whom it fights, what it does and where it goes. A game does the walking and the striking."""
 
     title = "Behaviour"
@@ -97,7 +98,7 @@ class Agent(Spec):
     def acting_as(cls, wanted: Behaviour, name: str | None = None, shared: Behaviour | None = None) -> "Agent":
         """The agent that overrides as little as it can of a shared behaviour, or else of the defaults."""
         base = shared.fields() if shared else {key: slot.default for key, slot in Behaviour.slots().items()}
-        own = {key: one for key, one in wanted.fields().items() if one != base[key]}
+        own = {key: one for key, one in wanted.fields().items() if one != base[key] and key != NOTE}
         return cls.parse({"behaviour": name} | own | {"params": _differing(wanted.params, base["params"]) or None})
 
     def overrides(self) -> dict[str, Any]:

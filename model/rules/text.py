@@ -2,14 +2,22 @@
 
 from typing import Any, TypeVar
 
-from ..declare.errors import InputError, quoted, unknown
+from ..declare.errors import InputError, JsonPath, quoted, unknown
 from ..declare.json_text import format_json, parse_json
 from ..declare.tree import to_json, version_needed
-from .rules import Config, Rules
+from .rules import NAMED, Config, Rules
 
 # Each version only adds keys and kinds, which declare it with `since`.
 VERSIONS = (1, 2)
-PROJECT_FORMAT = "navscope-project"
+PROJECT_FORMAT, LIBRARY_FORMAT = "navscope-project", "navscope-library"
+
+# People edit the members of these lists and maps one at a time, so each is laid out for git to merge.
+_BLOCKS = {
+    *NAMED,
+    *("options", "profiles", "tests", "inputs", "considerations"),
+    *("scenarios", "entities", "script", "expectations", "fit_limits", "notes"),
+    *("obstacles", "platforms", "areas", "models"),
+}
 
 R = TypeVar("R", bound=Rules)
 
@@ -25,7 +33,7 @@ def from_data(kind: type[R], data: Any) -> R:
         if key not in data:
             raise InputError(f"this is required but missing; is it a {kind.FORMAT} file?", (key,))
     if (found := data["format"]) != kind.FORMAT:
-        known = found in (PROJECT_FORMAT, Config.FORMAT)
+        known = found in (PROJECT_FORMAT, LIBRARY_FORMAT, Config.FORMAT)
         wrong = f"expected {quoted(kind.FORMAT)}, but this is a {quoted(found)} file"
         raise InputError(wrong if known else unknown("format", found, [kind.FORMAT]), ("format",))
     _check_version(data["version"])
@@ -45,10 +53,15 @@ def to_data(rules: Rules) -> dict[str, Any]:
 
 def to_text(rules: Rules) -> str:
     """A config is read back first, since a game has only the text to go by."""
-    text = format_json(to_data(rules))
-    if isinstance(rules, Config) and from_text(Config, text) != rules:
+    if not isinstance(rules, Config):
+        return format_json(to_data(rules), _has_blocks)
+    if from_text(Config, text := format_json(to_data(rules))) != rules:
         raise InputError("the config would not read back as it is, so it is not written")
     return text
+
+
+def _has_blocks(path: JsonPath) -> bool:
+    return path == ("level", "links") or (len(path) > 0 and path[0] != "editor" and path[-1] in _BLOCKS)
 
 
 def _check_version(version: Any) -> None:

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ..declare.errors import InputError, JsonPath, check_unique
 from ..declare.hints import Flag, Name, Number, Part, Several, Text
+from ..declare.notes import Noted
 from ..declare.spec import Family, Spec
 from ..declare.tree import once_per_spec
 from ..declare.words import amount, sentence
@@ -122,7 +123,7 @@ class Reactive(Mode):
         return f"on {', '.join(self.events)}" if self.events else "only while there is no target"
 
 
-class Profile(Spec):
+class Profile(Noted):
     """The tests and the stickiness for one state of the agent. The first profile whose conditions hold is used."""
 
     title = "Profile"
@@ -158,7 +159,7 @@ class Profile(Spec):
         return sentence("; ".join(parts))
 
 
-class Selector(Spec):
+class Selector(Noted):
     """A question about whom to fight, or which item to take."""
 
     title = "Selector"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from ..declare.errors import InputError, quoted, raise_first, unknown
@@ -27,20 +28,25 @@ if TYPE_CHECKING:
 def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectation] | None = None) -> list[Verdict]:
     """A verdict for each expectation, by default the project's. One that cannot be checked fails with an `error`."""
     expectations = project.expectations if expectations is None else expectations
-    scenarios, verdicts = _Scenarios(project, world, expectations), []
+    verdicts = []
+
+    @cache
+    def played_in(scenario: str | None) -> _Plays:
+        return _Plays(project.in_scenario(scenario), world, [one for one in expectations if one.scenario == scenario])
+
     for place, one in enumerate(expectations):
         try:
             index = next((index for index, stored in enumerate(project.expectations) if stored is one), place)
             raise_first(project.expectation_faults(one, index))
             raise_first(() if isinstance(one, OnController) else world.faults)
             if isinstance(one, OnSelector):
-                verdicts.append(judge_selector(one, scenarios.history(one), scenarios.end(one)))
+                verdicts.append(judge_selector(one, (plays := played_in(one.scenario)).history(one), plays.end(one)))
             elif isinstance(one, OnController):
                 raise_first(project.faults_of("controllers", one.controller))
                 verdicts.append(judge_controller(one, project.controllers[one.controller]))
             elif isinstance(one, OnAgent):
-                until = one.last_moment(project.simulation.duration)
-                verdicts.append(judge_agent(one, scenarios.played(one, until), until, world))
+                until = one.last_moment(project.in_scenario(one.scenario).simulation.duration)
+                verdicts.append(judge_agent(one, played_in(one.scenario).played(one, until), until, world))
             else:
                 assert isinstance(one, OnQuery)
                 result = run_query(project.scope(), one.query, situation_for(project, world, one), one.params)
@@ -54,7 +60,8 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
 def warnings_of(project: Project, verdicts: Sequence[Verdict]) -> list[str]:
     """Warnings about what lets expectations pass by accident: skipped tests, and names that bear on nothing."""
     warnings, attributes = [], {name for _, name in names_used(project, "attribute")}
-    attributes.update(name for entity in project.entities for name in entity.attributes)
+    casts = (project.entities, *(one.entities for one in project.scenarios.values()))
+    attributes.update(name for cast in casts for entity in cast for name in entity.attributes)
     for verdict in verdicts:
         expectation = verdict.expectation
         warnings += [f"{expectation.subject[1]}: {words}" for words in verdict.warnings]
@@ -63,8 +70,8 @@ def warnings_of(project: Project, verdicts: Sequence[Verdict]) -> list[str]:
     return list(dict.fromkeys([*warnings, *stray_limits(project)]))
 
 
-class _Scenarios:
-    """Plays the scenario for expectations on selectors and agents. Those in one situation share a playthrough."""
+class _Plays:
+    """Plays one scenario for expectations on selectors and agents. Those in one situation share a playthrough."""
 
     def __init__(self, project: Project, world: "LevelWorld", expectations: Sequence[Expectation]) -> None:
         self._project, self._world = project, world

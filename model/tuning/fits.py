@@ -7,6 +7,7 @@ from typing import Any
 from ..declare.errors import JsonPath
 from ..project.expectations import Expectation
 from ..project.project import Project
+from .levels import Levels
 from .verdicts import Verdict
 from .weights import Weight
 
@@ -27,6 +28,7 @@ class Shortfall:
 @dataclass(frozen=True, eq=False)
 class Fit:
     project: Project  # This is the very project that was given, if no weight changes.
+    levels: Levels
     weights: Sequence[Weight]
     before: Sequence[Verdict]
     after: Sequence[Verdict]  # These come from really running the checks, in the same order as `before`.
@@ -43,6 +45,12 @@ class Fit:
     def of(self) -> int:
         return len(self.after)
 
+    @property
+    def conflicts(self) -> list[list[str]]:
+        """Each set of levels whose expectations cannot all be met."""
+        groups = (sorted({*map(self.levels.title_of, [one.expectation, *one.rivals])}) for one in self.shortfalls)
+        return [list(group) for group in dict.fromkeys(map(tuple, groups)) if len(group) > 1]
+
     def to_json(self) -> dict[str, Any]:
         return {
             "met": self.met,
@@ -54,6 +62,7 @@ class Fit:
                 for one in self.shortfalls
             ],
             "notes": list(self.notes),
+            **({"conflicting_levels": self.conflicts} if self.levels.others else {}),
         }
 
 

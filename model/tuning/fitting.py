@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,9 +11,10 @@ from ..declare.errors import InputError, quoted, raise_first, unknown
 from ..declare.words import sentence
 from ..project.expectations import OnQuery
 from ..project.project import Project
-from .checking import check, warnings_of
+from .checking import warnings_of
 from .demands import demand_of
 from .fits import Fit, Report, Shortfall, with_met_ones_closed
+from .levels import Levels, OtherLevel
 from .problem import Problem, problems_of
 from .settling import best_weights, conflict_of
 from .side_effects import CANNOT_AIM, agent_expectations, with_side_effects
@@ -27,18 +28,30 @@ if TYPE_CHECKING:
 MOST_EXPLAINED = 8
 
 
-def fit_query(project: Project, world: "LevelWorld", name: str, report: Report = lambda _: None) -> Fit:
-    """Weights that meet as many of the query's expectations as any can. For those that are left, see `remedies_for`."""
-    _refuse_if_unfit(project, name)
-    expectations = [one for one in project.expectations if isinstance(one, OnQuery) and one.query == name]
-    fitter = Fitter(project, world, expectations, report)
+def fit_query(
+    project: Project,
+    world: "LevelWorld",
+    name: str,
+    report: Report = lambda _: None,
+    others: Sequence[OtherLevel] = (),
+    title: str = "",
+) -> Fit:
+    """Weights that meet as many of the query's expectations as any can. For those that are left, see `remedies_for`.
+
+    The expectations of `others` count too, and `title` is then the name of the project's own level.
+    """
+    levels = Levels(("queries", name), world, others, title)
+    _refuse_if_unfit(project, name, levels)
+    expectations = [one for one in levels.expectations(project) if isinstance(one, OnQuery)]
+    fitter = Fitter(project, levels, expectations, report)
     fit = fitter.fit(best_weights)
-    notes = [*fit.notes, *map(sentence, warnings_of(project, fit.after))]
+    own = [one for one in fit.after if one.expectation in project.expectations]
+    notes = [*fit.notes, *map(sentence, warnings_of(project, own))]
     fit = replace(fit, shortfalls=list(fitter.shortfalls(fit)), notes=notes)
-    return with_side_effects(project, fit, world, ("queries", name))
+    return with_side_effects(project, fit)
 
 
-def _refuse_if_unfit(project: Project, name: str) -> None:
+def _refuse_if_unfit(project: Project, name: str, levels: Levels) -> None:
     if name not in project.queries:
         raise InputError(unknown("query", name, project.queries))
     raise_first(project.scope().faults(name))
@@ -49,7 +62,7 @@ def _refuse_if_unfit(project: Project, name: str) -> None:
             "fit; shape the curves, or make the total a sum",
             ("queries", name),
         )
-    if all(one.subject != ("queries", name) for one in project.expectations):
+    if not levels.expectations(project):
         agents = f". {CANNOT_AIM}: say where the query should pick" * bool(
             agent_expectations(project, ("queries", name))
         )
@@ -59,21 +72,22 @@ def _refuse_if_unfit(project: Project, name: str) -> None:
 class Fitter:
     """Fits one query's weights to some of its expectations."""
 
-    def __init__(self, project: Project, world: "LevelWorld", expectations: Sequence[OnQuery], report: Report) -> None:
-        self._project, self._world, self._expectations, self._report = project, world, expectations, report
-        self._weights = Weights(project, expectations[0].query)
+    def __init__(self, project: Project, levels: Levels, expectations: Sequence[OnQuery], report: Report) -> None:
+        self._project, self._levels, self._expectations, self._report = project, levels, expectations, report
+        self._weights = Weights(levels.with_all_limits(project), expectations[0].query)
 
     @cached_property
     def problems(self) -> list[Problem]:
-        demands = [demand_of(self._project, self._world, one, self._weights) for one in self._expectations]
+        setting = partial(self._levels.setting, self._project)
+        demands = [demand_of(*setting(one), one, self._weights) for one in self._expectations]
         return list(problems_of(demands, self._weights.free))
 
     def fit(self, settle: Callable[[Problem, Report], Answer]) -> Fit:
         self._report("Checking the expectations")
-        before = check(self._project, self._world, self._expectations)
-        raise_first(one.error for one in before if one.error)
+        before = self._levels.check(self._project, self._expectations)
+        self._levels.raise_errors(before)
         values, notes = np.array([one.before for one in self._weights.free]), []
-        fit = Fit(self._project, self._weights.all, before, before)
+        fit = Fit(self._project, self._levels, self._weights.all, before, before)
         for problem in self.problems if fit.met < fit.of else ():
             if all(before[place].passed for place in problem.expectations):
                 continue
@@ -83,7 +97,7 @@ class Fitter:
                 trial[problem.columns] = found
                 weights = self._weights.set_to(trial)
                 project = applied(self._project, weights)
-                tried = Fit(project, weights, before, check(project, self._world, self._expectations))
+                tried = Fit(project, self._levels, weights, before, self._levels.check(project, self._expectations))
                 if tried.met > fit.met:
                     fit, values = tried, trial
             if not certain:

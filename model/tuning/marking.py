@@ -1,6 +1,7 @@
 """Checking several projects, each on its own expectations or all on a key's."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ..project.project import Project
 from ..rules.needs import items_under
 from ..rules.rules import SECTIONS
 from .checking import check, warnings_of
+from .helpers import on_all_cores
 from .verdicts import Verdict
 
 COLUMNS = ["file", "met", "of", "unmet", "problem"]
@@ -89,9 +91,11 @@ def with_rules_of(key: Project, work: Project) -> Project:
 
 def _opponents_rules(key: Project) -> list[tuple[str, str]]:
     """The rules that only agents use whom no expectation is about. They are part of the scenario."""
-    judged = {one.agent or key.preview.agent for one in key.expectations}
-    own = items_under(key, [*key.expectations, *(one.agent for one in key.entities if one.agent and one.id in judged)])
-    used = items_under(key, [one.agent for one in key.entities if one.agent])
+    scenarios = {None: key.front(), **key.scenarios}
+    cast = [entity for scenario in scenarios.values() for entity in scenario.entities]
+    judged = {one.agent or scenarios.get(one.scenario, scenarios[None]).agent for one in key.expectations}
+    own = items_under(key, [*key.expectations, *(one.agent for one in cast if one.agent and one.id in judged)])
+    used = items_under(key, [one.agent for one in cast if one.agent])
     return [item for item in used if item not in own and item[0] in SECTIONS]
 
 
@@ -105,6 +109,24 @@ def check_file(path: Path, key: Project | None, baker: Baker) -> Checked:
         unmet = [Verdict(one, False, "The file could not be checked.") for one in (key.expectations if key else ())]
         return Checked(path, unmet, error=error)
     return Checked(path, verdicts, warnings_of(project, verdicts))
+
+
+class _FileChecker:
+    """Each process has one. It reads the key for itself, since a plugin's nodes cannot be sent to another."""
+
+    def __init__(self, against: Path | None) -> None:
+        self._against = against
+
+    @cached_property
+    def _setting(self) -> tuple[Project | None, Baker]:
+        return self._against and load_key(self._against), Baker()
+
+    def __call__(self, path: Path) -> Checked:
+        return check_file(path, *self._setting)
+
+
+def check_files(paths: Sequence[Path], against: Path | None) -> list[Checked]:
+    return on_all_cores(partial(_FileChecker, against), paths)
 
 
 def projects_in(folder: Path) -> list[Path]:

@@ -14,6 +14,7 @@ from ..query.tests import PointTest
 from .candidates import unused_tests
 from .fits import Fit, Report
 from .fitting import Fitter
+from .levels import Levels
 from .settling import better_weights, can_be_met
 from .side_effects import with_side_effects
 from .situations import situation_for
@@ -40,24 +41,29 @@ class Remedy:
         return {"option": self.option, "test": to_json(self.test), "met": self.fit.met}
 
 
-def remedies_for(fit: Fit, world: "LevelWorld", report: Report = lambda _: None) -> list[Remedy]:
+def remedies_for(fit: Fit, report: Report = lambda _: None) -> list[Remedy]:
     """Remedies, best first. Each unused test gets a quick try on the conflicts, and the promising ones get a fit."""
     conflicts = [_on_queries([one.expectation, *one.rivals]) for one in fit.shortfalls if one.rivals or not one.blame]
     if not (conflicts := [conflict for conflict in conflicts if conflict][:MOST_CONFLICTS]):
         return []
     expectations, remedies = _on_queries([one.expectation for one in fit.before]), []
+    levels = fit.levels
     before = {one.path: one.before for one in fit.weights}
-    for _, option, project in sorted(_promising(fit.project, world, conflicts, report), key=lambda one: -one[0])[
+    for _, option, project in sorted(_promising(fit.project, levels, conflicts, report), key=lambda one: -one[0])[
         :MOST_TRIED
     ]:
-        if (better := Fitter(project, world, expectations, report).fit(better_weights)).met > fit.met:
+        try:
+            better = Fitter(project, levels, expectations, report).fit(better_weights)
+        except InputError:  # Another level may lack the context that the test names.
+            continue
+        if better.met > fit.met:
             test = better.project.queries[expectations[0].query].options[option].tests[-1]
             weights = [replace(one, before=before.get(one.path, 0.0)) for one in better.weights]
             remedies.append(Remedy(option, test, replace(better, weights=weights, before=fit.before, notes=())))
         if sum(one.fit.met == fit.of for one in remedies) == MOST_REMEDIES:
             break
     best, start = sorted(remedies, key=lambda one: -one.fit.met)[:MOST_REMEDIES], fit.start or fit.project
-    return [replace(one, fit=with_side_effects(start, one.fit, world, expectations[0].subject)) for one in best]
+    return [replace(one, fit=with_side_effects(start, one.fit)) for one in best]
 
 
 def _on_queries(expectations: Sequence[Expectation]) -> list[OnQuery]:
@@ -65,16 +71,17 @@ def _on_queries(expectations: Sequence[Expectation]) -> list[OnQuery]:
 
 
 def _promising(
-    project: Project, world: "LevelWorld", conflicts: Sequence[Conflict], report: Report
+    project: Project, levels: Levels, conflicts: Sequence[Conflict], report: Report
 ) -> Iterator[tuple[int, int, Project]]:
     """For each test that helps: how many conflicts it resolves, the option that gets it, and the project with it."""
     name = conflicts[0][0].query
-    for index in sorted({index for conflict in conflicts for index in _options_scoring(project, world, conflict[0])}):
+    lost = [conflict[0] for conflict in conflicts]
+    for index in sorted({index for one in lost for index in _options_scoring(*levels.setting(project, one), one)}):
         option = project.queries[name].options[index]
         for test in unused_tests(project, option):
             report(f"Trying {test.quantity()}")
             trial = inserted(project, ("queries", name, "options", index, "tests", len(option.tests)), test)
-            if resolved := sum(_resolves(trial, world, conflict, report) for conflict in conflicts):
+            if resolved := sum(_resolves(trial, levels, conflict, report) for conflict in conflicts):
                 yield resolved, index, trial
 
 
@@ -86,9 +93,9 @@ def _options_scoring(project: Project, world: "LevelWorld", expectation: OnQuery
     return [index for index, one in ranked if len(one.ranking) and one.method == "sum"]
 
 
-def _resolves(project: Project, world: "LevelWorld", conflict: Conflict, report: Report) -> bool:
+def _resolves(project: Project, levels: Levels, conflict: Conflict, report: Report) -> bool:
     try:
-        problems = Fitter(project, world, conflict, report).problems
+        problems = Fitter(project, levels, conflict, report).problems
     except InputError:  # The test may be past a limit on this level, for example.
         return False
     return sum(len(one.expectations) for one in problems) == len(conflict) and all(map(can_be_met, problems))

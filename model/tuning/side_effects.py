@@ -12,6 +12,7 @@ from ..rules.needs import items_under
 from ..rules.rules import NAMED
 from .checking import check
 from .fits import Fit
+from .verdicts import Verdict
 
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
@@ -25,14 +26,25 @@ def agent_expectations(project: Project, subject: tuple[str, str]) -> list[OnAge
         one
         for one in project.expectations
         if isinstance(one, OnAgent)
-        and (behaviour := project.behaviour_of(project.entity(one.agent)))
+        and one.scenario in (None, *project.scenarios)
+        and (behaviour := project.behaviour_of(project.in_scenario(one.scenario).entity(one.agent)))
         and subject in items_under(project, [behaviour])
     ]
 
 
-def with_side_effects(project: Project, fit: Fit, world: "LevelWorld", subject: tuple[str, str]) -> Fit:
+def with_side_effects(project: Project, fit: Fit) -> Fit:
     """The fit with a note for each other expectation that it breaks, and for those of agents that it leaves unmet."""
-    (section, name), fitted, of_agents = subject, fit.project, agent_expectations(project, subject)
+    notes, broken = [], []
+    for (before, world), (after, _) in zip(fit.levels.each(project), fit.levels.each(fit.project), strict=True):
+        more_notes, more_broken = _effects(before, after, world, fit.levels.subject)
+        notes, broken = notes + more_notes, broken + more_broken
+    return replace(fit, notes=[*notes, *fit.notes], broken=broken, start=project)
+
+
+def _effects(
+    project: Project, fitted: Project, world: "LevelWorld", subject: tuple[str, str]
+) -> tuple[list[str], list[Verdict]]:
+    (section, name), of_agents = subject, agent_expectations(project, subject)
     users = {path[0] for path, used in names_used(project, NAMED[section]) if used == name}
     is_changed = getattr(fitted, section) != getattr(project, section)
     is_felt = is_changed and bool(users - {"preview", "expectations", "fit_limits"})
@@ -48,4 +60,4 @@ def with_side_effects(project: Project, fit: Fit, world: "LevelWorld", subject: 
     ]
     if unmet:
         notes.append(f"{CANNOT_AIM}, so it leaves unmet {first_few(quoted(one.name) for one in unmet)}.")
-    return replace(fit, notes=[*notes, *fit.notes], broken=broken, start=project)
+    return notes, broken

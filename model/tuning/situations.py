@@ -39,6 +39,7 @@ def capture(
     `amend` is what the view on show changes in a query's situation.
     """
     start = _placed(project.entities) | {"agent": project.preview.agent, "seed": project.preview.seed}
+    start["scenario"] = project.scenario
     if moment is not None and moment.situation.agent is not None:
         start["agent"] = moment.situation.agent.id
     if _is_a(OnAgent, expected):
@@ -136,7 +137,8 @@ def restored(project: Project, expectation: Expectation) -> Project:
 
 def project_for(project: Project, expectation: Expectation) -> Project:
     """The project with the expectation's entities, roles and seed. Those who are not there have left it."""
-    return _without(_arranged(project, expectation), _left_out(project, expectation))
+    project = _arranged(project.in_scenario(expectation.scenario), expectation)
+    return _without(project, _left_out(project, expectation))
 
 
 def _left_out(project: Project, expectation: Expectation) -> list[str]:

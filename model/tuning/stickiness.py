@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ..declare.errors import InputError, JsonPath, quoted, raise_first, unknown
+from ..declare.errors import InputError, JsonPath, quoted, unknown
 from ..declare.tree import find, replaced
 from ..project.expectations import EXPECTATIONS, Expectation, OnStretch
 from ..project.project import Project
-from .checking import check
 from .fits import Fit, Report, Shortfall, with_met_ones_closed
+from .levels import Levels, OtherLevel
 from .side_effects import with_side_effects
 from .verdicts import Verdict
 from .weights import Weight
@@ -34,25 +34,33 @@ class _Setting:
         return [replace(one, after=round(_STEPS[step] * self.most, 12)) for one in self.places]
 
 
-def fit_selector(project: Project, world: "LevelWorld", name: str, report: Report = lambda _: None) -> Fit:
+def fit_selector(
+    project: Project,
+    world: "LevelWorld",
+    name: str,
+    report: Report = lambda _: None,
+    others: Sequence[OtherLevel] = (),
+    title: str = "",
+) -> Fit:
     """Tries the bonus, then grace, then the least time, and takes the first that meets everything.
 
     Unless an expectation limits switches, the agent must also never flip back. With none, that is the only demand.
     """
     if name not in project.selectors:
         raise InputError(unknown("selector", name, project.selectors))
-    stored = [one for one in project.expectations if one.subject == ("selectors", name)]
+    levels = Levels(("selectors", name), world, others, title)
+    stored = levels.expectations(project)
     goals = stored if any(isinstance(one, OnStretch) for one in stored) else [*stored, _no_dithering(project, name)]
     counted = len(stored) or 1
-    before = check(project, world, goals)
-    raise_first(one.error for one in before if one.error)
+    before = levels.check(project, goals)
+    levels.raise_errors(before)
 
     def merit(verdicts: Sequence[Verdict]) -> tuple[int, int]:
         return sum(one.passed for one in verdicts[:counted]), sum(one.passed for one in verdicts)
 
     best: tuple[Sequence[Weight], Sequence[Verdict]] = ((), before)
     for setting in _settings(project, name):
-        tried = _verdicts_by_step(project, world, goals, setting, report)
+        tried = _verdicts_by_step(project, levels, goals, setting, report)
         step = max(sorted(tried), key=lambda step: merit(tried[step]))
         all_met = merit(tried[step])[1] == len(goals)
         if all_met or merit(tried[step]) > merit(best[1]):
@@ -67,8 +75,8 @@ def fit_selector(project: Project, world: "LevelWorld", name: str, report: Repor
     ]
     notes = [f"It still dithers: {one.reason}" for one in after[counted:] if not one.passed]
     fitted = with_met_ones_closed(_set(project, weights), after)
-    fit = Fit(fitted, weights, before[:counted], after[:counted], shortfalls, notes=notes)
-    return with_side_effects(project, fit, world, ("selectors", name))
+    fit = Fit(fitted, levels, weights, before[:counted], after[:counted], shortfalls, notes=notes)
+    return with_side_effects(project, fit)
 
 
 def _no_dithering(project: Project, name: str) -> Expectation:
@@ -76,7 +84,9 @@ def _no_dithering(project: Project, name: str) -> Expectation:
     agent = users[0] if users and project.preview.agent not in users else project.preview.agent
     if agent is None:
         raise InputError(f"no agent uses the selector {quoted(name)}, and none is chosen as self")
-    return EXPECTATIONS.parse({"name": "no dithering", "selector": name, "agent": agent, "max_flip_backs": 0})
+    return EXPECTATIONS.parse(
+        {"name": "no dithering", "selector": name, "agent": agent, "scenario": project.scenario, "max_flip_backs": 0}
+    )
 
 
 def _settings(project: Project, name: str) -> Iterator[_Setting]:
@@ -108,7 +118,7 @@ def _settings(project: Project, name: str) -> Iterator[_Setting]:
 
 
 def _verdicts_by_step(
-    project: Project, world: "LevelWorld", goals: Sequence[Expectation], setting: _Setting, report: Report
+    project: Project, levels: Levels, goals: Sequence[Expectation], setting: _Setting, report: Report
 ) -> dict[int, list[Verdict]]:
     """The verdicts at each step tried: a coarse climb, and a bisection wherever an expectation starts to hold."""
     tried: dict[int, list[Verdict]] = {}
@@ -116,7 +126,7 @@ def _verdicts_by_step(
     def passes(step: int) -> list[bool]:
         if step not in tried:
             report(f"Trying a {setting.places[0].label} of {setting.at(step)[0].after:g}")
-            tried[step] = check(_set(project, setting.at(step)), world, goals)
+            tried[step] = levels.check(_set(project, setting.at(step)), goals)
         return [one.passed for one in tried[step]]
 
     for start, end in itertools.pairwise([*range(0, len(_STEPS) - STRIDE, STRIDE), len(_STEPS) - 1]):

@@ -22,7 +22,7 @@ def acted(project):
 
 
 def test_an_agent_can_override_every_field_even_with_its_default():
-    assert Agent.slots().keys() - {"behaviour"} == Behaviour.slots().keys()
+    assert Agent.slots().keys() - {"behaviour"} == Behaviour.slots().keys() - {"$note"}
     project = from_text(Project, to_text(replaced(PACK, ("entities", 0, "agent", "speed"), 3)))
     first, second, prey = acted(project)
     assert (first.speed, second.speed, second.spacing, second.recheck, prey) == (3, 4, 3, 0.4, None)

@@ -44,7 +44,7 @@ def test_moving_an_entity_changes_one_line(yard):
     yard["entities"][0]["position"] = [4, 0.1 + 0.2]
     after = to_text(from_text(Project, json.dumps(yard))).splitlines()
     assert [new.strip() for old, new in zip(before, after, strict=True) if old != new] == [
-        '{"id": "guard", "position": [4, 0.30000000000000004]},'
+        '"position": [4, 0.30000000000000004]'
     ]
 
 

@@ -8,7 +8,7 @@ import pytest
 from pydantic import ConfigDict
 
 from navscope.model import InputError
-from navscope.model.declare.hints import Choice, Flag, Named, Number, Part, Several
+from navscope.model.declare.hints import Choice, Flag, Named, Number, Part, Several, Unsaved
 from navscope.model.declare.spec import Family, Spec, StandIn
 from navscope.model.declare.tree import to_json, version_needed
 from navscope.model.project import storage
@@ -26,10 +26,14 @@ def short(value):
     return getattr(value, "name", None)
 
 
+def is_unsaved(slot):
+    return slot is not None and isinstance(slot.hint, Unsaved)
+
+
 def specs_in(value):
     if isinstance(value, Spec):
         yield value
-        value = value.fields()
+        value = {key: item for key, item in value.fields().items() if not is_unsaved(value.slots().get(key))}
     for item in value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ():
         yield from specs_in(item)
 
@@ -51,7 +55,7 @@ def test_every_kind_and_key_occurs_in_a_fixture_of_its_version(version):
             due |= {f"{spec.family.noun} {kind}" for kind in kinds if "." not in kind}
             used.add(f"{spec.family.noun} {spec.kind}")
         for slot in () if isinstance(spec, StandIn) else spec.slots().values():
-            if slot.since <= version:
+            if slot.since <= version and not is_unsaved(slot):
                 due.add(declaration(type(spec), slot))
             if slot.name in spec.model_fields_set and getattr(spec, slot.name) not in (None, (), {}):
                 used.add(declaration(type(spec), slot))

@@ -50,7 +50,7 @@ def test_a_small_edit_is_one_readable_setting():
 
 @pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
 def test_a_lesson_is_edited_and_saved_whole_with_its_version(path, tmp_path):
-    LessonFile().save(LessonFile().load(path), copy := tmp_path / "copy.json")
+    LessonFile().save(LessonFile().open(path), copy := tmp_path / "copy.json")
     assert read_lesson(copy) == read_lesson(path)
     assert json.loads(copy.read_bytes())["version"] <= json.loads(path.read_bytes())["version"]
 
@@ -60,7 +60,7 @@ def test_a_lesson_saved_elsewhere_still_finds_its_project(tmp_path):
     data = {"format": "navscope-lesson", "version": 1, "name": "A", "project": "door.json", "steps": [{"say": "a"}]}
     (tmp_path / "a.json").write_text(json.dumps(data), encoding="utf-8")
     (tmp_path / "week 2").mkdir()
-    LessonFile().save(LessonFile().load(tmp_path / "a.json"), moved := tmp_path / "week 2" / "a.json")
+    LessonFile().save(LessonFile().open(tmp_path / "a.json"), moved := tmp_path / "week 2" / "a.json")
     assert json.loads(moved.read_bytes()) == data | {"project": "../door.json"}
 
 

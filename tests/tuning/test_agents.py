@@ -128,7 +128,7 @@ def test_fit_says_what_it_breaks_and_what_it_cannot_aim_at():
 
 def test_a_suggested_test_says_what_it_would_break():
     aside = {"query": "approach", "target": "player", "inside": [[13, 3], [14, 3], [14, 4], [13, 4]]}
-    remedies = remedies_for(fit_query(chase(aside, {"is_in": strip(11, 12), "time": 7}), WORLD, "approach"), WORLD)
+    remedies = remedies_for(fit_query(chase(aside, {"is_in": strip(11, 12), "time": 7}), WORLD, "approach"))
     assert remedies[0].describe().endswith("would meet 1 of 1, but break 1 other.")
     assert not check(remedies[0].fit.project, WORLD)[1].passed
 

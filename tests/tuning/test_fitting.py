@@ -176,7 +176,7 @@ def test_the_fewest_are_given_up_and_the_conflict_is_named(field):
     assert fit.shortfalls[0].reason in [
         f'No weights meet it together with "r{a}". Nor with "r{b}".' for a, b in ((2, 3), (3, 2))
     ]
-    assert remedies_for(fit, field.world) == []
+    assert remedies_for(fit) == []
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -200,7 +200,7 @@ def test_an_unused_test_that_separates_the_expectations_is_offered(field):
     """The two spots mirror each other about the line to the player, so only the door tells them apart."""
     expectation = {"prefer": [4.5, 2.5], "over": [4.5, 6.5], "positions": {"door": [4.5, 0.5]}}
     fit = fitted(field, field.project(expectation, tests=[field.distance("chase", "target", 1)]))
-    remedy = remedies_for(fit, field.world)[0]
+    remedy = remedies_for(fit)[0]
     assert (fit.met, remedy.test.kind, remedy.test.context, remedy.test.score.weight < 0) == (
         0,
         "distance",

@@ -55,7 +55,7 @@ def test_the_editor_says_what_a_game_refuses_until_it_has_the_method(ui, folder)
     assert int(ui.text("cost/ambush/0").replace(",", "")) > 0 and not ui.has("export/refused")
     ui.key("Escape")
     assert ui.result.picked and not ui.text(badge)
-    storage.save(ui.session.as_saved(), folder / "bank.json")
+    storage.save(ui.session.with_view(), folder / "bank.json")
     assert storage.load(Project, folder / "bank.json").editor.game_supplies == ("chokepoints",)
     ui.key("ctrl+z")
     assert ui.text(badge) == "game: refused"

@@ -34,5 +34,5 @@ def test_storeys_are_chosen_and_points_are_pinned_in_the_plan_and_in_3d(ui, fold
     assert session.heatmap.pin == pytest.approx(point)
 
     assert not session.document.modified
-    open_project(session.as_saved())
+    open_project(session.with_view())
     assert session.viewport.camera.cut.storey == 0

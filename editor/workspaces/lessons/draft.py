@@ -13,6 +13,7 @@ from ....model.declare.tree import once_per_spec
 from ....model.project.document import Document
 from ....model.project.editor_state import EditorState
 from ....model.project.project import Project
+from ....model.project.saving import Saved
 from ...state.file_kinds import FileKind
 from .lesson import FORMAT, Lesson, Prepared, prepare, read_lesson, write_lesson
 
@@ -58,7 +59,7 @@ def steps_of(lesson: Lesson) -> list[Prepared]:
 
 
 class LessonFile(FileKind):
-    noun = "lesson"
+    noun, has_view = "lesson", False
 
     def reads(self, path: Path) -> bool:
         with suppress(InputError):
@@ -76,7 +77,9 @@ class LessonFile(FileKind):
         lesson = read_lesson(path)
         return with_draft(prepare(lesson, path)[0].project, Draft(lesson=lesson))
 
-    def save(self, project: Project, path: Path) -> None:
-        if (draft := draft_of(project)) is None or draft.lesson is None:
+    def save(self, document: Document, path: Path, others: object = None) -> Saved:
+        if (draft := draft_of(document.project)) is None or draft.lesson is None:
             raise InputError("a lesson needs a step; press Capture a step first")
         write_lesson(draft.lesson, path)
+        document.mark_saved(path)
+        return Saved([path], [], {})

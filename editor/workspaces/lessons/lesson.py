@@ -14,6 +14,7 @@ from ....model.declare.spec import Spec
 from ....model.declare.tree import replaced, to_json, version_needed
 from ....model.project import storage
 from ....model.project.file_paths import with_absolute_paths, with_relative_paths
+from ....model.project.linking import standalone
 from ....model.project.project import Project
 from ....projects import examples
 from .addresses import path_of
@@ -104,7 +105,7 @@ def write_lesson(lesson: Lesson, path: Path) -> None:
 def usual_project(lesson: Lesson) -> Project:
     """The project that each step's `set` is applied to."""
     file = examples()[lesson.example] if lesson.example else Path(lesson.project or "")
-    return lesson.prepared(lesson.scene or storage.load(Project, file))
+    return lesson.prepared(standalone(lesson.scene or storage.load(Project, file)))
 
 
 def prepare(lesson: Lesson, path: Path | None = None) -> list[Prepared]:

@@ -12,6 +12,8 @@ from ....model.declare.errors import InputError
 from ....model.picture.colours import GOOD
 from ....model.picture.marks import Mark
 from ....model.project.document import Document
+from ....model.project.linking import standalone
+from ....model.project.scenario_edits import front_alone
 from ....widgets.menus import Entry
 from ...commands.action import Action
 from ...files import projects
@@ -72,7 +74,7 @@ class Writer(Feature):
         """The lesson starts from a copy, so that setting its scenes never changes the teacher's project."""
 
         def start() -> None:
-            scene = self.session.as_saved()
+            scene = standalone(front_alone(self.session.with_view()))
             self.session.open(Document(with_draft(scene, Draft())))
 
         projects.after_saving(self.session, start)

@@ -127,7 +127,7 @@ class FitDialog(Dialog):
     def _search(self, fit: Fit) -> "list[Remedy]":
         from ....model.tuning.remedies import remedies_for  # SciPy takes a while to import.
 
-        return remedies_for(fit, self.world, self._progress)
+        return remedies_for(fit, self._progress)
 
     def cancel(self) -> None:
         self._progress.cancelled = True

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...declare.errors import InputError, check_limit, quoted
 from ...declare.hints import Choice, Flag, Name, Number, Part, Text
+from ...declare.notes import NOTE, Noted
 from ...declare.spec import Family, Spec
 from ...declare.tree import names_used, once_per_spec
 from ...declare.words import amount, sentence
@@ -54,7 +55,7 @@ class Current(Spec):
         return parts + ([f"{amount(self.weight_factor, '×')} for the target"] if self.weight_factor != 1 else [])
 
 
-class PointTest(Node):
+class PointTest(Node, Noted):
     group: ClassVar[str]
     yes_no: ClassVar[bool] = False
     unit: ClassVar[str] = ""
@@ -126,7 +127,7 @@ class PointTest(Node):
     @once_per_spec
     def measuring(self) -> str:
         """Equal for tests that give the same values, whatever they then do with them."""
-        unused = ("id", "filter", "score", "current", "when", "enabled")
+        unused = ("id", "filter", "score", "current", "when", "enabled", NOTE)
         return repr([self.kind, *(value for key, value in self.fields().items() if key not in unused)])
 
     @property
