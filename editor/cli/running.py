@@ -84,6 +84,7 @@ def simulate(
         float | None, typer.Option(metavar="S", help="How long; by default the project's length.")
     ] = None,
     seed: Seed = None,
+    scenario: ScenarioName = None,
     moves: Annotated[bool, typer.Option("--moves", help="Also list each change of destination, and why.")] = False,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a recording, as a game does.")] = None,
     force: Force = False,
@@ -103,7 +104,7 @@ def simulate(
     with located(source="--seconds"):
         Number("", least=0, fixed=True).check(seconds or 0)
     with located(source=str(project)):
-        loaded = storage.load(Project, project)
+        loaded = storage.load(Project, project).in_scenario(scenario)
         world = Baker().world(loaded.level)
         if record is None:
             playthrough = Playthrough(loaded, world, seconds, seed).record()

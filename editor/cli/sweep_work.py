@@ -37,6 +37,7 @@ class Asked(NamedTuple):
     agent: str | None
     target: str | None
     seed: int | None
+    scenario: str | None
 
 
 def sweep_project(
@@ -49,7 +50,7 @@ def sweep_project(
     if png is not None:
         check_png_name(png)
     with located(source=str(source)):
-        plan = _plan(storage.load(Project, source), asked)
+        plan = _plan(storage.load(Project, source).in_scenario(asked.scenario), asked)
         for output, kind in ((csv, overwriting.sweep_table), (png, overwriting.picture)):
             if output is not None:
                 console.check_output(output, overwriting.Output(kind, source, plan.project), force)

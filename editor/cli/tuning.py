@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Agent, Force, Json, ProjectFile, Projects, QueryName, Seed, Target, app
+from .options import Agent, Force, Json, ProjectFile, Projects, QueryName, ScenarioName, Seed, Target, app
 
 
 @app.command()
@@ -59,6 +59,7 @@ def sweep(
     agent: Agent = None,
     target: Target = None,
     seed: Seed = None,
+    scenario: ScenarioName = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the samples as a table.")] = None,
     png: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a map.")] = None,
     show: Annotated[
@@ -70,5 +71,5 @@ def sweep(
     """Run a query with an entity at every spot, or with an attribute or a parameter over a range."""
     from . import sweep_work
 
-    asked = sweep_work.Asked(query, move, spacing, attribute, param or [], span, steps, agent, target, seed)
+    asked = sweep_work.Asked(query, move, spacing, attribute, param or [], span, steps, agent, target, seed, scenario)
     raise typer.Exit(0 if sweep_work.sweep_project(project, asked, csv, png, show, force, as_json) else 1)

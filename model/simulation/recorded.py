@@ -22,7 +22,7 @@ def played_into(
     source: Path | None = None,
 ) -> Playthrough:
     """The recording names the project's file, `source`, so that it opens on the same level."""
-    info: dict[str, Any] = {"floors": world.axes == 3}
+    info: dict[str, Any] = {"floors": world.axes == 3} | ({"scenario": project.scenario} if project.scenario else {})
     with suppress(ValueError):  # On Windows there is no way from one drive to another.
         info |= {"project": Path(os.path.relpath(source, path.absolute().parent)).as_posix()} if source else {}
     playthrough = Playthrough(project, world, seconds, seed)  # A faulty scenario must leave the file alone.
