@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from ...model.picture.colours import BAD, CLEAR
-from ...model.picture.marks import SMALL, Block
+from ...model.picture.colours import BAD, CLEAR, WARNING
+from ...model.picture.marks import SMALL, Block, shortened
 from ...model.world.units import XY, Box
 from ...widgets import theme
 from ...widgets.controls import note, pane, row, sketch, wrapped
@@ -14,11 +14,12 @@ from ...widgets.inputs import Pointer
 from ...widgets.panes import Panes
 from ...widgets.view import Child, Element, flattened
 from ..commands.action import Action
+from ..files.imports import import_again
 from ..panels import play_bar, view_banner, view_rail
 from ..panels.bars import menu_bar, status_bar
 from ..panels.tabs import tab_pane
 from ..panels.transport import top_controls
-from ..panels.workspace import Strip, Workbench
+from ..panels.workspace import StatusButton, Strip, Workbench
 from ..workspaces.homework.feature import Homework
 from ..workspaces.lessons.guide import Guide
 from .start import StartScreen
@@ -155,6 +156,10 @@ class Window:
 
     def _status_bar(self, width: float) -> Element:
         buttons = [one for feature in self.bench.features for one in feature.status_buttons()]
+        outdated, again = shortened(self.session.watch.outdated, 160), partial(import_again, self.session)
+        buttons.insert(
+            0, StatusButton("outdated", outdated and f"{outdated} has changed: import it again", WARNING, again)
+        )
         return status_bar(self.session, self.bench.canvas.hint, buttons, width)
 
     def _message(self) -> Element:

@@ -8,16 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from ...model.declare.errors import InputError
-from ...model.declare.words import amount, figure, parse_number, sentence
+from ...model.declare.words import amount, counted, figure, parse_number, sentence
 from ...model.importers.levels import import_level, summary
 from ...model.importers.parsed_level import ParsedLevel
 from ...model.level.baker import Baker
 from ...model.level.model_files import MODEL_SUFFIXES
 from ...model.picture import colours, overlay
+from ...model.picture.art import Art
+from ...model.picture.backdrop import art_for, art_underlays
 from ...model.picture.entities import entity_marks
+from ...model.picture.label_placer import LabelPlacer
+from ...model.picture.links import link_marks
 from ...model.picture.marks import TEXT, Block, Mark, shortened
 from ...model.picture.marks import text as drawn_text
-from ...model.project.editor_state import ImportChoices
+from ...model.project.editor_state import ART_OPACITY, ImportChoices
 from ...model.project.project import Project
 from ...model.world.units import XY
 from ...widgets import theme
@@ -30,6 +34,7 @@ from ..commands.tasks import Progress
 from ..state.worker import Worker
 from .model_choices import labelled, model_rows, node_rows
 from .role_choices import RoleRows
+from .scene_choices import scene_rows, unread_rows
 
 PICTURE, SIDE = (620, 540), 420
 WIDTH, INNER = PICTURE[0] + SIDE + theme.GAP, SIDE - 32
@@ -48,6 +53,7 @@ class Preview:
     parsed: ParsedLevel
     pixels: Pixels
     marks: list[Mark]
+    art_trouble: str
 
 
 def _preview(job: tuple[Path, ImportChoices, Progress]) -> Preview:
@@ -58,8 +64,11 @@ def _preview(job: tuple[Path, ImportChoices, Progress]) -> Preview:
     report("Drawing…")
     camera = replace(SCREEN.camera(*PICTURE), y_up=level.y_axis == "up").framing(level.bounds)
     cast = entity_marks(Project.parse({"level": level, "entities": parsed.entities[:300]}), camera, most_names=10)
-    pixels = _TEXTURE.pixels_of(paint(parsed.world or Baker().world(level), camera, None, {"navgraph"}))
-    return Preview(choices, parsed, pixels, [*cast.marks, *overlay.scale_marks(camera)])
+    art = Art() if level.models else art_for(str(job[0].resolve()), choices, level.bounds)
+    under, world = art_underlays(art, choices, ART_OPACITY), parsed.world or Baker().world(level)
+    pixels = _TEXTURE.pixels_of(paint(world, camera := camera.on(world), None, {"navgraph"}, under))
+    marks = [*link_marks(world, camera, LabelPlacer(), named=False), *cast.marks, *overlay.scale_marks(camera)]
+    return Preview(choices, parsed, pixels, marks, art.trouble)
 
 
 _TEXTURE = Texture()
@@ -170,7 +179,14 @@ class ImportDialog(Dialog):
         if parsed or is_model:
             scale = self.choices.scale or (taken.scale if taken else 1.0)
             typed = self._number(scale, "m", lambda scale: self._choose(scale=scale), "scale")
-            yield labelled("Scale", typed, text("to a unit" if is_model else "to a tile, pixel or unit", colours.DIM))
+            unit = (
+                "to a unit" if is_model else "to a pixel" if parsed and parsed.tile_size else "to a tile, pixel or unit"
+            )
+            by_tile = partial(self._choose, scale=1 / parsed.tile_size) if parsed and parsed.tile_size else None
+            tip = "New queries and agents suit a level in metres"
+            yield labelled(
+                "Scale", typed, text(unit, colours.DIM), button("A tile is 1 m", by_tile, tip=tip) if by_tile else None
+            )
         if parsed is None:
             none = ImportChoices.parse({})
             yield button("Forget the last choices", partial(self._read, none), show=self.choices != none)
@@ -192,9 +208,15 @@ class ImportDialog(Dialog):
             yield labelled("Entities", keep)
         if parsed.bands or self.choices.heights:
             yield self._heights(parsed)
-        yield note("\n".join([f"A {summary(parsed)}.", *parsed.notes[:12]]), INNER, name="import/notes")
+        yield scene_rows(self.choices, parsed, INNER, self._read)
+        notes = [f"A {summary(parsed)}.", *parsed.notes[:12], self.look.art_trouble if self.look else ""]
+        yield note("\n".join(filter(None, notes)), INNER, name="import/notes")
+        if parsed.unread:
+            words = f"{sentence(counted(len(parsed.unread), 'node'))} could not be read; see the end of this list."
+            yield note(words, INNER, colours.WARNING)
         if parsed.candidates:
             yield self._roles.rows(self.choices, parsed.candidates)
+        yield unread_rows(parsed.unread, INNER)
         yield node_rows(self.choices, parsed.nodes, INNER, self._read)
 
     def element(self, window: XY) -> Element:

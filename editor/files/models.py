@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ...model.declare.errors import JsonPath
+from ...model.level.godot.files import SCENE_SUFFIXES
 from ...model.level.model_files import MODEL_SUFFIXES, read_model
 from ...model.project import model_edits
 from ..commands.tasks import Task
@@ -27,4 +28,4 @@ def _choose(session: Session, use: Callable[[Path], object]) -> None:
         title, failure = f"Reading {file.name}…", f"{file.name} was not opened"
         session.dialogs.open(Task(session, title, failure, partial(read_model, file), lambda _: use(file)))
 
-    pick(session, "Choose a model", MODEL_SUFFIXES, read)
+    pick(session, "Choose a model", MODEL_SUFFIXES + SCENE_SUFFIXES, read)

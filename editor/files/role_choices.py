@@ -21,7 +21,7 @@ NumberField = Callable[[float, str, Callable[[float], object], str], Element]
 
 
 class RoleRows:
-    """The rows keep their order while the dialog is open, so that none moves from under the pointer."""
+    """What is detected as walls comes first. A choice moves no row from under the pointer."""
 
     def __init__(self, width: int, choose: Choose, number: NumberField) -> None:
         self._width, self._choose, self._number = width, choose, number
@@ -52,9 +52,9 @@ class RoleRows:
         def picked(kind: str | None) -> None:
             give(Role.parse({"becomes": kind}) if kind else None)
 
-        room, words = self._width - CHOOSER, {None: f"auto: {ROLE_WORDS[one.usual]}", **ROLE_WORDS}
+        room, words = self._width - CHOOSER, {None: f"auto: {ROLE_WORDS.get(one.usual, 'each its own')}", **ROLE_WORDS}
         chooser = combo(words, one.role and one.role.becomes, picked, width=CHOOSER, name=f"roles/{one.name}")
-        label = text(shortened(one.name, room - 8), DIM if one.becomes == "nothing" else INK, tip=one.name)
+        label = text(shortened(one.name, room - 8), DIM if one.becomes in ("nothing", "") else INK, tip=one.name)
         yield row(label, chooser, xoffset=room)
         size = counted(one.amount, one.unit)
         if (role := one.role) and role.becomes in FIGURES:

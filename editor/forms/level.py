@@ -7,6 +7,7 @@ from pathlib import Path
 from ...model.declare.errors import JsonPath
 from ...model.declare.hints import Hint, Number
 from ...model.declare.words import counted
+from ...model.importers.levels import may_have_art
 from ...model.level import shapes
 from ...model.level.level import Obstacle, OffMeshLink, Platform, Shape
 from ...model.level.navgraphs import NAVIGATIONS, Link, MeshNavigation, Waypoint, WaypointNavigation
@@ -39,8 +40,10 @@ class LevelForms:
         if editor.source is not None:
             file = editor.source.file
             yield form.action(f"Import {Path(file).name} again", partial(imports.import_again, session), file)
+            if may_have_art(Path(file)) and not session.project.level.models:
+                yield form.fields(editor, ("editor",), ["art_opacity"])
         yield form.labelled(
-            Hint("Models", "A glTF or OBJ file as the level's geometry, with all its floors."),
+            Hint("Models", "A glTF file, an OBJ file or a Godot scene as the level's geometry, with all its floors."),
             form.switch("Add…", False, partial(models.add_model, session)),
         )
         yield form.labelled(

@@ -52,7 +52,9 @@ def _left_out(session: Session, form: Form, path: JsonPath, model: Model) -> Chi
         change("Bring back node", lambda old: [one for one in old if one != name])
 
     def offer() -> None:
-        names = {name for node in read_model(Path(model.file)).nodes for name in node.names} - set(model.leave_out)
+        names = {name for node in read_model(Path(model.file), model.include).nodes for name in node.names} - set(
+            model.leave_out
+        )
         session.dialogs.menu([Entry(name, partial(leave_out, name)) for name in sorted(names)[:MOST_NODES]])
 
     chips = [

@@ -1,7 +1,6 @@
 """The flow from the document to pixels: play, evaluate and paint, each on its own thread."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from ...model.debugger.evaluation import Evaluation, Evaluator, Request, warm_up
 from ...model.debugger.stages import RESULT
@@ -80,8 +79,8 @@ class Engine:
             self.session.viewport.follow(evaluated[1])
         if painted is not None:
             self.starting = None
-        if changed := self.session.models.look():
-            self.session.dialogs.say(f"{Path(changed[0]).name} has changed on disk.")
+        if changed := self.session.watch.look():
+            self.session.dialogs.say(changed)
         return bool(changed) or any(outcome is not None for outcome in (played, evaluated, painted))
 
     def request(self) -> None:
@@ -94,7 +93,7 @@ class Engine:
         as_game = session.view.as_game
         request = Request(shown.project, query, heatmap.option, node, heatmap.pin, moment, alone, amend, as_game)
         subject = (session.document, ByIdentity(shown.project), shown.situation, moment, query, as_game)
-        key = (*subject, session.models.changes, heatmap.option, node, heatmap.pin, heatmap.pin and alone)
+        key = (*subject, session.watch.changes, heatmap.option, node, heatmap.pin, heatmap.pin and alone)
         self._evaluating.ask(key, (session.document, request))
         if session.results.evaluation is not None:
             shot, viewport = self.shot(session.results.evaluation), session.viewport
@@ -108,7 +107,7 @@ class Engine:
         scenario, ahead = session.shown.scenario, not playback.is_steered
         unfinished = played is not None and not played.finished and (ahead or played.moment is None)
         job = (session.document, scenario, playback.tick, session.shown.agent, ahead)
-        key = (session.document, ByIdentity(scenario), session.models.changes, playback.tick, session.shown.agent)
+        key = (session.document, ByIdentity(scenario), session.watch.changes, playback.tick, session.shown.agent)
         self._playing.ask(key, job)
         if unfinished and not self._playing.busy:
             self._playing.submit(job)

@@ -18,7 +18,7 @@ from .dialogs import Dialogs
 from .file_kinds import FileKind
 from .heatmap import Heatmap
 from .last_views import remember_view, with_last_view
-from .model_watch import ModelWatch
+from .level_watch import LevelWatch
 from .playback import Playback
 from .results import Results
 from .selection import Selection
@@ -50,7 +50,7 @@ class Session:
         self.viewport, self.heatmap = Viewport(document, opening.editor), Heatmap(self.heatmap.everywhere)
         self.shown = Shown(document, self.playback, self.view)
         self.results = Results(document, self.shown, self.playback)
-        self.models = ModelWatch(document)
+        self.watch = LevelWatch(document)
         self.view.open(opening)
         self.shown.show("queries", opening.preview.query)
         self._drop_missing()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..declare.errors import located
 from ..project.entities import PlacedEntity
-from ..world.units import XY
+from ..world.units import Position
 from .markers import Properties, numbered, truth
 
 ENTITY_LIMIT = 50_000
@@ -20,7 +20,7 @@ class Placed(NamedTuple):
 
     name: str
     key: str
-    position: XY
+    position: Position
     tags: Sequence[str]
     properties: Properties
     facing: float = 0.0

@@ -1,6 +1,7 @@
 """Choosing the reader for a file."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,31 +12,40 @@ from ..declare.json_text import parse_json
 from ..declare.words import counted, figure
 from ..level.navgraphs import MeshNavigation, WaypointNavigation
 from ..project.editor_state import ImportChoices
+from .art import Collage
+from .godot.art import godot_art
+from .godot.level import read_godot
 from .graphml import read_graphml
+from .ldtk.art import ldtk_art
 from .ldtk.project import read_ldtk
 from .losses import content_digest
 from .mask import read_mask
-from .meshes.godot import read_godot
 from .meshes.models import read_3d
 from .meshes.polyanya import read_polyanya
 from .movingai import read_map
 from .parsed_level import ParsedLevel, Reader, Report
 from .scaling import scaled
+from .tiled.art import tiled_art
 from .tiled.map import read_tiled
 
 
 class Format(NamedTuple):
     noun: str
-    read: Reader | None  # A glTF or OBJ file has `read_3d`.
+    read: Callable[[Path, ImportChoices, Report], ParsedLevel]  # It gives the level in metres.
     takes: tuple[str, ...]  # The format can use these choices, besides the scale.
+    draw: Callable[[Path, str | None, Collage], None] | None = None  # It adds the pictures of one of the file's levels.
+
+
+def _scaling(read: Reader) -> Callable[[Path, ImportChoices, Report], ParsedLevel]:
+    return lambda path, choices, report: scaled(read(path, choices), choices.scale or 1)
 
 
 _PARTS = ("walls", "roles")
-_TILED = Format("a Tiled map", read_tiled, _PARTS)
-_LDTK = Format("an LDtk project", read_ldtk, (*_PARTS, "level"))
-_GODOT = Format("a Godot file", read_godot, ("level", "heights"))
+_TILED = Format("a Tiled map", _scaling(read_tiled), _PARTS, tiled_art)
+_LDTK = Format("an LDtk project", _scaling(read_ldtk), (*_PARTS, "level"), ldtk_art)
+_GODOT = Format("a Godot file", read_godot, (*_PARTS, "level", "heights", "taken_as", "navigation_layer"), godot_art)
 _OF_MODELS = {"taken_as": "geometry or navmesh", "up": "up axis", "navmesh": "navmesh beside it", "leave_out": "nodes"}
-_GLTF = Format("a glTF file", None, ("level", "heights", *_OF_MODELS))
+_GLTF = Format("a glTF file", read_3d, ("level", "heights", *_OF_MODELS))
 _WORDS = {
     "walls": "walls",
     "roles": "roles",
@@ -49,22 +59,25 @@ READERS = {
     ".tmj": _TILED,
     ".ldtk": _LDTK,
     ".ldtkl": _LDTK,
-    ".map": Format("a Moving AI map", read_map, _PARTS),
-    ".png": Format("a picture", read_mask, _PARTS),
-    ".obj": Format("an OBJ mesh", None, _GLTF.takes),
+    ".map": Format("a Moving AI map", _scaling(read_map), _PARTS),
+    ".png": Format("a picture", _scaling(read_mask), _PARTS),
+    ".obj": Format("an OBJ mesh", read_3d, _GLTF.takes),
     ".glb": _GLTF,
     ".gltf": _GLTF,
     ".tscn": _GODOT,
+    ".scn": _GODOT,
+    ".escn": _GODOT,
     ".tres": _GODOT,
-    ".mesh": Format("a benchmark mesh", read_polyanya, ()),
-    ".graphml": Format("a GraphML graph", read_graphml, ("level",)),
+    ".res": _GODOT,
+    ".mesh": Format("a benchmark mesh", _scaling(read_polyanya), ()),
+    ".graphml": Format("a GraphML graph", _scaling(read_graphml), ("level",)),
 }
 SUFFIXES = (*READERS, ".json", ".xml")
 
 _NOT_LEVELS = {
     **dict.fromkeys((".tsx", ".tsj"), "a Tiled tileset; choose a map that uses it"),
     **dict.fromkeys((".tx", ".tj"), "a Tiled template; choose a map that uses it"),
-    **dict.fromkeys((".scn", ".res"), "a binary Godot file; save it as .tscn or .tres"),
+    ".godot": "a Godot project; choose one of its scenes",
     **dict.fromkeys((".fbx", ".blend", ".dae", ".usd", ".usdz"), "a model that must first be exported as .glb or .obj"),
     ".world": "a Tiled world; choose one of its maps",
 }
@@ -88,10 +101,20 @@ def import_level(path: Path, choices: ImportChoices | None = None, report: Repor
                 raise InputError(f"{kind.noun} has no {words} to choose")
         if "level" not in kind.takes and choices.level not in (None, path.stem):
             raise InputError(f"{kind.noun} has only one level: {unknown('level', choices.level, [path.stem])}")
-        parsed = scaled(kind.read(path, choices), choices.scale or 1) if kind.read else read_3d(path, choices, report)
+        parsed = kind.read(path, choices, report)
         files = dict.fromkeys(str(file.resolve()) for file in (path, *parsed.linked))
         parsed = replace(parsed, digests={file: content_digest(file) for file in files})
     return parsed if choices.entities else replace(parsed, entities=(), keys=())
+
+
+def may_have_art(path: Path) -> bool:
+    """It goes by the name alone."""
+    return (kind := READERS.get(path.suffix.lower())) is None or kind.draw is not None
+
+
+def add_art(path: Path, level: str | None, collage: Collage) -> None:
+    if draw := _format_of(path).draw:
+        draw(path, level, collage)
 
 
 def summary(parsed: ParsedLevel) -> str:

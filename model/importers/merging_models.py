@@ -11,7 +11,7 @@ from ..project.project import Project
 from .losses import Keeps, Loss, differences, digest
 
 # An import decides these. A model's name, position and rotation are the designer's.
-_DECIDED = {"up": "up axis", "scale": "scale", "leave_out": "choice of nodes"}
+_DECIDED = {"up": "up axis", "scale": "scale", "leave_out": "choice of nodes", "include": "added nodes"}
 
 
 def model_digests(models: Sequence[Model]) -> dict[str, str]:

@@ -23,7 +23,7 @@ class Candidate(NamedTuple):
     amount: int
     unit: str  # The unit is "cell", "object", "node" or "pixel".
     why: str = ""  # This says why it was taken as walls, and is empty if it was not.
-    usual: str = "nothing"  # It becomes this unless it is given a role.
+    usual: str = "nothing"  # It becomes this unless it is given a role. It is empty for a mixed bag.
     role: Role | None = None
 
     @property
@@ -78,5 +78,5 @@ class ParsedLevel:
         return [one for one in self.candidates if one.why]
 
 
-# A reader ignores `scale` and `entities`, which are applied to what it gives.
+# Such a reader ignores `scale` and `entities`, which are applied to what it gives.
 Reader = Callable[[Path, ImportChoices], ParsedLevel]

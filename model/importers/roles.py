@@ -1,5 +1,6 @@
 """What each layer, class or value of a file becomes, by detection or by the designer's choice."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -11,7 +12,7 @@ from ..declare.errors import InputError, quoted, unknown
 from ..declare.words import amount, first_few, parse_number
 from ..level.level import Area, Obstacle
 from ..project.editor_state import ROLE_WORDS, ImportChoices, Role
-from .markers import Evidence, Offer, numbered
+from .markers import Evidence, Offer
 from .parsed_level import Candidate
 from .tiles import Polygons, merged, obstacles_of, polygons_in
 
@@ -114,7 +115,7 @@ class RoleShapes:
     obstacles: list[Obstacle] = field(default_factory=list)
     areas: list[Area] = field(default_factory=list)
     _polygons: list[Polygons] = field(default_factory=list)
-    _names: list[str] = field(default_factory=lambda: ["wall", "outside"])
+    _counts: Counter[str] = field(default_factory=Counter)
 
     def add(self, word: str, role: Role, polygons: Polygons, **standing: float) -> None:
         """`standing` may give a `height` and a `floor`."""
@@ -122,16 +123,23 @@ class RoleShapes:
             self.walls.append(polygons)
             return
         self._polygons.append(polygons)
-        self._names = numbered([*self._names, tag := "_".join(word.split()) or role.becomes], "-")
+        tag = "_".join(word.split()) or role.becomes
+        name = f"{tag}_{role.becomes}" if tag in ("wall", "outside") else tag
         if role.becomes == "slow":
             blank = Area.parse({"id": tag, "polygon": [[0, 0], [1, 0], [0, 1]], "cost": role.cost, "tags": [tag]})
-            for one in obstacles_of(_without_holes(polygons), self._names[-1]):
-                update = {"id": one.id, "polygon": one.polygon, "floor": standing.get("floor")}
+            for one in obstacles_of(_without_holes(polygons)):
+                update = {"id": self._next(name), "polygon": one.polygon, "floor": standing.get("floor")}
                 self.areas.append(blank.model_copy(update=update))
         else:
             fields = {"cover": {"height": role.height}, "water": {"blocks_sight": False}}
-            own = fields.get(role.becomes, {"blocks_movement": False})
-            self.obstacles += obstacles_of(polygons, self._names[-1], (tag,), **(standing | own))
+            found = obstacles_of(
+                polygons, name, (tag,), **standing | fields.get(role.becomes, {"blocks_movement": False})
+            )
+            self.obstacles += [one.model_copy(update={"id": self._next(name)}) for one in found]
+
+    def _next(self, name: str) -> str:
+        self._counts[name] += 1
+        return f"{name}_{self._counts[name]}"
 
     @property
     def others(self) -> Polygons:

@@ -40,10 +40,13 @@ def reach_for(nodes: Sequence[Waypoint], links: Sequence[Link]) -> float:
     return PATH_REACH if longest <= 2 * PATH_REACH else math.floor(longest * 5 + 1) / 10
 
 
+def has_small_units(edges: Floats) -> bool:
+    return len(edges) > 0 and bool(np.median(edges) > 30)
+
+
 def scale_advice(edges: Floats, choices: ImportChoices, in_pixels: bool, is_flat: bool) -> list[str]:
     """A note if no scale was chosen and edges of these lengths are unlikely to be in metres."""
-    usual = np.median(edges) if len(edges) else 0
-    if choices.scale not in (None, 1) or not (in_pixels or usual > 30):
+    if choices.scale not in (None, 1) or not (in_pixels or has_small_units(edges)):
         return []
     if is_flat:
         return ["The coordinates look like pixels; at 32 to a metre, the scale would be 0.03125."]
@@ -60,7 +63,8 @@ def _navigation(navigation: Navigation, scale: float) -> Navigation:
         widths = {key: _times(getattr(navigation, key), scale) for key in ("agent_radius", "chokepoint_width")}
         return navigation.changed(cell=navigation.cell * scale, **widths)
     if isinstance(navigation, MeshNavigation):
-        return navigation.changed(vertices=_times(rows(navigation.vertices, 3), scale))
+        vertices, margin = (_times(one, scale) for one in (rows(navigation.vertices, 3), navigation.edge_margin))
+        return navigation.changed(vertices=vertices, edge_margin=margin)
     assert isinstance(navigation, WaypointNavigation)
     nodes = [node.changed(position=_times(node.position, scale)) for node in navigation.nodes]
     return navigation.changed(nodes=nodes, reach=reach_for(nodes, navigation.links))

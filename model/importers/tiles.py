@@ -15,6 +15,9 @@ from ..world.units import COORDINATE_LIMIT
 
 Polygons = NDArray[np.object_]
 
+# This counts all collision shapes that do not simply fill their cell.
+CORNER_LIMIT = 1_000_000
+
 # Corners are rounded to this, which also closes the cracks that arithmetic leaves between neighbours.
 _DECIMALS = 6
 PRECISION = 10.0**-_DECIMALS
@@ -110,3 +113,8 @@ def leaves_room(ground: shapely.MultiPolygon, walls: Polygons, cell_area: float)
     """Whether the walls, which do not overlap, leave at least half a cell of the ground."""
     spare = ground.area - cell_area / 2
     return bool(shapely.area(walls).sum() < spare or shapely.area(shapely.intersection(walls, ground)).sum() < spare)
+
+
+def copied(solids: Polygons, spots: Floats) -> Polygons:
+    moves = np.repeat(spots, shapely.get_num_coordinates(solids).sum(), axis=0)
+    return shapely.transform(np.tile(solids, len(spots)), lambda xy: xy + moves)

@@ -13,6 +13,8 @@ from ..arrays import Floats, Ints, crosses, rows
 
 Shapes = NDArray[np.object_]
 
+TRIANGLE_LIMIT = 4_000_000
+
 # Rounded coordinates make neighbours overlap by about this share of their area.
 _SLIVERS = 1e-5
 
@@ -60,3 +62,11 @@ def heights_on(planes: Floats, xy: Floats) -> Floats:
 def sides_of(triangles: Floats) -> Floats:
     """Three edges (ax, ay, bx, by) for each triangle."""
     return np.concatenate([triangles[..., :2], np.roll(triangles[..., :2], -1, axis=1)], axis=2)
+
+
+def transformed(triangles: Floats, matrices: Floats) -> Floats:
+    """A copy of the triangles for each of some 4 by 4 matrices."""
+    copies = triangles.reshape(-1, 3) @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
+    copies, mirrored = copies.reshape(len(matrices), len(triangles), 3, 3), np.linalg.det(matrices[:, :3, :3]) < 0
+    copies[mirrored] = copies[mirrored, :, ::-1]  # A mirror turns the winding.
+    return copies.reshape(-1, 3, 3)

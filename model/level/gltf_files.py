@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -17,6 +17,7 @@ from ..arrays import Floats
 from ..declare.errors import InputError, check_limit, quoted
 from ..declare.files import FILE_LIMIT, is_file, read_bytes, read_text
 from ..declare.json_text import parse_json
+from .faces import transformed
 
 NODE_LIMIT, DEPTH_LIMIT = 100_000, 200
 
@@ -31,8 +32,26 @@ Json = dict[str, Any]
 Names = tuple[str, ...]
 
 
+class GltfNode(NamedTuple):
+    names: Names
+    parent: int
+    matrix: Floats
+    surfaces: list[Floats]  # Their triangles are in the node's own axes.
+    instances: Floats
+
+
 def read_gltf(path: Path, limit: int) -> list[tuple[Names, Floats]]:
     """The triangles of each node in the scene, with its name and those above it. `limit` is the most in all."""
+    matrices, placed = {-1: np.eye(4)}, []
+    with _as_damage():
+        for index, node in gltf_nodes(path, limit).items():
+            matrix = matrices[index] = matrices[node.parent] @ node.matrix
+            placed += [(node.names, transformed(one, matrix @ node.instances)) for one in node.surfaces]
+    return placed
+
+
+def gltf_nodes(path: Path, limit: int) -> dict[int, GltfNode]:
+    """The scene's nodes by their number. Each comes before those that hang from it."""
     from trimesh.exchange.gltf import load_gltf
 
     with _as_damage():
@@ -50,16 +69,21 @@ def read_gltf(path: Path, limit: int) -> list[tuple[Names, Floats]]:
         plain = json.dumps(_reduced(header, roots, meshes)).encode("ascii")
         loaded = load_gltf(io.BytesIO(plain), buffers, skip_materials=True)
 
-        matrices, placed = {loaded["base_frame"]: np.eye(4)}, []
-        for edge in loaded["graph"]:  # A node comes before those that hang from it.
-            matrices[edge["frame_to"]] = matrices[edge["frame_from"]] @ edge["matrix"]
-        for index, node in nodes.items():
-            for place, surface in enumerate(meshes[node["mesh"]]):
-                mesh = loaded["geometry"][f"{node['mesh']}.{place}"]
-                triangles = _triangles(mesh, header["accessors"][surface["attributes"]["POSITION"]])
-                instances = _instance_matrices(header, loaded["geometry"], node)
-                placed.append((names[index], _transformed(triangles, matrices[str(index)] @ instances)))
-        return placed
+        found, geometry = {}, loaded["geometry"]
+        edges = {edge["frame_to"]: edge for edge in loaded["graph"]}
+        surfaces = {
+            mesh: [
+                _triangles(geometry[f"{mesh}.{place}"], header["accessors"][one["attributes"]["POSITION"]])
+                for place, one in enumerate(listed)
+            ]
+            for mesh, listed in meshes.items()
+        }
+        for index in names:
+            node, edge = header["nodes"][index], edges[str(index)]
+            parent = int(edge["frame_from"]) if len(names[index]) > 1 else -1
+            instances = _instance_matrices(header, geometry, node)
+            found[index] = GltfNode(names[index], parent, edge["matrix"], surfaces.get(node.get("mesh"), []), instances)
+        return found
 
 
 def buffer_files(path: Path) -> list[Path]:
@@ -239,10 +263,3 @@ def _triangles(mesh: Json, positions: Json) -> Floats:
         raise InputError(f"a triangle uses vertex {faces.max():,} of a mesh that has {len(vertices):,}")
     corners = vertices[faces]
     return np.maximum(corners / np.iinfo(vertices.dtype).max, -1) if positions.get("normalized") else corners
-
-
-def _transformed(triangles: Floats, matrices: Floats) -> Floats:
-    copies = triangles.reshape(-1, 3) @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]
-    copies, mirrored = copies.reshape(len(matrices), -1, 3, 3), np.linalg.det(matrices[:, :3, :3]) < 0
-    copies[mirrored] = copies[mirrored, :, ::-1]  # A mirror turns the winding.
-    return copies.reshape(-1, 3, 3)

@@ -13,9 +13,9 @@ from ..declare.spec import Spec
 from ..world.contract import CoverRequest
 from ..world.entities import tag_list
 from ..world.units import METRES, XYZ, Ring, floor_hint
-from .model_files import Stamp
 from .models import Model
 from .navgraphs import NAVIGATIONS, GridNavigation, MeshNavigation, Navigation, faces_overlap
+from .stamps import Stamp
 
 OFF_MESH_LIMIT = 500
 

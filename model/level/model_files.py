@@ -1,4 +1,4 @@
-"""The triangles of a glTF or OBJ file, read again only when the file changes."""
+"""The triangles of a glTF file, an OBJ file or a Godot scene, read again only when the file changes."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -9,18 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..declare.errors import InputError, check_limit, quoted
+from ..declare.errors import InputError, quoted
 from ..declare.files import is_on_another_computer
+from .faces import TRIANGLE_LIMIT
 from .gltf_files import buffer_files, read_gltf
-from .obj_files import read_obj
+from .godot.files import SCENE_SUFFIXES, files_drawn_on
+from .godot.solids import scene_parts
+from .obj_files import obj_parts
+from .stamps import Stamp, stamp
 
 MODEL_SUFFIXES = (".glb", ".gltf", ".obj")
-TRIANGLE_LIMIT = 4_000_000
 
 # The areas of triangles with larger coordinates would overflow.
 _FURTHEST = 1e30
-
-Stamp = tuple[int, ...] | None
 
 
 class ModelNode(NamedTuple):
@@ -47,46 +48,42 @@ class ModelFile(NamedTuple):
 
 
 def files_of(file: str) -> list[Path]:
-    """A model's own file, and the buffers beside it."""
+    """A model's own file, and those that it draws on."""
     if is_on_another_computer(file):
         return []
-    path = Path(file)
-    return [path, *(_buffers(path, _stamp(path)) if path.suffix.lower() == ".gltf" else ())]
+    if (path := Path(file)).suffix.lower() in SCENE_SUFFIXES:
+        return files_drawn_on(path)
+    return [path, *(_buffers(path, stamp(path)) if path.suffix.lower() == ".gltf" else ())]
 
 
 def stamp_of(file: str) -> Stamp:
-    """This changes when any of a model's files does, and is None if one is missing."""
-    stamps = [stamp for path in files_of(file) for stamp in _stamp(path) or (None,)]
-    return None if not stamps or None in stamps else tuple(filter(None, stamps))
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+    """This changes when any of a model's files does, and is None if its own is missing."""
+    stamps = list(map(stamp, files_of(file)))
+    return tuple(number for one in stamps for number in one or (0, 0)) if stamps and stamps[0] else None
 
 
 @lru_cache(maxsize=64)
-def _buffers(path: Path, stamp: Stamp) -> list[Path]:
+def _buffers(path: Path, when: Stamp) -> list[Path]:
     try:
         return buffer_files(path)
     except InputError:
         return []
 
 
-def read_model(path: Path) -> ModelFile:
+def read_model(path: Path, include: tuple[str, ...] = ()) -> ModelFile:
     if is_on_another_computer(path.as_posix()):
         raise InputError("is on another computer; keep it beside the project")
-    if path.suffix.lower() not in MODEL_SUFFIXES:
-        raise InputError(f"a model must be one of {', '.join(MODEL_SUFFIXES)}")
-    return _read(path.absolute(), stamp_of(str(path)))
+    if path.suffix.lower() not in (suffixes := MODEL_SUFFIXES + SCENE_SUFFIXES):
+        raise InputError(f"a model must be one of {', '.join(suffixes)}")
+    return _read(path.absolute(), stamp_of(str(path)), include)
 
 
 @lru_cache(maxsize=4)
-def _read(path: Path, stamp: Stamp) -> ModelFile:
-    placed = _obj_parts(path) if path.suffix.lower() == ".obj" else read_gltf(path, TRIANGLE_LIMIT)
+def _read(path: Path, when: Stamp, include: tuple[str, ...]) -> ModelFile:
+    if (suffix := path.suffix.lower()) in SCENE_SUFFIXES:
+        placed = scene_parts(path, set(include))
+    else:
+        placed = obj_parts(path) if suffix == ".obj" else read_gltf(path, TRIANGLE_LIMIT)
     nodes = [ModelNode(*one) for one in placed if len(one[1])]
     for node in nodes:
         if not (np.abs(node.triangles) < _FURTHEST).all():
@@ -95,16 +92,3 @@ def _read(path: Path, stamp: Stamp) -> ModelFile:
     if not nodes:
         raise InputError("there are no triangles in this file")
     return ModelFile(nodes)
-
-
-def _obj_parts(path: Path) -> list[tuple[tuple[str, ...], Floats]]:
-    file = read_obj(path, TRIANGLE_LIMIT)
-    check_limit(int((file.sizes - 2).sum()), TRIANGLE_LIMIT, "triangles")
-    with np.errstate(all="ignore"):
-        triangles, owners = file.triangles()
-    part_of = np.empty(len(file.sizes), np.int64)
-    for part, faces in enumerate(file.parts.values()):
-        part_of[faces] = part
-    ends = np.cumsum(np.bincount(part_of[owners], minlength=len(file.parts)))
-    parts = np.split(triangles[np.argsort(part_of[owners], kind="stable")], ends[:-1])
-    return [(names[::-1], part) for names, part in zip(file.parts, parts, strict=True)]

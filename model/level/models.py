@@ -11,11 +11,12 @@ from ..declare.errors import InputError, located
 from ..declare.hints import Choice, File, Number, Numbers, Several, Text
 from ..declare.spec import Spec
 from ..world.units import COORDINATE_LIMIT, METRES, XYZ
-from .model_files import Stamp, read_model, stamp_of
+from .model_files import read_model, stamp_of
+from .stamps import Stamp
 
 
 class Model(Spec):
-    """A `.glb`, `.gltf` or `.obj` file as the level's geometry. It blocks sight from every side."""
+    """A `.glb`, `.gltf` or `.obj` file, or a Godot scene, as the level's geometry. It blocks sight from every side."""
 
     title, since = "Model", 2
 
@@ -50,7 +51,7 @@ class Model(Spec):
     def triangles(self) -> Floats:
         """The corners of each triangle in the level's axes, turning left when seen from its front."""
         with located(source=os.fspath(self.file)):
-            corners = read_model(Path(self.file)).without(self.leave_out) * self.scale
+            corners = read_model(Path(self.file), self.include).without(self.leave_out) * self.scale
             if self.up == "y":
                 corners = corners[:, ::-1, [0, 2, 1]]  # Swapping two axes mirrors, so the winding is turned back.
             cos, sin = headings(self.rotation)

@@ -16,7 +16,7 @@ import shapely
 from ..arrays import Floats, Ints, places_in_runs
 from ..declare.errors import InputError, check_limit, quoted
 from ..declare.files import WESTERN, read_text
-from .faces import triangles_of
+from .faces import TRIANGLE_LIMIT, triangles_of
 
 
 class ObjFile(NamedTuple):
@@ -122,3 +122,17 @@ def _face(words: list[str], vertex_count: int, line: int) -> list[int]:
     if 0 in numbers or lowest < -vertex_count:
         raise InputError(f"line {line}: there is no vertex {quoted(lowest)}; they count from 1, or back from -1")
     return [number if number > 0 else vertex_count + number + 1 for number in numbers]
+
+
+def obj_parts(path: Path) -> list[tuple[tuple[str, ...], Floats]]:
+    """The triangles of each group, with its name and its object's."""
+    file = read_obj(path, TRIANGLE_LIMIT)
+    check_limit(int((file.sizes - 2).sum()), TRIANGLE_LIMIT, "triangles")
+    with np.errstate(all="ignore"):
+        triangles, owners = file.triangles()
+    part_of = np.empty(len(file.sizes), np.int64)
+    for part, faces in enumerate(file.parts.values()):
+        part_of[faces] = part
+    ends = np.cumsum(np.bincount(part_of[owners], minlength=len(file.parts)))
+    parts = np.split(triangles[np.argsort(part_of[owners], kind="stable")], ends[:-1])
+    return [(names[::-1], part) for names, part in zip(file.parts, parts, strict=True)]

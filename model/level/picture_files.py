@@ -1,15 +1,42 @@
 """A picture's pixels, with the transparency that its file means."""
 
+import warnings
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..declare.errors import InputError, check_limit, located
+
 if TYPE_CHECKING:
     from PIL import Image, ImageFile
 
+PIXEL_LIMIT = 80_000_000
+# Pillow hands some other formats to outside programs.
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "TGA")
 # Pillow stretches grey of so few bits to 255, but not the colour key that goes with it.
 _STRETCHED = {"L;2": 85, "L;4": 17}
+
+
+def read_picture(path: Path) -> "Image.Image":
+    from PIL import Image, ImageOps
+
+    opened = partial(Image.open, path, formats=_FORMATS)
+    with located(source=str(path)):
+        try:
+            with warnings.catch_warnings(action="ignore"), opened() as stored:
+                check_limit(stored.width * stored.height, PIXEL_LIMIT, "pixels")
+                return ImageOps.exif_transpose(rgba_of(stored, opened))
+        except InputError:
+            raise
+        except FileNotFoundError:
+            raise InputError("there is no such picture") from None
+        except Image.DecompressionBombError:
+            raise InputError(f"it is past the limit of {PIXEL_LIMIT:,} pixels") from None
+        except (OSError, ValueError, SyntaxError):
+            raise InputError("it cannot be read as a picture; it may be cut off") from None
 
 
 def rgba_of(picture: "ImageFile.ImageFile", open_again: "Callable[[], ImageFile.ImageFile]") -> "Image.Image":

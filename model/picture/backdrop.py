@@ -1,61 +1,102 @@
-"""The picture that lies under a level."""
+"""The pictures that lie under a level: its map's own art, and a backdrop to trace."""
 
 import functools
-import warnings
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageOps
+from cachetools import LRUCache, cached
+from PIL import Image
 
 from ..arrays import Bytes
-from ..declare.errors import InputError, check_limit, located
-from ..project.editor_state import Backdrop
+from ..declare.errors import InputError
+from ..declare.files import is_on_another_computer
+from ..level.picture_files import read_picture
+from ..level.stamps import Stamp, stamp
+from ..project.editor_state import ImportChoices
+from ..project.project import Project
+from ..world.units import Box
+from .art import Art, art_of
 from .camera import Camera
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tga", ".tif", ".tiff")
-PIXEL_LIMIT, KEPT_SIDE = 80_000_000, 4096
-# Pillow hands some other formats to outside programs.
-_FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF", "TGA")
+KEPT_SIDE = 4096
+
+
+class Underlay(NamedTuple):
+    picture: Image.Image  # Its colours are multiplied by their opacity.
+    box: Box
+    opacity: float
+    is_art: bool = False  # Art has its top at the lowest y. A backdrop is upright whichever way y runs.
 
 
 def picture_in(path: Path) -> Image.Image:
     """The picture in a file. It is cached until the file changes."""
-    with located(source=str(path)):
-        try:
-            return _read(path, path.stat().st_mtime_ns)
-        except InputError:
-            raise
-        except FileNotFoundError:
-            raise InputError("there is no such picture") from None
-        except Image.DecompressionBombError:
-            raise InputError(f"it is past the limit of {PIXEL_LIMIT:,} pixels") from None
-        except (OSError, ValueError, SyntaxError):
-            raise InputError("it cannot be read as a picture; it may be cut off") from None
+    return _read(path, stamp(path))
 
 
 @functools.lru_cache(2)
-def _read(path: Path, modified: int) -> Image.Image:
-    with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as stored:
-        check_limit(stored.width * stored.height, PIXEL_LIMIT, "pixels")
-        picture = ImageOps.exif_transpose(stored).convert("RGBA")
+def _read(path: Path, when: Stamp) -> Image.Image:
+    picture = read_picture(path)
     picture.thumbnail((KEPT_SIDE, KEPT_SIDE))
-    return picture
+    return picture.convert("RGBa")
 
 
-def paint_backdrop(image: Bytes, camera: Camera, backdrop: Backdrop) -> None:
-    """Blend the backdrop into the image, upright on screen whichever way y runs."""
-    picture = picture_in(Path(backdrop.file))
-    size = np.multiply(picture.size, backdrop.width / picture.width)
-    corner = camera.to_pixels(np.array([backdrop.corner, backdrop.corner + size])).min(axis=0)
-    low = np.ceil(corner).clip(0, (camera.width, camera.height)).astype(int)
-    high = np.floor(corner + size * camera.scale).clip(0, (camera.width, camera.height)).astype(int)
+def underlays_of(project: Project) -> Iterator[Underlay]:
+    editor = project.editor
+    if editor.source and editor.art_opacity and not project.level.models:
+        art = art_for(editor.source.file, editor.source.choices, project.level.bounds)
+        yield from art_underlays(art, editor.source.choices, editor.art_opacity)
+    if (backdrop := editor.backdrop) and not is_on_another_computer(backdrop.file):
+        with suppress(InputError):  # A missing backdrop is listed among the problems.
+            picture, (x, y) = picture_in(Path(backdrop.file)), backdrop.corner
+            box = x, y, x + backdrop.width, y + backdrop.width * picture.height / picture.width
+            yield Underlay(picture, box, backdrop.opacity)
+
+
+def art_for(file: str, choices: ImportChoices, bounds: Box) -> Art:
+    """Art that is far from the level is left out. Its edge moves in steps, so that dragged bounds seldom redraw it."""
+    box = np.divide(bounds, choices.scale or 1)
+    step = 2 ** np.ceil(np.log2((box[2:] - box[:2]).max()))
+    left, top, right, bottom = (
+        np.append(np.floor(box[:2] / step - 0.25), np.ceil(box[2:] / step + 0.25)) * step
+    ).tolist()
+    return art_of(file, choices.level, (left, top, right, bottom))
+
+
+def art_underlays(art: Art, choices: ImportChoices, opacity: float) -> list[Underlay]:
+    left, top, right, bottom = (one * (choices.scale or 1) for one in art.box)
+    return [Underlay(art.picture, (left, top, right, bottom), opacity, is_art=True)] if art.picture else []
+
+
+def paint_underlay(image: Bytes, camera: Camera, underlay: Underlay) -> None:
+    corners = np.sort(camera.to_pixels(np.reshape(underlay.box, (2, 2))), axis=0)
+    low = np.ceil(corners[0]).clip(0, (camera.width, camera.height)).astype(int)
+    high = np.floor(corners[1]).clip(0, (camera.width, camera.height)).astype(int)
     if (high <= low).any():
         return
-    zoom = backdrop.width * camera.scale / picture.width
-    part = ((np.array([low, high]) - corner) / zoom).clip(0, picture.size).ravel().tolist()
-    how = Image.Resampling.NEAREST if zoom > 3 else Image.Resampling.BILINEAR
-    pixels = np.asarray(picture.resize(tuple((high - low).tolist()), how, tuple(part), reducing_gap=2))
-    under = image[low[1] : high[1], low[0] : high[0], :3]
-    under[:] = under + (pixels[..., :3].astype(np.float32) - under) * (
-        pixels[..., 3:] * np.float32(backdrop.opacity / 255)
+    shares, is_flipped = (
+        (np.array([low, high]) - corners[0]) / (corners[1] - corners[0]),
+        underlay.is_art and camera.y_up,
     )
+    shares[:, 1] = 1 - shares[::-1, 1] if is_flipped else shares[:, 1]
+    part = tuple((shares.clip(0, 1) * underlay.picture.size).ravel().tolist())
+    _, colours, rest = _fitted(underlay.picture, part, tuple((high - low).tolist()), underlay.opacity)
+    under = image[low[1] : high[1], low[0] : high[0]][:: -1 if is_flipped else 1]
+    under[:] = np.minimum((under * rest >> 8) + colours, 255)
+
+
+@cached(LRUCache(4), key=lambda picture, *rest: (id(picture), *rest), lock=threading.Lock())
+def _fitted(
+    picture: Image.Image, part: tuple, size: tuple, opacity: float
+) -> tuple[Image.Image, np.ndarray, np.ndarray]:
+    """A part of the picture at its size on screen, and in 256ths how much shows through it.
+
+    The picture comes with them, so that no other can take its id.
+    """
+    how = Image.Resampling.NEAREST if size[0] > 2 * (part[2] - part[0]) else Image.Resampling.BILINEAR
+    colours = np.asarray(picture.resize(size, how, part, reducing_gap=2)) * np.uint16(round(256 * opacity)) >> 8
+    return picture, colours, np.repeat(256 - colours[..., 3:], 4, axis=2)

@@ -14,6 +14,7 @@ from ..query.guides import Stroke
 from ..query.trace import Trace
 from ..world.units import XY
 from . import colours, overlay
+from .backdrop import underlays_of
 from .camera import Camera
 from .cuts import Showing
 from .entities import entity_marks
@@ -130,7 +131,7 @@ def compose(shot: Shot) -> Picture:
         marks += overlay.frozen_marks(shot.frozen.points.positions[shot.frozen.picked], camera)
     if evaluation.pinned is not None and shot.layer is None:
         marks += overlay.pinned_marks(evaluation.pinned, evaluation.positions[evaluation.pinned.point], camera, placer)
-    raster = painted(world, camera, layer, shot.overlays, request.project.editor.backdrop)
+    raster = painted(world, camera, layer, shot.overlays, list(underlays_of(request.project)))
     return Picture(shot, layer, raster.image, placer, marks, raster.depth)
 
 

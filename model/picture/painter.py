@@ -1,19 +1,15 @@
 """The level, its navgraph and a layer of points, as pixels."""
 
-import contextlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from ..arrays import EPSILON, Bytes, Floats, lengths
-from ..declare.errors import InputError
-from ..declare.files import is_on_another_computer
 from ..level.faces import heights_on
 from ..level.prisms import Prisms
 from ..level.world import LevelWorld
-from ..project.editor_state import Backdrop
 from . import colours
-from .backdrop import paint_backdrop
+from .backdrop import Underlay, paint_underlay
 from .camera import Camera
 from .colours import faded
 from .cuts import Cut, Showing
@@ -28,6 +24,8 @@ from .styles import area_colour, obstacle_colour
 _LIGHT_PER_METRE = 9.0
 # However far out the view is, a point gets this many pixels if there is room.
 _LEGIBLE = 9.0
+# Obstacles are only this solid over a picture, so that it shows through.
+_OVER_ART, _OVER_A_BACKDROP = 110, 170
 
 
 def paint(
@@ -35,28 +33,28 @@ def paint(
     camera: Camera,
     layer: Layer | None,
     overlays: Collection[str] = (),
-    backdrop: Backdrop | None = None,
+    underlays: Sequence[Underlay] = (),
 ) -> Bytes:
     """An RGBA image, top row first."""
-    return painted(world, camera, layer, overlays, backdrop).image
+    return painted(world, camera, layer, overlays, underlays).image
 
 
 def painted(
-    world: LevelWorld, camera: Camera, layer: Layer | None, overlays: Collection[str], backdrop: Backdrop | None
+    world: LevelWorld, camera: Camera, layer: Layer | None, overlays: Collection[str], underlays: Sequence[Underlay]
 ) -> Raster:
     raster = Raster(camera.on(world))
-    (_flat_plan if raster.camera.cut is None else _with_relief)(raster, world, layer, overlays, backdrop)
+    (_flat_plan if raster.camera.cut is None else _with_relief)(raster, world, layer, overlays, underlays)
     return raster
 
 
 def _with_relief(
-    raster: Raster, world: LevelWorld, layer: Layer | None, overlays: Collection[str], backdrop: Backdrop | None
+    raster: Raster, world: LevelWorld, layer: Layer | None, overlays: Collection[str], underlays: Sequence[Underlay]
 ) -> None:
     camera, navgraph = raster.camera, ReliefPainter(raster, world.graph)
     assert camera.cut is not None
     paint_relief(raster, frozenset(overlays))
     if not camera.in_3d:
-        _backdrop(raster, backdrop)
+        _underlay(raster, underlays)
     for area, edges in zip(world.level.areas, world.geometry.areas().polygons, strict=True):
         if (showing := camera.cut.showing_of(area)) != Showing.ABOVE:
             corners = edges.reshape(-1, 2)
@@ -96,14 +94,13 @@ def _obstacles_on_floors(raster: Raster, cut: Cut) -> None:
             raster.lines(edges, faded(colours.INK, round(110 * strength)))
 
 
-def _backdrop(raster: Raster, backdrop: Backdrop | None) -> None:
-    if backdrop is not None and not is_on_another_computer(backdrop.file):
-        with contextlib.suppress(InputError):  # A missing backdrop is listed among the problems.
-            paint_backdrop(raster.image, raster.camera, backdrop)
+def _underlay(raster: Raster, underlays: Sequence[Underlay]) -> None:
+    for one in underlays:
+        paint_underlay(raster.image, raster.camera, one)
 
 
 def _flat_plan(
-    raster: Raster, world: LevelWorld, layer: Layer | None, overlays: Collection[str], backdrop: Backdrop | None
+    raster: Raster, world: LevelWorld, layer: Layer | None, overlays: Collection[str], underlays: Sequence[Underlay]
 ) -> None:
     geometry, level = world.geometry, world.level
     navgraph, areas = painter_for(raster, world.graph), geometry.areas()
@@ -111,13 +108,13 @@ def _flat_plan(
     _surfaces(raster, geometry.surfaces, geometry.floor.lowest if geometry.floor else 0.0)
     if geometry.mesh_walls is not None:
         raster.fill(geometry.mesh_walls.polygons, [raster.paint(colours.WALL)] * len(geometry.mesh_walls.polygons))
-    _backdrop(raster, backdrop)
+    _underlay(raster, underlays)
     raster.fill(areas.polygons, [raster.paint(faded(area_colour(area), 95), striped=True) for area in level.areas])
     if "islands" in overlays:
         navgraph.islands()
     if "navgraph" in overlays:
         navgraph.links()
-    solid = 170 if backdrop else 255
+    solid = min((_OVER_ART if one.is_art else _OVER_A_BACKDROP for one in underlays), default=255)
     raster.fill(
         geometry.edges,
         [raster.paint(faded(obstacle_colour(one), solid), not one.stops_walking) for one in level.obstacles],

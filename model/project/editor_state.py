@@ -13,6 +13,7 @@ from ..world.contract import QUESTIONS
 from ..world.units import METRES, XY
 from .entities import PlacedEntity
 
+ART_OPACITY = 0.7
 ROLE_WORDS = {
     "wall": "wall",
     "cover": "low cover",
@@ -218,7 +219,7 @@ class EditorState(Spec):
             fixed=True,
             since=2,
         ),
-    ] = 0.7
+    ] = ART_OPACITY
     export: Annotated[Export, Part("Export", of=Export)] = Field(default_factory=Export)
     game_supplies: Annotated[
         tuple[str, ...],

@@ -81,7 +81,7 @@ def test_instanced_scenes_and_what_is_overridden_in_them(game):
     reading = read(game, "town.tscn", TOWN)
     assert reading.levels == ["A/Floor", "B/Floor"]
     assert set(boxes(reading)) == {(10, -4, 12, 0), (20, 0, 24, 2)}
-    assert "res://tree.glb" in " ".join(reading.notes)
+    assert "res://tree.glb" in reading.unread["Tree"]
 
 
 def test_an_unbaked_polygon_is_built_from_its_outlines(tmp_path):
@@ -103,9 +103,9 @@ def test_an_unbaked_polygon_is_built_from_its_outlines(tmp_path):
         ("a.tscn", YARD_TSCN.partition('[node name="Yard')[0], "no nodes; the file may be cut off"),
         ("a.tscn", YARD_TSCN.partition('[node name="Wing')[0], "no navigation region"),
         ("a.tscn", ROOM.replace("slope", "gone"), '"res://nav/gone.tres" is missing'),
-        ("a.tscn", ROOM.replace(".tres", ".res"), "save it from Godot as .tres"),
+        ("a.tscn", ROOM.replace(".tres", ".res"), '"res://nav/slope.res" is missing'),
         ("a.tscn", TOWN.replace("levels/room", "a"), "contains itself"),
-        ("a.tscn", "RSRC", "not a Godot text scene"),
+        ("a.tscn", "extends Node", "not a Godot scene"),
     ],
     ids=range(12),
 )

@@ -119,6 +119,8 @@ def _element(tag, data):
             SubElement(element, key)
         elif isinstance(value, dict):
             element.append(_element(key, value))
+        elif key == "image":
+            SubElement(element, key, source=value, trans=data["transparentcolor"].lstrip("#"))
         elif key == "imagewidth":
             SubElement(element, "image", width=str(value), height=str(data["imageheight"]))
         elif key not in ("encoding", "compression", "imageheight") and (key != "type" or tag in ("object", "tile")):

@@ -89,7 +89,7 @@ class RivalsPanel:
         rival = self._rival if self._rival in rivals and self.worker.asked is not None else next(iter(rivals))
         self._rival = rival
         pair = {name: project.selectors[name], rivals[rival]: other_mode if rival is None else project.selectors[rival]}
-        key = ByIdentity(project), session.models.changes, session.shown.agent, rival
+        key = ByIdentity(project), session.watch.changes, session.shown.agent, rival
         self.worker.ask(key, (project, session.shown.agent, pair))
         chooser = controls.row(
             controls.text(f"Compare {shortened(name, 200)} with", DIM),

@@ -38,5 +38,5 @@ class Checker:
             and not session.document.is_mid_edit
             and (job[1].expectations or self._checked[1])
         ):
-            self.worker.ask((session.document, ByIdentity(session.project), session.models.changes), job)
+            self.worker.ask((session.document, ByIdentity(session.project), session.watch.changes), job)
         return checked is not None

@@ -1,6 +1,7 @@
 """From the polygons in a file to a level: the step that every mesh format shares."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import shapely
@@ -14,7 +15,7 @@ from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
 from ...world.units import COORDINATE_LIMIT
 from ..parsed_level import ParsedLevel
-from ..scaling import scale_advice
+from ..scaling import has_small_units, scale_advice
 from .floors import Band, floor_bands, overlaps, trimmed
 from .mending import TOUCHING, Gap, mended
 from .polygons import Mesh
@@ -22,7 +23,7 @@ from .polygons import Mesh
 # A face that leans less than this from the vertical, in radians, is a wall and not a floor.
 _UPRIGHT = 1e-3
 # These are in metres: the widest crack and the highest step that are closed, and the relief of a flat mesh.
-_CRACK, _STEP, _FLAT = 0.005, 0.25, 0.25
+_CRACK, _STEP, _FLAT = 0.005, 0.25, 0.5
 
 
 def check_size(mesh: Mesh) -> None:
@@ -48,8 +49,15 @@ def level_from_mesh(
     notes: Sequence[str] = (),
     in_pixels: bool = False,
     mend: bool = False,
+    margin: float = 0.0,
+    has_walls: bool = False,
+    keeps_apart: bool = False,
 ) -> ParsedLevel:
-    """A level from a mesh with z up. Floors may overlap, and the bands of heights that hold one each are listed."""
+    """A level from a mesh with z up. Floors may overlap, and the bands of heights that hold one each are listed.
+
+    Unless it `has_walls` from elsewhere, those of a flat mesh lie a `margin` outside its edges. If it `keeps_apart`,
+    islands that overlap on one floor stay as they are, since cutting them to fit would join them.
+    """
     check_size(mesh)
     whole, dropped = _cleaned(mesh)
     notes = [_counts(whole, len(mesh.vertices)), *notes, *dropped]
@@ -59,22 +67,38 @@ def level_from_mesh(
         kept = _between(whole, band)
         notes.append(f"Heights {band_words(band)} hold {_extent(kept)}.")
         stacked, doubled = _overlaps(kept)
+    is_tangled = False
     if len(doubled) and (twice := _area(kept) - _area(cut := _cleaned(trimmed(kept))[0])) > 0:
-        kept = cut
-        notes.append(f"Faces of one floor covered an area of {figure(twice)} twice, and were cut to fit.")
+        if is_tangled := keeps_apart and cut.island_count() < kept.island_count():
+            notes.append(f"Regions overlap by an area of {figure(twice)}, which does not join them.")
+        else:
+            kept = cut
+            notes.append(
+                f"Faces that covered an area of {figure(twice)} twice were cut to fit, which leaves {_extent(kept)}."
+            )
     gap = Gap(max(_CRACK / scale, TOUCHING.across), _STEP / scale)
     if mend and (joined := mended(kept, gap)).faces != kept.faces:
         kept = joined.compact()
         notes.append(f"Faces that touch without sharing corners were joined, which leaves {_extent(kept)}.")
-    is_flat = bool(np.ptp(kept.vertices[:, 2]) * scale <= _FLAT) and not len(stacked)
-    if is_flat:
-        notes.append("The mesh is flat, so its edges count as walls for sight.")
+    starts, ends = whole.vertices[whole.edges.T]
+    sides = lengths(ends - starts)
+    unit = scale if choices.scale or not has_small_units(sides) else 0.01
+    is_flat = bool(np.ptp(kept.vertices[:, 2]) * unit <= _FLAT) and not len(stacked)
+    if has_walls:
+        notes.append("Sight is blocked by the walls, and not by the mesh's edges.")
+    elif is_flat:
+        where = (
+            f"walls for sight stand {figure(margin)} outside its edges"
+            if margin
+            else "its edges count as walls for sight"
+        )
+        notes.append(f"The mesh is flat, so {where}." + " That is the radius that it was baked with." * bool(margin))
     else:
         relief = "Its floors lie above one another" if len(stacked) else "The mesh is not flat"
         notes.append(f"{relief}, so its edges do not block sight; for walls, import the level's geometry too.")
-    starts, ends = whole.vertices[whole.edges.T]
-    notes += scale_advice(lengths(ends - starts), choices, in_pixels=in_pixels, is_flat=is_flat)
-    return ParsedLevel(_level(kept, y_axis, is_flat), bands=bands, notes=notes)
+    notes += scale_advice(sides, choices, in_pixels=in_pixels, is_flat=in_pixels or not np.ptp(kept.vertices[:, 2]))
+    edges = {"edges_block_sight": not is_tangled, "edge_margin": round(margin, 6)} if is_flat and not has_walls else {}
+    return ParsedLevel(_level(kept, y_axis, edges), bands=bands, notes=notes)
 
 
 def _overlaps(mesh: Mesh) -> tuple[Ints, Ints]:
@@ -128,8 +152,8 @@ def _extent(mesh: Mesh) -> str:
     return f"{counted(len(mesh.faces), 'face')} in {counted(mesh.island_count(), 'island')} with an area of {area:,.2f}"
 
 
-def _level(mesh: Mesh, y_axis: str, is_flat: bool) -> Level:
+def _level(mesh: Mesh, y_axis: str, edges: dict[str, Any]) -> Level:
     plan = mesh.vertices[:, :2]
-    stored = {"type": "mesh", "edges_block_sight": is_flat, "vertices": mesh.vertices.tolist(), "faces": mesh.faces}
+    stored = {"type": "mesh", **edges, "vertices": mesh.vertices.tolist(), "faces": mesh.faces}
     bounds = [*plan.min(axis=0).tolist(), *plan.max(axis=0).tolist()]
     return Level.parse({"bounds": bounds, "y_axis": y_axis, "navigation": stored})

@@ -1,7 +1,6 @@
 """A tile layer's cells, from each of the ways that they are stored."""
 
 import base64
-import zlib
 from contextlib import suppress
 from typing import Any
 
@@ -10,11 +9,10 @@ from numpy.typing import NDArray
 
 from ...declare.errors import InputError, check_limit, quoted, unknown
 from ...level.navgraphs import NODE_LIMIT
+from ...level.packing import unpacked
 from .format import Chunk
 
 Gids = NDArray[np.uint32]
-
-_COMPRESSIONS = ("gzip", "zlib", "zstd")
 
 
 def decode(chunk: Chunk, encoding: str, compression: str) -> Gids:
@@ -29,7 +27,7 @@ def decode(chunk: Chunk, encoding: str, compression: str) -> Gids:
         gids = _from_numbers(chunk.data.replace(",", " ").split())
     elif encoding == "base64":
         packed = _from_base64(chunk.data)
-        raw = _unpacked(packed, compression, 4 * count + 1) if compression else packed
+        raw = unpacked(packed, compression, 4 * count + 1) if compression else packed
         if compression and len(raw) > 4 * count:
             raise InputError(f"it unpacks past the limit of {4 * count:,} bytes that its size of {size} allows")
         gids = np.frombuffer(raw, "<u4", len(raw) // 4)
@@ -55,25 +53,3 @@ def _from_base64(text: str) -> bytes:
         return base64.b64decode("".join(text.split()), validate=True)
     except ValueError:
         raise InputError("its cells are not valid base64; they may be cut off") from None
-
-
-def _unpacked(packed: bytes, compression: str, most: int) -> bytes:
-    """The data decompressed, but no more than `most` bytes of it, whatever size it declares."""
-    if compression not in _COMPRESSIONS:
-        raise InputError(unknown("compression", compression, _COMPRESSIONS))
-    damaged = InputError(f"its {compression} data is damaged or cut off")
-    if compression == "zstd":
-        import zstandard
-
-        try:
-            return zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True).read(most)
-        except zstandard.ZstdError:
-            raise damaged from None
-    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)  # This accepts a zlib or a gzip header.
-    try:
-        raw = unpacker.decompress(packed, most)
-    except zlib.error:
-        raise damaged from None
-    if len(raw) < most and not unpacker.eof:
-        raise damaged
-    return raw

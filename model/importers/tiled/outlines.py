@@ -97,14 +97,24 @@ def _own_corners(one: MapObject) -> Floats:
 
 def cell_shapes(stamp: UsedTile, space: Space) -> list[Outline]:
     """The tile's collision shapes on the screen, from the bottom left of a cell."""
-    size = space.tile if stamp.tileset.tilerendersize == "grid" else _image_size(stamp, space)
-    return _shapes(stamp, space, size)
+    return _shapes(stamp, space, cell_matrix(stamp, space))
+
+
+def cell_matrix(stamp: UsedTile, space: Space) -> Floats:
+    """The way from a tile's image to the screen, from the bottom left of a cell."""
+    size = space.tile if stamp.tileset.tilerendersize == "grid" else image_size(stamp, space)
+    return _image_matrix(stamp, space, size)
+
+
+def object_matrix(one: MapObject, stamp: UsedTile, space: Space) -> Floats:
+    """The way from the image of a tile object to the screen."""
+    size, matrix = _frame(one, stamp, space)
+    return matrix @ _image_matrix(stamp, space, size)
 
 
 def object_shapes(one: MapObject, stamp: UsedTile, space: Space) -> list[Outline]:
     """The collision shapes of a tile object, on the screen."""
-    size, matrix = _frame(one, stamp, space)
-    return [shape.through(matrix) for shape in _shapes(stamp, space, size)]
+    return _shapes(stamp, space, object_matrix(one, stamp, space))
 
 
 def footprint(one: MapObject, stamp: UsedTile, space: Space) -> Outline:
@@ -120,7 +130,7 @@ def footprint(one: MapObject, stamp: UsedTile, space: Space) -> Outline:
 
 def _frame(one: MapObject, stamp: UsedTile, space: Space) -> tuple[XY, Floats]:
     """A tile object's size, and the way from the bottom left of its image to the screen."""
-    natural = _image_size(stamp, space)
+    natural = image_size(stamp, space)
     width, height = one.width or natural[0], one.height or natural[1]
     alignment = stamp.tileset.objectalignment.replace("unspecified", space.alignment)
     right = 0 if alignment.endswith("left") else 1 if alignment.endswith("right") else 0.5
@@ -128,7 +138,7 @@ def _frame(one: MapObject, stamp: UsedTile, space: Space) -> tuple[XY, Floats]:
     return (width, height), _pose(one, space.from_objects) @ shift(-right * width, up * height)
 
 
-def _image_size(stamp: UsedTile, space: Space) -> XY:
+def image_size(stamp: UsedTile, space: Space) -> XY:
     tile, tileset = stamp.tile, stamp.tileset
     return (
         tile.width or tile.imagewidth or tileset.tilewidth or space.tile[0],
@@ -137,22 +147,25 @@ def _image_size(stamp: UsedTile, space: Space) -> XY:
 
 
 def _scale(stamp: UsedTile, space: Space, size: XY) -> Floats:
-    scale = np.divide(size, _image_size(stamp, space))
+    scale = np.divide(size, image_size(stamp, space))
     return np.full(2, scale.min()) if stamp.tileset.fillmode == "preserve-aspect-fit" else scale
 
 
-def _shapes(stamp: UsedTile, space: Space, size: XY) -> list[Outline]:
-    """The collision shapes of an image drawn at this size, with its bottom left at the origin."""
-    (width, height), scale, flags = _image_size(stamp, space), _scale(stamp, space, size), stamp.flags
+def _image_matrix(stamp: UsedTile, space: Space, size: XY) -> Floats:
+    """The way from an image to where it is drawn at this size, with its bottom left at the origin."""
+    (width, height), scale, flags = image_size(stamp, space), _scale(stamp, space, size), stamp.flags
     flips = stretch(-1 if flags & FLIP_X else 1, -1 if flags & FLIP_Y else 1)
     if space.is_hexagonal:
         flips = turn(60 * bool(flags & FLIP_DIAGONAL) + 120 * bool(flags & TURN_120)) @ flips
     elif flags & FLIP_DIAGONAL:
         flips, size = flips @ SWAP, (size[1], size[0])
-    offset, grid = stamp.tileset.tileoffset, stamp.tileset.grid
+    offset = stamp.tileset.tileoffset
     centre = shift(size[0] / 2 + offset.x * scale[0], -size[1] / 2 + offset.y * scale[1])
-    matrix = centre @ flips @ stretch(*scale) @ shift(-width / 2, -height / 2)
-    to_image = np.eye(3)
+    return centre @ flips @ stretch(*scale) @ shift(-width / 2, -height / 2)
+
+
+def _shapes(stamp: UsedTile, space: Space, matrix: Floats) -> list[Outline]:
+    grid, height, to_image = stamp.tileset.grid, image_size(stamp, space)[1], np.eye(3)
     if grid.orientation == "isometric" and grid.width and grid.height:
         # Such a tileset's shapes lie on one isometric cell at the bottom left of the image.
         matrix, to_image = matrix @ shift(grid.width / 2, height - grid.height), isometric(grid.width, grid.height)

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from ...declare.errors import InputError
 from ...declare.json_text import DEPTH_LIMIT
 
-_LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+_LAYER_TYPES = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group", "imagelayer": "imagelayer"}
 
 
 def as_json(root: Element) -> dict[str, Any]:
@@ -27,8 +27,9 @@ def _converted(element: Element, depth: int) -> dict[str, Any]:
                 lists.setdefault(f"{child.tag}s", []).append(_converted(child, depth + 1))
             case ("template", "tileset" | "object") | ("tileset", "tileoffset" | "grid") | ("tile", "objectgroup"):
                 data[child.tag] = _converted(child, depth + 1)
-            case "tile", "image":
+            case "tile" | "tileset" | "imagelayer", "image":
                 data |= {"imagewidth": child.get("width", 0), "imageheight": child.get("height", 0)}
+                data |= {"image": child.get("source", ""), "transparentcolor": child.get("trans", "")}
             case "layer", "data":
                 chunks = [chunk.attrib | {"data": _cells(chunk, child)} for chunk in child.findall("chunk")]
                 data |= child.attrib | ({"chunks": chunks} if chunks else {"data": _cells(child, child)})

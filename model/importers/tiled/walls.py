@@ -11,16 +11,13 @@ from ...arrays import Bools, Floats
 from ...declare.errors import check_limit
 from ...declare.words import counted, figure, first_few
 from ...world.units import XY
-from ..tiles import PRECISION, Polygons, merged, polygons_in
+from ..tiles import CORNER_LIMIT, PRECISION, Polygons, copied, merged, polygons_in
 from .files import Tilesets
 from .layers import Layers
 from .offers import Source, cells_with
 from .outlines import Repairer, cell_shapes
 from .spaces import Space, applied
 from .things import Thing
-
-# This counts all collision shapes that do not simply fill their cell.
-CORNER_LIMIT = 1_000_000
 
 Blocked = defaultdict[XY, Bools]  # Layers with the same offset share a mask.
 
@@ -111,9 +108,4 @@ class _Shaped:
         self.count = sum(int(cells.sum()) for cells in served.values())
         total = sum(int(shapely.get_num_coordinates(solids).sum()) * len(spots) for solids, spots in copies)
         check_limit(total, CORNER_LIMIT, "corners of collision shapes")
-        return [_copied(solids, spots) for solids, spots in copies]
-
-
-def _copied(solids: Polygons, spots: Floats) -> Polygons:
-    moves = np.repeat(spots, shapely.get_num_coordinates(solids).sum(), axis=0)
-    return shapely.transform(np.tile(solids, len(spots)), lambda xy: xy + moves)
+        return [copied(solids, spots) for solids, spots in copies]

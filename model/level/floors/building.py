@@ -60,8 +60,8 @@ class Building(World):
         self.survey: Survey = previous.survey if previous and same else Survey(*settings)
 
     def _made_of(self) -> tuple[object, ...]:
-        level = self.level
-        return level.models, self.stamps, level.platforms, None if level.models else self.geometry.floor
+        level, floor = self.level, self.geometry.floor
+        return level.models, self.stamps, level.platforms, floor and (floor.mesh.vertices, floor.mesh.faces)
 
     def _solids(self) -> Solids:
         groups: list[tuple[str, Floats]] = []
@@ -76,7 +76,13 @@ class Building(World):
         platforms, floors = self.geometry.platforms, {one.id: one.floor for one in self.level.platforms}
         for place, name in enumerate(platforms.names):
             groups.append((name, extruded(platforms, place, bottom if (floor := floors[name]) is None else floor)))
-        return Solids(groups)
+        solids = Solids(groups)
+        if self.level.models and (floor := self.geometry.floor):
+            # A navmesh is its own floor where the models have none, as when they hold only the walls.
+            middles, reach = floor.triangles.mean(axis=1), np.array([0, 0, self.agent.agent_height / 2])
+            if (is_bare := solids.are_clear(middles + reach, middles - reach)).any() and not self.faults:
+                return Solids([*groups, ("the floor", floor.triangles[is_bare])])
+        return solids
 
     def ground(self, points: Floats) -> Floats:
         """A point with an infinite z is on the highest walkable floor. Over a void, a point keeps its z."""

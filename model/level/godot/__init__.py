@@ -1,0 +1,1 @@
+"""Godot's scenes and resources, and the solids in them. Scripts are never run."""
