@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 FIRST_EXAMPLE = "cover"
+CAMPAIGN = Path(__file__).parent / "campaign" / "1_gate.json"  # This is its first level.
 MODELS = Path(__file__).resolve().parent / "models"
 TEMPLATES = Path(__file__).parent / "templates"
 

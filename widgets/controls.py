@@ -79,6 +79,21 @@ def field(value: str, commit: Callable[[str], object], **settings: Any) -> Eleme
     return element(dpg.add_input_text, value=value, auto_select_all=True, **settings)
 
 
+def prose(value: str, commit: Callable[[str], object], width: float, **settings: Any) -> Element:
+    """Dear PyGui wraps no text in a box, so the lines are broken here. A blank line separates paragraphs."""
+    shown = "\n\n".join("\n".join(wrapped(one, width - 24, TEXT)) for one in value.split("\n"))
+
+    def unwrap(typed: str) -> None:
+        paragraphs = (" ".join(one.split()) for one in re.split(r"\n\s*\n", typed))
+        if typed != shown:
+            commit("\n".join(filter(None, paragraphs)))
+
+    height = TEXT * min(shown.count("\n") + 2, 12) + 10
+    return element(
+        dpg.add_input_text, value=shown, commit=unwrap, multiline=True, width=int(width), height=height, **settings
+    )
+
+
 def row(*children: Child, **settings: Any) -> Element:
     return element(dpg.add_group, *children, horizontal=True, **settings)
 

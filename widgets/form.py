@@ -7,17 +7,31 @@ from functools import partial
 from typing import Any, Protocol
 
 from ..model.declare.errors import JsonPath
-from ..model.declare.hints import BINDINGS, Choice, Flag, Name, Named, NameKind, Number, Numbers, Part, Several, Text
+from ..model.declare.hints import (
+    BINDINGS,
+    Choice,
+    Flag,
+    Name,
+    Named,
+    NameKind,
+    Number,
+    Numbers,
+    Part,
+    Prose,
+    Several,
+    Text,
+)
+from ..model.declare.notes import NOTE
 from ..model.declare.spec import Family, Hint, Spec
 from ..model.picture.marks import SMALL, shortened
 from . import theme
-from .controls import button, checkbox, column, combo, field, flow, remove_button, row, small_button, text
+from .controls import button, checkbox, column, combo, field, flow, prose, remove_button, row, small_button, text
 from .menus import Entry
 from .rows import GAP, ICON, LABEL, Rows
 from .view import Child, Element
 
 # These names must be the project's own; the others may be any text.
-_CLOSED: tuple[NameKind, ...] = ("context", "query", "selector", "controller", "entity", "param", "door")
+_CLOSED: tuple[NameKind, ...] = ("context", "query", "selector", "controller", "entity", "param", "door", "scenario")
 
 
 class Owner(Protocol):
@@ -46,7 +60,8 @@ class Form(Rows):
         ]
 
     def all_fields(self, spec: Spec, path: JsonPath) -> list[Child]:
-        return self.fields(spec, path, spec.slots())
+        """The inspector puts the note at the foot of the form."""
+        return self.fields(spec, path, (key for key in spec.slots() if key != NOTE))
 
     def field(self, path: JsonPath, hint: Hint, value: Any, optional: bool = False) -> Child:
         def change(new: Any) -> None:
@@ -64,6 +79,8 @@ class Form(Rows):
                 return self._bindable(path, hint, value, change, switch)
             case Name():
                 return self.labelled(hint, self._name(hint, value, change, optional, name))
+            case Prose():
+                return self.heading(hint.label, tip=hint.help), prose(value, change, self.width, name=name)
             case Text():
                 return self.labelled(hint, field(value, change, width=room, name=name))
             case Flag():
@@ -239,8 +256,7 @@ class Form(Rows):
         self, path: JsonPath, value: float, tail: Child = None, label: str = "", span: Sequence[float] = ()
     ) -> Element:
         """A number such as an attribute has no declared range, so its slider covers `span`, or a round range."""
-        size = 10 ** math.ceil(math.log10(max(abs(value), 1)))
-        slider = (min(span), max(span)) if span else (-size if value < 0 else 0, size)
+        slider = (min(span), max(span)) if span else round_range(value)
         hint = Number(label or str(path[-1]), slider=slider, fixed=True)
         width = self.room - (ICON + GAP) * (tail is not None)
         number = self.number(
@@ -255,6 +271,11 @@ class Form(Rows):
         tip = f"{path[-1]}\nThe name that a game sets it by. Everything that refers to it follows a change."
         rename = partial(self.owner.rename, path)
         return field(str(path[-1]), rename, width=int(width), tip=tip, name=f"{_name_of(path)}/name")
+
+
+def round_range(*values: float) -> tuple[float, float]:
+    size = 10 ** math.ceil(math.log10(max(1, *map(abs, values))))
+    return -size if min(values) < 0 else 0, size
 
 
 def _name_of(path: JsonPath) -> str:

@@ -39,6 +39,7 @@ class Node:
     leads: bool = False  # It is scrolled into view while nothing is selected.
     badge: str = ""  # This stands above its footer.
     badge_colour: Colour = INK
+    note: str = ""  # Its title is marked, and its tooltip has the words.
 
 
 class Listener(Protocol):
@@ -289,11 +290,11 @@ def _node(placed: _Placed, lines: list[str], width: float) -> Element:
         part(dpg.mvNode_Attr_Input if node.has_input else dpg.mvNode_Attr_Static, space(inner), tag=placed.inlet),
         part(dpg.mvNode_Attr_Output if node.gives else dpg.mvNode_Attr_Static, space(inner), tag=placed.outlet),
         part(dpg.mvNode_Attr_Static, words, badge, footer),
-        label=plain(shortened(node.title, inner - 2)),
+        label=plain(shortened(node.title, inner - 2 - 14 * bool(node.note)) + " ¶" * bool(node.note)),
         pos=[round(placed.at[0]), round(placed.at[1])],
         tag=placed.item,
         name=name,
-        tip=f"{node.title}: {node.footer}\n{node.words}",
+        tip=f"{node.title}: {node.footer}\n{node.words}" + f"\n¶ {node.note[:600]}" * bool(node.note),
         theme=theme.variant(
             ItemSpacing=(0, 0),
             FramePadding=(0, 0),

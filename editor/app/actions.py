@@ -10,7 +10,7 @@ from ...model.debugger.evaluation import Evaluation
 from ...model.picture.composition import OVERLAYS
 from ...model.project.entities import PlacedEntity
 from ...model.world.units import Position
-from ...projects import examples, title_of
+from ...projects import CAMPAIGN, examples, title_of
 from ..commands import building, editing
 from ..commands.action import Action
 from ..commands.tasks import attempt
@@ -73,7 +73,7 @@ class _Table:
             ),
             *(
                 Action("File/Open an example", title_of(path), on(projects.open_example, path))
-                for path in examples().values()
+                for path in [*examples().values(), CAMPAIGN]
             ),
             Action("File", "Reload from disk", reload, enabled=lambda: session.document.path),
             Action("File", "Save", on(projects.save), ("Ctrl+S",), starts_group=True),

@@ -12,7 +12,7 @@ from ...model.picture.colours import ACCENT, DIM, Colour
 from ...model.picture.marks import SMALL, Mark, line, shortened
 from ...model.picture.marks import text as drawn_text
 from ...model.world.units import XY, Box
-from ...projects import FIRST_EXAMPLE, examples, picture_of, title_of
+from ...projects import CAMPAIGN, FIRST_EXAMPLE, examples, picture_of, title_of
 from ...widgets import theme
 from ...widgets.controls import checkbox, item, pane, row, sketch, space, text
 from ...widgets.dialogs import Dialog, answer_row, modal
@@ -35,7 +35,7 @@ class StartScreen(Dialog):
 
     def __init__(self, session: Session, lessons: Sequence[Entry], exercises: Sequence[Entry]) -> None:
         self.session, self.lessons, self.exercises = session, lessons, exercises
-        paths = sorted(examples().values(), key=lambda path: path.stem != FIRST_EXAMPLE)
+        paths = sorted([*examples().values(), CAMPAIGN], key=lambda path: path.stem != FIRST_EXAMPLE)
         self.tiles = {path: _box(place) for place, path in enumerate(paths)}
         self._size = (PITCH[0] * COLUMNS - 6, PITCH[1] * -(-len(paths) // COLUMNS))
         self._captions = [mark for path, box in self.tiles.items() for mark in _caption(title_of(path), box)]

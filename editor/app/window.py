@@ -126,7 +126,9 @@ class Window:
                     **_FIXED,
                 ),
                 ("play", partial(self._play_bar, is_in_control)),
-                filled("tabs", lambda: tab_pane(session, workspace.tabs(), workspace.nodes, tabs), name="tabs", **snug),
+                filled(
+                    "tabs", lambda: tab_pane(session, self.bench.tabs(), workspace.nodes, tabs), name="tabs", **snug
+                ),
                 ("message", self._message),
                 filled("side", lambda: workspace.side(form), name="why"),
                 filled(

@@ -9,13 +9,13 @@ from ...model import overwriting
 from ...model.declare.errors import InputError, located, quoted, unknown
 from ...model.declare.files import fingerprint, same_file
 from ...model.declare.tree import to_json
-from ...model.declare.words import counted, figure
+from ...model.declare.words import counted, figure, first_few
 from ...model.level.baker import Baker
 from ...model.project import storage
 from ...model.project.libraries import Included
-from ...model.project.linking import home_of, split, standalone
+from ...model.project.linking import home_of, identity, split, standalone
 from ...model.project.project import Project
-from ...model.project.users import titles_of
+from ...model.project.users import titles_of, users_of
 from ...model.rules.rules import NAMED
 from ...model.scene import query_name
 from ...model.tuning.fits import Fit
@@ -68,6 +68,12 @@ def fit_projects(given: Sequence[Path], asked: Asked, as_json: bool) -> bool:
         storage.save(fit.project, output)
     else:
         output = _save_library(fit.project, home)
+    if home and same_file(output, Path(home.file)):
+        named = {identity(one) for one in (source, *rest)}
+        if unasked := [one.name for one in users_of([home.file], source) if str(one) not in named]:
+            console.warn(
+                [f"the fit left out {counted(len(unasked), 'other project')} with {home.name}: {first_few(unasked)}"]
+            )
     if as_json:
         console.print_json(fit.to_json() | {"suggestions": [one.to_json() for one in remedies], "output": str(output)})
     else:

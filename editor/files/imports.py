@@ -6,7 +6,7 @@ from pathlib import Path
 from ...model.declare.errors import InputError
 from ...model.declare.words import counted
 from ...model.importers.levels import SUFFIXES, import_level, summary
-from ...model.importers.losses import Loss
+from ...model.importers.losses import Keeps, Loss
 from ...model.importers.merging import Merged, project_from, reimported
 from ...model.importers.parsed_level import ParsedLevel
 from ...model.level.model_files import MODEL_SUFFIXES
@@ -15,6 +15,7 @@ from ...model.picture.colours import GOOD, WARNING
 from ...model.project.document import Document
 from ...model.project.editor_state import ImportChoices
 from ...model.project.edits import Edit
+from ..commands import scenarios
 from ..commands.tasks import Progress, Task
 from ..state.session import Session
 from .import_dialog import ImportDialog
@@ -55,7 +56,11 @@ def _merge(session: Session, parsed: ParsedLevel, path: Path, choices: ImportCho
         words = f"Imported a {summary(parsed)}." + f" Kept {counted(len(kept), 'change')} of yours." * bool(kept)
         session.dialogs.say(" ".join([words, *merged.warnings]), WARNING if merged.warnings else GOOD)
 
-    merge_asking(session, path.name, lambda keeps: reimported(session.project, parsed, path, choices, keeps), use)
+    def merge(keeps: Keeps) -> Merged:
+        return reimported(session.project, parsed, path, choices, keeps)
+
+    # The file's entities are those of the main scenario.
+    scenarios.switch(session, None, lambda: merge_asking(session, path.name, merge, use))
 
 
 def import_again(session: Session) -> None:

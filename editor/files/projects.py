@@ -1,12 +1,15 @@
 """Opening and saving projects."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from ...model import overwriting
 from ...model.declare.errors import InputError
-from ...model.declare.files import same_file
+from ...model.declare.files import exists, read_bytes, same_file, write_together
+from ...model.declare.folders import state_folder
 from ...model.declare.words import first_few, sentence
 from ...model.picture.colours import GOOD
 from ...model.project import model_edits, storage
@@ -16,7 +19,7 @@ from ...model.project.linking import read_library
 from ...model.project.project import Project
 from ...model.project.saving import Saved
 from ...model.project.users import users_of
-from ...projects import MODELS
+from ...projects import CAMPAIGN, MODELS
 from ..commands import building, teaching
 from ..commands.tasks import attempt, tell
 from ..state.session import Session
@@ -24,6 +27,7 @@ from .exports import export_on_save
 from .picking import output_of, pick, pick_target, stem_of
 
 MOST_NAMED = 5
+LEVELS_TAB = "Levels"
 
 
 def after_saving(session: Session, then: Callable[[], object]) -> None:
@@ -86,7 +90,27 @@ def level_finder(session: Session) -> Callable[[], list[Path]]:
 
 def open_example(session: Session, path: Path) -> None:
     """It opens without a path, so that saving never changes the shipped file."""
-    after_saving(session, lambda: session.open(Document(storage.load(Project, path))))
+    if path == CAMPAIGN:
+        after_saving(session, lambda: attempt(session, "The campaign was not opened", lambda: _open_campaign(session)))
+    else:
+        after_saving(session, lambda: session.open(Document(storage.load(Project, path))))
+
+
+def _open_campaign(session: Session) -> None:
+    """Its levels find one another on disk, so it is copied to the user's folder. A copy that was edited is kept."""
+    files = {one.name: one.read_bytes() for one in CAMPAIGN.parent.glob("*.json")}
+    folders = (state_folder() / "examples" / f"campaign_{number}" for number in count(1))
+    folder = next(
+        one
+        for one in folders
+        if all(not exists(one / name) or read_bytes(one / name) == data for name, data in files.items())
+    )
+    with suppress(OSError):  # Writing the files will say what is wrong.
+        folder.mkdir(parents=True, exist_ok=True)
+    write_together({folder / name: data for name, data in files.items()})
+    _open(session, folder / CAMPAIGN.name)
+    session.view.show_tab(LEVELS_TAB)
+    session.dialogs.say(f"This is your own copy of the campaign, in {folder}")
 
 
 def reload(session: Session) -> None:

@@ -6,15 +6,16 @@ from functools import partial
 from typing import Any
 
 from ...model.declare.errors import JsonPath
-from ...model.declare.hints import Choice, Hint
+from ...model.declare.hints import Choice, Hint, Number
 from ...model.declare.words import amount, counted, sentence
 from ...model.picture.colours import ACCENT, BAD
+from ...model.picture.marks import shortened
 from ...model.project import behaviour_edits, edits
 from ...model.project.entities import PlacedEntity
 from ...model.rules.behaviour import ATTACK_ACTION, CONTROLLER, SELECTOR, Behaviour
 from ...widgets import theme
 from ...widgets.controls import button, names_or_none, row
-from ...widgets.form import GAP, ICON, Form
+from ...widgets.form import GAP, ICON, Form, round_range
 from ...widgets.view import Child
 from ..commands import building
 from ..state.session import Session
@@ -82,6 +83,31 @@ class BehaviourRows:
             yield self._field(
                 inner, key, lambda form, key=key: form.fields(own, path, [key], {"attack_action": actions})
             )
+        for query in behaviour_edits.queries_run_by(project, own):
+            if params := project.queries[query].params:
+                yield form.heading(
+                    f"Its {shortened(query, 200)}", tip="The parameters with which this agent runs that query"
+                )
+                yield [self._param(inner, query, name, default) for name, default in params.items()]
+
+    def _param(self, form: Form, query: str, name: str, default: float) -> Child:
+        """A behaviour resets it to the query's default, and an entity to its behaviour's."""
+        own, shared = (one.params.get(query, {}).get(name) for one in (self._own, self._shared))
+        shared = shared if self._inherits else None
+        value, usual = default if own is None else own, default if shared is None else shared
+        hint = Number(
+            name, f"The default of {query} is {amount(default)}.", slider=round_range(value, default), fixed=True
+        )
+
+        def put(label: str, new: float | None) -> None:
+            self._put(label, behaviour_edits.with_param(self._own, query, name, new))
+
+        look = {"width": ICON, "theme": theme.chosen(), "tip": f"Reset it to {amount(usual)}"}
+        reset = button("←", partial(put, f"Reset {name}", shared), name=f"reset/{query}/{name}", **look)
+        number = form.number(
+            hint, value, partial(put, f"Change {name}"), form.room - ICON - GAP, f"variant/{query}/{name}"
+        )
+        return form.labelled(hint, number, reset if own != shared else None)
 
     def _action(self, form: Form, action: str) -> Child:
         own, usual = self._own, self._shared.queries.get(action)

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from ...model.declare.errors import JsonPath
-from ...model.declare.hints import Choice, Hint
+from ...model.declare.hints import Choice, Hint, Name
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, value_at
 from ...model.declare.words import counted, figure
@@ -17,15 +17,16 @@ from ...model.level.navgraphs import Link, Waypoint
 from ...model.picture.colours import ACCENT
 from ...model.picture.marks import shortened
 from ...model.project import edits, groups
+from ...model.project.canvas_notes import CanvasNote
 from ...model.project.entities import PlacedEntity, Route
 from ...model.project.node_paths import is_in_row, is_permanent, switch_of
 from ...model.project.script import Cue
 from ...model.world.entities import Context, ListContext, entities_in
 from ...widgets import theme
-from ...widgets.controls import button, column, row, small_button, text
+from ...widgets.controls import button, column, field, row, small_button, text
 from ...widgets.form import Form
 from ...widgets.view import Child, Element
-from ..commands import building, editing
+from ..commands import building, editing, scenarios
 from ..files.game_world import open_supplies
 from ..state.session import Session
 from .agent import agent_rows
@@ -33,11 +34,14 @@ from .context import context_rows
 from .level import LevelForms
 from .models import model_rows
 from .nodes import NodeForms
+from .notes import NoteRemark, canvas_note_rows, note_box
 from .owner import SHARED_KEYS, FormOwner, name_row, position_row
+from .sharing import home_remark
 
 S = TypeVar("S", bound=Spec)
 
 _SUPPLIES_TIP = "Which optional methods its world has. What it lacks is estimated, or refused."
+_DEFAULT_QUERY = Name("Default query", "Commands run this one unless another is named.", of="query")
 
 
 class InspectorPanel:
@@ -53,6 +57,9 @@ class InspectorPanel:
         self.add_form(Link, self._level.link, lambda link: f"Link from {link.from_} to {link.to}")
         self.add_form(Context, partial(context_rows, session), lambda _: "Context")
         self.add_form(Cue, self._cue)
+        self.add_form(CanvasNote, partial(canvas_note_rows, session))
+        self.foot_rows: list[Callable[[Form], Child]] = []  # These follow every form, before its note.
+        self._note = NoteRemark(session)
 
     def add_form(
         self,
@@ -72,7 +79,9 @@ class InspectorPanel:
             title, rows = found[0][0], found[0][1](form, path, chosen)
         else:
             title, rows = "Level and preview", self._project(form)
-        return column(self._header(title, width), list(rows), key=(self.session.document, path))
+        head = self._header(title, width), home_remark(self.session, form), self._note.element(form)
+        foot = column([build(form) for build in self.foot_rows], note_box(self.session, form))
+        return column(head, list(rows), foot, key=(self.session.document, self.session.project.scenario, path))
 
     def _header(self, title: str, width: float) -> Element:
         session, buttons = self.session, []
@@ -94,6 +103,7 @@ class InspectorPanel:
     def _project(self, form: Form) -> Iterator[Child]:
         project, supplies = self.session.project, partial(open_supplies, self.session)
         yield form.fields(project, (), ["name"])
+        yield self._scenario(form)
         yield form.fields(project.preview, ("preview",), ["agent", "target", "seed"])
         agent = project.entity(project.preview.agent)
         for name, value in agent.attributes.items() if agent else ():
@@ -102,9 +112,21 @@ class InspectorPanel:
         yield self._now(form, agent)
         yield form.heading("Simulation")
         yield form.fields(project.simulation, ("simulation",), ["duration", "tick"])
+        yield form.fields(project.preview, ("preview",), ["query"], {"query": _DEFAULT_QUERY})
         yield form.heading("The game", button("What it supplies…", supplies, width=int(form.room), tip=_SUPPLIES_TIP))
         yield self._level.level(form)
         yield form.remark("Click anything on the canvas, in the outline or among the nodes to edit it here.")
+
+    def _scenario(self, form: Form) -> Iterator[Child]:
+        session, name = self.session, self.session.project.scenario
+        if name is not None:
+            box = field(name, partial(scenarios.rename, session), width=int(form.room), name="scenario name")
+            yield form.labelled(Hint("Scenario", "It has entities, roles and a script of its own."), box)
+            yield form.labelled(
+                Hint(""),
+                form.switch("Clone it", False, partial(scenarios.add, session), "Start another from this one"),
+                form.switch("Delete it", False, partial(scenarios.delete, session), "Delete this scenario"),
+            )
 
     def _group(self, form: Form, path: JsonPath, last: Spec) -> Iterator[Child]:
         kinds = Counter(value_at(self.session.project, one).title for one in self.session.selection.paths)

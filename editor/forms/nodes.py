@@ -33,7 +33,7 @@ from ..state.session import Session
 from .problem_rows import SEVERITY_COLOURS, problem_rows
 from .weights import limit_rows, sensitivity_row
 
-MARK_COLOURS = SEVERITY_COLOURS | {Severity.NOTE: ACCENT}
+MARK_COLOURS = SEVERITY_COLOURS | {Severity.HINT: ACCENT}
 
 
 class NodeForms:

@@ -12,13 +12,14 @@ from ...model.declare.words import fresh_name
 from ...model.level.navgraphs import Waypoint
 from ...model.picture.colours import WARNING
 from ...model.project import edits, groups, node_edits
+from ...model.project.canvas_notes import CanvasNote
 from ...model.project.expectation_edits import follow_option_rename
 from ...model.project.fit_limit_edits import follow_test_rename
 from ...model.project.known_names import known_names
 from ...model.project.node_paths import owner_of
 from ...model.project.script import Cue
 from ...model.query.dynamic import FromAttribute, FromParam
-from ...model.query.query import Option
+from ...model.query.query import Option, Query
 from ...model.query.scoring import Filter
 from ...model.query.tests import PointTest
 from ...model.simulation.combat import HEALTH
@@ -54,7 +55,10 @@ class FormOwner:
         if len(session.selection.paths) > 1 and path[:-1] == session.selection.path and path[-1] in SHARED_KEYS:
             session.edit(label, groups.with_field(session.project, session.selection.paths, str(path[-1]), value))
             return
-        project = replaced(session.project, path, value)
+        project = session.project
+        for name in holder.params.keys() - (value or ()) if isinstance(holder, Query) and path[-1] == "params" else ():
+            project = edits.delete(project, (*path, name)).project  # Its variants go with it.
+        project = replaced(project, path, value)
         if isinstance(holder, PointTest) and path[0] == "queries" and path[-1] == "id":
             project = follow_test_rename(project, str(path[1]), holder.id, str(value))
         elif isinstance(holder, Option) and path[-1] == "name":
@@ -134,7 +138,7 @@ class FormOwner:
         )
 
 
-def position_row(session: Session, form: Form, path: JsonPath, holder: Entity | Waypoint | Cue) -> Child:
+def position_row(session: Session, form: Form, path: JsonPath, holder: Entity | Waypoint | Cue | CanvasNote) -> Child:
     """Among floors, a position without a z shows the height that it stands at, so that another can be typed."""
     position, evaluation, slot = holder.position, session.results.evaluation, holder.slots()["position"]
     if position is not None and len(position) == 2 and evaluation is not None and evaluation.world.axes == 3:

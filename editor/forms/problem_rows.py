@@ -9,7 +9,7 @@ from ...widgets.form import Form
 from ...widgets.view import Child
 from ..state.session import Session
 
-SEVERITY_COLOURS = {Severity.ERROR: BAD, Severity.WARNING: WARNING, Severity.NOTE: DIM}
+SEVERITY_COLOURS = {Severity.ERROR: BAD, Severity.WARNING: WARNING, Severity.HINT: DIM}
 
 
 def problem_rows(session: Session, form: Form, path: JsonPath) -> Child:

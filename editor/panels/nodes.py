@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ...model.debugger.problems import Severity
 from ...model.declare.errors import JsonPath
+from ...model.declare.notes import NOTE
 from ...model.declare.spec import Spec
 from ...model.declare.tree import find, replaced
 from ...model.declare.words import figure, sentence
@@ -19,6 +20,7 @@ from ...model.project.node_paths import (
     is_test,
     is_unwired,
     node_at,
+    note_holder,
     owner_of,
     row_of,
     rows_of,
@@ -112,7 +114,8 @@ class NodesPanel:
     def _marked(self, node: Node) -> Node:
         """A node shows whether it is selected, and what a game makes of it. Its error takes the place of its words."""
         problems = [one for one in self.session.results.problems if node_at(one.path) == node.id]
-        node = replace(node, selected=node.id in self.session.selection.paths)
+        note = find(self.session.project, (*note_holder(node.id), NOTE)) or ""
+        node = replace(node, selected=node.id in self.session.selection.paths, note=note)
         if marked := next((one for one in problems if one.mark), None):
             node = replace(node, badge=f"game: {marked.mark}", badge_colour=MARK_COLOURS[marked.severity])
         if error := next((one.text for one in problems if one.severity is Severity.ERROR), None):
@@ -170,6 +173,7 @@ class NodesPanel:
         entries = [
             Entry("Add a node after it…", partial(self.add_menu, node)) if row_of(node) else None,
             Entry(mute + whole, partial(editing.toggle_mute, session)) if editing.can_mute(session) else None,
+            Entry("Write a note", partial(session.view.focus_field, NOTE)),
             Entry("Copy" + whole, partial(editing.copy, session)),
             Entry("Paste after it", partial(editing.paste, session, None, node)),
             Entry("Duplicate" + whole, partial(editing.duplicate, session)),

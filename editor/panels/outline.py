@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import value_at
 from ...model.declare.words import amount, parse_number
 from ...model.level.level import SHAPE_LISTS
-from ...model.picture.colours import ACCENT, BAD, DIM, INK, MOVE, Colour, distinct
-from ...model.picture.marks import shortened
+from ...model.picture.colours import ACCENT, BAD, DIM, INK, MOVE, NOTE_INK, SHARED, Colour, distinct
+from ...model.picture.marks import SMALL, TEXT, shortened, text_width
 from ...model.picture.styles import shape_colour
 from ...model.project import groups
+from ...model.project.linking import home_of
 from ...widgets import theme
 from ...widgets.controls import button, field, item, note, pane, row, rule, text, toggle
 from ...widgets.inputs import command_down, shift_down
 from ...widgets.menus import Entry
 from ...widgets.view import Child, Element
-from ..commands import building
+from ..commands import building, scenarios
+from ..files import libraries
 from ..files.models import add_model
 from ..state.session import Session
 from ..tools.base import Tool
@@ -34,6 +37,7 @@ class Line(NamedTuple):
     colour: Colour
     bullet: str = "■"
     remark: str = ""
+    file: str = ""  # This is the library that holds it.
 
 
 class OutlinePanel:
@@ -50,11 +54,44 @@ class OutlinePanel:
     def _named_section(self, section: str, width: float) -> Child:
         session, on_show = self.session, self.session.shown.name_in(section)
         lines = [
-            Line((section, name), name, *((ACCENT, "▶") if name == on_show else (theme.MUTED, "▷")))
+            Line(
+                (section, name),
+                name,
+                *((ACCENT, "▶") if name == on_show else (theme.MUTED, "▷")),
+                file=self._file(section, name),
+            )
             for name in getattr(session.project, section)
         ]
         return self._section(
             section.title(), lines, len(lines), width, lambda: session.dialogs.menu(self._named[section]())
+        )
+
+    def _file(self, section: str, name: str) -> str:
+        return home.name if (home := home_of(self.session.project, (section, name))) else ""
+
+    def _scenarios(self, width: float) -> Child:
+        project = self.session.project
+        lines = [
+            Line(
+                ("scenarios", name or ""), name or scenarios.MAIN, *((ACCENT, "▶") if is_shown else (theme.MUTED, "▷"))
+            )
+            for name in ([None, *project.scenarios] if project.scenarios else ())
+            for is_shown in [name == project.scenario]
+        ]
+        return self._section("Scenarios", lines, len(lines), width, partial(scenarios.add, self.session))
+
+    def _libraries(self, width: float) -> Child:
+        session = self.session
+        edited = {one.file for one in session.document.shared.edited(session.project)}
+        lines = [
+            Line(
+                ("libraries", place), one.name + "*" * (one.file in edited), BAD if one.faults else SHARED, "■", remark
+            )
+            for place, one in enumerate(session.project.libraries)
+            for remark in ["not read" * bool(one.cause)]
+        ]
+        return self._section(
+            "Libraries", lines, len(lines), width, lambda: session.dialogs.menu(libraries.ways_to_add(session))
         )
 
     def tools(self, width: float) -> list[Element]:
@@ -92,12 +129,21 @@ class OutlinePanel:
             for index, one in enumerate(project.entities[: MOST_ROWS + 1])
         ]
 
-        contexts = [Line(("contexts", name), name, DIM, "◆") for name in project.contexts]
+        contexts = [
+            Line(("contexts", name), name, DIM, "◆", file=self._file("contexts", name)) for name in project.contexts
+        ]
         sections = [
             *(self._named_section(section, width) for section in self._named),
+            self._scenarios(width),
             self._section("Entities", entities, len(project.entities), width, lambda: self.canvas.use("entity")),
             self._section("Contexts", contexts, len(contexts), width, lambda: building.new_context(session)),
+            self._libraries(width),
         ]
+        if notes := [
+            Line(("notes", index), one.text or one.id, NOTE_INK, "¶")
+            for index, one in enumerate(project.notes[:MOST_ROWS])
+        ]:
+            sections.append(self._section("Notes", notes, len(project.notes), width, lambda: self.canvas.use("note")))
         for kind in reversed(SHAPE_LISTS):
             shapes = getattr(project.level, kind)
             lines = [
@@ -157,7 +203,11 @@ class OutlinePanel:
 
     def _choose(self, path: JsonPath) -> None:
         session = self.session
-        if (shift_down() or command_down()) and groups.is_placed(path) and groups.is_placed(session.selection.path):
+        if path[0] == "scenarios":
+            scenarios.switch(session, str(path[1]) or None, session.clear_selection)
+        elif path[0] == "libraries":
+            session.dialogs.menu(libraries.entries_of(session, session.project.libraries[int(path[1])]))
+        elif (shift_down() or command_down()) and groups.is_placed(path) and groups.is_placed(session.selection.path):
             session.toggle_in_group(path)
         else:
             session.reveal(path)
@@ -165,9 +215,14 @@ class OutlinePanel:
             session.viewport.uncover(value_at(session.project, path))
 
     def _line(self, line: Line, width: float) -> Element:
-        words = shortened(line.name, width - (84 if line.remark else 36)) + (
-            f"  ({line.remark})" if line.remark else ""
-        )
+        remark = f"  ({line.remark})" if line.remark else ""
+        file = shortened(Path(line.file).stem, 52, SMALL)
+        room = width - 36 - (text_width(file) + 4 if file else text_width(remark, TEXT))
         is_selected, name = line.path in self.session.selection.paths, f"outline/{line.path[-2]}/{line.name}"
-        select = item(words, is_selected, partial(self._choose, line.path), name=name)
-        return row(text(line.bullet, line.colour), select, xoffset=18)
+        tip = f"{line.name}\nShared in {line.file}" if file else ""
+        select = item(
+            shortened(line.name, room) + remark, is_selected, partial(self._choose, line.path), name=name, tip=tip
+        )
+        left = row(text(line.bullet, line.colour), select, xoffset=18)
+        mark = text(file, SHARED, font=theme.small(), name=f"{name}/file")
+        return row(left, mark, xoffset=width - 12 - text_width(file)) if file else left

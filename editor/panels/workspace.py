@@ -48,6 +48,9 @@ class Workbench:
     def workspace(self) -> "Workspace":
         return self.workspaces[self.session.view.workspace]
 
+    def tabs(self) -> list[Tab]:
+        return [*self.workspace.tabs(), *(tab for one in self.features for tab in one.shared_tabs())]
+
     def feature(self, kind: type[F]) -> F:
         return next(one for one in self.features if isinstance(one, kind))
 
@@ -67,6 +70,10 @@ class Feature:
         return False
 
     def actions(self) -> list[Action]:
+        return []
+
+    def shared_tabs(self) -> list[Tab]:
+        """These follow the tabs of every workspace."""
         return []
 
     def strip(self) -> Strip | None:

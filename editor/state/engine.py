@@ -90,9 +90,11 @@ class Engine:
             self._request_moment()
         query, node, moment = session.query_on_canvas(), heatmap.node[4:], session.results.moment
         alone, amend = heatmap.stage != RESULT, shown.situation and shown.situation.amend(session.project)
-        as_game = session.view.as_game
-        request = Request(shown.project, query, heatmap.option, node, heatmap.pin, moment, alone, amend, as_game)
-        subject = (session.document, ByIdentity(shown.project), shown.situation, moment, query, as_game)
+        as_game, params = session.view.as_game, session.params_on_canvas()
+        request = Request(
+            shown.project, query, heatmap.option, node, heatmap.pin, moment, alone, amend, as_game, params
+        )
+        subject = (session.document, ByIdentity(shown.project), shown.situation, moment, query, as_game, params)
         key = (*subject, session.watch.changes, heatmap.option, node, heatmap.pin, heatmap.pin and alone)
         self._evaluating.ask(key, (session.document, request))
         if session.results.evaluation is not None:

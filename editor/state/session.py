@@ -223,6 +223,11 @@ class Session:
         query = agent.query if agent else self.shown.query
         return query if self.heatmap.everywhere and query in self.project.queries else None
 
+    def params_on_canvas(self) -> Mapping[str, float]:
+        """An agent's query is shown as its behaviour runs it."""
+        agent = self.results.moment.living_agent if self.results.moment and self.view.workspace != "queries" else None
+        return agent.behaviour.params.get(agent.query or "", {}) if agent and agent.behaviour else {}
+
     def look_at(self, situation: SituationView, time: float = 0) -> None:
         situation.playhead = self.shown.situation.playhead if self.shown.situation else self.playback.tick
         self.shown.set_situation(situation)

@@ -19,6 +19,7 @@ from ...model.picture.layers import mark_size
 from ...model.world.units import XY
 from ..state.session import Session
 from .linking import waypoint_at
+from .noting import note_at
 
 REACH_PIXELS = 7
 
@@ -51,9 +52,11 @@ def pin_point(session: Session, point: int | None) -> None:
 
 
 def things_at(session: Session, pixel: XY) -> Iterator[JsonPath]:
-    """They come from the top down: an entity, a link, a waypoint, obstacles, areas and platforms."""
+    """They come from the top down: an entity, a note, a link, a waypoint, obstacles, areas and platforms."""
     if entity := entity_at(session, pixel):
         yield entity
+    if note := note_at(session, pixel):
+        yield note
     if session.view.level_locked:
         return
     spot, reach = session.viewport.camera.to_level(pixel), 4 / session.viewport.camera.scale

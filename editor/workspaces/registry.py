@@ -6,6 +6,7 @@ from .lessons.guide import Guide
 from .lessons.strip import GuideStrip
 from .lessons.writer import Writer
 from .lessons.writer_strip import WriterStrip
+from .libraries.feature import Libraries
 from .neuro.imitation import Imitation
 from .neuro.workspace import NeuroWorkspace
 from .queries.workspace import QueriesWorkspace
@@ -19,6 +20,7 @@ FEATURES = (
     BehavioursWorkspace,
     Imitation,
     Tuning,
+    Libraries,
     Homework,
     Writer,
     WriterStrip,

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -41,6 +41,7 @@ class Request:
     alone: bool = True  # A pin then shows only what the selected test measured.
     amend: Callable[[Situation], Situation] | None = None  # This changes the situation before the query runs.
     as_game: bool = False  # The query then gets only the answers that the project's game supplies.
+    params: Mapping[str, float] | None = None  # These replace the query's defaults, as for an agent's variant.
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +104,9 @@ class Evaluator:
             situation = replace(request.amend(situation) if request.amend else situation, stage_cache=self._stages)
         except InputError as error:
             return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
-        result = None if request.query is None else preview_query(project.scope(), request.query, situation)
+        result = (
+            None if request.query is None else preview_query(project.scope(), request.query, situation, request.params)
+        )
         seconds = time.perf_counter() - started
         problems = find_problems(project, request.query, result, situation, world)
         shown = result and shown_attempt(result, request.option)

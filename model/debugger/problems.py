@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 class Severity(enum.IntEnum):
     ERROR = 0  # The query cannot be run or exported.
     WARNING = 1
-    NOTE = 2
+    HINT = 2
 
 
 @dataclass(frozen=True)
@@ -70,15 +70,15 @@ def find_problems(
         problems += [Problem(problem.severity, (*root, *problem.path), problem.text) for problem in found]
         for index in range(len(project.editor.unwired.get(name, ()))):
             problems.append(
-                Problem(Severity.NOTE, ("editor", "unwired", name, index), "not wired in, so it does nothing")
+                Problem(Severity.HINT, ("editor", "unwired", name, index), "not wired in, so it does nothing")
             )
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
 
 
 def _in_the_game(project: Project) -> Iterator[Problem]:
     for one in shortfalls(project, project.editor.game_supplies):
-        yield Problem(Severity.WARNING if one.is_refused else Severity.NOTE, one.path, one.text, one.fate)
-    yield from (Problem(Severity.NOTE, path, text) for path, text in unexported(project))
+        yield Problem(Severity.WARNING if one.is_refused else Severity.HINT, one.path, one.text, one.fate)
+    yield from (Problem(Severity.HINT, path, text) for path, text in unexported(project))
 
 
 def _why_not_shown(picture: str) -> str:
@@ -185,7 +185,7 @@ def _of_attempt(attempt: Attempt, result: Result) -> Iterator[Problem]:
         return
     ranked, root = attempt.trace.ranked, ("options", attempt.index)
     # Finding nothing is what an option with a fallback is for.
-    severity = Severity.NOTE if result.answer else Severity.WARNING
+    severity = Severity.HINT if result.answer else Severity.WARNING
     if not len(ranked.fates):
         yield Problem(severity, (*root, "generator"), "it makes no points")
     elif not ranked.placed().any():
@@ -199,9 +199,9 @@ def _of_attempt(attempt: Attempt, result: Result) -> Iterator[Problem]:
         elif not len(ranked.ranking) and place == ranked.fates.max():
             yield Problem(severity, path, "it rejects every point that the filters before it leave")
         elif _zeroes_the_product(measured, ranked):
-            yield Problem(Severity.NOTE, path, "it scores 0 everywhere, which makes every total 0")
+            yield Problem(Severity.HINT, path, "it scores 0 everywhere, which makes every total 0")
         elif cause := _why_idle(measured, ranked):
-            yield Problem(Severity.NOTE, path, f"it changes nothing here: {cause}")
+            yield Problem(Severity.HINT, path, f"it changes nothing here: {cause}")
 
 
 def _zeroes_the_product(measured: Measured, ranked: Ranked) -> bool:

@@ -45,6 +45,8 @@ PIN = rgb(0xFF8FD8)
 LINK = rgb(0x4FD6E0)
 SECTION = rgb(0x98A3B8)
 MOVE = rgb(0xFFA45C)
+NOTE_INK = rgb(0xE6D690)
+SHARED = rgb(0xC4A5F5)
 
 # These are based on the Okabe-Ito set, which stays distinct with every common kind of colour blindness.
 _DISTINCT = [rgb(code) for code in (0x56B4E9, 0xE69F00, 0xD98BB5, 0x2FBF91, 0xF0E442, 0xE8702A, 0x6D8DFF, 0xC9CED8)]

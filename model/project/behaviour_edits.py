@@ -62,6 +62,32 @@ def going_by(behaviour: Behaviour, action: str, query: str | None) -> Behaviour:
     return behaviour.changed(queries={key: value for key, value in queries.items() if value is not None})
 
 
+def queries_run_by(project: Project, behaviour: Behaviour) -> list[str]:
+    """For its actions, and for its controller's inputs."""
+    controller = project.controllers.get(behaviour.controller or "")
+    names = [*behaviour.queries.values(), *(one.query for one in controller.inputs)] if controller else []
+    return [name for name in dict.fromkeys(names) if name is not None and name in project.queries]
+
+
+def with_param(behaviour: Behaviour, query: str, name: str, value: float | None) -> Behaviour:
+    """With None, the parameter has the query's default again."""
+    values = {key: one for key, one in (behaviour.params.get(query, {}) | {name: value}).items() if one is not None}
+    return behaviour.changed(params={key: one for key, one in (behaviour.params | {query: values}).items() if one})
+
+
+def variants(project: Project, query: str) -> dict[str, dict[str, float]]:
+    """The parameters that each behaviour, and each entity that overrides any, runs the query with."""
+    users = {f"the behaviour {name}": one for name, one in project.behaviours.items()}
+    for entity in project.entities:
+        if entity.agent and query in (entity.agent.params or ()) and (own := project.behaviour_of(entity)):
+            users[f"the entity {entity.id}"] = own
+    known = project.queries[query].params
+    found = {
+        who: {key: one for key, one in own.params.get(query, {}).items() if key in known} for who, own in users.items()
+    }
+    return {who: values for who, values in found.items() if values and query in queries_run_by(project, users[who])}
+
+
 def with_sense(project: Project, controller: Controller, index: int, sense: str) -> Controller:
     """The input drops what only its old sense used, and starts with things that the project has."""
     old, keys = controller.inputs[index], SENSES[sense].keys

@@ -98,7 +98,7 @@ def _in_list(
     trail: tuple[str, ...],
     is_ordered: bool,
 ) -> Iterator[Difference]:
-    noun = each.label.lower() if each else ""
+    noun = (each.label if each else getattr(next(iter({**old, **new}.values()))[1], "title", "")).lower()
     gone, come, found = [one for one in old if one not in new], [one for one in new if one not in old], []
     # Things with names need no word for their list, and an only option needs no name.
     is_plain = path[-1] in (*NAMED, "entities", "obstacles", "platforms", "areas", "scenarios", "expectations")

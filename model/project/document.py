@@ -89,6 +89,10 @@ class Document:
         return self._state is not self._saved
 
     @property
+    def saved(self) -> Project | None:
+        return self._saved
+
+    @property
     def is_mid_edit(self) -> bool:
         return self._open_step is not None
 

@@ -73,9 +73,17 @@ def renames_between(old: Library, new: Library) -> list[Rename]:
     return found
 
 
+def _renamed(library: Library, renames: Iterable[Rename]) -> Library:
+    """An item whose references merely followed a rename then counts as unchanged."""
+    for one in renames:
+        library = renaming.with_name(library, one.path[0], one.path[1], one.new)
+    return library
+
+
 def clashes(ours: Library, old: Library, theirs: Library) -> list[Key]:
     """The items that both sides have changed, and not alike."""
-    mine, base, other = ours.items(), old.items(), theirs.items()
+    renames = renames_between(old, theirs)
+    mine, base, other = _renamed(ours, renames).items(), _renamed(old, renames).items(), theirs.items()
     return [
         key
         for key in base | mine | other
@@ -87,8 +95,10 @@ def with_their_changes(project: Project, old: Included, new: Included) -> Projec
     """The project with each item that differs between two versions of a library as the new one has it."""
     if all(one.file != old.file for one in project.libraries):
         return project
+    renames = renames_between(old.library, new.library)
     with suppress(InputError):  # The project has that name already, which is then said to be defined twice.
-        project = following_renames(project, renames_between(old.library, new.library), {old.file})
+        project = following_renames(project, renames, {old.file})
+        old = old.with_library(_renamed(old.library, renames))
     ours = next(one.library for one in split(project).libraries if one.file == old.file)
     items = _merged(ours.items(), old.library.items(), new.library.items())
     heads = (
@@ -100,3 +110,8 @@ def with_their_changes(project: Project, old: Included, new: Included) -> Projec
 def _merged(ours: dict[Any, Any], old: dict[Any, Any], theirs: dict[Any, Any]) -> dict[Any, Any]:
     chosen = {key: (ours if old.get(key) == theirs.get(key) else theirs).get(key) for key in theirs | ours}
     return {key: value for key, value in chosen.items() if value is not None}
+
+
+def sharing(level: Project, libraries: Sequence[Included], renames: Iterable[Rename]) -> Project:
+    """Another level, read from disk, as it will be once these libraries are saved and the renames passed on."""
+    return with_libraries(following_renames(level, renames, {one.file for one in libraries}), libraries)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.files import exists, fingerprint, is_file, is_on_another_computer, read_text
 from ..declare.spec import Spec
+from ..level.stamps import Stamp, stamp
 from ..rules.rules import NAMED
 from ..rules.text import from_text
 from .file_paths import with_absolute_paths
@@ -27,6 +28,11 @@ class Parts(NamedTuple):
 def identity(file: str | Path) -> str:
     """One spelling for all the ways to name a file. A path to another computer is not followed."""
     return file if isinstance(file, str) and is_on_another_computer(file) else os.path.realpath(file)
+
+
+def stamp_here(file: str | Path) -> Stamp:
+    """A path to another computer is not followed, and so never changes."""
+    return None if is_on_another_computer(str(file)) else stamp(file)
 
 
 def read_library(file: str) -> Included:

@@ -90,3 +90,8 @@ def node_at(path: JsonPath) -> JsonPath:
     if path[:2] in (("simulation", "script"), ("level", "models"), ("level", "links")):
         return path[:3]
     return path[:2] if path[:1] in (("entities",), ("contexts",), ("controllers",), ("behaviours",)) else ()
+
+
+def note_holder(node: JsonPath) -> JsonPath:
+    """Where a node's note is kept. A head has its row's, and a sink or the candidates their owner's."""
+    return row_of(node) if is_head(node) else owner_of(node) if is_permanent(node) else node

@@ -23,15 +23,20 @@ def with_item_renamed(project: Project, section: str, old: str, new: str) -> Pro
     is_twice = hiding(project, (section, old)) is not None and (section != "contexts" or home is not None)
     _rekeyed(project, (section,), noun, old, new)  # This refuses a name that is taken.
 
-    def following(rules: R) -> R:
-        return renamed(replaced(rules, (section,), with_key_renamed(getattr(rules, section), old, new)), noun, old, new)
-
     own, libraries = split(with_unwired_key(project, (section, old), new) if section in KEYS else project)
     changed = [
-        one if is_twice and (home is None or one.file != home.file) else one.with_library(following(one.library))
+        one
+        if is_twice and (home is None or one.file != home.file)
+        else one.with_library(with_name(one.library, section, old, new))
         for one in libraries
     ]
-    return _logged_if_shared(project, linked(following(own), changed), (section, old), new)
+    return _logged_if_shared(project, linked(with_name(own, section, old, new), changed), (section, old), new)
+
+
+def with_name(rules: R, section: str, old: str, new: str) -> R:
+    """One file's rules with the item, if it is theirs, and every reference to it renamed."""
+    items = with_key_renamed(getattr(rules, section), old, new)
+    return renamed(replaced(rules, (section,), items), NAMED[section], old, new)
 
 
 def changed_libraries(before: Project, after: Project) -> list[Included]:

@@ -37,6 +37,11 @@ def is_in_front(project: Project, expectation: Expectation) -> bool:
     return (expectation.scenario if expectation.scenario in project.scenarios else None) == project.scenario
 
 
+def staged(project: Project, expectation: Expectation) -> Project:
+    """The project with the expectation's scenario in front, or the main one if that is missing."""
+    return project.in_scenario(expectation.scenario if expectation.scenario in project.scenarios else None)
+
+
 def front_alone(project: Project) -> Project:
     """The project with the scenario in front as its only one, and with that one's expectations."""
     own = [one.changed(scenario=None) for one in project.expectations if is_in_front(project, one)]

@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 
 from ..declare.errors import InputError
-from ..declare.files import is_on_another_computer, read_text
+from ..declare.files import is_file, is_on_another_computer, read_text
 from ..declare.json_text import parse_json
 from ..rules.text import LIBRARY_FORMAT, PROJECT_FORMAT
 from .file_paths import absolute
-from .linking import identity, short_name
+from .linking import identity, short_name, stamp_here
 
 MOST_ENTRIES, DEEPEST = 20_000, 5
 
@@ -79,16 +79,11 @@ def _under(file: str) -> set[str]:
 
 def _head(file: str) -> tuple[str, tuple[str, ...]]:
     """A file's format, and the libraries that it names."""
-    if is_on_another_computer(file) or not os.path.isfile(file):  # noqa: PTH113
-        return "", ()
-    with suppress(OSError):
-        status = Path(file).stat()
-        return _read_head(file, status.st_mtime_ns, status.st_size)
-    return "", ()
+    return _read_head(file, now) if (now := stamp_here(file)) and is_file(file) else ("", ())
 
 
 @lru_cache(MOST_ENTRIES)
-def _read_head(file: str, time: int, size: int) -> tuple[str, tuple[str, ...]]:
+def _read_head(file: str, version: object) -> tuple[str, tuple[str, ...]]:
     """The text is searched and not parsed, so that a project that is broken further on is still found."""
     kind, names = None, []
     with suppress(InputError):

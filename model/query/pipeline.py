@@ -45,10 +45,10 @@ def picks_in(scope: Scope) -> Callable[[str, Situation], Points]:
     return lambda name, situation: run_query(scope, name, situation).picked_points()
 
 
-def preview_query(scope: Scope, name: str, situation: Situation) -> Result:
+def preview_query(scope: Scope, name: str, situation: Situation, params: Mapping[str, float] | None = None) -> Result:
     """Run as much of a query as can run, for the editor: every option, leaving out the tests that have faults."""
     query, faults = scope.queries[name], list(scope.faults(name))
-    run, attempts, answered = _Run(name, query, situation, query.params), [], False
+    run, attempts, answered = _Run(name, query, situation, {**query.params, **(params or {})}), [], False
     for index, option in enumerate(query.options):
         own = [fault for fault in faults if fault.path[2:4] == ("options", index)]
         faulty = {fault.path[5] for fault in own if fault.path[4] == "tests"}

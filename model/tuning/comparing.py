@@ -12,7 +12,6 @@ from ..project.libraries import Included, Library
 from ..project.linking import identity, linked, split, with_libraries
 from ..project.project import Project
 from ..project.users import titles_of, users_of
-from ..rules.rules import Rules
 from .effects import Effect, effects
 from .fits import Report
 
@@ -50,13 +49,15 @@ def compare_files(old_path: Path, new_path: Path) -> Comparison:
     if isinstance(old, Project) and isinstance(new, Project):
         with located(source=str(old_path)):
             return compare_projects(old, new, new_path.name)
+    if not (isinstance(old, Library) and isinstance(new, Library)):
+        return Comparison(differences(old, new), {})
     found, tried, warnings = differences(old, new), {}, []
-    paths = _users(new_path, old_path) if isinstance(new, Library) and found else []
+    paths, files = _users(new_path, old_path) if found else [], {identity(old_path), identity(new_path)}
     for path, title in zip(paths, titles_of(paths), strict=True):
         try:
             project = storage.load(Project, path, forgiving=True)
-            before, after = (_using(project, {old_path, new_path}, one) for one in (old, new))
-            tried[title] = effects(before, after)
+            if present := next((one for one in project.libraries if one.file in files), None):
+                tried[title] = effects(using(project, present, old), using(project, present, new))
         except InputError as error:
             warnings.append(f"{title} could not be tried: {InputError(error.message, error.path)}")
     return Comparison(found, tried, warnings)
@@ -66,10 +67,8 @@ def _users(*libraries: Path) -> list[Path]:
     return next(filter(None, (users_of([identity(one)]) for one in libraries)), [])
 
 
-def _using(project: Project, files: set[Path], version: Rules) -> Project:
-    """The project with this version of whichever of the two files it includes."""
-    assert isinstance(version, Library)
-    present = next(one for one in project.libraries if one.file in map(identity, files))
+def using(project: Project, present: Included, version: Library) -> Project:
+    """The project with another version of one of its libraries."""
+    present = next(one for one in split(project).libraries if one.file == present.file)
     project = following_renames(project, renames_between(present.library, version), {present.file})
-    library = version.changed(include=present.library.include)
-    return with_libraries(project, [Included(file=present.file, library=library)])
+    return with_libraries(project, [present.with_library(version.changed(include=present.library.include))])

@@ -106,9 +106,8 @@ class Demand:
 
 
 def demand_of(project: Project, world: "LevelWorld", expectation: OnQuery, weights: Weights) -> Demand:
-    situation, query = situation_for(project, world, expectation), project.queries[expectation.query]
-    queries = project.queries | {expectation.query: query.changed(params=query.params | expectation.params)}
-    attempts = preview_query(replace(project.scope(), queries=queries), expectation.query, situation).attempts
+    situation = situation_for(project, world, expectation)
+    attempts = preview_query(project.scope(), expectation.query, situation, expectation.params).attempts
     alternatives: list[Alternative] = []
     passed_over: Alternative = []  # An option answers only if no earlier one reaches its threshold.
     for attempt in attempts:

@@ -27,11 +27,10 @@ class Helper(Generic[Job, Outcome]):
     It ends with this process, however that ends. If it has ended, calling it raises EOFError or OSError.
     """
 
-    def __init__(self, work: Callable[[Job], Outcome], yields: bool = False) -> None:
-        """One that `yields` runs at a low priority, where the system has a way to ask for that."""
+    def __init__(self, work: Callable[[Job], Outcome]) -> None:
         context = multiprocessing.get_context("spawn")  # A fork would copy locks that other threads hold.
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, work, yields), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs, work), daemon=True)
         self._process.start()
         theirs.close()
         self._is_ready = False
@@ -49,10 +48,8 @@ class Helper(Generic[Job, Outcome]):
         self._process.join()
 
 
-def _serve(pipe: Any, work: Callable[[Any], Any], yields: bool) -> None:
+def _serve(pipe: Any, work: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the process that started it.
-    if yields and (nice := getattr(os, "nice", None)):
-        nice(19)
     with suppress(EOFError, ConnectionError):
         pipe.send(True)
         while True:

@@ -1,13 +1,20 @@
 """The levels that a fit must satisfy: that of the project itself, and others that share its query or selector."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..declare.errors import InputError, quoted
+from ..declare.errors import InputError, quoted, raise_first
+from ..level.baker import Baker
+from ..project import storage
 from ..project.expectations import Expectation
 from ..project.fit_limit_edits import limit_of, with_limit
+from ..project.following import sharing
+from ..project.libraries import Key, Rename
+from ..project.linking import home_of, split
 from ..project.project import Project
+from ..project.users import titles_of
 from .checking import check
 from .verdicts import Verdict
 
@@ -24,6 +31,23 @@ class OtherLevel(NamedTuple):
 def titled(title: str, project: Project) -> Project:
     """Its expectations then say which level they are of, wherever they are named."""
     return project.changed(expectations=[one.changed(name=f"{title}: {one.name}") for one in project.expectations])
+
+
+def other_levels(
+    project: Project, subject: Key, paths: Sequence[Path], renames: Sequence[Rename], report: Callable[[str], None]
+) -> tuple[list[OtherLevel], list[str]]:
+    """Those of the files that share the subject, with the project's edits to it, and a note for each that is broken."""
+    found, notes, home = [], [], home_of(project, subject)
+    for path, title in zip(paths, titles_of(paths), strict=True):
+        report(f"Reading {title}")
+        try:
+            level = sharing(storage.load(Project, path, forgiving=True), split(project).libraries, renames)
+            if home and any(one.file == home.file for one in level.libraries):
+                raise_first(level.faults())
+                found.append(OtherLevel(title, titled(title, level), Baker().world(level.level)))
+        except InputError as error:
+            notes.append(f"{title} is left out: {InputError(error.message, error.path)}.")
+    return found, notes
 
 
 @dataclass(frozen=True, eq=False)

@@ -109,7 +109,7 @@ def test_a_refusal_leaves_the_preview_empty_and_is_no_error(name, query):
 
 def test_an_estimated_cover_is_said_to_ignore_its_tag():
     (note,) = [one for one in marks(beside_cover(example("sentry"), tag="crate")) if one.path == GENERATOR]
-    assert (note.severity, note.mark) == (Severity.NOTE, "estimated")
+    assert (note.severity, note.mark) == (Severity.HINT, "estimated")
     assert "ignores the tag" in note.text
 
 

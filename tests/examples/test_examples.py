@@ -69,7 +69,7 @@ def test_every_query_answers_without_a_warning(name):
     for query in project.queries:
         evaluation = evaluate(Request(project, query))
         assert evaluation.result.picked, query
-        assert [one for one in evaluation.problems if one.severity is not Severity.NOTE and not one.mark] == []
+        assert [one for one in evaluation.problems if one.severity is not Severity.HINT and not one.mark] == []
 
 
 @with_queries

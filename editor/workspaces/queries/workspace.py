@@ -18,6 +18,7 @@ from ....widgets.view import Child, Element
 from ...commands import building, editing
 from ...commands.action import Action, actions_of
 from ...forms.owner import name_row
+from ...forms.variants import variant_rows
 from ...panels.agent_bar import AS_GAME_WIDTH, as_game_toggle
 from ...panels.nodes import NODES_TIP
 from ...panels.tabs import Tab
@@ -114,6 +115,7 @@ class QueriesWorkspace(Workspace):
         yield form.remark(
             "Bind any number in a node to a parameter with its ƒ button. A game sets parameters for each run."
         )
+        yield variant_rows(self.session, form, str(path[1]))
 
     def collect(self) -> bool:
         return self._gallery.collect() | self.picks.collect()

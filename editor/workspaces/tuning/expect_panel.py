@@ -80,6 +80,7 @@ class ExpectPanel:
         session, verdict = self.session, self._checker.verdict_on(index)
         (sign, colour), words = verdict_style(verdict), verdict.reason if verdict else sentence(expectation.describe())
         lead = f"{expectation.subject[1]}: " * (expectation.subject != subject) + "Open. " * expectation.expect_failure
+        lead = f"In {expectation.scenario}. " * (expectation.scenario is not None) + lead
         words, is_selected = lead + words, session.selection.path == ("expectations", index)
         go = partial(expectations.go_to, session, index, verdict)
         tip = f"{expectation.name}\n{words}\nClick to view its situation."

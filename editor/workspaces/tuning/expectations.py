@@ -12,9 +12,11 @@ from ....model.project import edits
 from ....model.project.controller_expectations import OnController
 from ....model.project.expectations import BY_ENTITY, Expectation, OnAgent, OnQuery
 from ....model.project.project import Project
+from ....model.project.scenario_edits import staged
 from ....model.tuning.situations import capture, with_entities, without_entity
 from ....model.tuning.verdicts import Verdict
 from ....widgets.menus import Entry
+from ...commands import scenarios
 from ...state.session import Session
 from .views import ExpectationView
 
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
     from ....model.level.world import LevelWorld
 
 TAB = "Expect"
-_SITUATION = {"agent", "target", "no_target", "present", "absent", "seed", "time", *BY_ENTITY}
+_SITUATION = {"scenario", "agent", "target", "no_target", "present", "absent", "seed", "time", *BY_ENTITY}
 
 
 def world_in(session: Session) -> "LevelWorld":
@@ -38,6 +40,8 @@ def expect(session: Session, expected: Mapping[str, Any]) -> None:
     )
     if view is not None and view.subject == new.subject:
         new = new.changed(params=dict(view.params(project)))
+    elif isinstance(new, OnQuery):
+        new = new.changed(params=dict(session.params_on_canvas()))
     time = session.playback.time
     session.apply("Add expectation", edits.add_expectation(project, new))
     session.view.show_tab(TAB)
@@ -143,12 +147,14 @@ def recapture(session: Session, index: int, verdict: Verdict | None) -> None:
 
 
 def bring_in(session: Session, index: int, names: Sequence[str]) -> None:
-    changed = with_entities(session.project, session.project.expectations[index], names)
+    expectation = session.project.expectations[index]
+    changed = with_entities(staged(session.project, expectation), expectation, names)
     session.change("Bring into expectation", ("expectations", index), changed)
 
 
 def leave_out(session: Session, index: int, name: str) -> None:
-    changed = without_entity(session.project, session.project.expectations[index], name)
+    expectation = session.project.expectations[index]
+    changed = without_entity(staged(session.project, expectation), expectation, name)
     session.change("Leave out of expectation", ("expectations", index), changed)
 
 
@@ -156,6 +162,7 @@ def is_on_show(project: Project, expectation: Expectation) -> bool:
     same_cast = len(expectation.cast(project.entities)) == len(project.entities)
     return (
         same_cast
+        and expectation.scenario == project.scenario
         and (isinstance(expectation, OnAgent) or expectation.agent in (None, project.preview.agent))
         and all(
             tuple(expectation.positions.get(one.id, one.position)) == one.position
@@ -167,6 +174,25 @@ def is_on_show(project: Project, expectation: Expectation) -> bool:
 
 def go_to(session: Session, index: int, verdict: Verdict | None) -> None:
     """Show its situation, and pin the spot that should have won."""
+    expectation, project = session.project.expectations[index], session.project
+    if expectation.scenario not in (None, *project.scenarios):  # There is no situation to show.
+        session.select(("expectations", index))
+        return
+    scenario = project.scenario if isinstance(expectation, OnController) else expectation.scenario
+    scenarios.switch(session, scenario, partial(_show, session, index, verdict))
+
+
+def follow_scenario(session: Session, index: int) -> None:
+    """It forgets where everyone stood, and so takes them as its scenario has them from now on."""
+    expectation = session.project.expectations[index]
+    session.change(
+        "Follow the scenario",
+        ("expectations", index),
+        expectation.changed(present=None, **{key: {} for key in BY_ENTITY}),
+    )
+
+
+def _show(session: Session, index: int, verdict: Verdict | None) -> None:
     expectation = session.project.expectations[index]
     section, name = expectation.subject
     session.show_workspace(workspace_of(session, expectation))

@@ -114,7 +114,9 @@ class Tuning(Feature):
         timed = [
             (index, one, one.settles_by if isinstance(one, Settles) else one.time)
             for index, one in enumerate(session.project.expectations)
-            if isinstance(one, Chooses | OnMoment | Settles) and one.subject in subjects
+            if isinstance(one, Chooses | OnMoment | Settles)
+            and one.subject in subjects
+            and one.scenario == session.project.scenario
         ]
 
         def marker(place: int) -> Marker:

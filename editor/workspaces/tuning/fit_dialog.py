@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -18,10 +19,12 @@ from ....model.picture.expectations import expectation_marks, spots_of, verdict_
 from ....model.picture.marks import Block, Mark, label, shortened
 from ....model.project.expectations import OnQuery, OnSelector
 from ....model.project.fit_limit_edits import with_signs_kept
+from ....model.project.linking import home_of, identity
 from ....model.project.project import Project
 from ....model.query.pipeline import run_query
 from ....model.simulation.measures import history_with
 from ....model.tuning.fits import Fit
+from ....model.tuning.levels import Levels, other_levels
 from ....model.tuning.situations import project_for, situation_for
 from ....model.tuning.verdicts import Verdict
 from ....model.world.units import XY
@@ -33,6 +36,7 @@ from ....widgets.texture import Pixels, Texture
 from ....widgets.timeline import Axis, band, ruler
 from ....widgets.view import Child, Element
 from ...commands.tasks import Progress, Task
+from ...files.projects import level_finder
 from ...state.session import Session
 from ...state.worker import Worker
 from .expectations import world_in
@@ -51,14 +55,21 @@ def start_fit(session: Session, subject: tuple[str, str], keep_signs: bool = Fal
 
     project = with_signs_kept(project, subject[1]) if keep_signs else project
 
+    find_levels, renames = level_finder(session), session.document.shared.renames_to_pass_on(project)
+    here = session.document.path and Path(identity(session.document.path))
+
     def work() -> Fit:
         from ....model.tuning.fitting import fit_query  # SciPy takes a while to import.
         from ....model.tuning.stickiness import fit_selector
 
-        return (fit_query if subject[0] == "queries" else fit_selector)(project, world, subject[1], progress)
+        paths = [one for one in find_levels() if one != here] if home_of(project, subject) else []
+        others, notes = other_levels(project, subject, paths, renames, progress)
+        fit_with = fit_query if subject[0] == "queries" else fit_selector
+        fit = fit_with(project, world, subject[1], progress, others, here.name if here else "this level")
+        return replace(fit, notes=[*notes, *fit.notes])
 
     def show(fit: Fit) -> None:
-        session.dialogs.open(FitDialog(session, subject[1], world, fit))
+        session.dialogs.open(FitDialog(session, subject[1], fit))
 
     session.dialogs.open(
         Task(session, f"Fitting {shortened(subject[1], 240)}…", "It cannot be fitted", work, show, progress)
@@ -76,6 +87,7 @@ def _heatmap(project: Project, world: "LevelWorld", expectation: OnQuery, verdic
     evaluation = Evaluation(
         Request(project_for(project, expectation), expectation.query), world, result, shown_attempt(result)
     )
+    project = evaluation.request.project
     cast = [one.xy for one in (situation.agent, situation.target) if one is not None]
     xy = np.concatenate([evaluation.positions[:, :2], spots_of(expectation), rows(cast, 2)])
     bounds = np.reshape(project.level.bounds, (2, 2))
@@ -103,9 +115,10 @@ def _targets(project: Project, world: "LevelWorld", expectation: OnSelector) -> 
     )
 
 
-def _sides(job: tuple["LevelWorld", list[tuple[Project, Verdict]]]) -> list[Side]:
-    world, sides = job[0], []
+def _sides(job: tuple[Levels, list[tuple[Project, Verdict]]]) -> list[Side]:
+    sides = []
     for (project, verdict), texture in zip(job[1], _TEXTURES, strict=True):
+        project, world = job[0].setting(project, verdict.expectation)
         if isinstance(expectation := verdict.expectation, OnQuery):
             sides.append(_heatmap(project, world, expectation, verdict, texture))
         elif isinstance(expectation, OnSelector):
@@ -114,8 +127,8 @@ def _sides(job: tuple["LevelWorld", list[tuple[Project, Verdict]]]) -> list[Side
 
 
 class FitDialog(Dialog):
-    def __init__(self, session: Session, name: str, world: "LevelWorld", fit: Fit) -> None:
-        self.session, self.name, self.world = session, name, world
+    def __init__(self, session: Session, name: str, fit: Fit) -> None:
+        self.session, self.name = session, name
         self._start, self._sides = session.project, list[Side]()
         self._worker = Worker("fit pictures", _sides)
         self.remedies: list[Remedy] = []
@@ -140,7 +153,7 @@ class FitDialog(Dialog):
     def _show(self, place: int) -> None:
         self._place = place
         self._worker.submit(
-            (self.world, [(self._start, self.fit.before[place]), (self.fit.project, self.fit.after[place])])
+            (self.fit.levels, [(self._start, self.fit.before[place]), (self.fit.project, self.fit.after[place])])
         )
 
     @property
@@ -229,6 +242,8 @@ class FitDialog(Dialog):
         lists = LISTS - 29 * max(len(self.remedies), self._searching.busy)
         unchanged = "Nothing needs to change." if fit.met == fit.of else "No other numbers would meet more."
         verdict = "Click an expectation to see its situation." if self._changes_something else unchanged
+        if fit.conflicts:
+            verdict = shortened(f"These levels conflict: {'; '.join(map(' and '.join, fit.conflicts))}.", WIDTH - 320)
         if fit.broken:
             names = first_few(quoted(one.expectation.name) for one in fit.broken)
             verdict = shortened(f"This breaks {names}.", WIDTH - 320)
@@ -238,11 +253,13 @@ class FitDialog(Dialog):
             pane(rows, width=HALF, height=lists, theme=look) for rows in (self._weights(), self._expectations())
         )
         footer = row(
-            text(verdict, colours.BAD if fit.broken else colours.DIM, name="fit/verdict"),
+            text(verdict, colours.BAD if fit.broken or fit.conflicts else colours.DIM, name="fit/verdict"),
             answer_row(answers, 300),
             xoffset=WIDTH - 300,
         )
-        title = f"Fit {shortened(self.name, 500)}"
+        title = f"Fit {shortened(self.name, 500)}" + f", on {len(fit.levels.others) + 1} levels" * bool(
+            fit.levels.others
+        )
         return modal(self, title, (WIDTH, height + LISTS + 80), window, pictures, tables, self._remedies(), footer)
 
 

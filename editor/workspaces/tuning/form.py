@@ -7,9 +7,10 @@ from ....model.declare.errors import JsonPath
 from ....model.declare.hints import Choice, Hint
 from ....model.picture.expectations import verdict_style
 from ....model.picture.marks import shortened
-from ....model.project.expectations import Does, Expectation, OnQuery, WithRegion
+from ....model.project.expectations import BY_ENTITY, Does, Expectation, OnQuery, WithRegion
 from ....model.project.node_paths import node_at
 from ....model.project.project import Project
+from ....model.project.scenario_edits import staged
 from ....widgets.controls import checkbox
 from ....widgets.form import Form
 from ....widgets.view import Child
@@ -27,9 +28,16 @@ def expectation_rows(
     verdict = checker.verdict_on(index)
     expected = [key for key, slot in expectation.slots().items() if slot.hint and not slot.hint.late]
     expected += ["floor"] if isinstance(expectation, WithRegion) and session.project.level.has_floors else []
-    yield form.fields(expectation, path, [*expected, "expect_failure"], _choices(session.project, expectation))
+    yield form.fields(
+        expectation, path, [*expected, "expect_failure"], _choices(staged(session.project, expectation), expectation)
+    )
     yield form.heading("Situation")
-    roles = ["agent", *(["target"] if isinstance(expectation, OnQuery) else []), "seed"]
+    roles = [
+        *["scenario"] * bool(session.project.scenarios or expectation.scenario),
+        "agent",
+        *(["target"] if isinstance(expectation, OnQuery) else []),
+        "seed",
+    ]
     yield form.fields(expectation, path, [key for key in roles if key not in expected])
     view, recapture = (partial(run, session, index, verdict) for run in (expectations.go_to, expectations.recapture))
     yield form.labelled(
@@ -37,6 +45,9 @@ def expectation_rows(
         form.switch("View", False, view, "Show them as they were"),
         form.switch("Recapture", False, recapture, "Take them as they are in the project"),
     )
+    if expectation.present is not None or any(getattr(expectation, key) for key in BY_ENTITY):
+        tip = "Forget where they stood, and take them as the scenario has them whenever it is checked"
+        yield form.action("Follow the scenario", partial(expectations.follow_scenario, session, index), tip)
     yield form.heading("Verdict")
     yield form.remark(verdict.reason if verdict else "Checking…", verdict_style(verdict)[1], name="verdict")
     if verdict is not None and not verdict.passed and verdict.blame:
@@ -52,7 +63,8 @@ def _choices(project: Project, expectation: Expectation) -> dict[str, Hint]:
 
 
 def _cast_rows(session: Session, form: Form, index: int) -> Iterator[Child]:
-    project, expectation = session.project, session.project.expectations[index]
+    expectation = session.project.expectations[index]
+    project = staged(session.project, expectation)
     cast, newcomers = set(expectation.cast(project.entities)), set(expectation.newcomers(project.entities))
 
     def tick(name: str, is_there: bool) -> None:

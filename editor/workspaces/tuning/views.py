@@ -56,6 +56,7 @@ class ExpectationView(SituationView):
 
     def holds_for(self, project: Project) -> bool:
         is_there = len(project.expectations) == self._count and project.expectations[self.index].subject == self.subject
+        is_there = is_there and project.expectations[self.index].scenario == project.scenario
         return is_there and super().holds_for(project)
 
 

@@ -1,0 +1,1 @@
+"""One AI for many levels: the other levels at a glance, finding uses, and comparing files."""
