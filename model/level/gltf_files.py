@@ -4,7 +4,7 @@ import base64
 import io
 import json
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -38,6 +38,7 @@ class GltfNode(NamedTuple):
     matrix: Floats
     surfaces: list[Floats]  # Their triangles are in the node's own axes.
     instances: Floats
+    shape: Json | None  # This is its collision shape, if those were asked for.
 
 
 def read_gltf(path: Path, limit: int) -> list[tuple[Names, Floats]]:
@@ -50,14 +51,18 @@ def read_gltf(path: Path, limit: int) -> list[tuple[Names, Floats]]:
     return placed
 
 
-def gltf_nodes(path: Path, limit: int) -> dict[int, GltfNode]:
-    """The scene's nodes by their number. Each comes before those that hang from it."""
+def gltf_nodes(path: Path, limit: int, with_colliders: bool = False) -> dict[int, GltfNode]:
+    """The scene's nodes by their number. Each comes before those that hang from it.
+
+    `with_colliders`, a node's collision mesh takes the place of the one that is seen.
+    """
     from trimesh.exchange.gltf import load_gltf
 
     with _as_damage():
         header, chunk = _opened(path)
         _check_format(header)
         roots, names = _scene(header)
+        shapes = _colliders(header, names) if with_colliders else {}
         nodes = {index: node for index in names if "mesh" in (node := header["nodes"][index])}
         meshes = {
             index: _surfaces(header, header["meshes"][index]) for index in {one["mesh"] for one in nodes.values()}
@@ -82,8 +87,23 @@ def gltf_nodes(path: Path, limit: int) -> dict[int, GltfNode]:
             node, edge = header["nodes"][index], edges[str(index)]
             parent = int(edge["frame_from"]) if len(names[index]) > 1 else -1
             instances = _instance_matrices(header, geometry, node)
-            found[index] = GltfNode(names[index], parent, edge["matrix"], surfaces.get(node.get("mesh"), []), instances)
+            found[index] = GltfNode(
+                names[index], parent, edge["matrix"], surfaces.get(node.get("mesh"), []), instances, shapes.get(index)
+            )
         return found
+
+
+def _colliders(header: Json, nodes: Iterable[int]) -> dict[int, Json]:
+    """The nodes' shapes by the extensions OMI_physics_body and OMI_physics_shape, each with its type."""
+    found = {}
+    for index in nodes:
+        node = header["nodes"][index]
+        number = node.get("extensions", {}).get("OMI_physics_body", {}).get("collider", {}).get("shape", -1)
+        if number >= 0:
+            shape = header["extensions"]["OMI_physics_shape"]["shapes"][number]
+            found[index] = own = shape.get(shape["type"], {}) | {"type": str(shape["type"])}
+            node |= {"mesh": own["mesh"]} if "mesh" in own else {}
+    return found
 
 
 def buffer_files(path: Path) -> list[Path]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import shapely
 from support import godot_files as godot
-from support.gltf_files import write_nodes
+from support.gltf_files import Gltf, write_nodes
 from support.godot_files import (
     File,
     Numbers,
@@ -181,6 +181,37 @@ def test_a_scene_without_a_navmesh_gets_a_grid_and_follows_the_scenes_in_it(tmp_
     )
     wall(8.25)
     assert not sees(baker.world(level), (-4, 3), (4, 3))
+
+
+def test_endless_ground_is_cut_to_what_stands_on_it(tmp_path):
+    fence = transform(9, 0, 0, basis=[(0, -1, 0), (1, 0, 0), (0, 0, 1)])
+    endless = resource("WorldBoundaryShape3D")
+    nodes = [*body("Ground", endless), *body("Fence", endless, transform=fence), *body("Box", resource("BoxShape3D"))]
+    parsed = read(written(tmp_path / "a.tscn", [node("R", "Node3D"), *nodes]))
+    assert (parsed.level.bounds, list(parsed.unread)) == ((-20.5, -20.5, 20.5, 20.5), ["Fence/Shape"])
+
+
+def test_a_gltf_s_own_colliders_count_and_an_override_that_misses_is_listed(tmp_path):
+    file = Gltf()
+    meshes = [file.mesh(file.primitive(CUBE * size)) for size in (9, 2)]
+    shapes = [{"type": "box", "box": {"size": [50, 1, 4]}}, {"type": "trimesh", "trimesh": {"mesh": meshes[1]}}]
+    file.header["extensions"] = {"OMI_physics_shape": {"shapes": shapes}}
+    file.node(name="Look", mesh=meshes[0])
+    for number in range(2):
+        file.node(name="Solid", extensions={"OMI_physics_body": {"collider": {"shape": number}}})
+    file.write(tmp_path / "hut.glb")
+    parsed = read(
+        written(tmp_path / "a.tscn", [node("R", "Node3D"), node("Hut", scene_file("hut.glb")), node("Hut/Door")])
+    )
+    assert (parsed.level.bounds, len(parsed.level.models[0].triangles())) == ((-25, -2, 25, 2), 24)
+    assert list(parsed.unread) == ["Hut/Door"]
+
+
+def test_meshes_are_the_floor_where_the_colliders_have_none(tmp_path):
+    ground = node("Ground", "MeshInstance3D", mesh=resource("PlaneMesh", size=vector(50, 6)))
+    post = body("Post", resource("BoxShape3D", size=vector(0.1, 3, 0.1)))
+    parsed = read(written(tmp_path / "a.tscn", [node("R", "Node3D"), ground, *post]))
+    assert (parsed.level.bounds, parsed.level.models[0].include) == ((-25, -3, 25, 3), ("Ground",))
 
 
 def test_importing_again_brings_links_and_colliders_up_to_date(tmp_path):

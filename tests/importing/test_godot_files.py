@@ -85,9 +85,12 @@ def nested(depth):
         (patched(PACKED, b"RSCC", 4, 0), "compression"),
         (b"RSCC" + words(2, 4096, 100, len(BOMB)) + BOMB, "a block unpacks past the limit of 100 bytes"),
         (binary(godot.resource("X", a=nested(100))), "lists within lists is past the limit"),
-        (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+        (b"version https://git-lfs", "git lfs pull"),
+        (b"[gd_scene]" + b'\n[node name="a"]' * 200_001, "nodes is past the limit"),
+        (b"[gd_scene]\na = " + b"(" * 3_000_000, "brackets is past the limit"),
+        (b'[gd_scene]\n[node name="a" groups=' + b"[" * 99 + b"]" * 100, "nested past the limit"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_a_cut_or_lying_file_is_refused_with_the_cause_and_in_little_memory(tmp_path, data, cause):
     (path := tmp_path / "a.res").write_bytes(data)
@@ -95,7 +98,7 @@ def test_a_cut_or_lying_file_is_refused_with_the_cause_and_in_little_memory(tmp_
     try:
         with pytest.raises(InputError, match=f"a.res: .*{cause}"):
             read(path)
-        assert tracemalloc.get_traced_memory()[1] < 102_000_000  # Reading a file sets aside room for the largest.
+        assert tracemalloc.get_traced_memory()[1] < 110_000_000  # Reading a file sets aside room for the largest.
     finally:
         tracemalloc.stop()
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...level.godot.files import files_drawn_on
+from ...level.godot.files import GODOT_SUFFIXES, files_drawn_on
 from ...level.godot.nodes import Node, placed
 from ...level.godot.pieces import is_moving
 from ...level.godot.scene import Scene
@@ -48,12 +48,12 @@ def _shown(node: Node, depth: int, tint: Floats, layers: dict[Node, Any]) -> Ite
         yield depth, node, tint * node.numbers("self_modulate", *PLAIN)
     for child in node.children:
         # An entity is drawn where it is now, and its picture would stay behind.
-        yield from () if is_moving(child) else _shown(child, depth, tint, layers)
+        yield from () if is_moving(child) or child.type == "Marker2D" else _shown(child, depth, tint, layers)
 
 
 def _texture(scene: Scene, collage: Collage, value: Any, depth: int = 0) -> tuple[int, Floats] | None:
     """A texture's picture, and the part of it that is meant."""
-    if isinstance(value, Link) and not value.address.lower().endswith((".tres", ".res")):
+    if isinstance(value, Link) and not value.address.lower().endswith(GODOT_SUFFIXES):
         path = scene.files.find(value) or scene.files.places_of(value)[0]
         picture = collage.picture(path.parent, path.name)
         return None if picture is None else (picture, np.array([0, 0, *collage.size(picture)], float))

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ...declare.words import counted, figure, fresh_name
+from ...declare.errors import quoted
+from ...declare.words import counted, figure, first_few, fresh_name
 from ...level.floor import behind_margin
 from ...level.godot.nodes import placed
 from ...level.godot.pieces import Piece
@@ -30,6 +31,8 @@ from .tile_layers import TileLayer
 
 # The level takes in this much of its solids, in metres, beyond the navmesh's margin.
 _BEYOND = 5.0
+# A solid that is wider than this, in metres, is ground that runs to the horizon.
+_VAST = 800
 
 
 def on_a_navmesh(
@@ -100,8 +103,17 @@ def _model(scene: Scene, pieces: Sequence[Piece], stock: Stock, scale: float) ->
 def on_its_solids(
     scene: Scene, pieces: Sequence[Piece], stock: Stock, choices: ImportChoices, report: Report
 ) -> ParsedLevel:
-    parsed = level_from_model(_model(scene, pieces, stock, choices.scale or 1), None, report)
-    notes = ["No navmesh was read, so a grid was baked from the scene's solids.", *parsed.notes]
+    scale = choices.scale or 1
+    vast = [piece for piece, box in stock.solid.items() if np.ptp(box, axis=0).max() > _VAST]
+    spots = [box for piece, box in stock.solid.items() if piece not in vast]
+    spots += [piece.node.matrix[None, ::2, 3] * scale for piece in pieces if piece.kind == "actor"]
+    within, notes = None, ["No navmesh was read, so a grid was baked from the scene's solids."]
+    if vast and spots:
+        within = np.concatenate(spots).min(axis=0) - 4 * _BEYOND, np.concatenate(spots).max(axis=0) + 4 * _BEYOND
+        names = first_few(quoted(piece.node.label) for piece in vast)
+        notes.append(f"The bounds take in only a part of what is over {_VAST} m wide: {names}.")
+    parsed = level_from_model(_model(scene, pieces, stock, scale), None, report, within and np.array(within))
+    notes += parsed.notes
     level = parsed.level.changed(obstacles=stock.shapes.obstacles, areas=stock.shapes.areas)
     return replace(parsed, level=level, notes=notes, world=parsed.world if level == parsed.level else None)
 

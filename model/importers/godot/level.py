@@ -1,7 +1,7 @@
 """A Godot scene as a level, or one NavigationPolygon or NavigationMesh resource."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from ...project.editor_state import ImportChoices
 from ..entities import entities_of
 from ..markers import NOTHING_MARKED
 from ..meshes.assembly import chosen_part, level_from_mesh
+from ..meshes.geometry import NoFloor
 from ..parsed_level import ParsedLevel, Report
 from ..roles import cast
 from ..scaling import scaled
@@ -29,7 +30,18 @@ def read_godot(path: Path, choices: ImportChoices, report: Report) -> ParsedLeve
     """It applies the scale, since floors are found in metres."""
     report(f"Reading {path.name}…")
     scene = Scene(path)
-    parsed = _read_scene(scene, choices, report) if scene.nodes else _read_resource(scene, choices)
+    if not scene.nodes:
+        return _read_resource(scene, choices)
+    layers = tile_layers(scene)
+    pieces = pieces_of(scene)
+    try:
+        parsed = _read_scene(scene, layers, pieces, choices, report)
+    except NoFloor as error:
+        # A script may give the ground its collider.
+        meshes = [one for one in pieces if one.kind == "mesh" and not one.why]
+        if not meshes or choices.walls is not None:
+            raise InputError(error.message + _unread_words(scene)) from None
+        parsed = _read_scene(scene, layers, pieces, choices, report, meshes)
     return replace(parsed, linked=files_drawn_on(path))
 
 
@@ -47,9 +59,16 @@ def _read_resource(scene: Scene, choices: ImportChoices) -> ParsedLevel:
     return replace(scaled(parsed, choices.scale or 1), unmatched=cast([], choices).unmatched)
 
 
-def _read_scene(scene: Scene, choices: ImportChoices, report: Report) -> ParsedLevel:
-    layers = tile_layers(scene)
-    pieces, navigation = pieces_of(scene), read_navigation(scene, layers, choices)
+def _read_scene(
+    scene: Scene,
+    layers: list[TileLayer],
+    pieces: list[Piece],
+    choices: ImportChoices,
+    report: Report,
+    floors: Collection[Piece] = (),
+) -> ParsedLevel:
+    """The `floors` are meshes that are taken as solid after all."""
+    navigation = read_navigation(scene, layers, choices)
     space = _space(navigation, pieces, layers)
     strays = [one.node for one in (*pieces, *layers) if one.node.space != space]
     scene.unread |= {node.label: f"it is {node.space}, in a {space} level" for node in strays}
@@ -59,7 +78,7 @@ def _read_scene(scene: Scene, choices: ImportChoices, report: Report) -> ParsedL
         raise InputError("only a navmesh has heights to choose")
 
     report("Finding its walls…")
-    casting = cast(offers_of(pieces, layers, bool(parts)), choices)
+    casting = cast(offers_of(pieces, layers, bool(parts), set(floors)), choices)
     if choices.taken_as == "navmesh" or (choices.heights and space == "3D"):
         casting = replace(casting, usual_walls=())
     stock = Stock(scene, pieces, layers, scale := choices.scale or 1)
@@ -72,7 +91,7 @@ def _read_scene(scene: Scene, choices: ImportChoices, report: Report) -> ParsedL
         parsed = on_a_grid(layers, pieces, stock, choices)
         parsed = replace(parsed, question=NOTHING_MARKED if casting.is_unaided and not casting.walls else None)
     else:
-        raise InputError(_why_empty(scene, navigation))
+        raise InputError(_why_empty(scene, navigation, choices))
 
     level = parsed.level
     if links := links_of(scene, navigation, space, scale, {one.id for one in level.obstacles}):
@@ -102,13 +121,21 @@ def _space(navigation: Navigation, pieces: Sequence[Piece], layers: Sequence[Til
     return votes.most_common(1)[0][0]
 
 
-def _why_empty(scene: Scene, navigation: Navigation) -> str:
-    if navigation.names and not navigation.parts:
+def _why_empty(scene: Scene, navigation: Navigation, choices: ImportChoices) -> str:
+    if choices.taken_as == "navmesh":
+        cause = "the scene has no baked navmesh"
+    elif choices.taken_as or choices.roles or choices.walls is not None:
+        cause = "with these choices, nothing in the scene is solid"
+    elif navigation.names:
         cause = "no enabled navigation region has any polygons, and nothing is solid; bake them in Godot and save first"
     else:
         cause = "the scene has no navigation region, no tile map and nothing solid"
+    return cause + _unread_words(scene)
+
+
+def _unread_words(scene: Scene) -> str:
     unread = first_few(f"{quoted(node)} ({why})" for node, why in scene.unread.items())
-    return cause + f". Not read: {unread}" * bool(unread)
+    return f". Not read: {unread}" * bool(unread)
 
 
 def _passed_over(scene: Scene) -> list[str]:

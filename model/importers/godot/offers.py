@@ -1,12 +1,12 @@
 """What can be given a role in a scene: its layers of tiles and their values, its nodes, its scenes and its groups."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ...arrays import Bools
 from ...level.godot.pieces import Piece
-from ..markers import Evidence, Offer, distinct, names_walls, stated, switches
+from ..markers import Evidence, Offer, distinct, is_a_wall, names_walls, stated, switches
 from .tile_layers import TileLayer
 from .tile_sets import Tile
 
@@ -25,9 +25,11 @@ def usual_role(piece: Piece) -> str:
     return _USUAL.get(piece.kind, "nothing")
 
 
-def offers_of(pieces: Sequence[Piece], layers: Sequence[TileLayer], has_navmesh: bool) -> list[Offer[Parts]]:
+def offers_of(
+    pieces: Sequence[Piece], layers: Sequence[TileLayer], has_navmesh: bool, floors: Container[Piece]
+) -> list[Offer[Parts]]:
     of_layers = [_of_layer(layer, has_navmesh) for layer in layers]
-    return distinct([*of_layers, *_of_tiles(layers), *_families(pieces), *_bundles(pieces, layers)])
+    return distinct([*of_layers, *_of_tiles(layers), *_families(pieces, floors), *_bundles(pieces, layers)])
 
 
 def _of_layer(layer: TileLayer, has_navmesh: bool) -> Offer[Parts]:
@@ -56,7 +58,7 @@ def _of_tiles(layers: Sequence[TileLayer]) -> Iterator[Offer[Parts]]:
             groups["terrain:", tile.terrain, False].add(tile)
         found = switches(tile.values)
         for switch, is_usual in found.items():
-            groups["tile-data:", switch, is_usual].add(tile)
+            groups["tile-data:", switch, is_usual or is_a_wall(switch)].add(tile)
         for name, value in tile.values.items():
             if not isinstance(value, bool) and name not in found:
                 groups["tile-data:", f"{name}={value}", False].add(tile)
@@ -67,7 +69,7 @@ def _of_tiles(layers: Sequence[TileLayer]) -> Iterator[Offer[Parts]]:
         )
 
 
-def _families(pieces: Sequence[Piece]) -> Iterator[Offer[Parts]]:
+def _families(pieces: Sequence[Piece], floors: Container[Piece]) -> Iterator[Offer[Parts]]:
     """Each piece is in one of these. A family's solids, or else its actors, have its plain name."""
     groups = defaultdict[str, defaultdict[str, list[Piece]]](lambda: defaultdict(list))
     for piece in pieces:
@@ -76,9 +78,10 @@ def _families(pieces: Sequence[Piece]) -> Iterator[Offer[Parts]]:
         main = min(kinds, key=lambda kind: (kind != "", kind != "actor"))
         for kind, members in kinds.items():
             name, first = family if kind == main else f"{family} ({_PLURALS[kind]})", members[0]
-            evidence = Evidence.MARKED if first.why else Evidence.NONE
+            why = "the colliders alone have no floor" if first in floors else first.why
+            evidence = Evidence.MARKED if why else Evidence.NONE
             short = name.removeprefix("scene:").rpartition("/")[2]
-            yield Offer(name, short, len(members), "node", Parts(members), evidence, first.why, usual_role(first))
+            yield Offer(name, short, len(members), "node", Parts(members), evidence, why, usual_role(first))
 
 
 def _bundles(pieces: Sequence[Piece], layers: Sequence[TileLayer]) -> Iterator[Offer[Parts]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
+from ...arrays import Floats
 from ...declare.errors import check_limit
 from ...level.godot.nodes import placed
 from ...level.godot.pieces import Piece
@@ -31,7 +32,8 @@ class Stock:
         self._actors: list[Piece] = []
         self._of_cells: list[Placed] = []
         self.shapes = RoleShapes()
-        self.solid: list[Piece] = []  # In 3D the walls are not polygons, but these pieces of a model.
+        # In 3D the walls are not polygons, but these pieces of a model. Each has its lowest and highest (x, y).
+        self.solid: dict[Piece, Floats] = {}
         self.empty: set[Piece] = set()  # None of the shapes of these could be read.
 
     def deal(self, casting: Casting[Parts]) -> None:
@@ -66,7 +68,7 @@ class Stock:
         elif is_shape(role):
             flat = [self._outlines.of(one) for one in pieces if one.node.space != "3D"]
             if flat := flat + [layer.polygons(taken) for layer, taken in cells.items()]:
-                self.shapes.add(offer.short, role, self._in_metres(flat))
+                self._add(offer.short, role, np.concatenate(flat))
             for piece in (one for one in pieces if one.node.space == "3D"):
                 self._stand(offer.short, role, piece)
 
@@ -74,11 +76,13 @@ class Stock:
         if not len(triangles := self._solids.of(piece)):
             self.empty.add(piece)
         elif role.becomes == "wall":
-            self.solid.append(piece)
+            self.solid[piece] = np.array([triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))])[:, ::2] * self._scale
         else:
             low, high = (float(end) * self._scale for end in (triangles[..., 1].min(), triangles[..., 1].max()))
             standing = {"floor": round(low, 6), "height": round(high - low, 6)}
-            self.shapes.add(word, role, self._in_metres([footprint(triangles)]), **standing)
+            self._add(word, role, footprint(triangles), **standing)
 
-    def _in_metres(self, groups: Sequence[Polygons]) -> Polygons:
-        return merged([shapely.transform(np.concatenate(groups), lambda xy: xy * self._scale)])
+    def _add(self, word: str, role: Role, polygons: Polygons, **standing: float) -> None:
+        polygons = shapely.transform(polygons, lambda xy: xy * self._scale)
+        # The walls are merged once, when they are all there.
+        self.shapes.add(word, role, polygons if role.becomes == "wall" else merged([polygons]), **standing)

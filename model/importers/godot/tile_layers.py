@@ -11,8 +11,8 @@ import shapely
 from ...arrays import Bools, Floats, Ints
 from ...declare.errors import check_limit
 from ...level.godot.nodes import Node, placed
-from ...level.godot.scene import SCENE_NODE_LIMIT, Scene
-from ...level.godot.values import Link, Resource, Unread
+from ...level.godot.scene import Scene
+from ...level.godot.values import SCENE_NODE_LIMIT, Link, Resource, Unread
 from ...level.navgraphs import NODE_LIMIT
 from ..tiles import CORNER_LIMIT, Polygons, copied, patches, polygons_in
 from .outlines import filled

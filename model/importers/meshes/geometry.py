@@ -23,11 +23,22 @@ _CELL, _MOST_CELLS, _SLOPE = 0.25, 600_000, 45
 _MINIATURE, _GAIN, _SMALLER = 40, 3, (0.5, 0.25)
 
 
-def level_from_model(model: Model, navmesh: Level | None, report: Report) -> ParsedLevel:
-    """The level is baked here, so that one without a floor is refused before it replaces anything."""
+class NoFloor(InputError):
+    pass
+
+
+def level_from_model(model: Model, navmesh: Level | None, report: Report, within: Floats | None = None) -> ParsedLevel:
+    """The level is baked here, so that one without a floor is refused before it replaces anything.
+
+    Its bounds go no further than `within`, which has the lowest and the highest (x, y).
+    """
     triangles = model.triangles()
     report(f"Finding the floors of {counted(len(triangles), 'triangle')}…")
-    level = {"bounds": _bounds(triangles, navmesh), "y_axis": "down" if model.up == "y" else "up", "models": [model]}
+    level = {
+        "bounds": _bounds(triangles if within is None else triangles[..., :2].clip(*within), navmesh),
+        "y_axis": "down" if model.up == "y" else "up",
+        "models": [model],
+    }
     height = amount(float(np.ptp(triangles[..., 2])), "m", 3)
     notes = [f"The model has {counted(len(triangles), 'triangle')}, and is {height} high."]
     del triangles
@@ -49,7 +60,7 @@ def level_from_model(model: Model, navmesh: Level | None, report: Report) -> Par
         navigation = navmesh.navigation.changed(edges_block_sight=False, **_agent(size))
         world = baker.world(Level.parse(level | {"navigation": navigation}))
     elif not world.graph.node_count or sides.min() < 2 * world.level.navigation.agent_radius:
-        raise InputError(
+        raise NoFloor(
             f"there is no walkable floor with {model.up} up and a scale of {model.scale:g}: all of it is steeper than "
             f"{_SLOPE}°, or too low or narrow for a person; try another up axis or scale"
         )

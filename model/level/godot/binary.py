@@ -10,8 +10,8 @@ from ...declare.errors import InputError, check_limit
 from ...declare.files import FILE_LIMIT
 from ...declare.json_text import DEPTH_LIMIT
 from ..packing import unpacked
-from .packed_scenes import VALUE_LIMIT, item_of, packed_nodes
-from .values import GodotFile, Link, Resource
+from .packed_scenes import item_of, packed_nodes
+from .values import VALUE_LIMIT, GodotFile, Link, Resource
 
 PLAIN, COMPRESSED = b"RSRC", b"RSCC"
 BLOCK_LIMIT = 100_000

@@ -20,7 +20,7 @@ from .text import read_settings, read_text_file
 from .values import GodotFile, Link, Resource, Unread
 
 SCENE_SUFFIXES = (".tscn", ".escn", ".scn")
-GODOT_SUFFIXES = (*SCENE_SUFFIXES, ".tres", ".res", ".mesh", ".meshlib", ".shape", ".material")
+GODOT_SUFFIXES = (*SCENE_SUFFIXES, ".tres", ".res", ".mesh", ".meshlib", ".shape", ".material", ".atlastex")
 MOST_SEARCHED = 200_000
 
 # Only resources of these types can change a level.

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...declare.errors import InputError, check_limit, quoted
-from .values import NODE_DEPTH_LIMIT, Link, NodePath, Resource, StoredNode
-
-VALUE_LIMIT = 2_000_000
+from .values import NODE_DEPTH_LIMIT, SCENE_NODE_LIMIT, Link, NodePath, Resource, StoredNode
 
 # A packed scene keeps flags in the high bits of its indices.
 _NONE, _IS_PATH, _INDEX_BITS, _NAME_BITS = 2**31 - 1, 2**30, 2**24 - 1, 2**18 - 1
@@ -25,7 +23,7 @@ def packed_nodes(scene: Resource) -> list[StoredNode]:
     if not all(isinstance(one, str) for one in (*names, *paths)):
         raise scene.fault("_bundled", "a name is not text")
     numbers = bundle.wholes("nodes", 1).ravel()
-    check_limit(len(numbers), VALUE_LIMIT, "numbers that describe nodes")
+    check_limit(len(numbers), 20 * SCENE_NODE_LIMIT, "numbers that describe nodes")
     waiting, nodes = iter(numbers.tolist()), list[StoredNode]()
 
     def take(count: int) -> Iterator[int]:
@@ -39,6 +37,7 @@ def packed_nodes(scene: Resource) -> list[StoredNode]:
             return tuple(step for step in item_of(paths, parent & _INDEX_BITS, "path").split("/") if step != ".")
         return item_of(nodes, parent & _INDEX_BITS, "node").path
 
+    check_limit(bundle.whole("node_count"), SCENE_NODE_LIMIT, "nodes")
     for _ in range(bundle.whole("node_count")):
         parent, _, kind, name, instance, count = take(6)
         is_root, name = parent < 0 or parent == _NONE, item_of(names, name & _NAME_BITS, "name")

@@ -11,7 +11,7 @@ from .classes import is_harmless
 from .csg import is_csg, only_adds
 from .nodes import Node
 from .scene import Scene
-from .values import Link, Resource
+from .values import Resource
 
 Kind = Literal["collider", "mesh", "actor", "area", "obstacle"]
 
@@ -21,7 +21,6 @@ _COLLISION = re.compile(r"Collision(Shape|Polygon)[23]D")
 # The meshes under these are the look of something that moves.
 _CARRIER = re.compile(r"(Marker|Area|Camera|PathFollow|Skeleton|BoneAttachment)3D")
 _READ_ELSEWHERE = re.compile(r"Navigation(Region|Link)[23]D|TileMap(Layer)?")
-_ENDLESS = ("WorldBoundaryShape3D", "PlaneShape")
 _BLOCKS = ("BoxMesh", "CubeMesh", "ArrayMesh")
 _ONLY_COLLIDERS = 1
 
@@ -40,6 +39,7 @@ class _Above(NamedTuple):
     is_dressing: bool = False  # Meshes here are only the look of a body, or of something that moves.
     why: str = ""  # Meshes here are solid, for this reason.
     csg: Node | None = None  # This is the top of the CSG shapes that the parent belongs to.
+    is_apart: bool = True  # The CSG shapes here are only added to those above, so each is a piece of its own.
 
 
 def pieces_of(scene: Scene) -> list[Piece]:
@@ -64,8 +64,6 @@ def _visit(scene: Scene, node: Node, above: _Above, pieces: list[Piece]) -> _Abo
     if _STATIC.fullmatch(kind) or is_frozen:
         piece = _collider(node, node, _shapes_of(node), "it is a static body")
         pieces += [piece] * bool(piece.shapes)
-        if any(_is_endless(one) for one in piece.shapes):
-            return above._replace(why="it stands in for an endless collider")
         return above._replace(is_dressing=above.is_dressing or bool(piece.shapes))
     if is_moving(node):
         pieces.append(Piece(node, "actor", _shapes_of(node)))
@@ -90,7 +88,9 @@ def _visit(scene: Scene, node: Node, above: _Above, pieces: list[Piece]) -> _Abo
         if not (node.parent and re.search("Body|Area|Bone|^$", node.parent.type)):
             scene.unread[node.label] = "a collision shape needs a body as its parent"
     elif kind and not (is_harmless(kind) or _READ_ELSEWHERE.fullmatch(kind)):
-        scene.unread[node.label] = f"a {kind} is not read"
+        scene.unread[node.label] = f"a {kind[:60]} is not read"
+    elif not (kind or above.is_dressing) and scene.hollow.isdisjoint(node.line()):
+        scene.unread[node.label] = "the instanced scene has no such node, so its place is not known"
     return above._replace(is_dressing=True) if _CARRIER.fullmatch(kind) and node.path else above
 
 
@@ -100,18 +100,14 @@ def is_moving(node: Node) -> bool:
 
 def _visit_csg(node: Node, top: Node | None, above: _Above, pieces: list[Piece]) -> _Above:
     """Shapes that are only added together are pieces of their own. Otherwise one piece has them all."""
-    is_piece = top is None or (node.flag("visible", True) and all(map(only_adds, _between(node, top))))
-    top = top or node
-    if is_piece and (node.type != "CSGCombiner3D" or not only_adds(node)):
+    is_piece = top is None or (above.is_apart and node.flag("visible", True))
+    top, is_apart = top or node, is_piece and only_adds(node)
+    if is_piece and not (node.type == "CSGCombiner3D" and is_apart):
         if top.flag("use_collision"):
             pieces.append(_collider(node, top, [node], "it is a CSG shape with collision"))
         elif node.is_visible and not above.is_dressing:
             pieces.append(Piece(node, "mesh", [node], above.why))
-    return above._replace(csg=top)
-
-
-def _between(node: Node, top: Node) -> list[Node]:
-    return [one for one in node.line() if len(top.path) <= len(one.path) < len(node.path)]
+    return above._replace(csg=top, is_apart=is_apart)
 
 
 def _collider(node: Node, body: Node, shapes: list[Node], why: str) -> Piece:
@@ -129,10 +125,6 @@ def _shapes_of(body: Node) -> list[Node]:
     ]
 
 
-def _is_endless(shape: Node) -> bool:
-    return getattr(shape.get("shape"), "type", "") in _ENDLESS
-
-
 def _bakes_meshes(scene: Scene, region: Node) -> bool:
     with suppress(InputError):
         if navmesh := scene.files.resource(region.get(region.called("navigation_mesh", "navmesh"))):
@@ -142,17 +134,15 @@ def _bakes_meshes(scene: Scene, region: Node) -> bool:
 
 
 def _take_meshes(meshes: list[Piece], has_navmesh: bool) -> None:
-    """Without colliders, CSG shapes and models are the level. Godot's plain meshes count only if nothing else does."""
-
-    def is_built(node: Node) -> bool:
-        return is_csg(node) or isinstance(node.get("mesh"), Link) or _is_of_a_model(node)
-
-    opaque = [piece for piece in meshes if not _is_see_through(piece.node)]
-    if not (taken := [piece for piece in opaque if is_built(piece.node)]) and not any(one.why for one in meshes):
-        # Beside a navmesh, a ball or a capsule is more likely to mark a spot.
-        taken = [one for one in opaque if not has_navmesh or getattr(one.node.get("mesh"), "type", "") in _BLOCKS]
-    for piece in taken:
+    """Without colliders, all that is opaque is the level. Beside a navmesh, a plain ball or plane marks something."""
+    taken = [piece for piece in meshes if not _is_see_through(piece.node)]
+    for piece in [one for one in taken if _is_built(one.node)] if has_navmesh else taken:
         piece.why = piece.why or "the scene has no colliders"
+
+
+def _is_built(node: Node) -> bool:
+    mesh = node.get("mesh")
+    return is_csg(node) or _is_of_a_model(node) or getattr(mesh, "type", "") in _BLOCKS
 
 
 def _is_of_a_model(node: Node) -> bool:

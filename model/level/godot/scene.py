@@ -10,9 +10,9 @@ from .files import SCENE_SUFFIXES, Files
 from .gltf_scenes import gltf_scene
 from .nodes import Node
 from .packed_scenes import packed_nodes
-from .values import NODE_DEPTH_LIMIT, GodotFile, Link, NodePath, Resource, Unread
+from .values import NODE_DEPTH_LIMIT, SCENE_NODE_LIMIT, GodotFile, Link, NodePath, Resource, Unread
 
-SCENE_NODE_LIMIT, NESTING_LIMIT = 200_000, 32
+NESTING_LIMIT = 32
 
 
 class _Template(NamedTuple):

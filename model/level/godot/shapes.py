@@ -1,6 +1,7 @@
 """The triangles of Godot's 3D collision shapes and meshes, in their own axes, turning left when seen from outside."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -15,6 +16,7 @@ from .values import Resource, Unread
 NOTHING = np.empty((0, 3, 3))
 ROUND_SIDES = 16
 
+_ENDLESS = 1000.0  # Ground without an end reaches this far.
 _CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
 _TRIANGLES, _FLAT_VERTICES, _COMPRESSED, _POSITIONS_APART = 3, 1 << 25, 1 << 29, 1 << 35
 
@@ -34,7 +36,12 @@ def hull(points: Floats) -> Floats:
 
 
 def box(size: Floats) -> Floats:
-    return hull(_CUBE) * np.abs(size)
+    return _unit_box() * np.abs(size)
+
+
+@cache
+def _unit_box() -> Floats:
+    return hull(_CUBE)
 
 
 def _rings(profile: Floats, sides: int) -> Floats:
@@ -126,6 +133,14 @@ def _plane(one: Resource) -> Floats:
     return facing + one.numbers("center_offset", 0, 0, 0)
 
 
+def _boundary(one: Resource) -> Floats:
+    *normal, height = one.numbers("plane", 0, 1, 0, 0)
+    if np.abs(np.subtract(normal, (0, 1, 0))).max() > 1e-3:
+        raise Unread("an endless plane is read only as level ground")
+    x, z = np.meshgrid([-_ENDLESS, _ENDLESS], [-_ENDLESS, _ENDLESS])
+    return _sheet(np.stack([x, np.full_like(x, height), z], axis=-1))
+
+
 def _prism(one: Resource) -> Floats:
     corners = _CUBE.copy()
     corners[corners[:, 1] > 0, 0] = one.number("left_to_right", 0.5) - 0.5
@@ -169,6 +184,8 @@ _MAKERS: dict[str, Callable[[Resource], Floats]] = {
     "ConvexPolygonShape3D": lambda one: hull(one.points("points", 3)),
     "ConcavePolygonShape3D": _concave,
     "HeightMapShape3D": _height_map,
+    "WorldBoundaryShape3D": _boundary,
+    "PlaneShape": _boundary,
     "ArrayMesh": _array_mesh,
     "BoxMesh": lambda one: box(_size(one)),
     "SphereMesh": lambda one: (
@@ -185,11 +202,7 @@ _MAKERS: dict[str, Callable[[Resource], Floats]] = {
 }
 
 
-def is_known(one: Resource) -> bool:
-    return present_name(one.type) in _MAKERS
-
-
 def triangles_in(one: Resource) -> Floats:
-    if not is_known(one):
+    if present_name(one.type) not in _MAKERS:
         raise Unread(f"a {one.type} is not read")
     return _MAKERS[present_name(one.type)](one)

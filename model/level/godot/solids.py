@@ -58,7 +58,10 @@ class Solids:
         elif node.type == "NavigationObstacle3D":
             yield _obstacle(node), node.matrix[None]
         else:
-            yield self._triangles(node.get(node.called("shape", "mesh"))), node.matrix[None]
+            value = node.get(node.called("shape", "mesh"))
+            if getattr(value, "type", "") in ("WorldBoundaryShape3D", "PlaneShape") and node.matrix[1, 1] < 0.99:
+                raise Unread("an endless plane is read only as level ground")
+            yield self._triangles(value), node.matrix[None]
 
     def _triangles(self, value: Any) -> Floats:
         if not isinstance(value, Link | Resource):

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...declare.errors import InputError, quoted
+from ...declare.errors import InputError, check_limit, quoted
 from ...declare.files import read_text
 from ...declare.json_text import DEPTH_LIMIT
-from .values import GodotFile, Link, Resource, StoredNode, Unparsed
+from .values import SCENE_NODE_LIMIT, VALUE_LIMIT, GodotFile, Link, Resource, StoredNode, Unparsed
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _GAP = re.compile(r"(?:[\s\x1a]++|;[^\n]*+)*+")
@@ -83,6 +83,9 @@ def _node(fields: Resource, properties: dict[str, Any]) -> StoredNode:
 
 def _sections(text: str, path: Path, references: References) -> Iterator[_Section]:
     """The first holds whatever comes before any heading."""
+    check_limit(text.count("\n[node "), SCENE_NODE_LIMIT, "nodes")
+    check_limit(text.count("\n"), 2 * VALUE_LIMIT, "lines")
+    check_limit(sum(map(text.count, "([{")), 2 * VALUE_LIMIT, "brackets")
     at, counted_to, line = _after_gap(text, 0), 0, 1
     section = _Section("", _Value("", path, 1, references), {})
     while at < len(text):
@@ -137,7 +140,7 @@ class _Value:
 
     def __init__(self, text: str, path: Path, line: int, references: References) -> None:
         self._text, self._path, self._line, self._references = text, path, line, references
-        self._at = 0
+        self._at = self._count = 0
 
     def _fault(self, words: str) -> InputError:
         return InputError(f"line {self._line}: {words}", source=str(self._path))
@@ -193,6 +196,9 @@ class _Value:
         while not self._skips(end):
             items.append(self.value(depth + 1))
             self._skips(",:")
+            self._count += 1
+            if self._count > VALUE_LIMIT // 4:
+                raise self._fault(f"a value has more parts than the limit of {VALUE_LIMIT // 4:,}")
         return items
 
     def _made(self, kind: str, depth: int) -> Any:

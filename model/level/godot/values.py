@@ -17,7 +17,8 @@ from ...declare.errors import InputError, quoted
 
 NodePath = tuple[str, ...]
 
-NODE_DEPTH_LIMIT = 128
+SCENE_NODE_LIMIT, NODE_DEPTH_LIMIT = 200_000, 128
+VALUE_LIMIT = 1_000_000  # A packed array counts as one.
 _LARGEST = 1e12
 
 
@@ -80,11 +81,15 @@ class Resource:
         return numbers
 
     def numbers(self, name: str, *default: float) -> Floats:
+        if name not in self.properties:
+            return np.array(default, float)
         if len(numbers := self.array(name, self.get(name, np.array(default)))) != len(default):
             raise self.fault(name, f"expected {len(default)} numbers for {quoted(name)}, not {len(numbers):,}")
         return numbers
 
     def number(self, name: str, default: float = 0.0) -> float:
+        if isinstance(value := self.get(name, default), int | float) and abs(value) < _LARGEST:
+            return float(value)
         return float(self.numbers(name, default)[0])
 
     def whole(self, name: str, default: int = 0) -> int:
