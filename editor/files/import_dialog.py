@@ -178,7 +178,7 @@ class ImportDialog(Dialog):
             yield model_rows(self.choices, taken, INNER, self._read, self._ask_navmesh)
         if parsed or is_model:
             scale = self.choices.scale or (taken.scale if taken else 1.0)
-            typed = self._number(scale, "m", lambda scale: self._choose(scale=scale), "scale")
+            typed = self._number(scale, "m", lambda scale: self._choose(scale=scale), "scale", 104)
             unit = (
                 "to a unit" if is_model else "to a pixel" if parsed and parsed.tile_size else "to a tile, pixel or unit"
             )
@@ -211,12 +211,12 @@ class ImportDialog(Dialog):
         yield scene_rows(self.choices, parsed, INNER, self._read)
         notes = [f"A {summary(parsed)}.", *parsed.notes[:12], self.look.art_trouble if self.look else ""]
         yield note("\n".join(filter(None, notes)), INNER, name="import/notes")
-        if parsed.unread:
-            words = f"{sentence(counted(len(parsed.unread), 'node'))} could not be read; see the end of this list."
-            yield note(words, INNER, colours.WARNING)
+        unread, is_long = unread_rows(parsed.unread, INNER), len(parsed.unread) > 5
+        words = f"{counted(len(parsed.unread), 'node')} could not be read; see the end of this list."
+        yield note(words, INNER, colours.WARNING) if is_long else unread
         if parsed.candidates:
             yield self._roles.rows(self.choices, parsed.candidates)
-        yield unread_rows(parsed.unread, INNER)
+        yield unread if is_long else None
         yield node_rows(self.choices, parsed.nodes, INNER, self._read)
 
     def element(self, window: XY) -> Element:

@@ -10,7 +10,7 @@ from ...model.picture.colours import DIM, INK
 from ...model.picture.marks import shortened
 from ...model.project.editor_state import ROLE_WORDS, ImportChoices, Role
 from ...widgets import theme
-from ...widgets.controls import button, combo, field, note, row, text
+from ...widgets.controls import button, column, combo, field, note, row, text
 from ...widgets.view import Child, Element
 from .model_choices import Choose
 
@@ -21,7 +21,7 @@ NumberField = Callable[[float, str, Callable[[float], object], str], Element]
 
 
 class RoleRows:
-    """What is detected as walls comes first. A choice moves no row from under the pointer."""
+    """What is detected as walls comes first, and single things last. A choice moves no row from under the pointer."""
 
     def __init__(self, width: int, choose: Choose, number: NumberField) -> None:
         self._width, self._choose, self._number = width, choose, number
@@ -37,9 +37,10 @@ class RoleRows:
         if len(candidates) > 12:
             find = partial(setattr, self, "_wanted")
             yield field(self._wanted, find, hint="Find by name", width=self._width, name="import/find")
+        close = theme.variant(ItemSpacing=(theme.GAP, 1))
         found = [one for one in candidates if self._wanted.casefold() in one.name.casefold()]
-        for one in sorted(found, key=lambda one: one.usual != "wall")[:MOST_ROWS]:
-            yield self._row(one, partial(self._give, choices, candidates, one))
+        for one in sorted(found, key=lambda one: (one.usual != "wall", one.amount == 1))[:MOST_ROWS]:
+            yield column(self._row(one, partial(self._give, choices, candidates, one)), theme=close)
         if len(found) > MOST_ROWS:
             yield note(f"{len(found) - MOST_ROWS:,} more are found by name.", self._width)
 
@@ -54,7 +55,7 @@ class RoleRows:
 
         room, words = self._width - CHOOSER, {None: f"auto: {ROLE_WORDS.get(one.usual, 'each its own')}", **ROLE_WORDS}
         chooser = combo(words, one.role and one.role.becomes, picked, width=CHOOSER, name=f"roles/{one.name}")
-        label = text(shortened(one.name, room - 8), DIM if one.becomes in ("nothing", "") else INK, tip=one.name)
+        label = text(_tail(one.name, room - 8), DIM if one.becomes in ("nothing", "") else INK, tip=one.name)
         yield row(label, chooser, xoffset=room)
         size = counted(one.amount, one.unit)
         if (role := one.role) and role.becomes in FIGURES:
@@ -63,5 +64,10 @@ class RoleRows:
                 getattr(role, key), unit, lambda new: give(role.changed(**{key: new})), f"{key}/{one.name}"
             )
             yield row(note(size, room), row(typed, text(key, DIM)), xoffset=room)
-        else:
+        elif one.amount != 1 or one.why:
             yield note(f"{size}. {sentence(one.why)}." if one.why and not role else size, self._width)
+
+
+def _tail(name: str, width: float) -> str:
+    """The end of a long path says more than its start."""
+    return shortened(name[::-1], width)[::-1]

@@ -4,7 +4,7 @@ import base64
 import io
 import json
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from ..declare.errors import InputError, check_limit, quoted
 from ..declare.files import FILE_LIMIT, is_file, read_bytes, read_text
 from ..declare.json_text import parse_json
 from .faces import transformed
+from .gltf_extensions import Json, colliders, copies, instance_matrices, instancing
 
 NODE_LIMIT, DEPTH_LIMIT = 100_000, 200
 
@@ -28,7 +29,6 @@ _COMPRESSIONS = {
     "KHR_meshopt_compression": "meshopt",
 }
 
-Json = dict[str, Any]
 Names = tuple[str, ...]
 
 
@@ -62,13 +62,13 @@ def gltf_nodes(path: Path, limit: int, with_colliders: bool = False) -> dict[int
         header, chunk = _opened(path)
         _check_format(header)
         roots, names = _scene(header)
-        shapes = _colliders(header, names) if with_colliders else {}
+        shapes = colliders(header, names) if with_colliders else {}
         nodes = {index: node for index in names if "mesh" in (node := header["nodes"][index])}
         meshes = {
             index: _surfaces(header, header["meshes"][index]) for index in {one["mesh"] for one in nodes.values()}
         }
         counts = {index: sum(_count(header, one) for one in surfaces) for index, surfaces in meshes.items()}
-        check_limit(sum(counts[one["mesh"]] * _copies(header, one) for one in nodes.values()), limit, "triangles")
+        check_limit(sum(counts[one["mesh"]] * copies(header, one) for one in nodes.values()), limit, "triangles")
         check_limit(sum(len(meshes[one["mesh"]]) for one in nodes.values()), NODE_LIMIT, "placed meshes")
         buffers: Any = _buffers(header, chunk, path.parent)
         plain = json.dumps(_reduced(header, roots, meshes)).encode("ascii")
@@ -86,24 +86,11 @@ def gltf_nodes(path: Path, limit: int, with_colliders: bool = False) -> dict[int
         for index in names:
             node, edge = header["nodes"][index], edges[str(index)]
             parent = int(edge["frame_from"]) if len(names[index]) > 1 else -1
-            instances = _instance_matrices(header, geometry, node)
+            instances = instance_matrices(header, geometry, node)
             found[index] = GltfNode(
                 names[index], parent, edge["matrix"], surfaces.get(node.get("mesh"), []), instances, shapes.get(index)
             )
         return found
-
-
-def _colliders(header: Json, nodes: Iterable[int]) -> dict[int, Json]:
-    """The nodes' shapes by the extensions OMI_physics_body and OMI_physics_shape, each with its type."""
-    found = {}
-    for index in nodes:
-        node = header["nodes"][index]
-        number = node.get("extensions", {}).get("OMI_physics_body", {}).get("collider", {}).get("shape", -1)
-        if number >= 0:
-            shape = header["extensions"]["OMI_physics_shape"]["shapes"][number]
-            found[index] = own = shape.get(shape["type"], {}) | {"type": str(shape["type"])}
-            node |= {"mesh": own["mesh"]} if "mesh" in own else {}
-    return found
 
 
 def buffer_files(path: Path) -> list[Path]:
@@ -212,7 +199,7 @@ def _reduced(header: Json, roots: list[int], meshes: dict[int, list[Json]]) -> J
     """Only the triangles and transforms, named by number: trimesh changes repeated names, and stops at a camera."""
     kept = ("children", "matrix", "translation", "rotation", "scale")
     # trimesh knows no GPU instances, but it decodes their numbers if they pose as points.
-    posing = {one for node in header.get("nodes", ()) for one in _instancing(node).values()}
+    posing = {one for node in header.get("nodes", ()) for one in instancing(node).values()}
     points = [{"name": str(one), "primitives": [{"mode": 0, "attributes": {"POSITION": one}}]} for one in posing]
     return {
         "buffers": [{"uri": str(index)} for index in range(len(header.get("buffers", ())))],
@@ -253,28 +240,6 @@ def _beside(folder: Path, uri: str) -> Path:
     if ":" in name or "\0" in name or name.startswith("/"):
         raise InputError(f"the buffer {quoted(uri)} is not a file beside the model, and nothing is fetched")
     return folder / name
-
-
-def _instancing(node: Json) -> dict[str, int]:
-    """The accessors that place a node's GPU instances."""
-    found = node.get("extensions", {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
-    return {name: found[name] for name in ("TRANSLATION", "ROTATION", "SCALE") if name in found}
-
-
-def _copies(header: Json, node: Json) -> int:
-    return max([1, *(header["accessors"][one]["count"] for one in _instancing(node).values())])
-
-
-def _instance_matrices(header: Json, decoded: Json, node: Json) -> Floats:
-    matrices = np.tile(np.eye(4), (_copies(header, node), 1, 1))
-    given = {name: decoded[str(one)]["vertices"].astype(float) for name, one in _instancing(node).items()}
-    if "ROTATION" in given:
-        from scipy.spatial.transform import Rotation
-
-        matrices[:, :3, :3] = Rotation.from_quat(given["ROTATION"]).as_matrix()
-    matrices[:, :3, :3] *= given.get("SCALE", np.ones((1, 3)))[:, None]
-    matrices[:, :3, 3] = given.get("TRANSLATION", 0)
-    return matrices
 
 
 def _triangles(mesh: Json, positions: Json) -> Floats:

@@ -5,6 +5,7 @@ import pytest
 import shapely
 from PIL import Image
 from support import godot_files as godot
+from support import godot_writing
 from support.tile_maps import (
     int_grid,
     ldtk_level,
@@ -85,7 +86,7 @@ def test_godot_art(tmp_path):
         godot.node("Hud", "CanvasLayer"),
         godot.node("Hud/Icon", "Sprite2D", texture=texture),
     ]
-    path = godot.written(tmp_path / "a.tscn", nodes)
+    path = godot_writing.written(tmp_path / "a.tscn", nodes)
     assert agreement(path, walls(import_level(path))) > 0.85
 
 

@@ -14,7 +14,6 @@ from support.godot_files import (
     MUD,
     WALL,
     WEDGE,
-    Numbers,
     body,
     navigation,
     node,
@@ -26,8 +25,8 @@ from support.godot_files import (
     tile_layer,
     tile_set,
     vector,
-    written,
 )
+from support.godot_writing import Numbers, written
 from support.mesh_files import outlines
 from support.tile_maps import assert_walls, walls
 
@@ -102,6 +101,8 @@ def test_tiles_give_the_navmesh_and_their_colliders_give_sight(scene):
     world = world_of(parsed)
     assert (sees(world, (0.5, 0.5), (2.5, 0.5)), sees(world, (0.5, 1.5), (2.5, 1.5))) == (False, True)
     assert walk(world, (0.5, 1.5), (2.5, 1.5)) == pytest.approx(1 + math.sqrt(2))
+    water = world_of(scene(tile_layer("Map", tile_set(), cells), roles={"Map": {"becomes": "water"}}))
+    assert sees(water, (8, 8), (40, 8))
     (mud,) = scene(tile_layer("Map", tile_set(), cells), roles={"ground=mud": {"becomes": "slow"}}).level.areas
     assert mud.outline().bounds == (16, 16, 32, 32)
 
@@ -216,6 +217,12 @@ def test_regions_join_within_the_project_s_margin(scene, tmp_path, gap, setting,
         ),
     )
     assert math.isfinite(walk(world_of(parsed), (10, 10), (90, 10))) == joined
+
+
+def test_a_hairline_crack_within_a_region_is_closed(scene):
+    cracked = navigation(rectangle(0, 0, 10.031249, 10), rectangle(10.031251, 0, 20, 10))
+    world = world_of(scene(node("A", "NavigationRegion2D", navigation_polygon=cracked)))
+    assert walk(world, (5, 5), (15, 5)) == pytest.approx(10)
 
 
 @pytest.mark.parametrize("thickness", [20, 0, -4])

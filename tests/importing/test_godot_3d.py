@@ -8,21 +8,8 @@ import pytest
 import shapely
 from support import godot_files as godot
 from support.gltf_files import Gltf, write_nodes
-from support.godot_files import (
-    File,
-    Numbers,
-    body,
-    navigation,
-    node,
-    points,
-    read,
-    rectangle,
-    resource,
-    scene_file,
-    transform,
-    vector,
-    written,
-)
+from support.godot_files import body, navigation, node, points, read, rectangle, resource, scene_file, transform, vector
+from support.godot_writing import File, Numbers, written
 from support.mesh_files import outlines
 
 from navscope.model.importers.merging import project_from, reimported

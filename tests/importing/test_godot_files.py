@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 import zstandard
 from support import godot_files as godot
-from support.godot_files import File, binary, navigation, node, read, rectangle, scene_file, words, written
+from support.godot_files import navigation, node, read, rectangle, scene_file
+from support.godot_writing import File, binary, words, written
 from support.mesh_files import mutations
 
 from navscope.model import InputError

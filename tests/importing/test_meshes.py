@@ -129,6 +129,14 @@ def test_faces_that_cannot_be_walked_on_are_left_out_with_a_note(tmp_path):
         assert words in " ".join(reading.notes)
 
 
+@pytest.mark.parametrize(
+    ("size", "bump", "blocks"), [(4, 0.4, True), (4, 0.6, False), (400, 2, True), (400, 60, False)]
+)
+def test_a_bump_leaves_the_walls_in_metres_and_in_centimetres(tmp_path, size, bump, blocks):
+    face = [(0, bump, 0), *slab(0, 0, 0, size)[1:]]
+    assert read(tmp_path, "a.obj", obj(face)).level.navigation.edges_block_sight == blocks
+
+
 def test_z_up_is_detected(tmp_path):
     reading = read(tmp_path, "a.obj", "v 0 0 1\nv 5 0 1\nv 0 3 2\nf 1 2 3\n")
     assert reading.level.navigation.vertices == ((0, 0, 1), (5, 0, 1), (0, 3, 2))

@@ -4,6 +4,7 @@ import time
 
 from PIL import Image
 from support import godot_files as godot
+from support import godot_writing
 from support.window import in_window
 
 from navscope.model.project import storage
@@ -12,7 +13,7 @@ from navscope.model.project.document import Document
 
 def crate(folder, side):
     shape = godot.resource("RectangleShape2D", size=godot.vector(side, side))
-    godot.written(folder / "crate.tscn", [godot.node("Crate", "Node2D"), *godot.body("Body", shape)])
+    godot_writing.written(folder / "crate.tscn", [godot.node("Crate", "Node2D"), *godot.body("Body", shape)])
 
 
 def cover(ui):
@@ -32,7 +33,7 @@ def test_a_scene_is_previewed_given_roles_and_imported_again_when_it_changes(ui,
     cells = [(x, y, *(godot.FLOOR if y else godot.WALL), 0) for x in range(8) for y in range(5)]
     crates = [godot.node(f"C{x}", godot.scene_file("crate.tscn"), position=godot.vector(x, 40)) for x in (24, 88)]
     nodes = [godot.node("R", "Node2D"), godot.tile_layer("Map", godot.tile_set(), cells), godot.node("Way", "Path2D")]
-    godot.written(folder / "yard.scn", nodes + crates, "zstd")
+    godot_writing.written(folder / "yard.scn", nodes + crates, "zstd")
     ui.key("ctrl+i")
     ui.fill("file/name", "yard")
     assert ui.text("import/unread/0") == "Way"

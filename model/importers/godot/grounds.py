@@ -40,7 +40,7 @@ def on_a_navmesh(
 ) -> ParsedLevel:
     scale, is_2d, shapes = choices.scale or 1, parts[0].region.space == "2D", stock.shapes
     mesh, margin, walls = joined(scene, parts), min(part.margin for part in parts), merged(shapes.walls)
-    has_walls = bool(stock.solid or len(walls))
+    has_walls = bool(stock.solid or len(walls) or stock.has_colliders)
     parsed = level_from_mesh(
         mesh, choices, "down", (), is_2d, margin=margin, has_walls=has_walls, keeps_apart=len(parts) > 1
     )
@@ -139,8 +139,10 @@ def on_a_grid(
     low = np.floor((low - origin) / unit + 1e-4)
     steps = np.array([low, np.maximum(np.ceil((high - origin) / unit - 1e-4), low + 1)])
     (left, top), (right, bottom) = (((steps * unit + origin) * scale).round(6) + 0.0).tolist()
-    level, notes = tile_level((left, top, right, bottom), walls, stock.shapes, polygons_in([]), unit * scale)
-    level = level.changed(navigation=level.navigation.changed(chokepoint_width=4 * unit * scale))
+    level, notes = tile_level(
+        (left, top, right, bottom), walls, stock.shapes, polygons_in([]), size := round(unit * scale, 9)
+    )
+    level = level.changed(navigation=level.navigation.changed(chokepoint_width=4 * size))
     lead = f"The scene has {counted(sum(len(one.cells) for one in layers), 'cell')} of tiles. " * bool(layers)
     notes.insert(0, f"{lead}No navmesh was read, so agents walk on a grid.")
     if choices.scale is None:

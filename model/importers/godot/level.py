@@ -16,11 +16,12 @@ from ..entities import entities_of
 from ..markers import NOTHING_MARKED
 from ..meshes.assembly import chosen_part, level_from_mesh
 from ..meshes.geometry import NoFloor
+from ..meshes.mending import without_cracks
 from ..parsed_level import ParsedLevel, Report
 from ..roles import cast
 from ..scaling import scaled
 from .grounds import links_of, on_a_grid, on_a_navmesh, on_its_solids
-from .navigation import KINDS, Navigation, margin_of, mesh_in, read_navigation, unbaked_note, upright
+from .navigation import HAIRLINE, KINDS, Navigation, margin_of, mesh_in, read_navigation, unbaked_note, upright
 from .offers import offers_of
 from .stock import Stock
 from .tile_layers import TileLayer, tile_layers
@@ -54,7 +55,12 @@ def _read_resource(scene: Scene, choices: ImportChoices) -> ParsedLevel:
         raise InputError(f"the {resource.type} is empty; bake it in Godot and save it first")
     notes, margin = [unbaked_note("The resource")] * (not is_baked), margin_of(resource) * is_baked
     parsed = level_from_mesh(
-        upright(mesh, resource), choices, "down", notes, KINDS[resource.type] == "2D", margin=margin
+        without_cracks(upright(mesh, resource), HAIRLINE),
+        choices,
+        "down",
+        notes,
+        KINDS[resource.type] == "2D",
+        margin=margin,
     )
     return replace(scaled(parsed, choices.scale or 1), unmatched=cast([], choices).unmatched)
 

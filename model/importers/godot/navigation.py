@@ -17,7 +17,7 @@ from ...level.godot.values import Resource, Unread
 from ...level.navgraphs import FACE_LIMIT
 from ...project.editor_state import ImportChoices
 from ..meshes.assembly import check_size, chosen_part
-from ..meshes.mending import SAME_FLOOR, Gap, mended, stitched
+from ..meshes.mending import SAME_FLOOR, Gap, mended, stitched, without_cracks
 from ..meshes.polygons import Mesh
 from .outlines import filled
 from .tile_layers import TileLayer
@@ -27,6 +27,8 @@ KINDS = {"NavigationPolygon": "2D", "NavigationMesh": "3D"}
 _PROPERTIES = {"navigation_polygon": "2D", "navpoly": "2D", "navigation_mesh": "3D", "navmesh": "3D"}
 # Unless the project says otherwise, Godot joins the edges of two regions that are this near.
 _JOINING = {"2D": 1.0, "3D": 0.25}
+# Godot rounds corners before it matches them, so a crack this small is none.
+HAIRLINE = Gap(0.005, SAME_FLOOR)
 
 
 class Region(NamedTuple):
@@ -146,7 +148,7 @@ def _of_tiles(scene: Scene, name: str, region: Region, found: Navigation) -> Ite
 def joined(scene: Scene, parts: Sequence[Part]) -> Mesh:
     """Godot joins regions where their edges match, and where they lie within its margin unless that is turned off."""
     if len(parts) == 1 and not parts[0].region.tiles:
-        return parts[0].mesh
+        return without_cracks(parts[0].mesh, HAIRLINE)
     space = parts[0].region.space
     setting = f"navigation/{space.lower()}/{{}}".format
     reach = scene.files.settings.number(setting("default_edge_connection_margin"), _JOINING[space])
@@ -158,7 +160,7 @@ def joined(scene: Scene, parts: Sequence[Part]) -> Mesh:
         regions = np.concatenate([part.cells + first for part, first in zip(joining, firsts, strict=False)])
         touching = stitched(Mesh.joined([part.mesh for part in joining]).welded())
         meshes.insert(0, mended(touching, Gap(max(reach, 0), reach if space == "3D" else SAME_FLOOR), regions))
-    return Mesh.joined(meshes)
+    return without_cracks(Mesh.joined(meshes), HAIRLINE)
 
 
 def upright(mesh: Mesh, resource: Resource) -> Mesh:
@@ -180,7 +182,9 @@ def mesh_in(resource: Resource) -> tuple[Mesh | None, bool]:
         faces = [resource.array("polygons", polygon) for polygon in polygons]
         if (((places := np.concatenate(faces)) < 0) | (places >= len(vertices)) | (places % 1 != 0)).any():
             raise resource.fault("polygons", f"a polygon has a corner that is not among the {len(vertices)} vertices")
-        return Mesh(np.pad(vertices, ((0, 0), (0, 3 - size))), [tuple(one.astype(int).tolist()) for one in faces]), True
+        mesh = Mesh(np.pad(vertices, ((0, 0), (0, 3 - size))), [tuple(one.astype(int).tolist()) for one in faces])
+        check_size(mesh)
+        return mesh, True
     if size == 2 and (mesh := _from_outlines(resource)).faces:
         return mesh, False
     if len(vertices) and "polygons" not in resource.properties:

@@ -13,7 +13,7 @@ from ...level.godot.scene import Scene
 from ...level.godot.solids import Solids
 from ...project.editor_state import Role
 from ..entities import ENTITY_LIMIT, Placed
-from ..markers import Offer
+from ..markers import Evidence, Offer
 from ..roles import Casting, RoleShapes, is_shape
 from ..tile_levels import cell_entities
 from ..tiles import Polygons, merged
@@ -34,6 +34,7 @@ class Stock:
         self.shapes = RoleShapes()
         # In 3D the walls are not polygons, but these pieces of a model. Each has its lowest and highest (x, y).
         self.solid: dict[Piece, Floats] = {}
+        self.has_colliders = False  # Some colliders have become cover, water or smoke.
         self.empty: set[Piece] = set()  # None of the shapes of these could be read.
 
     def deal(self, casting: Casting[Parts]) -> None:
@@ -66,11 +67,14 @@ class Stock:
                 middles = placed(layer.centres[taken], layer.node.matrix) * self._scale
                 self._of_cells += cell_entities(offer.short, layer.cells[taken], middles)
         elif is_shape(role):
+            before = len(self.shapes.obstacles)
             flat = [self._outlines.of(one) for one in pieces if one.node.space != "3D"]
             if flat := flat + [layer.polygons(taken) for layer, taken in cells.items()]:
                 self._add(offer.short, role, np.concatenate(flat))
             for piece in (one for one in pieces if one.node.space == "3D"):
                 self._stand(offer.short, role, piece)
+            collides = any(one.why for one in pieces) or offer.evidence == Evidence.MARKED
+            self.has_colliders |= collides and len(self.shapes.obstacles) > before
 
     def _stand(self, word: str, role: Role, piece: Piece) -> None:
         if not len(triangles := self._solids.of(piece)):

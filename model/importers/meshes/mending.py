@@ -33,6 +33,11 @@ def mended(mesh: Mesh, gap: Gap, regions: Ints | None = None) -> Mesh:
     return stitched(_snapped(mesh, gap, regions), gap, regions)
 
 
+def without_cracks(mesh: Mesh, gap: Gap) -> Mesh:
+    """The mesh with near corners made one, but with its T-junctions left apart."""
+    return _snapped(mesh.welded(), gap, np.arange(len(mesh.faces)))
+
+
 def stitched(mesh: Mesh, gap: Gap = TOUCHING, regions: Ints | None = None) -> Mesh:
     """The mesh with each corner that lies on another face's open edge added to that edge, so that they join."""
     open_edges = _open_edges(mesh)

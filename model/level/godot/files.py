@@ -1,5 +1,6 @@
 """The files of a Godot project: opening them, and finding one by its address or its uid."""
 
+import hashlib
 import os
 import re
 import threading
@@ -14,7 +15,7 @@ from cachetools import LRUCache, cached
 
 from ...declare.errors import InputError, located, quoted
 from ...declare.files import FILE_LIMIT, is_file, read_bytes
-from ..stamps import FromFiles, Stamp, stamp
+from ..stamps import FromFiles
 from .binary import COMPRESSED, PLAIN, read_binary_file, uid_in
 from .text import read_settings, read_text_file
 from .values import GodotFile, Link, Resource, Unread
@@ -29,17 +30,20 @@ _UID = re.compile(rb'\buid\s*=\s*"(uid://\w+)"')
 
 
 def open_file(path: Path) -> GodotFile:
-    return _opened(path, stamp(path))[0]
-
-
-@cached(LRUCache(FILE_LIMIT, getsizeof=lambda kept: kept[1]), lock=threading.Lock())
-def _opened(path: Path, when: Stamp) -> tuple[GodotFile, int]:
-    """The file, with a guess at the memory that it takes."""
     with located(source=str(path)):
-        data = read_bytes(path)
-        if data.startswith(b"version https://git-lfs"):
-            raise Unread(f"{path.name} is only a Git LFS pointer; run git lfs pull")
-        file = read_binary_file(path, data) if data.startswith((PLAIN, COMPRESSED)) else read_text_file(path)
+        return _parsed(path, read_bytes(path))[0]
+
+
+@cached(
+    LRUCache(FILE_LIMIT, getsizeof=lambda kept: kept[1]),
+    key=lambda path, data: (path, hashlib.blake2b(data).digest()),
+    lock=threading.Lock(),
+)
+def _parsed(path: Path, data: bytes) -> tuple[GodotFile, int]:
+    """The file, with a guess at the memory that it takes."""
+    if data.startswith(b"version https://git-lfs"):
+        raise Unread(f"{path.name} is only a Git LFS pointer; run git lfs pull")
+    file = read_binary_file(path, data) if data.startswith((PLAIN, COMPRESSED)) else read_text_file(path)
     return file, 50_000 + len(data) * (8 if data.startswith(COMPRESSED) else 2)
 
 

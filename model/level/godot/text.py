@@ -36,6 +36,8 @@ class _Section(NamedTuple):
 
 def read_text_file(path: Path) -> GodotFile:
     text, references, file = _text_of(path), {}, GodotFile(path)
+    if not text.strip():
+        raise InputError("the file is empty")
     if not text.startswith(("[gd_scene", "[gd_resource"), _after_gap(text, 0)):
         raise InputError("this is not a Godot scene or resource: as text, it must start with [gd_scene or [gd_resource")
     _, first, *sections = _sections(text, path, references)
