@@ -93,6 +93,12 @@ def test_csg_shapes_are_cut_in_their_order(solids):
     assert solids(wedge) == (pytest.approx(6), [0, 0, -2, 3, 2, 0])
 
 
+def test_a_csg_shape_that_is_not_closed_is_listed(tmp_path):
+    sheet = node("Sheet", "CSGMesh3D", mesh=resource("PlaneMesh"))
+    parsed = read(written(tmp_path / "a.tscn", [REGION, sheet, node("Sheet/Hole", "CSGBox3D", operation=2)]))
+    assert "not a closed surface" in parsed.unread["Sheet"]
+
+
 def test_a_grid_map_places_and_turns_its_items(solids):
     library = resource("MeshLibrary", {"item/3/shapes": [resource("BoxShape3D"), transform(1, 0, 0)]})
     # Turn 16 is a quarter about y, which takes x to -z. Turn 1 is a quarter about z, which takes x to y.

@@ -33,7 +33,12 @@ def csg_triangles(node: Node, mesh_of: MeshOf) -> Floats:
     """The node's shape in its own axes, with that of its children unless they only add to it."""
     if only_adds(node):
         return _brush(node, mesh_of)
-    mesh = _combined(node, mesh_of).to_mesh64()
+    import manifold3d
+
+    try:
+        mesh = _combined(node, mesh_of).to_mesh64()
+    except manifold3d.ManifoldError:
+        raise Unread("one of its CSG shapes is not a closed surface") from None
     return np.asarray(mesh.vert_properties)[:, :3][np.asarray(mesh.tri_verts, np.int64)]
 
 
@@ -54,12 +59,7 @@ def _solid(triangles: Floats) -> Any:
     import manifold3d
 
     vertices, corners = np.unique(triangles.reshape(-1, 3).round(9) + 0.0, axis=0, return_inverse=True)
-    solid = manifold3d.Manifold(
-        manifold3d.Mesh64(vertices.astype(np.float64), corners.reshape(-1, 3).astype(np.uint64))
-    )
-    if solid.status() != manifold3d.Error.NoError:
-        raise Unread("one of its CSG shapes is not a closed surface")
-    return solid
+    return manifold3d.Manifold(manifold3d.Mesh64(vertices.astype(np.float64), corners.reshape(-1, 3).astype(np.uint64)))
 
 
 def _brush(node: Node, mesh_of: MeshOf) -> Floats:
