@@ -16,6 +16,7 @@ from ..targeting.selector_state import Switch
 from ..world.units import Position
 
 NOBODY = -1
+FLIP_BACK_SECONDS = 3.0  # To return this soon to what was just left is to dither.
 MOST_LINES = 64  # Of the candidates that were not known from the start, only the first so many have totals.
 
 
@@ -139,6 +140,25 @@ class History:
         cut.trail[length:] = np.nan
         cut.events = [one for one in self.events if one[0] < length]
         return cut
+
+    def coarser(self) -> "History":
+        """A copy with ticks twice as long, so that half of its rows are free again. Their number must be even."""
+        other, half = copy.copy(self), len(self.targets) // 2
+        for name, blank in (
+            ("totals", np.nan),
+            ("trail", np.nan),
+            ("targets", NOBODY),
+            ("profiles", NOBODY),
+            ("actions", NOBODY),
+        ):
+            series = getattr(self, name)
+            setattr(other, name, np.concatenate([series[1::2], np.full_like(series[:half], blank)]))
+        other.evaluated = np.pad(self.evaluated.reshape(-1, 2).max(axis=1), (0, half))
+        other.tested = np.pad(self.tested.reshape(-1, 2).max(axis=1), (0, half))
+        other.events = list(dict.fromkeys((tick // 2, event) for tick, event in self.events))
+        other.names, other._columns = [*self.names], dict(self._columns)
+        other.clock, other.length = self.clock.changed(tick=2 * self.clock.tick), self.length // 2
+        return other
 
     def to_csv(self) -> bytes:
         """A row for each tick."""

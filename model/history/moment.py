@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ..arrays import Floats
 from ..declare.errors import InputError
@@ -10,15 +10,11 @@ from ..neuro.controller import NetworkController
 from ..project.project import Project
 from ..query.situation import Situation
 from ..recording.log import Doors
-from ..rules.rules import Rules
 from ..runtime.agent_state import AgentState
 from ..runtime.movement import Move
 from ..targeting.selector_state import SelectorState
 from ..world.entities import Entity
 from .history import History
-
-if TYPE_CHECKING:
-    from ..level.world import LevelWorld
 
 STRIKE_SECONDS = 0.2  # A strike is drawn for this long.
 
@@ -26,7 +22,7 @@ STRIKE_SECONDS = 0.2  # A strike is drawn for this long.
 class Recorded(Protocol):
     """What a moment of a recording has besides: the situations in which the agent's latest queries were asked."""
 
-    def asking(self, query: str | None, rules: Rules, level: "LevelWorld") -> tuple[Situation, Mapping[str, float]]:
+    def asking(self, query: str | None) -> tuple[Situation, Mapping[str, float]]:
         """The situation for a query, whose world gives the recorded answers, and its parameters."""
         ...
 

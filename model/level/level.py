@@ -158,6 +158,12 @@ class Level(Spec):
         """Whether floors may lie above one another, so that a position's z matters."""
         return bool(self.models) or (isinstance(self.navigation, MeshNavigation) and faces_overlap(self.navigation))
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is nothing but open ground."""
+        things = self.obstacles, self.platforms, self.areas, self.models, self.links
+        return not any(things) and isinstance(self.navigation, GridNavigation)
+
     def stamps(self) -> list[Stamp]:
         """These change when a model's file does."""
         return [model.stamp() for model in self.models]

@@ -49,8 +49,10 @@ def decisions_in(recording: Recording, index: int) -> Iterator["Decided"]:
                 yield Decided(recording, block, Place(index, number, at), frame, entry)
 
 
-def decision_at(recording: Recording, place: Place) -> "Decided":
-    return next(one for one in decisions_in(recording, place.block) if one.place == place)
+def decision_at(recording: Recording, place: Place) -> "Decided | None":
+    """There may be none, if another recording has taken the file's place."""
+    found = decisions_in(recording, place.block) if place.block < len(recording) else ()
+    return next((one for one in found if one.place == place), None)
 
 
 def differ(was: Outcome, now: Outcome) -> bool:

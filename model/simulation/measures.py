@@ -8,15 +8,13 @@ import numpy as np
 
 from ..arrays import EPSILON
 from ..declare.words import fresh_name
-from ..history.history import NOBODY, History
+from ..history.history import FLIP_BACK_SECONDS, NOBODY, History
 from ..project.project import Project
 from ..targeting.selector import Continuous, Reactive, Selector
 from .playthrough import Playthrough
 
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
-
-FLIP_BACK_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
