@@ -23,6 +23,7 @@ from ..targeting.perception import Contact
 from ..targeting.selector_state import SelectorState
 from ..world.contract import World
 from ..world.entities import Entity
+from .chronicle import CLOCK
 from .decided import Decided, Place
 from .survey import Survey
 
@@ -61,9 +62,7 @@ def place_at(survey: Survey, time: float) -> Place:
     return Place(index, max(sum(one.time + recording.shifts[index] <= time + 1e-6 for one in frames) - 1, 0), _LAST)
 
 
-def moment_at(
-    survey: Survey, place: Place, tick: int, watched: str | None, rules: Rulebook, level: "LevelWorld | None"
-) -> Moment:
+def moment_at(survey: Survey, place: Place, watched: str | None, rules: Rulebook, level: "LevelWorld | None") -> Moment:
     """Bars and activations are what the designer's `rules` make of it. Targets and actions are as they were."""
     block = survey.recording.block(place.block)
     frame, standings = block.frames[place.frame], _standings_after(block, place.frame)
@@ -82,7 +81,7 @@ def moment_at(
     recent = (one for one in block.frames[: place.frame + 1] if frame.time - one.time < STRIKE_SECONDS)
     move = next((Move(time, one.old, one.new, one.reason) for one in moves if one.agent == watched), None)
     return Moment(
-        tick,
+        CLOCK.tick_at_or_after(time),
         situation,
         state if watched in survey.parts else None,
         _query_on_show(state, latest, queries, place),

@@ -92,7 +92,7 @@ class Viewer:
         if self._rules is None or self._rules[0] is not project:
             self._rules = project, Rulebook(project)
         level = level_for(project, baker)
-        key = place, agent, self._rules[1], level, tick
+        key = place, agent, self._rules[1], level
         if self._moment is None or self._moment[0] != key:
-            self._moment = key, moment_at(self.survey, place, tick, agent, self._rules[1], level)
+            self._moment = key, moment_at(self.survey, place, agent, self._rules[1], level)
         return self._moment[1]
