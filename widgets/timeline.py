@@ -21,6 +21,7 @@ from .inputs import LEFT, RIGHT, Pointer
 from .view import Element
 
 GUTTER, EDGE, RULER, LANE = 62, 10, 16, 17
+_LONG_STEPS = (15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 
 
 class Listener(Protocol):
@@ -78,11 +79,16 @@ class Axis:
 
 def ruler(axis: Axis, top: float, bottom: float) -> Iterator[Mark]:
     wanted = (axis.end - axis.start) * 60 / (axis.right - axis.left)
-    step = min(one for one in 10 ** math.floor(math.log10(wanted)) * np.array([1, 2, 5, 10]) if one >= wanted)
+    steps = 10 ** math.floor(math.log10(wanted)) * np.array([1, 2, 5, 10])
+    step = min(one for one in (_LONG_STEPS if 10 < wanted <= _LONG_STEPS[-1] else steps) if one >= wanted)
     for number in range(math.ceil(axis.start / step), math.floor(axis.end / step + 1e-9) + 1):
-        x, words = float(axis.x(number * step)), amount(float(number * step), "s", 6)
+        x, words = float(axis.x(number * step)), _time_text(float(number * step), axis.end)
         yield line([(x, top + RULER - 2), (x, bottom)], faded(DIM, 36), 1)
         yield text((min(x, axis.right + EDGE - text_width(words) / 2), top + 7), words, DIM, align=0.5)
+
+
+def _time_text(time: float, end: float) -> str:
+    return f"{time // 60:.0f}:{time % 60:02.0f}" if end > 120 and time.is_integer() else amount(time, "s", 6)
 
 
 def band(
@@ -121,15 +127,16 @@ class Timeline:
         length: int,
         duration: float,
         now: float,
-        cues: Sequence[Cue],
+        cues: Sequence[Cue] | None,
         chosen_cue: int | None,
         colours: Mapping[str, Colour],
         size: XY,
         rows: Sequence[MarkerRow] = (),
     ) -> Element:
+        """A recording has no `cues`."""
         start, end = self._view if self._view and self._view[1] <= duration else (0, duration)
         axis = self.axis = Axis(start, end, GUTTER, size[0] - EDGE)
-        self._cues, self._duration = cues, duration
+        self._cues, self._duration = cues or (), duration
         lanes = [one.title for one in rows if one.place is Place.LANE]
         lanes_top = size[1] - LANE * (1 + len(lanes))
         self._bands_top = lanes_top - LANE * (len(history.bands()) if history else 0)
@@ -143,7 +150,7 @@ class Timeline:
         titles = [text((0, lanes_top + LANE * (place + 0.5)), title, DIM) for place, title in enumerate(lanes)]
         layers = (
             self._drawn[1],
-            list(self._cue_marks(chosen_cue, colours)),
+            [] if cues is None else list(self._cue_marks(chosen_cue, colours)),
             playhead if start <= now <= end else [],
             [*titles, *(mark for one in self._markers for mark in _marker_marks(*one))],
         )
@@ -158,7 +165,7 @@ class Timeline:
         y = size[1] - LANE / 2
         yield text((0, y), "evaluated", DIM)
         yield from work_bars(history, length, axis, y + 6, 12)
-        for x in _thinned(axis, np.array([at * tick for at, _ in history.events]), 3)[1].tolist():
+        for x in thinned(axis, np.array([at * tick for at, _ in history.events]), 3)[1].tolist():
             yield Patch([[x - 3, y + 8], [x + 3, y + 8], [x, y + 3]], WARNING)
 
     def _placed(self, rows: Sequence[MarkerRow], lane_top: float) -> Iterator[tuple[float, float, Marker]]:
@@ -166,7 +173,7 @@ class Timeline:
         for one in rows:
             y = {Place.LANE: lane_top + LANE / 2, Place.TOP: RULER + LANE + 10, Place.FOOT: self._bands_top - 4}
             lane_top, last = lane_top + LANE * (one.place is Place.LANE), -math.inf
-            places, xs = _thinned(self.axis, np.array(one.times), 0 if one.place is Place.TOP else 2)
+            places, xs = thinned(self.axis, np.array(one.times), 0 if one.place is Place.TOP else 2)
             for place, x in zip(places.tolist(), xs.tolist(), strict=True):
                 marker = one.marker(place)
                 last = max(x, last + 18) if marker.sign else x
@@ -234,7 +241,7 @@ class Timeline:
         self._view = (start, start + span) if span < self._duration else None
 
 
-def _thinned(axis: Axis, times: Floats, apart: int) -> tuple[Ints, Floats]:
+def thinned(axis: Axis, times: Floats, apart: int) -> tuple[Ints, Floats]:
     """The places and the pixels of the moments in view, from the left, with at most one in every few pixels."""
     places = np.flatnonzero((times >= axis.start) & (times <= axis.end))
     xs = axis.x(times[places])
@@ -251,7 +258,7 @@ def _marker_marks(x: float, y: float, marker: Marker) -> list[Mark]:
 def work_bars(history: History, length: int, axis: Axis, foot: float, height: float) -> Iterator[Mark]:
     """A tick's bar is as tall as the share of the candidates that it tested. It is grey while no decision is made."""
     ticks, tick = np.flatnonzero(history.evaluated[:length] | (history.tested[:length] > 0)), history.clock.tick
-    places, xs = _thinned(axis, ticks * tick, 2)
+    places, xs = thinned(axis, ticks * tick, 2)
     width = float(np.clip(axis.x(tick) - axis.x(0) - 2, 1, 4))
     for at, x in zip(ticks[places].tolist(), xs.tolist(), strict=True):
         tall = max(height * int(history.tested[at]) / max(len(history.names), 1), 2)

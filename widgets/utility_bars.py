@@ -7,6 +7,7 @@ from ..model.picture.colours import INK, VOID, Colour, shade
 from ..model.picture.marks import SMALL, Block, Mark, line, shortened, text, text_width
 from ..model.query.trace import SURVIVED
 from ..model.targeting.decision import Decision
+from ..model.world.units import XY
 from . import theme
 
 ROW, NAMES, TOTALS, MOST_BARS = 21, 92, 40, 40
@@ -26,7 +27,7 @@ def _segments(decision: Decision, place: int) -> list[Segment]:
 
 
 def utility_bars(
-    decision: Decision, target: str | None, colours: Mapping[str, Colour], width: float
+    decision: Decision, target: str | None, colours: Mapping[str, Colour], width: float, corner: XY = (0, 0)
 ) -> tuple[list[Mark], int]:
     """Give the marks and their height. Candidates keep their order, so that bars do not jump while it plays."""
     ranked, shown = decision.ranked, range(min(len(decision.candidates), MOST_BARS))
@@ -34,18 +35,19 @@ def utility_bars(
     low = min([0.0, *(sum(min(size, 0) for _, size, _ in stack) for stack in stacks.values())])
     high = max([1e-9, *(sum(max(size, 0) for _, size, _ in stack) for stack in stacks.values())])
     scale, marks = (width - NAMES - TOTALS) / (high - low), list[Mark]()
+    edge, left, width = corner[0], corner[0] + NAMES, corner[0] + width
     for place in shown:
-        name, top = decision.candidates[place], place * ROW
+        name, top = decision.candidates[place], corner[1] + place * ROW
         words = shortened(("▶ " if name == target else "") + name, NAMES - 6, SMALL)
-        marks.append(text((0, top + 9), words, colours.get(name, INK) if place in stacks else theme.MUTED))
-        marks.append(Block((NAMES, top), (width - TOTALS, top + 18), theme.FIELD, 3))
+        marks.append(text((edge, top + 9), words, colours.get(name, INK) if place in stacks else theme.MUTED))
+        marks.append(Block((left, top), (width - TOTALS, top + 18), theme.FIELD, 3))
         if place in stacks:
-            marks += _stack(stacks[place], NAMES - low * scale, scale, top)
+            marks += _stack(stacks[place], left - low * scale, scale, top)
             marks.append(text((width, top + 9), figure(float(decision.totals[place])), align=1))
         else:
             measured = ranked.tests[ranked.fates[place]]
             why = f"× rejected by {measured.test.id} ({measured.test.value_text(float(measured.values[place]))})"
-            marks.append(text((NAMES + 4, top + 9), shortened(why, width - NAMES - TOTALS - 6, SMALL), theme.MUTED))
+            marks.append(text((left + 4, top + 9), shortened(why, width - left - TOTALS - 6, SMALL), theme.MUTED))
     return marks, len(shown) * ROW
 
 

@@ -67,6 +67,7 @@ class _Table:
         return [
             Action("File", "New", on(projects.new_project), ("Ctrl+N",)),
             Action("File", "Open…", on(projects.open_project), ("Ctrl+O",)),
+            Action("File", "Open a recording…", on(projects.open_recording), ("Ctrl+Shift+O",)),
             *(
                 Action("File/Open a recent file", name, on(projects.open_recent, Path(name)))
                 for name in session.preferences.settings.recent

@@ -20,13 +20,23 @@ _PROBE = (
 _WITHOUT = "Every other command works without one."
 
 
-def open_editor(path: Path | None) -> None:
+def open_editor(path: Path | None, level: Path | None = None) -> None:
+    """The path may be a recording, which then opens over the project `level`."""
     with _probe() as probe:  # The probe runs while the rest is imported.
         from ...model.project import storage
         from ...model.project.document import Document
         from ...model.project.project import Project
+        from ...model.recording.blocks import SUFFIX, is_recording
+        from ...model.replay.opening import document_for, first_look
 
-        document = Document.of_file(path) if path else Document(storage.load(Project, examples()[FIRST_EXAMPLE]))
+        viewer = None
+        if path is not None and (is_recording(path) or path.suffix.lower() == SUFFIX):
+            viewer = first_look(path)
+            document = Document.of_file(level) if level else document_for(viewer, path)
+        elif level is not None:
+            raise InputError("this is for opening a recording", source="--level")
+        else:
+            document = Document.of_file(path) if path else Document(storage.load(Project, examples()[FIRST_EXAMPLE]))
         with contextlib.suppress(ImportError):  # The probe says why.
             importlib.import_module(".main_loop", __package__)
         _check(probe)
@@ -35,7 +45,11 @@ def open_editor(path: Path | None) -> None:
     if sys.stderr is not None:
         faulthandler.enable()
     app = App(document)
-    if path is not None:
+    if path is not None and viewer is not None:
+        from ..files.recordings import show
+
+        show(app.session, viewer, path)
+    elif path is not None:
         app.session.preferences.add_recent(path.resolve())
     app.run(with_start_screen=path is None)
 

@@ -33,8 +33,8 @@ _TEXTURE = Texture()
 class StartScreen(Dialog):
     lets_files_through = True
 
-    def __init__(self, session: Session, lessons: Sequence[Entry], exercises: Sequence[Entry]) -> None:
-        self.session, self.lessons, self.exercises = session, lessons, exercises
+    def __init__(self, session: Session, lessons: Sequence[Entry], exercises: Sequence[Entry], game: Entry) -> None:
+        self.session, self.lessons, self.exercises, self.game = session, lessons, exercises, game
         paths = sorted([*examples().values(), CAMPAIGN], key=lambda path: path.stem != FIRST_EXAMPLE)
         self.tiles = {path: _box(place) for place, path in enumerate(paths)}
         self._size = (PITCH[0] * COLUMNS - 6, PITCH[1] * -(-len(paths) // COLUMNS))
@@ -78,6 +78,7 @@ class StartScreen(Dialog):
                 Entry("An empty level", partial(projects.new_project, session)),
                 Entry("Open a project…", partial(projects.open_project, session)),
                 Entry("Import a level…", partial(imports.import_project, session), help="Tiled, LDtk, a mesh and more"),
+                self.game,
             ],
             "Recent": [
                 Entry(Path(name).name, partial(projects.open_recent, session, Path(name)), help=name)

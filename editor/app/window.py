@@ -11,6 +11,7 @@ from ...model.world.units import XY, Box
 from ...widgets import theme
 from ...widgets.controls import note, pane, row, sketch, wrapped
 from ...widgets.inputs import Pointer
+from ...widgets.menus import Entry
 from ...widgets.panes import Panes
 from ...widgets.view import Child, Element, flattened
 from ..commands.action import Action
@@ -22,6 +23,7 @@ from ..panels.transport import top_controls
 from ..panels.workspace import StatusButton, Strip, Workbench
 from ..workspaces.homework.feature import Homework
 from ..workspaces.lessons.guide import Guide
+from ..workspaces.recordings.feature import Recordings
 from .start import StartScreen
 
 MENU, STATUS, BAR, SEAM = 26, 27, 33, 4
@@ -206,7 +208,8 @@ class Window:
 
     def show_start_screen(self) -> None:
         exercises = self.bench.feature(Homework).entries()
-        self.session.dialogs.open(StartScreen(self.session, self.guide.entries(), exercises))
+        game = Entry("Watch a game live", self.bench.feature(Recordings).game.start, help="Starts the example game")
+        self.session.dialogs.open(StartScreen(self.session, self.guide.entries(), exercises, game))
 
     def reset_layout(self) -> None:
         self._sizes.clear()

@@ -16,11 +16,14 @@ __all__ = ["controllers", "exports", "levels", "main", "porting", "replaying", "
 
 
 @app.command()
-def edit(project: Annotated[Path | None, typer.Argument(help="By default, an example.")] = None) -> None:
+def edit(
+    project: Annotated[Path | None, typer.Argument(help="A project or a recording. By default, an example.")] = None,
+    level: Annotated[Path | None, typer.Option(metavar="PROJECT", help="Open the recording over this project.")] = None,
+) -> None:
     """Open the editor."""
     from ..app.launch import open_editor
 
-    open_editor(project)
+    open_editor(project, level)
 
 
 def _with_command(arguments: list[str]) -> list[str]:

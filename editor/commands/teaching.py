@@ -17,7 +17,7 @@ def pupil(session: Session) -> str | None:
     """The agent that the user controls, or else the one on show, if it has a network that can be taught now."""
     demonstration = session.playback.teaching.demonstration
     name = demonstration.agent if demonstration else session.shown.agent
-    return name if network_of(session, name) and session.shown.situation is None else None
+    return name if network_of(session, name) and session.shown.is_own else None
 
 
 def network_of(session: Session, agent: str | None) -> NetworkController | None:

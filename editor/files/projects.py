@@ -19,10 +19,12 @@ from ...model.project.linking import read_library
 from ...model.project.project import Project
 from ...model.project.saving import Saved
 from ...model.project.users import users_of
+from ...model.recording.blocks import SUFFIX, is_recording
 from ...projects import CAMPAIGN, MODELS
 from ..commands import building, teaching
 from ..commands.tasks import attempt, tell
 from ..state.session import Session
+from . import recordings
 from .exports import export_on_save
 from .picking import output_of, pick, pick_target, stem_of
 
@@ -58,7 +60,12 @@ def new_project(session: Session) -> None:
 def open_project(session: Session) -> None:
     after_saving(
         session,
-        lambda: pick(session, "Open a project or a config", [".json", ".bak"], lambda path: _open(session, path)),
+        lambda: pick(
+            session,
+            "Open a project, a config or a recording",
+            [".json", ".bak", SUFFIX],
+            lambda path: _open(session, path),
+        ),
     )
 
 
@@ -66,7 +73,17 @@ def open_recent(session: Session, path: Path) -> None:
     after_saving(session, lambda: attempt(session, f"{path.name} was not opened", lambda: _open(session, path)))
 
 
+def open_recording(session: Session) -> None:
+    def use(path: Path) -> None:
+        recordings.open_recording(session, path, partial(after_saving, session))
+
+    pick(session, "Open a recording", [SUFFIX], use)
+
+
 def _open(session: Session, path: Path) -> None:
+    if is_recording(path):  # The user has already been asked about unsaved changes.
+        recordings.open_recording(session, path, lambda then: then())
+        return
     enter(session, next(one for one in session.file_kinds if one.reads(path)).open(path))
     session.preferences.add_recent(path.resolve())
 

@@ -23,6 +23,8 @@ def as_game_toggle(session: Session) -> Element:
 
 def agent_bar(session: Session, width: float, by_behaviour: bool = False) -> Child:
     """It says which selector the agent uses, or else which behaviour."""
+    if session.shown.recording is not None:
+        return _recording_bar(session, width)
     project, width = session.project, width - AS_GAME_WIDTH - 6
     agents: dict[str | None, str] = {one.id: one.id for one in project.entities[:500]}
     agent, size = project.entity(session.shown.agent), int(min((width - 280) / 3, 180))
@@ -47,6 +49,17 @@ def agent_bar(session: Session, width: float, by_behaviour: bool = False) -> Chi
         space(width - 3 * size - 266),
         as_game_toggle(session),
         button("Frame all", session.viewport.frame, tip="Show the whole level  (Home)"),
+    )
+
+
+def _recording_bar(session: Session, width: float) -> Child:
+    """The strip above it chooses the agent, and what an agent used cannot be changed."""
+    is_on = session.heatmap.everywhere
+    tip = "Show the agent's latest query, from the answers that the game gave"
+    return row(
+        toggle("Heatmap", is_on, partial(session.heatmap.show_everywhere, not is_on), tip=tip),
+        row(button("Frame all", session.viewport.frame, tip="Show the whole level  (Home)")),
+        xoffset=width - 82,
     )
 
 

@@ -180,8 +180,10 @@ class CanvasPanel:
     def _entity_marks(self, camera: Camera) -> list[Mark]:
         """Draw the entities, with their routes and the agent's target."""
         session, moment = self.session, self.session.results.moment
+        if session.shown.recording is not None and moment is None:
+            return []
         routes = session.shown.simulating or session.view.tool == "route" or session.selection.path[:1] == ("entities",)
-        colour_of = colours.entity_colours(session.project.entities)
+        colour_of = session.shown.colours
         return list(
             scenario.cast_marks(session.shown.scenario, moment, camera, routes, session.results.entities, colour_of)
         )
@@ -239,6 +241,8 @@ class CanvasPanel:
         if session.results.evaluation and (faults := session.results.evaluation.world.faults):
             remedy = " Click it under Models to choose its file again." * (faults[0].path[1] == "models")
             return f"{sentence(faults[0].message)}.{remedy}"
+        if session.shown.recording is not None:
+            return _of_recording(session)
         if not session.project.entities:
             return "Draw obstacles with the tools on the left, then use Entity to place an agent and an enemy."
         if session.shown.project.preview.agent is None:
@@ -246,6 +250,18 @@ class CanvasPanel:
         if shown is not None and shown.trace is None and session.view.workspace == "queries":
             return f"The option {quoted(shown.name)} {shown.status.value}: {shown.reason}"
         return ""
+
+
+def _of_recording(session: Session) -> str:
+    """Why the canvas has no heatmap, if that is not plain."""
+    played, evaluation = session.results.played, session.results.evaluation
+    if played is not None and played.error is not None:
+        return f"This part of the recording cannot be shown: {played.error.message}."
+    if evaluation is None or evaluation.request.query is None or evaluation.trace is not None:
+        return ""
+    if (shown := evaluation.shown) is not None:
+        return f"The option {quoted(shown.name)} {shown.status.value}: {shown.reason}."
+    return "".join(f"{one.text}." for one in evaluation.problems[:1])
 
 
 def _as_game(session: Session) -> str:

@@ -22,7 +22,7 @@ _NOT_LEARNT = "The network cannot fit these without forgetting other examples. K
 def play_bar(session: Session, room: float) -> list[list[Element]]:
     """Its rows. There are none while it has nothing to offer."""
     playback = session.playback
-    if session.shown.situation is not None or playback.dragging_since is not None:
+    if not session.shown.is_own or playback.dragging_since is not None:
         return []
     parts = _control(session) if playback.teaching.demonstration else [*_offer(session), *_teaching(session)]
     rows: list[list[Element]] = [[]]

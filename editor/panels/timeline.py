@@ -6,7 +6,7 @@ from typing import Any
 
 from ...model.declare.words import figure
 from ...model.history.history import History
-from ...model.picture.colours import BAD, INK, MOVE, Colour, entity_colours
+from ...model.picture.colours import BAD, INK, MOVE, Colour
 from ...model.picture.marks import SMALL, shortened
 from ...model.project import edits
 from ...model.runtime.movement import Move
@@ -35,14 +35,13 @@ class TimelinePanel:
 
     def buttons(self) -> list[TabButton]:
         session = self.session
-        return [
-            ("+ Event", lambda: self.cue_menu(session.playback.time, None), "Add a scripted event at the playhead"),
-            ("Save as CSV…", partial(tables.export_history, session), "Save the history, a row for each tick"),
-        ]
+        add = "+ Event", lambda: self.cue_menu(session.playback.time, None), "Add a scripted event at the playhead"
+        save = "Save as CSV…", partial(tables.export_history, session), "Save the history, a row for each tick"
+        return [save] if session.shown.recording else [add, save]
 
     def seek_buttons(self) -> list[TabButton]:
         buttons = self._seek_buttons("Switch", "switch", lambda history: history.switches)
-        if self.session.project.is_living(self.session.project.entity(self.session.shown.agent)):
+        if (project := self.session.shown.project).is_living(project.entity(self.session.shown.agent)):
             buttons += self._seek_buttons("Move", "change of destination", lambda history: history.moves)
         return buttons
 
@@ -50,7 +49,7 @@ class TimelinePanel:
         self, word: str, noun: str, changes: Callable[[History], Sequence[Switch | Move]]
     ) -> list[TabButton]:
         def seek(way: int) -> None:
-            history, now = self.session.results.history, self.session.playback.time
+            history, now = self.session.results.history, self._now
             if times := [one.time for one in (changes(history) if history else ()) if (one.time - now) * way > 1e-9]:
                 self.go_to(times[0 if way > 0 else -1])
 
@@ -67,19 +66,27 @@ class TimelinePanel:
             played.length if played else 0,
             session.shown.project.simulation.duration,
             session.playback.time,
-            project.simulation.script,
+            None if session.shown.recording else project.simulation.script,
             int(chosen[2]) if chosen[:1] == ("simulation",) else None,
-            entity_colours(project.entities),
+            session.shown.colours,
             (size[0], size[1] - 38),
             [found for one in self.rows if (found := one()) is not None],
         )
         return column(timeline, self._caption(size[0]))
 
+    @property
+    def _now(self) -> float:
+        recorded = self.session.results.recorded
+        return recorded.time if recorded else self.session.playback.time
+
     def seek(self, time: float) -> None:
-        self.session.playback.scrub(time, self.session.shown.project)
+        self.session.playback.scrub(time)
 
     def go_to(self, time: float) -> None:
-        self.session.playback.pause_at(time, self.session.shown.project)
+        if self.session.shown.recording is None:
+            self.session.playback.pause_at(time)
+        else:  # A game's frames fall between the ticks.
+            self.session.show_moment(time)
 
     def _row_of(self, title: str, changes: Sequence[Switch | Move], colour: Colour, place: Place) -> MarkerRow:
         def marker(index: int) -> Marker:
@@ -102,10 +109,12 @@ class TimelinePanel:
             return note(f"It cannot play: {played.error.message}. See Problems.", width, BAD, name="timeline/caption")
         if played is None:
             return note("Getting ready…", width, name="timeline/caption")
+        if history is None and session.shown.recording is not None:
+            return note("No agent has decided anything in this recording.", width, name="timeline/caption")
         if history is None:
             advice = "Give the agent a selector (+ beside Selectors) to see whom it chooses, and why."
             return note(advice, width, name="timeline/caption")
-        now, room = session.playback.time, width - RATES
+        now, room = self._now, width - RATES
         switch = next((one for one in reversed(history.switches) if one.time <= now + 1e-9), None)
         past = [one for one in (switch, history.move_at(now)) if one is not None]
         latest = [": ".join(_words_for(one)) for one in past if one.time == max(one.time for one in past)]
@@ -126,6 +135,10 @@ class TimelinePanel:
 
     def cue_menu(self, time: float, index: int | None) -> None:
         session, project = self.session, self.session.project
+        if session.shown.recording is not None:
+            if entries := [entry for own in self.menu_entries for entry in own(time)]:
+                session.dialogs.menu(entries)
+            return
         if index is not None:
             self.select_cue(index)
             commands = {"Duplicate": editing.duplicate, "Delete": editing.delete}

@@ -9,7 +9,6 @@ from ...model.picture.marks import TEXT, text_width
 from ...widgets import theme
 from ...widgets.controls import button, combo, space, text, toggle
 from ...widgets.view import Child, element
-from ..state.playback import last_tick
 from ..state.session import Session
 from .workspace import Workbench
 
@@ -29,12 +28,12 @@ def top_controls(bench: Workbench, width: float) -> list[Child]:
 
 
 def _transport(session: Session, spare: int) -> list[Child]:
-    playback, project = session.playback, session.project
+    playback = session.playback
     play = "Pause" if playback.playing else "Play"
     scrubber = element(
         dpg.add_slider_int,
         value=playback.tick,
-        max_value=last_tick(project),
+        max_value=playback.last_tick,
         format="",
         no_input=True,
         width=spare,

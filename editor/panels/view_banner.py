@@ -24,8 +24,9 @@ def view_banner(session: Session, width: float) -> Child:
         tip = f"Make them part of this expectation, as they are in the project\n{', '.join(newcomers[:30])}"
         buttons.append(button("Bring in", bring_in, width=_BUTTON, tip=tip, name="view/bring in"))
     tip = "Make this the project's own situation, as one edit that can be undone"
-    buttons.append(button("Adopt", session.adopt_situation, width=_BUTTON, tip=tip, name="view/adopt"))
-    tip = "Show the project's own situation again  (Esc)"
+    if view.recording is None:
+        buttons.append(button("Adopt", session.adopt_situation, width=_BUTTON, tip=tip, name="view/adopt"))
+    tip = "Show again what was on show before  (Esc)"
     buttons.append(toggle("Back", True, session.leave_situation, width=_BUTTON, tip=tip, name="view/back"))
     room = width - len(buttons) * (_BUTTON + theme.GAP) + theme.GAP
     title, facts = shortened(f"Viewing {view.title(project)}", room * 0.7), _facts(session)

@@ -100,7 +100,7 @@ class FloorSlider:
             return float(self._rows[1 + np.searchsorted(tops[:-1], z)]) + 16
 
         if (agent := evaluation.agent_position) is not None:
-            colour_of = colours.entity_colours(self.session.project.entities)
+            colour_of = self.session.shown.colours
             colour = colour_of.get(self.session.results.roles[0] or "", colours.INK)
             yield Dot((_TRACK + 17, row(self.cut.placed([agent])[0, 2])), 4, colour)
         if (pick := evaluation.pick_position) is not None:

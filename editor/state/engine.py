@@ -1,15 +1,18 @@
 """The flow from the document to pixels: play, evaluate and paint, each on its own thread."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from ...model.debugger.evaluation import Evaluation, Evaluator, Request, warm_up
 from ...model.debugger.stages import RESULT
 from ...model.history.moment import Played
 from ...model.picture.composition import Picture, Shot, compose
 from ...model.picture.cuts import storeys_of
-from ...model.project.project import Project
+from ...model.replay.viewer import NEWEST
 from ...model.simulation.player import Player
 from ...widgets.texture import Pixels, Texture
+from .recording_view import RecordingView
 from .session import Session
 from .worker import ByIdentity, Worker
 
@@ -66,14 +69,17 @@ class Engine:
         storeys_of(evaluation.world)  # They are found here, so that the main thread need not wait for them.
         return job[0], evaluation
 
-    def _play(self, job: tuple[object, Project, int, str | None, bool]) -> tuple[object, Played]:
-        return job[0], self._player(*job[1:])
+    def _play(self, job: tuple[object, Callable[[], Played]]) -> tuple[object, Played]:
+        return job[0], job[1]()
 
     def collect(self) -> bool:
         """Take in what the workers have finished, and say whether there was anything."""
         evaluated, painted = self._evaluating.take(), max([self.plan.collect(), self.orbit.collect()], key=bool)
-        if (played := self._playing.take()) is not None and played[0] is self.session.document:
+        recording = self.session.shown.recording
+        if (played := self._playing.take()) is not None and played[0] == (self.session.document, recording):
             self.session.results.set_played(played[1])
+            if recording is not None:
+                self._keep_up_with(recording, played[1])
         if evaluated is not None and evaluated[0] is self.session.document:
             self.session.results.set_evaluation(evaluated[1])
             self.session.viewport.follow(evaluated[1])
@@ -81,7 +87,19 @@ class Engine:
             self.starting = None
         if changed := self.session.watch.look():
             self.session.dialogs.say(changed)
-        return bool(changed) or any(outcome is not None for outcome in (played, evaluated, painted))
+        has_grown = recording is not None and recording.look_at_file()
+        return bool(changed) or has_grown or any(outcome is not None for outcome in (played, evaluated, painted))
+
+    def _keep_up_with(self, recording: RecordingView, played: Played) -> None:
+        playback, shown = self.session.playback, self.session.shown
+        is_following, had = recording.looking(playback.tick) is NEWEST, (shown.agent, shown.agent_selector)
+        recording.catch_up()
+        playback.keep_within()
+        if is_following and played.moment is not None:
+            playback.step(played.moment.tick - playback.tick)
+            recording.follow(playback.tick)
+        if had != (shown.agent, shown.agent_selector):
+            shown.watch(shown.agent)
 
     def request(self) -> None:
         """Ask for whatever is out of date."""
@@ -89,6 +107,7 @@ class Engine:
         if shown.simulating and self.starting is None:
             self._request_moment()
         query, node, moment = session.query_on_canvas(), heatmap.node[4:], session.results.moment
+        query = None if shown.recording and moment is None else query  # The project's own heatmap must not flash up.
         alone, amend = heatmap.stage != RESULT, shown.situation and shown.situation.amend(session.project)
         as_game, params = session.view.as_game, session.params_on_canvas()
         request = Request(
@@ -108,8 +127,14 @@ class Engine:
         session, playback, played = self.session, self.session.playback, self.session.results.played
         scenario, ahead = session.shown.scenario, not playback.is_steered
         unfinished = played is not None and not played.finished and (ahead or played.moment is None)
-        job = (session.document, scenario, playback.tick, session.shown.agent, ahead)
-        key = (session.document, ByIdentity(scenario), session.watch.changes, playback.tick, session.shown.agent)
+        tick, agent, recording = playback.tick, session.shown.agent, session.shown.recording
+        play, where = partial(self._player, scenario, tick, agent, ahead), tick
+        if recording is not None:
+            looking = recording.looking(tick)
+            play = partial(recording.viewer.play, scenario, tick, agent, session.baker, looking)
+            where = recording, recording.changes, looking, tick if looking.time is None else None
+        job = (session.document, recording), play
+        key = (session.document, ByIdentity(scenario), session.watch.changes, where, agent)
         self._playing.ask(key, job)
         if unfinished and not self._playing.busy:
             self._playing.submit(job)

@@ -1,10 +1,12 @@
 """Where the playhead is, whether it moves, and what was dragged or taught while it did."""
 
+from collections.abc import Callable
+
 from ...model.declare.tree import replaced
 from ...model.project.document import Document
 from ...model.project.entities import Route
 from ...model.project.project import Project
-from ...model.project.script import Cue
+from ...model.project.script import Cue, Simulation
 from ...model.simulation.routes import dragged
 from ...model.world.contract import World
 from ...model.world.units import Position
@@ -15,8 +17,8 @@ from .worker import ByIdentity
 class Playback:
     """None of this is in the document: playing never changes the saved starting state."""
 
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, clock: Callable[[], Simulation]) -> None:
+        self._document, self._clock = document, clock
         self.tick, self.speed = 0, 1.0
         self.playing, self.loop = False, True
         self.routes: dict[str, Route] = {}  # The dragged routes, by entity, are replaced and never modified.
@@ -28,7 +30,16 @@ class Playback:
 
     @property
     def time(self) -> float:
-        return self._document.project.simulation.time_of(self.tick)
+        return self.clock.time_of(self.tick)
+
+    @property
+    def clock(self) -> Simulation:
+        """This is that of what is on show, which may be another situation or a recording."""
+        return self._clock()
+
+    @property
+    def last_tick(self) -> int:
+        return self.clock.tick_at_or_before(self.clock.duration)
 
     @property
     def at_start(self) -> bool:
@@ -83,21 +94,20 @@ class Playback:
     def discard_drags(self) -> None:
         self.routes, self.jumps = {}, ()
 
-    def seek(self, tick: int, project: Project | None = None) -> None:
-        """Another situation's `project` may play for longer than the document's."""
+    def seek(self, tick: int) -> None:
         if tick < self.tick:  # What the user did stays as it was played.
             self.hand_back()
-        self.tick, self._owed = min(max(tick, 0), last_tick(project or self._document.project)), 0.0
+        self.tick, self._owed = min(max(tick, 0), self.last_tick), 0.0
 
-    def scrub(self, time: float, project: Project | None = None) -> None:
-        self.seek(round(time / self._document.project.simulation.tick), project)
+    def scrub(self, time: float) -> None:
+        self.seek(round(time / self.clock.tick))
 
-    def pause_at(self, time: float, project: Project | None = None) -> None:
+    def pause_at(self, time: float) -> None:
         self.playing = False
-        self.seek(self._document.project.simulation.tick_at_or_before(time), project)
+        self.seek(self.clock.tick_at_or_before(time))
 
-    def keep_within(self, project: Project) -> None:
-        self.tick = min(self.tick, last_tick(project))
+    def keep_within(self) -> None:
+        self.tick = min(self.tick, self.last_tick)
 
     def step(self, ticks: int) -> None:
         self.playing = False
@@ -108,7 +118,7 @@ class Playback:
 
     def toggle(self) -> None:
         self.playing = not self.playing
-        if self.playing and self.tick >= last_tick(self._document.project):
+        if self.playing and self.tick >= self.last_tick:
             self.seek(0)
 
     def rewind(self) -> None:
@@ -122,7 +132,7 @@ class Playback:
         self.loop = not self.loop
 
     def advance(self, seconds: float) -> None:
-        last, period = last_tick(self._document.project), self._document.project.simulation.tick
+        last, period = self.last_tick, self.clock.tick
         ticks, self._owed = divmod(self._owed + min(seconds, 0.5) * self.speed / period, 1)
         if self.tick < last or not ticks:
             self.tick = min(self.tick + int(ticks), last)
@@ -131,7 +141,3 @@ class Playback:
         else:
             self.hand_back()
             self.playing = False
-
-
-def last_tick(project: Project) -> int:
-    return project.simulation.tick_at_or_before(project.simulation.duration)

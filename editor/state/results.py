@@ -13,6 +13,7 @@ from ...model.history.moment import Moment, Played
 from ...model.project.document import Document
 from ...model.project.node_paths import row_of
 from ...model.query.trace import Attempt, Measured, Trace
+from ...model.replay.moments import RecordedMoment
 from ...model.targeting.selector_state import SelectorState
 from ...model.world.entities import Entity
 from .playback import Playback
@@ -48,11 +49,18 @@ class Results:
         return self._moment if self._shown.simulating else None
 
     @property
+    def recorded(self) -> RecordedMoment | None:
+        found = self.moment and self.moment.recorded
+        return found if isinstance(found, RecordedMoment) else None
+
+    @property
     def history(self) -> History | None:
         return self.played.histories.get(self._shown.agent or "") if self.played else None
 
     @property
     def entities(self) -> Sequence[Entity]:
+        if self._shown.recording is not None:
+            return self.moment.situation.entities if self.moment else ()
         moment, left_out = None if self._playback.at_start else self.moment, set(self._shown.left_out())
         entities = moment.situation.entities if moment else self._shown.project.entities
         return [one for one in entities if one.id not in left_out] if left_out else entities

@@ -14,12 +14,15 @@ from ...model.project.entities import PlacedEntity
 from ...model.project.libraries import Included
 from ...model.project.node_paths import is_test, owner_of, row_of
 from ...model.project.project import Project
+from ...model.replay.decided import Place
+from ...model.replay.viewer import Looking
 from .dialogs import Dialogs
 from .file_kinds import FileKind
 from .heatmap import Heatmap
 from .last_views import remember_view, with_last_view
 from .level_watch import LevelWatch
 from .playback import Playback
+from .recording_view import RecordingView
 from .results import Results
 from .selection import Selection
 from .settings import Preferences
@@ -44,7 +47,8 @@ class Session:
 
     def _enter(self, document: Document) -> None:
         """The owners that are made here last as long as the document, so nothing else may keep one."""
-        self.document, self.selection, self.playback = document, Selection(document), Playback(document)
+        self.document, self.selection = document, Selection(document)
+        self.playback = Playback(document, lambda: self.shown.project.simulation)
         opening = with_last_view(document.path if self.file_kind.has_view else None, document.project)
         document.show_scenario(opening.scenario)
         self.viewport, self.heatmap = Viewport(document, opening.editor), Heatmap(self.heatmap.everywhere)
@@ -117,7 +121,7 @@ class Session:
     def _check_scenario(self, before: str | None) -> None:
         """What was played, dragged or selected in one scenario means nothing in another."""
         if self.project.scenario != before:
-            self.leave_situation()
+            self.show_own_entities()
             self.playback.rewind()
             self.playback.discard_drags()
             self.playback.teaching.discard()
@@ -140,7 +144,7 @@ class Session:
         query, node = self.shown.query, self.heatmap.node
         self.shown.drop_missing()
         self.selection.drop_missing()
-        self.playback.keep_within(self.shown.project)
+        self.playback.keep_within()
         is_gone = node and find(self.project, node if is_test(node) else row_of(node)) is None
         if is_gone or query not in self.project.queries:
             self.heatmap.show_node(())
@@ -148,7 +152,7 @@ class Session:
     def select(self, path: JsonPath) -> None:
         """A query, a selector or the like also comes on show, in the workspace that edits it."""
         if path[:1] == ("entities",):
-            self.leave_situation()  # An entity's form and handles are the project's, so the canvas must be too.
+            self.show_own_entities()  # An entity's form and handles are the project's, so the canvas must be too.
         if subject := self._subject_of(path):
             self.show_subject(str(subject[0]), str(subject[1]))
         self.selection.set(path)
@@ -165,7 +169,7 @@ class Session:
         self.select(paths[-1] if paths else self.heatmap.node)
         self.selection.set(*paths or self.selection.paths)
         if any(path[:1] == ("entities",) for path in paths):
-            self.leave_situation()
+            self.show_own_entities()
 
     def toggle_in_group(self, path: JsonPath) -> None:
         others = [one for one in self.selection.paths if one != path]
@@ -219,8 +223,8 @@ class Session:
         """Outside the Queries workspace, a living agent shows the query of its present action."""
         if self.view.workspace == "queries":
             return self.shown.query
-        agent = self.results.moment and self.results.moment.living_agent
-        query = agent.query if agent else self.shown.query
+        moment = self.results.moment
+        query = moment.query if moment and (moment.living_agent or moment.recorded) else self.shown.query
         return query if self.heatmap.everywhere and query in self.project.queries else None
 
     def params_on_canvas(self) -> Mapping[str, float]:
@@ -230,19 +234,57 @@ class Session:
 
     def look_at(self, situation: SituationView, time: float = 0) -> None:
         situation.playhead = self.shown.situation.playhead if self.shown.situation else self.playback.tick
+        self._set_situation(situation)
+        self.playback.pause_at(time)
+
+    def _set_situation(self, situation: SituationView | None) -> None:
+        before = self.shown.recording
         self.shown.set_situation(situation)
-        self.playback.pause_at(time, self.shown.project)
+        if self.shown.recording is not before:
+            self.results.forget_play()
+
+    def show_recording(self, recording: RecordingView | None, is_set_aside: bool = False) -> None:
+        """With None, the one that is open is closed."""
+        self.leave_situation()
+        self.playback.rewind()
+        self.shown.set_recording(recording, is_set_aside)
+        self.results.forget_play()
+        self.heatmap.pin_at(None)
+        if self.shown.recording is not None:
+            self.shown.watch(self.shown.agent)
+            if self.selection.path[:1] in (("entities",), ("simulation",)):
+                self.selection.set()
+
+    def show_own_entities(self) -> None:
+        self.leave_situation()
+        if self.shown.recording is not None:
+            self.show_recording(self.shown.opened, is_set_aside=True)
+
+    def show_moment(self, time: float, decision: Place | None = None) -> None:
+        """Go to a frame of the recording on show, and to a decision in it."""
+        if (recording := self.shown.recording) is not None:
+            self.playback.step(self.playback.clock.tick_at_or_after(time) - self.playback.tick)
+            recording.hold(self.playback.tick, Looking(time, decision))
+
+    def watch_recorded(self, agent: str | None) -> None:
+        """A decision that is held is another agent's, so it is let go."""
+        if agent != self.shown.agent and (recording := self.shown.recording) is not None:
+            self.shown.watch(agent)
+            self.heatmap.pin_at(None)
+            if not recording.following:
+                recording.hold(self.playback.tick, Looking(recording.looking(self.playback.tick).time))
 
     def leave_situation(self) -> None:
         if (situation := self.shown.situation) is not None:
-            self.shown.set_situation(None)
+            self._set_situation(None)
             self.heatmap.pin_at(None)
             self.playback.step(situation.playhead - self.playback.tick)
 
     def adopt_situation(self) -> None:
         if (situation := self.shown.situation) is not None:
             left_out = self.shown.left_out()
-            self.shown.set_situation(None)
+            self._set_situation(None)
+            self.show_own_entities()
             self.edit("Adopt situation", situation.adopted(self.project))
             staying = f" Nobody was deleted, so this is with {', '.join(left_out)}." * bool(left_out)
             self.dialogs.say(f"This is now the project's own situation.{staying}", GOOD)

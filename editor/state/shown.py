@@ -1,10 +1,12 @@
 """What is on show: the situation, the agent, and one item of each named section."""
 
+from ...model.picture.colours import Colour, entity_colours
 from ...model.project.behaviour_edits import users_of
 from ...model.project.document import Document
 from ...model.project.edits import NAMED
 from ...model.project.project import Project
 from .playback import Playback
+from .recording_view import RecordingView
 from .situation_view import SituationView
 from .view import View
 
@@ -13,24 +15,43 @@ class Shown:
     def __init__(self, document: Document, playback: Playback, view: View) -> None:
         self._document, self._playback, self._view = document, playback, view
         self.situation: SituationView | None = None
+        self.opened: RecordingView | None = None
+        self.is_set_aside = False  # The recording stays open while the project's own scenario is on show.
         self._watched: str | None = None
         self._names: dict[object, str | None] = {"queries": document.project.preview.query}
 
     @property
     def project(self) -> Project:
         """This is the project in the situation on show. Edits start from the document's, never from this."""
-        return self.situation.shown(self._document.project) if self.situation else self._document.project
+        view = self.situation or self.recording
+        return view.shown(self._document.project) if view else self._document.project
+
+    @property
+    def recording(self) -> RecordingView | None:
+        """This is the one on show."""
+        return self.situation.recording if self.situation else None if self.is_set_aside else self.opened
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the project's own entities are on show."""
+        return self.situation is None and self.recording is None
 
     @property
     def scenario(self) -> Project:
         """This is what is played. Dragged movement belongs to the project's own situation."""
-        return self.project if self.situation else self._playback.scenario()
+        return self._playback.scenario() if self.is_own else self.project
 
     @property
     def simulating(self) -> bool:
-        """The window shows either a moment of the simulation, or the project as it is stored."""
+        """The window shows either a moment of a simulation or a recording, or the project as it is stored."""
         is_played = self.situation is not None and self.situation.is_played(self._document.project)
+        is_played |= self.recording is not None
         return is_played or self._view.workspace != "queries" or not self._playback.at_start
+
+    @property
+    def colours(self) -> dict[str, Colour]:
+        """An entity keeps its colour in every situation."""
+        return entity_colours((self.project if self.recording else self._document.project).entities)
 
     @property
     def agent(self) -> str | None:
@@ -72,7 +93,7 @@ class Shown:
 
     def watch(self, name: str | None) -> None:
         """See the simulation through this entity, with its behaviour, selector and controller on show."""
-        self._watched, project = name, self._document.project
+        self._watched, project = name, self.project if self.recording else self._document.project
         if (behaviour := project.behaviour_of(project.entity(name))) is not None:
             self._names |= {"selectors": behaviour.selector, "controllers": behaviour.controller or self.controller}
             self._names["behaviours"] = self.agent_behaviour or self.name_in("behaviours")
@@ -80,6 +101,9 @@ class Shown:
 
     def set_situation(self, situation: SituationView | None) -> None:
         self.situation, self._watched = situation, None if situation else self._watched
+
+    def set_recording(self, recording: RecordingView | None, is_set_aside: bool = False) -> None:
+        self.opened, self.is_set_aside, self._watched = recording, is_set_aside, None
 
     def drop_missing(self) -> None:
         """An item that is gone gives way to that of the agent, or else to the first of its section."""

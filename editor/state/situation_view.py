@@ -5,10 +5,13 @@ from collections.abc import Callable, Mapping
 from ...model.declare.tree import find
 from ...model.project.project import Project
 from ...model.query.situation import Situation
+from .recording_view import RecordingView
 
 
 class SituationView:
     """It follows edits to the level and the rules, so that they can be tuned against it."""
+
+    recording: RecordingView | None = None  # The situation may be an excerpt of one.
 
     def __init__(self, project: Project, subject: tuple[str, str]) -> None:
         self.subject = subject

@@ -16,6 +16,7 @@ from ...model.level.navgraphs import Link
 from ...model.picture.cuts import Showing
 from ...model.picture.entities import ENTITY_RADIUS
 from ...model.picture.layers import mark_size
+from ...model.world.entities import Entity
 from ...model.world.units import XY
 from ..state.session import Session
 from .linking import waypoint_at
@@ -37,11 +38,17 @@ def point_under(session: Session, pixel: XY) -> int | None:
     return point if math.dist(camera.to_pixels(evaluation.positions[point]), pixel) <= 3 else None
 
 
-def entity_at(session: Session, pixel: XY) -> JsonPath:
+def entity_under(session: Session, pixel: XY) -> Entity | None:
     entities = session.results.entities[::-1]
     away = lengths(session.viewport.camera.to_pixels(rows([entity.xy for entity in entities], 2)) - pixel)
     found = session.viewport.nearest_seen(entities, away, ENTITY_RADIUS + 4)
-    return () if found is None else ("entities", session.project.entity_index(entities[found].id))
+    return None if found is None else entities[found]
+
+
+def entity_at(session: Session, pixel: XY) -> JsonPath:
+    """A recording's entities are not the project's, so they have no path."""
+    entity = None if session.shown.recording else entity_under(session, pixel)
+    return () if entity is None else ("entities", session.project.entity_index(entity.id))
 
 
 def pin_point(session: Session, point: int | None) -> None:

@@ -23,7 +23,7 @@ from ..commands import building, doors, editing
 from ..state.session import Session
 from .base import Tool
 from .handles import Grip, grips
-from .hits import REACH_PIXELS, pin_point, point_under, thing_at, things_at
+from .hits import REACH_PIXELS, entity_under, pin_point, point_under, thing_at, things_at
 from .linking import waypoint_marks
 
 MOST_OUTLINED = 400
@@ -70,6 +70,9 @@ class SelectTool(Tool):
         session, self._pointer = self.session, event.at
         if (grip := self._grip_at(event.at)) is not None:
             self._gesture = grip.label, lambda now: grip.move(self.spot(now), now.shift)
+        elif (recording := session.shown.recording) and (entity := entity_under(session, event.at)):
+            if entity.id in recording.agents:
+                session.watch_recorded(entity.id)
         elif not (path := thing_at(session, event.at)):
             self._box_from = tuple(session.viewport.camera.to_level(event.at).tolist())
             self._on_click = partial(self._click_floor, event)

@@ -10,6 +10,7 @@ from .libraries.feature import Libraries
 from .neuro.imitation import Imitation
 from .neuro.workspace import NeuroWorkspace
 from .queries.workspace import QueriesWorkspace
+from .recordings.feature import Recordings
 from .targets.workspace import TargetsWorkspace
 from .tuning.feature import Tuning
 
@@ -22,6 +23,7 @@ FEATURES = (
     Tuning,
     Libraries,
     Homework,
+    Recordings,
     Writer,
     WriterStrip,
     Guide,

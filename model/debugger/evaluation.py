@@ -18,7 +18,8 @@ from ..query.guides import Areas, Guide, Handle, Stroke
 from ..query.pipeline import picks_in, preview_query
 from ..query.situation import Situation
 from ..query.stage_cache import StageCache
-from ..query.trace import Attempt, Result, Trace
+from ..query.trace import Attempt, Result, Status, Trace
+from ..recording.recorded_world import NotRecorded
 from ..scene import situation_of
 from ..world.contract import World
 from ..world.partial import PartialWorld
@@ -99,16 +100,18 @@ class Evaluator:
         world = world.with_doors(moment.doors if moment else frozenset())
         world = world.for_agent(moment.situation.agent if moment else project.entity(project.preview.agent))
         baked = time.perf_counter()
+        recorded = moment and moment.recorded
         try:
-            situation = _situation(request, self._asked(request, world))
+            situation, params = _situation(request, self._asked(request, world))
             situation = replace(request.amend(situation) if request.amend else situation, stage_cache=self._stages)
         except InputError as error:
-            return Evaluation(request, world, problems=[Problem(Severity.ERROR, error.path, error.message)])
-        result = (
-            None if request.query is None else preview_query(project.scope(), request.query, situation, request.params)
-        )
+            severity = Severity.NOTE if recorded else Severity.ERROR
+            return Evaluation(request, world, problems=[Problem(severity, error.path, error.message)])
+        result = None if request.query is None else preview_query(project.scope(), request.query, situation, params)
+        result = _as_far_as_known(result) if result and recorded else result
         seconds = time.perf_counter() - started
         problems = find_problems(project, request.query, result, situation, world)
+        problems = [one for one in problems if not (recorded and one.path[:1] == ("entities",))]
         shown = result and shown_attempt(result, request.option)
         if result is None or shown is None or shown.trace is None:
             return Evaluation(request, world, result, shown, problems)
@@ -118,15 +121,35 @@ class Evaluator:
             point = point_near(trace, shown_positions(trace, world.axes), request.pin, max(trace.points.spacing, 1.0))
             pinned = None if point is None else explain(result, shown, point, situation, world, test_index)
         guides, path = _drawn(_guides(trace, request.node, situation), world), path_to_pick(trace, situation, world)
+        if recorded and project.level.is_empty:  # A walk over open ground would pass for the game's.
+            path, pinned = None, pinned and replace(pinned, paths=[])
         return Evaluation(request, world, result, shown, problems, guides, path, pinned, seconds, baked - started)
 
 
-def _situation(request: Request, world: World) -> Situation:
-    project = request.project
-    if request.moment is None:
-        return situation_of(project, world)
+def _situation(request: Request, world: World) -> tuple[Situation, Mapping[str, float]]:
+    """The situation, and the parameters that the agent gives the query in it."""
+    project, moment = request.project, request.moment
+    if moment is None:
+        return situation_of(project, world), request.params or {}
     # The moment may be an edit behind, and the level and the rules should not wait for it.
-    return replace(request.moment.situation, world=world, contexts=project.contexts, picks_of=picks_in(project.scope()))
+    if moment.recorded is not None:
+        situation, params = moment.recorded.asking(request.query)
+        return replace(situation, picks_of=picks_in(project.scope())), params
+    situation = replace(moment.situation, world=world, contexts=project.contexts, picks_of=picks_in(project.scope()))
+    return situation, request.params or {}
+
+
+def _as_far_as_known(result: Result) -> Result:
+    """An option that lacks a recorded answer is no fault. But it might have answered, so no later one counts."""
+    attempts: list[Attempt] = []
+    for one in result.attempts:
+        if isinstance(one.error, NotRecorded):
+            is_needed = Result(tuple(attempts)).answer is None
+            one = replace(one, error=None, status=Status.UNKNOWN if is_needed else Status.UNNEEDED)
+        elif any(earlier.status is Status.UNKNOWN for earlier in attempts):
+            one = Attempt(one.index, one.name, Status.UNKNOWN, "an earlier option may have answered")
+        attempts.append(one)
+    return Result(tuple(attempts))
 
 
 def shown_attempt(result: Result, option: int | None = None) -> Attempt | None:
@@ -134,7 +157,8 @@ def shown_attempt(result: Result, option: int | None = None) -> Attempt | None:
     if option is not None and option < len(result.attempts):
         return result.attempts[option]
     with_points = [attempt for attempt in result.attempts if attempt.trace and len(attempt.trace.generated)]
-    return result.answer or next(reversed(with_points or result.attempts), None)
+    unknown = next((attempt for attempt in result.attempts if attempt.status is Status.UNKNOWN), None)
+    return result.answer or unknown or next(reversed(with_points or result.attempts), None)
 
 
 def path_to_pick(trace: Trace, situation: Situation, world: "LevelWorld") -> Floats | None:

@@ -1,5 +1,6 @@
 """Why one point got what it got."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,8 @@ from ..query.guides import Ray, Stroke, Walk
 from ..query.picking import RandomAbove
 from ..query.situation import Situation
 from ..query.trace import DUPLICATE, NOT_PROJECTED, Attempt, Measured, Result, Status, Trace
+from ..recording.recorded_world import NotRecorded, RecordedWorld
+from ..world.contract import World
 from ..world.units import Position
 from .suggestions import Suggestion, suggestions
 
@@ -85,13 +88,21 @@ def explain(
         for evidence in measured.test.evidence(situation, one)[:MOST_RAYS]:
             match evidence:
                 case Ray(eye, target):
-                    blocker, stop = world.obstruction(eye, target) or (None, target)
-                    pinned.rays.append(CastRay(eye, target, blocker, stop))
+                    pinned.rays.append(_cast(eye, target, situation.world, world))
                 case Walk(start, by_cost):
                     pinned.paths.append(world.path(start, one.positions, by_cost))
                 case Stroke(xy) if test_index is not None:
                     pinned.strokes.append(xy)
     return pinned
+
+
+def _cast(eye: Floats, target: Floats, asked: World, level: "LevelWorld") -> CastRay:
+    """A recorded answer has the last word, and the level can only say what was in the way."""
+    found = level.obstruction(eye, target)
+    if isinstance(asked, RecordedWorld):
+        with suppress(NotRecorded):
+            found = None if asked.sees(eye[None], target[None]).item() else found or ("the game", (eye + target) / 2)
+    return CastRay(eye, target, *found or (None, target))
 
 
 def _advised(result: Result, attempt: Attempt, trace: Trace, point: int) -> Pinned:

@@ -144,15 +144,10 @@ class History:
     def coarser(self) -> "History":
         """A copy with ticks twice as long, so that half of its rows are free again. Their number must be even."""
         other, half = copy.copy(self), len(self.targets) // 2
-        for name, blank in (
-            ("totals", np.nan),
-            ("trail", np.nan),
-            ("targets", NOBODY),
-            ("profiles", NOBODY),
-            ("actions", NOBODY),
-        ):
+        for name in ("totals", "trail", "targets", "profiles", "actions"):
             series = getattr(self, name)
-            setattr(other, name, np.concatenate([series[1::2], np.full_like(series[:half], blank)]))
+            blank = np.full_like(series[:half], np.nan if series.dtype.kind == "f" else NOBODY)
+            setattr(other, name, np.concatenate([series[1::2], blank]))
         other.evaluated = np.pad(self.evaluated.reshape(-1, 2).max(axis=1), (0, half))
         other.tested = np.pad(self.tested.reshape(-1, 2).max(axis=1), (0, half))
         other.events = list(dict.fromkeys((tick // 2, event) for tick, event in self.events))

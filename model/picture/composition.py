@@ -110,7 +110,8 @@ def compose(shot: Shot) -> Picture:
     )
     trace, request = evaluation.trace, evaluation.request
     moment = request.moment
-    now = moment.situation if moment and moment.tick else None  # At the start, the canvas shows the entities as placed.
+    # At a simulation's start, the canvas shows the entities as placed.
+    now = moment.situation if moment and (moment.tick or moment.recorded) else None
     placer = entity_marks(request.project, camera, now, moment and action_labels(moment)).placer
     marks: list[Mark] = []
     if "names" in shot.overlays and not camera.in_3d:

@@ -27,9 +27,8 @@ class OnController(Expectation):
     controller: Annotated[str, Name("Controller", of="controller", since=2)]
 
     def check(self) -> None:
-        for key, slot in Expectation.slots().items():
-            if key not in ("name", "expect_failure") and getattr(self, slot.name) != slot.default:
-                raise InputError("an expectation of a controller has no situation", (key,))
+        own = self.slots().keys() - Expectation.slots().keys()
+        self.refuse_a_situation("an expectation of a controller has no situation", *own)
 
     @property
     def subject(self) -> tuple[str, str]:

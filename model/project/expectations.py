@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ..declare.errors import InputError, JsonPath, quoted, unknown
-from ..declare.hints import Flag, Name, Named, Number, Numbers, Several, Text
+from ..declare.hints import File, Flag, Name, Named, Number, Numbers, Part, Several, Text
 from ..declare.spec import Family, Spec
 from ..declare.tree import names_used
 from ..declare.words import amount, counted, figure
@@ -87,6 +87,11 @@ class Expectation(Spec):
         """What is expected, in a few words."""
         raise NotImplementedError
 
+    def refuse_a_situation(self, cause: str, *allowed: str) -> None:
+        for key, slot in self.slots().items():
+            if key not in ("name", "expect_failure", *allowed) and getattr(self, slot.name) != slot.default:
+                raise InputError(cause, (key,))
+
     def newcomers(self, entities: Sequence[Entity]) -> list[str]:
         """The entities that came after it was captured, and so stay out of it. To name one anywhere is to know it."""
         if self.present is None:
@@ -117,6 +122,26 @@ def _missing(what: str, used: list[tuple[JsonPath, str]], known: Collection[str]
 EXPECTATIONS: Family[Expectation] = Family("expectation", key=None)
 
 
+class Excerpt(Spec):
+    """One decision of a recording with the answers that it got, so that an expectation needs no other file."""
+
+    title = "Recorded decision"
+
+    source: Annotated[
+        str | None, File("Recording", "Fit counts what else it would change in this, if it is there.")
+    ] = None
+    time: Annotated[float, Number("Time", "On the game's clock.", unit="s", fixed=True)]
+    agent: Annotated[str | None, Text("Agent")] = None
+    data: Annotated[str, Text("Data", "A recording of that one decision, in Base64.")]
+
+    def describe(self) -> str:
+        return f"{self.agent or 'the game'} at {amount(self.time, 's')}"
+
+
+def _recorded() -> Part:
+    return Part("Recorded", "The situation is this decision's.", of=Excerpt, late=True, since=2)
+
+
 class OnQuery(Expectation):
     """An expectation on one run of a query."""
 
@@ -132,8 +157,13 @@ class OnQuery(Expectation):
         float | None,
         _time("Time", "The scenario is first played this far, so that the agent has memories.", late=True),
     ] = None
+    recorded: Annotated[Excerpt | None, _recorded()] = None
 
     def check(self) -> None:
+        if self.recorded is not None:
+            self.refuse_a_situation(
+                "a recorded decision has its own situation", "query", "recorded", "params", self.kind, "over", "floor"
+            )
         if self.no_target and self.target is not None:
             raise InputError('give either "target" or "no_target"', ("no_target",))
         for role in ("agent", "target"):
@@ -241,6 +271,20 @@ class Chooses(OnSelector):
 
     def describe(self) -> str:
         return f"at {amount(self.time, 's')}, {self.selector} has chosen {self.chooses or 'nobody'}"
+
+
+@EXPECTATIONS.add("should_choose", "The target in a recorded decision", since=2)
+class ShouldChoose(OnSelector):
+    """In a recorded decision the selector chooses this one of the game's entities, or nobody (null)."""
+
+    should_choose: Annotated[str | None, Text("Target", unset="nobody")]
+    recorded: Annotated[Excerpt, _recorded()]
+
+    def check(self) -> None:
+        self.refuse_a_situation("a recorded decision has its own situation", "selector", "recorded", self.kind)
+
+    def describe(self) -> str:
+        return f"{self.selector} chooses {self.should_choose or 'nobody'} for {self.recorded.describe()}"
 
 
 class OnStretch(OnSelector):
@@ -358,3 +402,7 @@ class Does(OnMoment):
         yield from super().faults(rules, entities)
         if (controller := rules.controllers.get(self.controller_in(rules, entities) or "")) is not None:
             yield from _missing("action", [(("does",), self.does)], controller.actions)
+
+
+def excerpt_in(expectation: Expectation) -> Excerpt | None:
+    return expectation.recorded if isinstance(expectation, OnQuery | ShouldChoose) else None

@@ -132,6 +132,7 @@ class Status(enum.Enum):
     NOTHING = "found nothing"
     OFF = "is off"
     UNNEEDED = "was not needed"
+    UNKNOWN = "is not known"
     BROKEN = "cannot run"
 
 

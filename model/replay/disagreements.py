@@ -29,6 +29,7 @@ KINDS = {
 # No two worlds agree along an edge. So a difference counts only if the level says the same this far to each side.
 SLACK = 0.3
 _NUDGES = SLACK * np.array([(1.0, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+FEW_RAYS = 8
 MOST_LISTED, MOST_SPOTS = 500, 3000
 
 
@@ -71,8 +72,17 @@ def _of_rays(eye: Floats, targets: Floats, seen: Bools, level: "LevelWorld") -> 
     for nudge in _NUDGES:
         if len(odd):
             odd = odd[level.sees((eye + nudge)[None], targets[odd] + nudge)[0] != seen[odd]]
-    yield Difference("seen", targets[odd[seen[odd]]], eye)
+    through = odd[seen[odd]]
+    if len(through) <= FEW_RAYS:
+        through = through[[_meets_one_wall(eye, target, level) for target in targets[through]]]
+    yield Difference("seen", targets[through], eye)
     yield Difference("blocked", targets[odd[~seen[odd]]], eye)
+
+
+def _meets_one_wall(eye: Floats, target: Floats, level: "LevelWorld") -> bool:
+    """A ray that threads between two corners is blocked on both sides too, but by different walls."""
+    stops = [found[1] for nudge in _NUDGES if (found := level.obstruction(eye + nudge, target + nudge))]
+    return bool(stops) and float(np.ptp(stops, axis=0).max()) <= 4 * SLACK
 
 
 def _is_walled_in(points: Floats, level: "LevelWorld") -> Bools:

@@ -1,5 +1,6 @@
 """What a recording's answers show of a level that is not at hand."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,13 +14,15 @@ from .decided import Decided
 from .inspection import Inspection
 
 UNKNOWN, BLOCKED, WALKABLE = 0, 1, 2
+MOST_ACROSS = 120
 
 
 class Ground(Inspection):
     """A grid in plan. A square is walkable if anything was ever found or stood in it."""
 
-    def __init__(self, recording: Recording, bounds: Box, cell: float) -> None:
+    def __init__(self, recording: Recording, bounds: Box) -> None:
         super().__init__(recording)
+        cell = max(math.ceil(max(bounds[2] - bounds[0], bounds[3] - bounds[1]) / MOST_ACROSS), 1)
         self._corner, self._cell = np.array(bounds[:2]), cell
         self.squares = np.zeros(np.ceil((bounds[2:] - self._corner) / cell).astype(np.int64)[::-1], np.int8)
 

@@ -25,8 +25,11 @@ CHUNK_BUDGET = 0.08
 class Looking(NamedTuple):
     """Where the user is in a recording, if the playhead does not say."""
 
+    time: float | None = None
     decision: Place | None = None
-    newest: bool = False
+
+
+NEWEST = Looking(math.inf)
 
 
 def level_for(project: Project, baker: Baker) -> "LevelWorld | None":
@@ -83,7 +86,7 @@ class Viewer:
     def _moment_at(
         self, project: Project, tick: int, agent: str | None, baker: Baker, looking: Looking, is_read: bool
     ) -> Moment | None:
-        recording, now = self.recording, math.inf if looking.newest else CLOCK.time_of(tick)
+        recording, now = self.recording, CLOCK.time_of(tick) if looking.time is None else looking.time
         if not len(recording) or (now > recording.end and not is_read):
             return None
         place = place_at(self.survey, now)

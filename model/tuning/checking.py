@@ -10,7 +10,7 @@ from ..declare.tree import names_used
 from ..declare.words import sentence
 from ..history.history import History
 from ..project.controller_expectations import OnController
-from ..project.expectations import Chooses, Expectation, OnAgent, OnQuery, OnSelector, OnStretch
+from ..project.expectations import Chooses, Expectation, OnAgent, OnQuery, OnSelector, OnStretch, ShouldChoose
 from ..project.fit_limit_edits import stray_limits
 from ..project.project import Project
 from ..query.pipeline import run_query
@@ -18,6 +18,7 @@ from ..simulation.measures import history_with
 from ..simulation.playthrough import Playthrough
 from .agent_verdicts import judge_agent
 from .controller_verdicts import judge_controller
+from .recorded import choice_of, judge_choice
 from .situations import project_for, situation_for
 from .verdicts import Verdict, judge_query, judge_selector
 
@@ -39,7 +40,9 @@ def check(project: Project, world: "LevelWorld", expectations: Sequence[Expectat
             index = next((index for index, stored in enumerate(project.expectations) if stored is one), place)
             raise_first(project.expectation_faults(one, index))
             raise_first(() if isinstance(one, OnController) else world.faults)
-            if isinstance(one, OnSelector):
+            if isinstance(one, ShouldChoose):
+                verdicts.append(judge_choice(one, choice_of(project, world, one)))
+            elif isinstance(one, OnSelector):
                 verdicts.append(judge_selector(one, (plays := played_in(one.scenario)).history(one), plays.end(one)))
             elif isinstance(one, OnController):
                 raise_first(project.faults_of("controllers", one.controller))
@@ -75,7 +78,7 @@ class _Plays:
 
     def __init__(self, project: Project, world: "LevelWorld", expectations: Sequence[Expectation]) -> None:
         self._project, self._world = project, world
-        self._expectations = [one for one in expectations if isinstance(one, OnSelector)]
+        self._expectations = [one for one in expectations if isinstance(one, Chooses | OnStretch)]
         self._histories: dict[str, History] = {}
         self._playthroughs: dict[str, Playthrough] = {}
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import EPSILON, Bools, Floats, Ints, lengths
-from ..project.expectations import AnsweredBy, Finds, Inside, OnQuery, OnRegion, Outside, Prefers
+from ..project.expectations import AnsweredBy, Finds, Inside, OnQuery, OnRegion, Outside, Prefers, ShouldChoose
 from ..project.project import Project
 from ..query.picking import RandomAbove, RandomNearBest, Top
 from ..query.pipeline import preview_query
 from ..query.trace import SURVIVED, Attempt, Trace
 from ..world.contract import World
+from .recorded import choice_of, recorded_situation
 from .situations import situation_for
 from .verdicts import in_region, nearest_survivor
 from .weights import Weights
@@ -105,7 +106,9 @@ class Demand:
         )
 
 
-def demand_of(project: Project, world: "LevelWorld", expectation: OnQuery, weights: Weights) -> Demand:
+def demand_of(project: Project, world: "LevelWorld", expectation: OnQuery | ShouldChoose, weights: Weights) -> Demand:
+    if isinstance(expectation, ShouldChoose):
+        return _of_a_choice(project, world, expectation, weights)
     situation = situation_for(project, world, expectation)
     attempts = preview_query(project.scope(), expectation.query, situation, expectation.params).attempts
     alternatives: list[Alternative] = []
@@ -115,7 +118,7 @@ def demand_of(project: Project, world: "LevelWorld", expectation: OnQuery, weigh
             return Demand(alternatives)
         if (trace := attempt.trace) is None or not len(trace.ranked.ranking):
             continue
-        totals = weights.totals(attempt.index, trace, situation, expectation.params)
+        totals = weights.totals(attempt.index, trace.ranked, situation, expectation.params)
         alternatives += [
             [*passed_over, *alternative] for alternative in _if_it_answers(expectation, attempt, trace, totals, world)
         ]
@@ -127,6 +130,25 @@ def demand_of(project: Project, world: "LevelWorld", expectation: OnQuery, weigh
     if (isinstance(expectation, Finds) and not expectation.finds) or (isinstance(expectation, Outside) and unanswered):
         alternatives.append(passed_over)
     return Demand(alternatives)
+
+
+def _of_a_choice(project: Project, world: "LevelWorld", expectation: ShouldChoose, weights: Weights) -> Demand:
+    """The wanted one must beat every other candidate that passes, with the current target's favour counted in."""
+    decision = choice_of(project, world, expectation)
+    passing = [] if decision is None else decision.ranked.ranking.tolist()
+    wanted = [place for place in passing if decision and decision.candidates[place] == expectation.should_choose]
+    if decision is None or not wanted or len(passing) == 1:
+        return Demand([[]] if (decision and decision.target) == expectation.should_choose else [])
+    ranked, situation = decision.ranked, recorded_situation(project, world, expectation)
+    totals = weights.totals(decision.profile_index, ranked, situation, {})
+    if decision.current in passing:
+        for one in ranked.tests:
+            if one.test.current is not None and ranked.method == "sum":
+                own = weights.totals(decision.profile_index, replace(ranked, tests=(one,)), situation, {})
+                totals[decision.current] += (one.test.current.weight_factor - 1) * own[decision.current]
+        totals[decision.current, -1] += decision.profile.current_bonus
+        totals[decision.current] *= decision.profile.switch_ratio
+    return Demand([[Constraint(totals[wanted], totals[[place for place in passing if place not in wanted]])]])
 
 
 def _threshold(pick: RandomAbove, totals: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..declare.errors import JsonPath
 from ..project.expectations import Expectation
@@ -25,6 +25,22 @@ class Shortfall:
     blame: JsonPath = ()
 
 
+class Altered(NamedTuple):
+    """What a fit does to the other decisions of a recording."""
+
+    recording: str
+    decisions: int = 0
+    changed: int = 0
+    unknown: int = 0
+    cause: str = ""  # This says why it could not be counted.
+
+    def describe(self) -> str:
+        if self.cause:
+            return f"What else it would change in {self.recording} is not known: {self.cause}."
+        unknown = f", and {self.unknown:,} are unknown" * bool(self.unknown)
+        return f"It would change {self.changed:,} of {self.decisions:,} other decisions in {self.recording}{unknown}."
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     project: Project  # This is the very project that was given, if no weight changes.
@@ -36,6 +52,7 @@ class Fit:
     notes: Sequence[str] = ()
     broken: Sequence[Verdict] = ()  # These expectations are of other things, and passed before the fit.
     start: Project | None = None  # This is the project in which they passed.
+    altered: Sequence[Altered] = ()
 
     @property
     def met(self) -> int:
@@ -62,6 +79,7 @@ class Fit:
                 for one in self.shortfalls
             ],
             "notes": list(self.notes),
+            **({"recordings": [one._asdict() for one in self.altered]} if self.altered else {}),
             **({"conflicting_levels": self.conflicts} if self.levels.others else {}),
         }
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from ..declare.errors import InputError, quoted, raise_first, unknown
 from ..declare.words import sentence
-from ..project.expectations import OnQuery
+from ..project.expectations import Expectation, OnQuery, ShouldChoose
 from ..project.project import Project
 from .checking import warnings_of
 from .demands import demand_of
 from .fits import Fit, Report, Shortfall, with_met_ones_closed
 from .levels import Levels, OtherLevel
+from .other_decisions import with_other_decisions
 from .problem import Problem, problems_of
 from .settling import best_weights, conflict_of
 from .side_effects import CANNOT_AIM, agent_expectations, with_side_effects
@@ -48,7 +49,7 @@ def fit_query(
     own = [one for one in fit.after if one.expectation in project.expectations]
     notes = [*fit.notes, *map(sentence, warnings_of(project, own))]
     fit = replace(fit, shortfalls=list(fitter.shortfalls(fit)), notes=notes)
-    return with_side_effects(project, fit)
+    return with_other_decisions(project, with_side_effects(project, fit), report)
 
 
 def _refuse_if_unfit(project: Project, name: str, levels: Levels) -> None:
@@ -70,11 +71,13 @@ def _refuse_if_unfit(project: Project, name: str, levels: Levels) -> None:
 
 
 class Fitter:
-    """Fits one query's weights to some of its expectations."""
+    """Fits the weights of one query or selector to some of its expectations."""
 
-    def __init__(self, project: Project, levels: Levels, expectations: Sequence[OnQuery], report: Report) -> None:
+    def __init__(
+        self, project: Project, levels: Levels, expectations: Sequence[OnQuery | ShouldChoose], report: Report
+    ) -> None:
         self._project, self._levels, self._expectations, self._report = project, levels, expectations, report
-        self._weights = Weights(levels.with_all_limits(project), expectations[0].query)
+        self._weights = Weights(levels.with_all_limits(project), expectations[0].subject)
 
     @cached_property
     def problems(self) -> list[Problem]:
@@ -133,7 +136,7 @@ class Fitter:
             return f"No free weight changes that; Fit left alone {', '.join(held)}."
         return "No weight changes that."
 
-    def _why_lost(self, verdict: Verdict, rivals: Sequence[OnQuery], certain: bool) -> str:
+    def _why_lost(self, verdict: Verdict, rivals: Sequence[Expectation], certain: bool) -> str:
         limited = any(one.held or np.isfinite([one.low, one.high]).any() for one in self._weights.all)
         none = f"No weights{' within the limits' * limited} {'meet' if certain else 'were found that meet'} it"
         if not rivals:
@@ -141,5 +144,5 @@ class Fitter:
         return f"{none} together with {_names_of(rivals)}."
 
 
-def _names_of(expectations: Iterable[OnQuery]) -> str:
+def _names_of(expectations: Iterable[Expectation]) -> str:
     return " and ".join(quoted(one.name) for one in expectations)

@@ -16,6 +16,7 @@ from ..query.situation import Situation
 from ..scene import query_name, situation_of
 from ..simulation.playthrough import Playthrough
 from ..world.entities import Entity, QueryContext
+from .recorded import recorded_situation
 
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
@@ -169,6 +170,8 @@ def _arranged(project: Project, expectation: Expectation) -> Project:
 
 def situation_for(project: Project, world: "LevelWorld", expectation: OnQuery) -> Situation:
     """The situation in which the expectation's query is run."""
+    if expectation.recorded is not None:
+        return recorded_situation(project, world, expectation)
     project = project_for(project, expectation)
     if expectation.time is None:
         return as_expected(situation_of(project, world), expectation)

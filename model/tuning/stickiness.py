@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 
 from ..declare.errors import InputError, JsonPath, quoted, unknown
 from ..declare.tree import find, replaced
-from ..project.expectations import EXPECTATIONS, Expectation, OnStretch
+from ..project.expectations import EXPECTATIONS, Expectation, OnStretch, ShouldChoose
 from ..project.project import Project
 from .fits import Fit, Report, Shortfall, with_met_ones_closed
+from .fitting import Fitter
 from .levels import Levels, OtherLevel
+from .other_decisions import with_other_decisions
+from .settling import best_weights
 from .side_effects import with_side_effects
 from .verdicts import Verdict
 from .weights import Weight
@@ -45,13 +48,16 @@ def fit_selector(
     """Tries the bonus, then grace, then the least time, and takes the first that meets everything.
 
     Unless an expectation limits switches, the agent must also never flip back. With none, that is the only demand.
+    Before all that, the weights are fitted to any recorded choices.
     """
     if name not in project.selectors:
         raise InputError(unknown("selector", name, project.selectors))
     levels = Levels(("selectors", name), world, others, title)
     stored = levels.expectations(project)
-    goals = stored if any(isinstance(one, OnStretch) for one in stored) else [*stored, _no_dithering(project, name)]
-    counted = len(stored) or 1
+    choices = [one for one in stored if isinstance(one, ShouldChoose)]
+    is_played = len(choices) < len(stored) or not stored
+    may_dither = is_played and not any(isinstance(one, OnStretch) for one in stored)
+    goals, counted = [*stored, _no_dithering(project, name)] if may_dither else stored, len(stored) or 1
     before = levels.check(project, goals)
     levels.raise_errors(before)
 
@@ -59,24 +65,30 @@ def fit_selector(
         return sum(one.passed for one in verdicts[:counted]), sum(one.passed for one in verdicts)
 
     best: tuple[Sequence[Weight], Sequence[Verdict]] = ((), before)
-    for setting in _settings(project, name):
-        tried = _verdicts_by_step(project, levels, goals, setting, report)
+    if choices:
+        weights = Fitter(project, levels, choices, report).fit(best_weights).weights
+        if merit(after := levels.check(_set(project, weights), goals)) > merit(before):
+            best = weights, after
+    weighted = best[0]
+    for setting in _settings(project, name) if not choices or merit(best[1])[1] < len(goals) else ():
+        tried = _verdicts_by_step(_set(project, weighted), levels, goals, setting, report)
         step = max(sorted(tried), key=lambda step: merit(tried[step]))
         all_met = merit(tried[step])[1] == len(goals)
         if all_met or merit(tried[step]) > merit(best[1]):
-            best = setting.at(step), tried[step]
+            best = [*weighted, *setting.at(step)], tried[step]
         if merit(best[1])[1] == len(goals):
             break
     weights, after = best
+    tried_kinds = "set of weights, and no " * bool(choices) + "one bonus, grace or least time"
     shortfalls = [
-        Shortfall(one.expectation, f"{one.reason} No one bonus, grace or least time meets it along with the rest.")
+        Shortfall(one.expectation, f"{one.reason} No {tried_kinds} meets it along with the rest.", (), one.blame)
         for one in after[:counted]
         if not one.passed
     ]
     notes = [f"It still dithers: {one.reason}" for one in after[counted:] if not one.passed]
     fitted = with_met_ones_closed(_set(project, weights), after)
     fit = Fit(fitted, levels, weights, before[:counted], after[:counted], shortfalls, notes=notes)
-    return with_side_effects(project, fit)
+    return with_other_decisions(project, with_side_effects(project, fit), report)
 
 
 def _no_dithering(project: Project, name: str) -> Expectation:
@@ -146,5 +158,7 @@ def _set(project: Project, weights: Sequence[Weight]) -> Project:
     for one in weights:
         if one.after != one.before:
             owner = find(project, one.path[:-1])  # A test may have no `current` yet.
-            project = replaced(project, one.path[:-1], (owner.fields() if owner else {}) | {one.path[-1]: one.after})
+            project = replaced(
+                project, *((one.path, one.after) if owner else (one.path[:-1], {one.path[-1]: one.after}))
+            )
     return project

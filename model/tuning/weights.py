@@ -1,4 +1,4 @@
-"""The numbers that Fit may change in a query, and every total as a linear function of them."""
+"""The numbers that Fit may change in a query or a selector, and every total as a linear function of them."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -8,14 +8,16 @@ import numpy as np
 
 from ..arrays import Floats
 from ..declare.errors import InputError, JsonPath, quoted
+from ..declare.spec import Spec
 from ..declare.tree import names_used, replaced, value_at
 from ..declare.words import figure
 from ..project.fit_limit_edits import limit_of
+from ..project.fit_limits import FitLimit
 from ..project.project import Project
 from ..query.dynamic import FromAttribute, FromParam
 from ..query.query import Query
 from ..query.situation import Situation
-from ..query.trace import Trace
+from ..query.trace import Ranked
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,9 @@ class Weight:
 
 
 class Weights:
-    def __init__(self, project: Project, name: str) -> None:
-        self._root, self._query = ("queries", name), project.queries[name]
+    def __init__(self, project: Project, subject: tuple[str, str]) -> None:
+        self._root, self._query, name = subject, value_at(project, subject), subject[1]
+        self._rows = "options" if isinstance(self._query, Query) else "profiles"
         merged: dict[JsonPath, Weight] = {}
         for one in self._found(project, name):
             other = merged.get(one.path, one)
@@ -48,13 +51,16 @@ class Weights:
     def _found(self, project: Project, name: str) -> Iterator[Weight]:
         query = self._query
         elsewhere = _params_used_elsewhere(query)
-        for index, option in enumerate(query.options):
+        for index, option in enumerate(options := getattr(query, self._rows)):
             for place, test in enumerate(option.tests):
                 if test.score is None or not (option.enabled and test.enabled):
                     continue
-                limit, path, stored = limit_of(project, name, test.id), self._path(index, place), test.score.weight
+                limit = (
+                    limit_of(project, name, test.id) if self._rows == "options" else FitLimit(query=name, test=test.id)
+                )
+                path, stored = self._path(index, place), test.score.weight
                 held = "locked" if limit.locked else "only scales a product" if option.total == "product" else ""
-                label = f"{option.name}: {test.id}" if len(query.options) > 1 else test.id
+                label = f"{option.name}: {test.id}" if len(options) > 1 else test.id
                 numbers = [(path, label)]
                 if isinstance(stored, FromAttribute):
                     ends = enumerate(map(figure, stored.from_))
@@ -68,15 +74,15 @@ class Weights:
                     yield Weight(where, words, value, value, low, high, held)
 
     def _path(self, option: int, test: int) -> JsonPath:
-        return *self._root, "options", option, "tests", test, "score", "weight"
+        return *self._root, self._rows, option, "tests", test, "score", "weight"
 
-    def totals(self, option: int, trace: Trace, situation: Situation, overrides: Mapping[str, float]) -> Floats:
+    def totals(self, option: int, ranked: Ranked, situation: Situation, overrides: Mapping[str, float]) -> Floats:
         """A row for each generated point, whose product with (*free weights, 1) is its total."""
-        rows = np.zeros((len(trace.points), len(self.free) + 1))
-        if trace.ranked.method == "product":
-            rows[:, -1] = trace.ranked.totals
+        rows = np.zeros((len(ranked.fates), len(self.free) + 1))
+        if ranked.method == "product":
+            rows[:, -1] = ranked.totals
             return rows
-        for measured in trace.ranked.tests:
+        for measured in ranked.tests:
             if measured.curved is None or measured.scores is None:
                 continue
             path = self._path(option, measured.index)
@@ -98,7 +104,7 @@ class Weights:
         return [replace(one, after=after.get(one.path, one.before)) for one in self.all]
 
 
-def _params_used_elsewhere(query: Query) -> set[str]:
+def _params_used_elsewhere(query: Spec) -> set[str]:
     return {name for path, name in names_used(query, "param") if path[-3:-1] != ("score", "weight")}
 
 

@@ -1,19 +1,14 @@
 """The window: input and drawing."""
 
 import argparse
-import sys
 from pathlib import Path
 
 import numpy as np
+import pygame
 
 from ...model import InputError
 from .heist import CONFIG, Actor, Heist
 from .tiles import TILES, spots
-
-try:
-    import pygame
-except ImportError:
-    sys.exit("This example needs pygame: pip install pygame-ce")
 
 SCALE, BAR = 36, 40
 WIDTH, HEIGHT = TILES.shape[0] * SCALE, TILES.shape[1] * SCALE

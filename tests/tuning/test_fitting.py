@@ -61,7 +61,7 @@ def test_the_linear_model_agrees_with_real_runs_at_random_weights(field, pick):
     ]
     options = [field.option(first), field.option(second, "second")]
     project = field.project(*(one | situation for one in cases), options=options, params={"p": 1}, pick=pick)
-    weights = Weights(project, "go")
+    weights = Weights(project, ("queries", "go"))
     demands = [demand_of(project, field.world, one, weights) for one in project.expectations]
     for values in np.random.default_rng(1).uniform(-1, 2, (10, len(weights.free))):
         verdicts = check(applied(project, weights.set_to(values)), field.world)
@@ -80,7 +80,7 @@ def test_the_whole_pool_is_brought_into_the_region(field, pick):
     assert ([one.passed for one in fit.before], fit.met) == ([False, False], 2)
     assert after(fit) == [round(weight, 3) for weight in after(fit)]
     if "min_spacing" not in pick:  # the solver can do it without the sampler's help
-        weights = Weights(project, "go")
+        weights = Weights(project, ("queries", "go"))
         (problem,) = problems_of(
             [demand_of(project, field.world, one, weights) for one in project.expectations], weights.free
         )
@@ -184,7 +184,7 @@ def test_as_many_are_met_as_by_any_direction_of_two_weights(field, seed):
     spots = np.random.default_rng(seed).uniform(0.5, 5.5, (6, 2, 2)).tolist()
     expectations = [{"prefer": first, "over": second} for first, second in spots]
     project = field.project(*expectations, {"inside": field.box(0.5, 4.5)}, {"inside": field.box(8.5, 4.5, 2)})
-    weights, angles = Weights(project, "go"), np.linspace(0, 2 * np.pi, 5000)
+    weights, angles = Weights(project, ("queries", "go")), np.linspace(0, 2 * np.pi, 5000)
     trials = np.column_stack([np.cos(angles), np.sin(angles), np.ones_like(angles)])
     met = sum(demand_of(project, field.world, one, weights).margins(trials) > 1e-6 for one in project.expectations)
     assert fitted(field, project).met == met.max() < 8

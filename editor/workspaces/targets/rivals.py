@@ -102,7 +102,7 @@ class RivalsPanel:
 
         def pointed(event: Pointer) -> None:
             if event.kind in ("press", "drag"):
-                session.playback.scrub(axis.time(event.at[0]), project)
+                session.playback.scrub(axis.time(event.at[0]))
 
         x, height = float(axis.x(session.playback.time)), RULER + 2 * _BAND
         bands, playhead = list(self._bands(self.reports, axis, height)), [line([(x, RULER), (x, height)], INK)]

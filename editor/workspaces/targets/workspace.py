@@ -6,7 +6,7 @@ from functools import partial
 from ....model.declare.errors import JsonPath
 from ....model.declare.words import amount, first_few, sentence
 from ....model.picture.camera import Camera
-from ....model.picture.colours import DIM, WARNING, entity_colours
+from ....model.picture.colours import DIM, WARNING
 from ....model.picture.label_placer import LabelPlacer
 from ....model.picture.marks import SMALL, Mark, shortened
 from ....model.picture.movement import move_marks, trail_marks
@@ -16,7 +16,7 @@ from ....model.targeting.selector import Selector
 from ....widgets import theme
 from ....widgets.controls import button, flow, note, sketch, text
 from ....widgets.form import Form
-from ....widgets.utility_bars import ROW, keys_of, utility_bars
+from ....widgets.utility_bars import MOST_BARS, ROW, keys_of, utility_bars
 from ....widgets.view import Child
 from ...commands import building
 from ...commands.action import Action, actions_of
@@ -69,8 +69,8 @@ class TargetsWorkspace(Workspace):
         if moment is None or played is None:
             return
         if "trails" in session.view.overlays:
-            colour_of = entity_colours(session.project.entities)
-            yield from trail_marks(played.histories, moment.tick, session.shown.agent, colour_of, camera)
+            time = session.playback.clock.time_of(moment.tick)
+            yield from trail_marks(played.histories, time, session.shown.agent, session.shown.colours, camera)
         if moment.tick and not session.playback.playing and moment.move:
             yield from move_marks(moment.move, camera, placer)
 
@@ -95,12 +95,13 @@ class TargetsWorkspace(Workspace):
 
     def side_height(self) -> int:
         history = self.session.results.history
-        return 122 + ROW * (len(history.names) if history else 0)
+        return 122 + ROW * min(len(history.names) if history else 0, MOST_BARS)
 
     def side(self, width: float) -> Iterator[Child]:
         session, state = self.session, self.session.results.moment and self.session.results.moment.selector_state
-        time = session.results.moment.situation.time if session.results.moment else session.playback.time
-        yield text(f"Whom to fight at {time:.2f} s", font=theme.bold())
+        moment, recorded = session.results.moment, session.results.recorded
+        now = moment.situation.time if moment else session.playback.time
+        yield text(f"Whom to fight at {recorded.time if recorded else now:.2f} s", font=theme.bold())
         if session.results.played is not None and session.results.played.error is not None:
             yield note("The scenario cannot play until its errors are fixed; see Problems.", width)
         elif not state:
@@ -111,9 +112,9 @@ class TargetsWorkspace(Workspace):
         elif not decision.candidates:
             yield note("It knows of no candidates.", width)
         else:
-            marks, height = utility_bars(decision, state.target, entity_colours(session.project.entities), width)
+            marks, height = utility_bars(decision, state.target, session.shown.colours, width)
             yield sketch(width, height, marks, name="utility")
-            ago = amount(session.playback.time - decision.time, "s", 3)
+            ago = amount(now - decision.time, "s", 3)
             age = "" if state.evaluated else f", as evaluated {ago} ago"
             excused = [name for name in decision.failing_since if decision.chosen == decision.current]
             remark = decision.held_by or (f"the target fails {', '.join(excused)}, but is excused" if excused else "")

@@ -68,7 +68,7 @@ class ExpectPanel:
             )
         else:
             history, tip = session.results.history, "Say what should be so at the playhead, or over the whole scenario"
-            if history is not None and history.action_names:
+            if history is not None and history.action_names and not session.shown.recording:
                 yield button("+ Be here", partial(self._draw, "is_in"), tip=REGION_HINT)
             yield button("+ Expect…", self._scenario_menu, enabled=history is not None, tip=tip)
         tip = (

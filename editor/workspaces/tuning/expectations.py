@@ -10,9 +10,10 @@ from ....model.declare.errors import InputError
 from ....model.declare.words import amount
 from ....model.project import edits
 from ....model.project.controller_expectations import OnController
-from ....model.project.expectations import BY_ENTITY, Expectation, OnAgent, OnQuery
+from ....model.project.expectations import BY_ENTITY, Expectation, OnAgent, OnQuery, excerpt_in
 from ....model.project.project import Project
 from ....model.project.scenario_edits import staged
+from ....model.tuning.recorded import capture_recorded
 from ....model.tuning.situations import capture, with_entities, without_entity
 from ....model.tuning.verdicts import Verdict
 from ....widgets.menus import Entry
@@ -35,6 +36,9 @@ def world_in(session: Session) -> "LevelWorld":
 def expect(session: Session, expected: Mapping[str, Any]) -> None:
     """An expectation that is made in a view is about the view's situation, which stays on show."""
     view, project = session.shown.situation, session.project
+    if session.shown.recording is not None:
+        _expect_of_recorded(session, expected)
+        return
     new = capture(
         session.shown.project, world_in(session), expected, session.results.moment, view and view.amend(project)
     )
@@ -48,6 +52,33 @@ def expect(session: Session, expected: Mapping[str, Any]) -> None:
     if view is not None:
         is_played = not isinstance(new, OnQuery) or new.time is not None
         session.look_at(ExpectationView(session.project, len(project.expectations)), time * is_played)
+
+
+def _expect_of_recorded(session: Session, expected: Mapping[str, Any]) -> None:
+    moment, query = session.results.recorded, expected.get("query")
+    if query is None and "should_choose" not in expected:
+        raise InputError("this expectation is about the project's own scenario; close the recording first")
+    decided = moment and (moment.latest.get("selector") if query is None else moment.queries.get(query))
+    if decided is None:
+        raise InputError(f"{session.shown.agent or 'the game'} has made no such decision lately; step to one first")
+    session.apply(
+        "Add expectation", edits.add_expectation(session.project, capture_recorded(session.project, decided, expected))
+    )
+    session.view.show_tab(TAB)
+
+
+def should_go_to(session: Session, point: int) -> None:
+    """The region is a square around the point, large enough to outlast a change of the generator's spacing."""
+    if (evaluation := session.results.evaluation) is None or evaluation.trace is None:
+        return
+    spot, half = evaluation.positions[point], max(0.75 * evaluation.trace.points.spacing, 0.5)
+    corners = (spot[:2] + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])).round(3).tolist()
+    expect_of_query(session, inside=corners, **({"floor": float(spot[2])} if len(spot) == 3 else {}))
+
+
+def should_choose(session: Session, target: str | None) -> None:
+    session.show_workspace(session.view.workspace_for("selectors"))
+    expect(session, {"should_choose": target, "name": f"chooses {target or 'nobody'}"})
 
 
 def expect_of_query(session: Session, **expected: Any) -> None:
@@ -84,6 +115,10 @@ def query_entries(session: Session) -> list[Entry]:
 
 
 def selector_entries(session: Session, time: float) -> list[Entry]:
+    if session.shown.recording is not None:
+        state, group = session.results.moment and session.results.moment.selector_state, "It should have chosen"
+        names = [*state.decision.candidates[:60], None] if state and state.decision else []
+        return [Entry(name or "nobody", partial(should_choose, session, name), group) for name in names]
     if (history := session.results.history) is None:
         return []
     now, overall, add = f"At {time:.2f} s the target should be", "Over the whole scenario", partial(expect, session)
@@ -107,11 +142,11 @@ def expect_in_region(session: Session, corners: Sequence[Sequence[float]], **flo
 
 
 def agent_entries(session: Session, draw: Callable[[str], None], time: float) -> list[Entry]:
-    if (history := session.results.history) is None or not history.action_names:
+    if (history := session.results.history) is None or not history.action_names or session.shown.recording:
         return []
 
     def draw_region() -> None:
-        session.playback.pause_at(time, session.shown.project)
+        session.playback.pause_at(time)
         draw("is_in")
 
     group, at, add = f"At {time:.2f} s {history.agent} should", amount(time, "s"), partial(expect_of_agent, session)
@@ -159,6 +194,8 @@ def leave_out(session: Session, index: int, name: str) -> None:
 
 
 def is_on_show(project: Project, expectation: Expectation) -> bool:
+    if excerpt_in(expectation) is not None:
+        return False
     same_cast = len(expectation.cast(project.entities)) == len(project.entities)
     return (
         same_cast
@@ -206,7 +243,10 @@ def _show(session: Session, index: int, verdict: Verdict | None) -> None:
         session.leave_situation()
         return
     time = getattr(expectation, "time", None) or (verdict and verdict.time) or 0
-    session.look_at(ExpectationView(session.project, index), time)
+    session.look_at(view := ExpectationView(session.project, index), time)
+    if view.recording is not None:
+        session.show_moment(view.recording.viewer.recording.end)
+        session.shown.watch(session.shown.agent)
     session.heatmap.pin_at(
         tuple(verdict.wanted[0].tolist()) if verdict and not verdict.passed and len(verdict.wanted) else None
     )

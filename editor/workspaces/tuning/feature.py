@@ -37,6 +37,9 @@ class Tuning(Feature):
         bench.canvas.tool_kinds.append(ExpectTool)
         bench.canvas.marks.append(self._marks)
         bench.canvas.point_entries.append(
+            lambda point: Entry("It should have gone here", partial(expectations.should_go_to, session, point))
+        )
+        bench.canvas.point_entries.append(
             lambda point: Entry("It should beat the pick", partial(expectations.beats_the_pick, session, point))
         )
         bench.timeline.rows.append(self._flags)
@@ -105,6 +108,7 @@ class Tuning(Feature):
                 is_listed = (
                     session.view.tab == expectations.TAB or abs(one.time - session.playback.time) <= NEAR_SECONDS
                 )
+            is_listed &= session.shown.recording is None
             if is_chosen or (is_listed and expectations.is_on_show(session.shown.project, one)):
                 yield from expectation_marks(one, self.checker.verdict_on(index), camera, placer, is_chosen)
 
@@ -117,6 +121,7 @@ class Tuning(Feature):
             if isinstance(one, Chooses | OnMoment | Settles)
             and one.subject in subjects
             and one.scenario == session.project.scenario
+            and not session.shown.recording
         ]
 
         def marker(place: int) -> Marker:

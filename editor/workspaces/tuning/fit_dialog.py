@@ -17,7 +17,7 @@ from ....model.picture.composition import Shot, compose
 from ....model.picture.entities import entity_marks
 from ....model.picture.expectations import expectation_marks, spots_of, verdict_style
 from ....model.picture.marks import Block, Mark, label, shortened
-from ....model.project.expectations import OnQuery, OnSelector
+from ....model.project.expectations import OnQuery, OnSelector, ShouldChoose
 from ....model.project.fit_limit_edits import with_signs_kept
 from ....model.project.linking import home_of, identity
 from ....model.project.project import Project
@@ -25,6 +25,7 @@ from ....model.query.pipeline import run_query
 from ....model.simulation.measures import history_with
 from ....model.tuning.fits import Fit
 from ....model.tuning.levels import Levels, other_levels
+from ....model.tuning.recorded import choice_of
 from ....model.tuning.situations import project_for, situation_for
 from ....model.tuning.verdicts import Verdict
 from ....model.world.units import XY
@@ -34,6 +35,7 @@ from ....widgets.dialogs import Dialog, answer_row, modal
 from ....widgets.screen import SCREEN
 from ....widgets.texture import Pixels, Texture
 from ....widgets.timeline import Axis, band, ruler
+from ....widgets.utility_bars import utility_bars
 from ....widgets.view import Child, Element
 from ...commands.tasks import Progress, Task
 from ...files.projects import level_finder
@@ -115,12 +117,19 @@ def _targets(project: Project, world: "LevelWorld", expectation: OnSelector) -> 
     )
 
 
+def _bars(project: Project, world: "LevelWorld", expectation: ShouldChoose) -> Side:
+    decision = choice_of(project, world, expectation)
+    return Side(None, utility_bars(decision, decision.target, {}, HALF - 20, (10, 32))[0] if decision else [])
+
+
 def _sides(job: tuple[Levels, list[tuple[Project, Verdict]]]) -> list[Side]:
     sides = []
     for (project, verdict), texture in zip(job[1], _TEXTURES, strict=True):
         project, world = job[0].setting(project, verdict.expectation)
         if isinstance(expectation := verdict.expectation, OnQuery):
             sides.append(_heatmap(project, world, expectation, verdict, texture))
+        elif isinstance(expectation, ShouldChoose):
+            sides.append(_bars(project, world, expectation))
         elif isinstance(expectation, OnSelector):
             sides.append(_targets(project, world, expectation))
     return sides
@@ -238,12 +247,15 @@ class FitDialog(Dialog):
 
     def element(self, window: XY) -> Element:
         fit, look = self.fit, theme.variant(WindowPadding=(10, 8), FramePadding=(0, 0))
-        height = MAP_HEIGHT if isinstance(fit.after[0].expectation, OnQuery) else BAND_HEIGHT
+        height = (
+            MAP_HEIGHT if any(isinstance(one.expectation, OnQuery | ShouldChoose) for one in fit.after) else BAND_HEIGHT
+        )
         lists = LISTS - 29 * max(len(self.remedies), self._searching.busy)
         unchanged = "Nothing needs to change." if fit.met == fit.of else "No other numbers would meet more."
         verdict = "Click an expectation to see its situation." if self._changes_something else unchanged
         if fit.conflicts:
             verdict = shortened(f"These levels conflict: {'; '.join(map(' and '.join, fit.conflicts))}.", WIDTH - 320)
+        verdict = shortened(fit.altered[0].describe(), WIDTH - 320) if fit.altered else verdict
         if fit.broken:
             names = first_few(quoted(one.expectation.name) for one in fit.broken)
             verdict = shortened(f"This breaks {names}.", WIDTH - 320)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from ....model.declare.errors import JsonPath
 from ....model.declare.hints import Choice, Hint
 from ....model.picture.expectations import verdict_style
 from ....model.picture.marks import shortened
-from ....model.project.expectations import BY_ENTITY, Does, Expectation, OnQuery, WithRegion
+from ....model.project.expectations import BY_ENTITY, Does, Expectation, OnQuery, WithRegion, excerpt_in
 from ....model.project.node_paths import node_at
 from ....model.project.project import Project
 from ....model.project.scenario_edits import staged
+from ....model.tuning.verdicts import Verdict
 from ....widgets.controls import checkbox
 from ....widgets.form import Form
 from ....widgets.view import Child
@@ -38,6 +40,12 @@ def expectation_rows(
         *(["target"] if isinstance(expectation, OnQuery) else []),
         "seed",
     ]
+    if (excerpt := excerpt_in(expectation)) is not None:
+        source = f" in {Path(excerpt.source).name}" if excerpt.source else ""
+        yield form.remark(f"The decision of {excerpt.describe()}{source}, with the answers that the game gave.")
+        yield form.action("View it", partial(expectations.go_to, session, index, verdict))
+        yield _verdict_rows(session, form, verdict)
+        return
     yield form.fields(expectation, path, [key for key in roles if key not in expected])
     view, recapture = (partial(run, session, index, verdict) for run in (expectations.go_to, expectations.recapture))
     yield form.labelled(
@@ -48,12 +56,16 @@ def expectation_rows(
     if expectation.present is not None or any(getattr(expectation, key) for key in BY_ENTITY):
         tip = "Forget where they stood, and take them as the scenario has them whenever it is checked"
         yield form.action("Follow the scenario", partial(expectations.follow_scenario, session, index), tip)
+    yield _verdict_rows(session, form, verdict)
+    yield form.remark(expectation.summary())
+    yield _cast_rows(session, form, index)
+
+
+def _verdict_rows(session: Session, form: Form, verdict: Verdict | None) -> Iterator[Child]:
     yield form.heading("Verdict")
     yield form.remark(verdict.reason if verdict else "Checking…", verdict_style(verdict)[1], name="verdict")
     if verdict is not None and not verdict.passed and verdict.blame:
         yield form.action("Show what is in the way", partial(session.reveal, node_at(verdict.blame)))
-    yield form.remark(expectation.summary())
-    yield _cast_rows(session, form, index)
 
 
 def _choices(project: Project, expectation: Expectation) -> dict[str, Hint]:

@@ -8,23 +8,33 @@ from ....model.arrays import Floats
 from ....model.declare.errors import quoted
 from ....model.declare.tree import replaced
 from ....model.declare.words import figure
-from ....model.project.expectations import OnAgent, OnQuery, spot_text
+from ....model.project.expectations import OnAgent, OnQuery, excerpt_in, spot_text
 from ....model.project.project import Project
 from ....model.query.situation import Situation
+from ....model.replay.excerpts import alone
+from ....model.replay.viewer import Viewer
+from ....model.tuning.recorded import decision_in
 from ....model.tuning.situations import as_expected, project_for, restored, with_entities
 from ....model.tuning.sweep_plans import SweepPlan, Vary
+from ...state.recording_view import RecordingView
 from ...state.situation_view import SituationView
 
 
 class ExpectationView(SituationView):
     def __init__(self, project: Project, index: int) -> None:
         self.index, self._count = index, len(project.expectations)
-        super().__init__(project, project.expectations[index].subject)
+        if excerpt_in(expectation := project.expectations[index]) is not None:
+            viewer = Viewer(alone(decision_in(expectation)))
+            viewer.read_on()
+            self.recording = RecordingView(viewer)
+        super().__init__(project, expectation.subject)
 
     def title(self, project: Project) -> str:
         return f"the expectation {quoted(project.expectations[self.index].name)}"
 
     def arranged(self, project: Project) -> Project:
+        if self.recording is not None:
+            return self.recording.shown(project)
         expectation = project.expectations[self.index]
         shown, time = restored(project_for(project, expectation), expectation), getattr(expectation, "time", None) or 0
         time = expectation.last_moment(shown.simulation.duration) if isinstance(expectation, OnAgent) else time
