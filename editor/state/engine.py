@@ -143,4 +143,7 @@ class Engine:
         session, heatmap = self.session, self.session.heatmap
         frozen, layer = heatmap.frozen and heatmap.frozen.trace, heatmap.map and heatmap.map.layer
         camera = session.viewport.orbit if session.viewport.layout == "3d" else session.viewport.camera
-        return Shot(evaluation, camera, heatmap.peek or heatmap.stage, frozen, session.view.overlays, layer)
+        overlays = session.view.overlays
+        if session.shown.recording is not None and session.project.level.is_empty:
+            overlays -= {"navgraph"}  # It is no part of the game.
+        return Shot(evaluation, camera, heatmap.peek or heatmap.stage, frozen, overlays, layer)

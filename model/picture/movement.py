@@ -57,5 +57,6 @@ def change_marks(
         yield Dot((x, y), 15, colours.CLEAR, colour, 3)
         yield from cross((x, y), 10, colour, 3) if words == next(iter(ends)) else ()
         down, aside = 28 if y >= middle[1] else -28, text_width(words) / 2 + 22
-        around = [(x, y + down), (x - aside, y), (x + aside, y), (x, y - down)]
+        around = [(x, y + down), (x - aside, y), (x + aside, y), (x, y - down), (x, y + 2 * down), (x, y - 2 * down)]
+        around += [(x + way * (aside + 30), y + down) for way in (-1, 1)]
         yield from placer.label(words, around, colour, needed=True) if words else ()

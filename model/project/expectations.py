@@ -135,7 +135,7 @@ class Excerpt(Spec):
     data: Annotated[str, Text("Data", "A recording of that one decision, in Base64.")]
 
     def describe(self) -> str:
-        return f"{self.agent or 'the game'} at {amount(self.time, 's')}"
+        return f"{self.agent or 'the game'} at {self.time:.2f} s"
 
 
 def _recorded() -> Part:

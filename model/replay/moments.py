@@ -76,7 +76,11 @@ def moment_at(survey: Survey, place: Place, watched: str | None, rules: Rulebook
     situation = Situation(
         world, entities, rules.config.contexts, present.get(watched or ""), None, 0, picks_in(rules.scope)
     ).with_roles(time=frame.time, destinations=destinations)
-    situation = state.selector_state.view_of(situation) if state.selector_state else situation
+    if state.selector_state is not None:
+        situation = state.selector_state.view_of(situation)
+    elif "query" in latest:  # The game has named the target itself.
+        with suppress(InputError):
+            situation = situation.knowing(latest["query"].asking(rules, None)[0].target, None)
     acting = {name: AgentState(action=one.action) for name, one in standings.items() if one.action and name in present}
     recent = (one for one in block.frames[: place.frame + 1] if frame.time - one.time < STRIKE_SECONDS)
     move = next((Move(time, one.old, one.new, one.reason) for one in moves if one.agent == watched), None)
@@ -147,7 +151,7 @@ def _state(
     if (chose := latest.get("controller")) and isinstance(chose.entry, Chose):
         state.inputs, state.wanted = chose.entry.inputs, chose.entry.action
         with suppress(InputError):
-            state.inputs = chose.inputs(rules)
+            state.inputs, state.controller = chose.inputs(rules), chose.controller(rules)
     return state
 
 

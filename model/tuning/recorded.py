@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..declare.errors import quoted
-from ..declare.words import figure, fresh_name, told_apart
+from ..declare.words import fresh_name, told_apart
 from ..project.expectations import EXPECTATIONS, Expectation, OnQuery, ShouldChoose, excerpt_in
 from ..project.project import Project
 from ..query.situation import Situation
@@ -25,7 +25,7 @@ def capture_recorded(project: Project, decided: Decided, expected: Mapping[str, 
     if decided.entry.type == "query":
         fields["params"] = dict(decided.asking(Rulebook(project), None)[1])
     expectation = EXPECTATIONS.parse({"name": "expectation"} | fields | dict(expected))
-    name = f"{expected.get('name') or expectation.title.lower()} at {figure(decided.frame.time, 4)} s"
+    name = f"{expected.get('name') or expectation.title.lower()} at {decided.frame.time:.2f} s"
     return expectation.changed(name=fresh_name(name, {one.name for one in project.expectations}))
 
 

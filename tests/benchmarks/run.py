@@ -28,6 +28,7 @@ BENCHMARKS = {
     "floors": "floors.main",
     "frames": "runtime_steps.main",
     "teaching": "teaching.main",
+    "recording": "recordings.overhead",
 }
 # These take minutes or need a display, so they run only when named. A list is a script here and its arguments.
 ON_REQUEST = {
@@ -35,6 +36,7 @@ ON_REQUEST = {
     "estimates": "estimates.main",
     "million": "floors.million",
     "views": "views.main",
+    "playtest": "recordings.playtest",
     "hour": "scenarios.hour",
     "training": "training.main",
     "fitting": ["fitting.py", "corrective"],

@@ -1,5 +1,6 @@
 """A behaviour as a picture, lit by what its agent is doing at the playhead."""
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -107,7 +108,7 @@ class Picture:
                 words = f"strikes within {amount(self.behaviour.attack_range, 'm')}"
             is_on = state is not None and state.action == action
             if state and is_on:
-                words = f"for {max(now - state.acting_since, 0):.1f} s"
+                words = f"for {max(now - state.acting_since, 0):.1f} s" if math.isfinite(state.acting_since) else "now"
             elif state and state.wanted == action:
                 words = "next, at the recheck"
             choose, hint = partial(self._choose_query, action), f"Choose the query for {action}"

@@ -70,7 +70,8 @@ class BehavioursWorkspace(Workspace):
     @property
     def _own(self) -> Behaviour | None:
         """This is the watched agent's behaviour, with its overrides."""
-        return self.session.project.behaviour_of(self.session.project.entity(self.session.shown.agent))
+        project = self.session.shown.project if self.session.shown.recording else self.session.project
+        return project.behaviour_of(project.entity(self.session.shown.agent))
 
     @property
     def _name(self) -> str | None:

@@ -236,7 +236,8 @@ class FitDialog(Dialog):
             if not after.passed:
                 reason = why.get(id(after.expectation), after.reason)
                 yield note(reason, HALF - 44, colours.WARNING, indent=12, name=f"fit/{place}/why")
-        yield [note(words, HALF - 30, colours.WARNING) for words in fit.notes]
+        in_footer = fit.altered[0].describe() if fit.altered and not fit.broken else None
+        yield [note(words, HALF - 30, colours.WARNING) for words in fit.notes if words != in_footer]
 
     def _remedies(self) -> Iterator[Child]:
         if self._searching.busy:
