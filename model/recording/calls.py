@@ -1,7 +1,6 @@
 """A question that a world was asked, with its answer, and the world that notes them all."""
 
 from collections.abc import Callable, Sequence
-from functools import partialmethod
 from typing import Any, NamedTuple
 
 from ..arrays import Floats
@@ -63,7 +62,11 @@ class Relay(World):
 
     def __init_subclass__(cls) -> None:
         for question in FORMS.keys() - vars(cls).keys():
-            setattr(cls, question, partialmethod(cls.ask, question))
+            setattr(cls, question, _asking(question))
+
+
+def _asking(question: str) -> Callable[..., Any]:
+    return lambda relay, *arguments: relay.ask(question, *arguments)
 
 
 class TapedWorld(Relay):
@@ -78,7 +81,9 @@ class TapedWorld(Relay):
         return answer
 
     def ground(self, points: Floats) -> Floats:
-        return self.ask("ground", points.copy())  # `on_ground` goes on to change them.
+        heights = self.world.ground(points)
+        self.calls.append(("ground", (points.copy(),), heights))  # `on_ground` goes on to change them.
+        return heights
 
     def answers(self, name: str) -> bool:
         return self.world.answers(name)

@@ -4,7 +4,6 @@ import math
 import struct
 from array import array
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from ..targeting.perception import Contact
 from ..world.entities import Context, Entity
 from . import blocks
 from .calls import FORMS, Call
-from .entries import Entry, Looked, Ran, Selected, Standing
+from .entries import Entry, Ran, Selected, Standing
 from .log import Doors
 
 _LENGTH = struct.Struct("<I")
@@ -62,6 +61,7 @@ class Packer:
         self._pieces = Pieces()
         self._agents = self._pieces.add_json(standings)
         self._made: dict[int, tuple[object, Any]] = {}
+        self._grounds: dict[bytes, dict[str, Any]] = {}  # Agent after agent asks where the same entities stand.
         self._rosters: dict[tuple[object, ...], int] = {}
 
     @property
@@ -73,11 +73,12 @@ class Packer:
         self.frames.append(frame | {"doors": dict(doors)} if doors else frame)
 
     def add(self, entry: Entry, seen: Sequence[Seen]) -> None:
-        if isinstance(entry, Selected | Looked):  # They are only drawn, and a replay works them out again.
-            entry = replace(entry, totals={name: round(total, 5) for name, total in entry.totals.items()})
+        if type(entry) is Selected:  # The totals are only drawn, and a replay works them out again.
+            totals = {name: round(total, 4) for name, total in entry.totals.items()}
+            entry = Selected(entry.agent, entry.name, entry.target, entry.profile, totals, entry.tested)
         if isinstance(entry, Ran) and entry.rules is not None:
             self.oldest_rules = min(self.oldest_rules, entry.rules)
-        if seen and isinstance(entry, Ran | Selected) and _is_within_limit(seen):
+        if seen and isinstance(entry, Ran | Selected) and (type(entry) is Selected or _is_within_limit(seen)):
             entry.situations = self._pieces.add_json([self._situation(one) for one in seen])
         self.frames[-1]["entries"].append(entry)
 
@@ -120,7 +121,12 @@ class Packer:
                 data[key] = self._once(value, self._pieces.add_json)
         if now.contexts is not seen.contexts and (own := _differing(now.contexts, seen.contexts)):
             data["contexts"] = self._pieces.add_json(to_json(own))
-        data["answers"] = [self._call(*call) for call in seen.calls]
+        grounds = {call[1][0].tobytes(): call for call in seen.calls if call[0] == "ground"}
+        for key, call in grounds.items():
+            if key not in self._grounds:
+                self._grounds[key] = self._call(*call)
+        data["answers"] = [self._grounds[key] for key in grounds]
+        data["answers"] += [self._call(*call) for call in seen.calls if call[0] != "ground"]
         return data
 
     def _call(self, question: str, arguments: Sequence[Any], answer: Any) -> dict[str, Any]:

@@ -38,7 +38,7 @@ class Recording:
         self._source, self.name = source, str(source) if isinstance(source, Path) else ""
         self.info: Info | None = None
         self.damage: list[str] = []
-        self.is_finished = self.is_cut = False
+        self.is_finished = self.is_cut = self.is_empty = False
         self.latest_rules: int | None = None
         self.starts, self.shifts, self._places = array("d"), array("d"), array("q")
         self.rules_of: list[int] = []  # Each block was played under the rules with this number.
@@ -130,14 +130,14 @@ class Recording:
         try:
             head = blocks.head_at(file, len(blocks.FIRST_LINE)) if blocks.check_first_line(file) else None
             if head is None or (head.kind == blocks.INFO and head.log < 65536 and head.end > file.seek(0, io.SEEK_END)):
-                self.is_cut = True
+                self.is_cut, self.is_empty = True, not file.seek(0, io.SEEK_END)
                 return False
             self.info = parsed(Info, blocks.parts_of(file, head)[0])
         except InputError as error:
             lead = "its start is damaged: " * isinstance(error, Damaged)
             raise InputError(lead + error.message, source=self.name) from None
         file.seek(0)
-        self._next, self._head = head.end, file.read(head.end)
+        self._next, self._head, self.is_empty = head.end, file.read(head.end), False
         return True
 
     def _read_next(self, file: BinaryIO) -> Block | bool:

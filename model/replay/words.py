@@ -28,6 +28,8 @@ def flaws_of(recording: Recording) -> list[str]:
         flaws.append(f"reading stopped after {MOST_DAMAGE} damaged blocks")
     elif len(recording.damage) > 3:
         flaws.append(f"so are {len(recording.damage) - 3} more")
-    if recording.is_cut:
+    if recording.is_empty:
+        flaws.append("the file is empty")
+    elif recording.is_cut:
         flaws.append(f"it ends in the middle of a block, after {recording.end:.1f} s; the game may have crashed")
     return flaws

@@ -20,6 +20,7 @@ from navscope.model.recording.rulebook import Rulebook
 from navscope.model.replay.changes import Replay
 from navscope.model.replay.viewer import Looking, Viewer
 from navscope.model.rules.text import to_data
+from navscope.model.simulation.playthrough import Playthrough
 from navscope.projects import GAME, examples
 from navscope.projects.game.heist import Actor, Heist
 from navscope.projects.game.tiles import spots
@@ -40,10 +41,10 @@ class Crowded(Heist):
         self.guards = [Actor(f"guard {number}", "guard", xy) for number, xy in enumerate(places)]
 
     def think(self):
-        began, observed = time.process_time(), [one.as_observed() for one in (self.player, *self.guards)]
+        began, observed = time.thread_time(), [one.as_observed() for one in (self.player, *self.guards)]
         self.ai.observe(observed, time=self.time)
         intents = [self.ai.think("guard", guard.id) for guard in self.guards]
-        self.seconds += time.process_time() - began
+        self.seconds += time.thread_time() - began
         for guard, intent in zip(self.guards, intents, strict=True):
             if intent.destination != guard.intent.destination:
                 guard.path = self.world.path(guard.xy, intent.destination) if intent.destination else []
@@ -64,7 +65,7 @@ class Arena:
 
     def __init__(self, record, interval=None):
         project = storage.load(Project, examples()["arena"])
-        config = to_data(storage.config_of(project))
+        config = to_data(Playthrough(project, Baker().world(project.level)).stepper.config)
         for selector in config["selectors"].values() if interval is not None else ():
             selector["mode"] = {"type": "continuous", "interval": interval}
         self.ai, self.time, self.seconds = Runtime(config, Scene(project), record=record), 0.0, 0.0
@@ -73,12 +74,12 @@ class Arena:
         self.xy = np.array([one.xy for one in self.cast]) + np.random.default_rng(0).uniform(-1, 1, (AGENTS, 2))
 
     def frame(self):
-        self.time, began = self.time + FRAME, time.process_time()
+        self.time, began = self.time + FRAME, time.thread_time()
         pairs = enumerate(zip(self.cast, self.xy, strict=True))
         observed = [GameEntity(str(at), xy, tags=one.tags, attributes=one.attributes) for at, (one, xy) in pairs]
         self.ai.observe(observed, time=self.time)
-        intents = [self.ai.think(one.agent.behaviour, str(at)) for at, one in enumerate(self.cast)]
-        self.seconds += time.process_time() - began
+        intents = [self.ai.think(one.agent.behaviour or one.id, str(at)) for at, one in enumerate(self.cast)]
+        self.seconds += time.thread_time() - began
         ahead = np.array([(one.destination or xy)[:2] for one, xy in zip(intents, self.xy, strict=True)]) - self.xy
         self.xy = self.xy + ahead * (3 * FRAME / np.maximum(np.hypot(*ahead.T), 3 * FRAME))[:, None]
 
@@ -96,19 +97,14 @@ def overhead():
             warm = game(None)
             for _ in range(40):
                 warm.frame()
-            plain, recorded, extra = game(None), game(path), 0.0
-            for _ in range(40):
-                for one in (plain, recorded):
-                    for _ in range(30):
-                        one.frame()
-                began = time.process_time()
-                recorded.ai._recorder.writer.write()  # Its thread must not work in the other game's time.
-                extra += time.process_time() - began
+            plain, recorded, elsewhere = game(None), game(path), time.process_time() - time.thread_time()
+            for one in [plain, recorded] * 40:
+                for _ in range(30):
+                    one.frame()
             recorded.ai.close()
-            more, size = (recorded.seconds + extra) / plain.seconds - 1, 30 * path.stat().st_size / 1e6
-            print(
-                f"  {name}: {1000 * plain.seconds / 1200:.1f} ms a frame, and {more:.0%} more; {size:.0f} MB in 10 min"
-            )
+            writing = time.process_time() - time.thread_time() - elsewhere  # The recording's thread is the only other.
+            more, size = (recorded.seconds + writing) / plain.seconds - 1, 30 * path.stat().st_size / 1e6
+            print(f"  {name}: {plain.seconds / 1.2:.1f} ms a frame, and {more:.0%} more; {size:.0f} MB in 10 min")
 
 
 def playtest():
