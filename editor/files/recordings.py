@@ -18,7 +18,7 @@ from ..state.session import Session
 from .picking import output_of, pick_target, stem_of
 
 
-def open_recording(session: Session, path: Path, after_saving: Callable[[Callable[[], object]], None]) -> None:
+def open_recording(session: Session, path: Path, after_saving: Callable[[Callable[[], object]], object]) -> None:
     """It opens over the project if that has its rules. Otherwise it gets a project of its own."""
     viewer = first_look(path)
     with located(source=str(path)):

@@ -105,7 +105,7 @@ class Evaluator:
             situation, params = _situation(request, self._asked(request, world))
             situation = replace(request.amend(situation) if request.amend else situation, stage_cache=self._stages)
         except InputError as error:
-            severity = Severity.NOTE if recorded else Severity.ERROR
+            severity = Severity.HINT if recorded else Severity.ERROR
             return Evaluation(request, world, problems=[Problem(severity, error.path, error.message)])
         result = None if request.query is None else preview_query(project.scope(), request.query, situation, params)
         result = _as_far_as_known(result) if result and recorded else result

@@ -49,4 +49,4 @@ class Ground(Inspection):
         """The squares in that state, with those in one row joined: (xmin, ymin, xmax, ymax) for each run."""
         edges: Ints = np.diff((self.squares == state).astype(np.int64), axis=1, prepend=0, append=0)
         (y, first), last = np.nonzero(edges > 0), np.nonzero(edges < 0)[1]
-        return np.column_stack([first, y, last, y + 1]) * self._cell + np.tile(self._corner, 2)
+        return np.column_stack([first, y, last, y + 1]).astype(np.float64) * self._cell + np.tile(self._corner, 2)

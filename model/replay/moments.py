@@ -172,7 +172,7 @@ def _selecting(
                 for name, one in state.contacts.items()
                 if name in present
             }
-            if own.target in present and own.target not in contacts:
+            if own.target and own.target in present and own.target not in contacts:
                 contacts[own.target] = Contact(present[own.target], now, False)
             tested = tuple(name for name in state.tested if name in contacts and then == now)
             return replace(state, target=own.target, contacts=contacts, evaluated=then == now, tested=tested)

@@ -27,6 +27,7 @@ WRITERS = {
     "sweep.csv": "sweep yard.json --move player --spacing 4 --csv {}",
     "graph.graphml": "graph den.json -o {}",
     "junit.xml": "check yard.json --junit {}",
+    "play.navrec": "simulate yard.json --seconds 0.2 --record {}",
     "index.json": "conformance yard.json -o .",
 }
 

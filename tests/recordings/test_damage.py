@@ -6,6 +6,7 @@ import gzip
 import json
 import math
 import struct
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -139,3 +140,7 @@ def test_a_block_that_unpacks_past_the_limit_is_left_out(yard, monkeypatch):
 def test_reading_gives_up_on_a_file_of_false_starts(yard):
     viewer = read(yard[: yard.index(b"PLAY")] + b"PLAY\x20\0\0\0\0\0\0\0\x1f\x8b\x08" * 50_000)
     assert len(viewer.recording.damage) == 100 and viewer.recording.is_finished
+
+
+def test_a_recording_of_version_1_is_replayed():
+    assert counts(replayed(Path(__file__).parents[1] / "fixtures" / "outputs" / "play.navrec")) == (12, 0, 0)

@@ -1,6 +1,7 @@
 """A playtest in the real window: opening it, asking what if, correcting it, and following a game."""
 
 import json
+import os
 import time
 
 import numpy as np
@@ -16,7 +17,7 @@ WEIGHT = "queries/go/options/0/tests/1/score/weight"
 
 def open_recording(ui, name):
     ui.key("ctrl+shift+o")
-    ui.fill("picker/name", name)
+    ui.fill("file/name", name)
 
 
 def picks(ui):
@@ -24,7 +25,7 @@ def picks(ui):
 
 
 def wait_for(ui, condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
@@ -97,10 +98,7 @@ def test_a_running_game_is_followed_and_takes_up_a_save(ui, folder):
     def frame(number):
         game.observe(cast_at(number), time=number)
         pick = list(game.run("go", "me").picked[0].position)
-        wait_for(
-            ui,
-            lambda: ui.session.shown.recording is None or ui.session.shown.recording.viewer.survey.decisions > number,
-        )
+        wait_for(ui, lambda: not (view := ui.session.shown.recording) or view.viewer.survey.decisions > number)
         return pick
 
     frame(0)
@@ -120,6 +118,7 @@ def test_a_running_game_is_followed_and_takes_up_a_save(ui, folder):
     assert ui.session.playback.time == 2
 
     ui.click("recording/close")
+    os.environ["SDL_VIDEODRIVER"] = "dummy"  # With no window manager, the game's window would take the keyboard.
     ui.app.guarded(
         next(one.run for one in ui.app.actions if one.title == "Watch the example game")
     )  # It never settles.

@@ -106,26 +106,21 @@ class Recordings(Feature):
     def actions(self) -> list[Action]:
         session = self.session
 
-        def action(title: str, run: object, *keys: str, **more: object) -> Action:
-            return Action("Simulate", title, run, keys, lambda: self._view, **more)  # pyright: ignore[reportArgumentType]
+        def is_on_show() -> bool:
+            return self._view is not None
 
+        def is_following() -> bool:
+            return self._view is not None and self._view.following
+
+        record, close = partial(recordings.save_simulation, session), partial(session.show_recording, None)
+        back, on = (partial(stepping.step, session, way) for way in (-1, 1))
         return [
-            Action(
-                "Simulate", "Record the simulation…", partial(recordings.save_simulation, session), starts_group=True
-            ),
+            Action("Simulate", "Record the simulation…", record, starts_group=True),
             Action("Simulate", "Watch the example game", self.game.start),
-            action("Previous decision", partial(stepping.step, session, -1), "Ctrl+Left"),
-            action("Next decision", partial(stepping.step, session, 1), "Ctrl+Right"),
-            action(
-                "Follow the game", partial(follow, session), checked=lambda: bool(self._view and self._view.following)
-            ),
-            Action(
-                "Simulate",
-                "Close the recording",
-                partial(session.show_recording, None),
-                (),
-                lambda: session.shown.opened,
-            ),
+            Action("Simulate", "Previous decision", back, ("Ctrl+Left",), is_on_show),
+            Action("Simulate", "Next decision", on, ("Ctrl+Right",), is_on_show),
+            Action("Simulate", "Follow the game", partial(follow, session), (), is_on_show, is_following),
+            Action("Simulate", "Close the recording", close, (), lambda: session.shown.opened),
         ]
 
     def status_buttons(self) -> list[StatusButton]:

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from ....model.declare.words import counted, first_few, sentence
 from ....model.picture.colours import BAD, DIM, INK, PIN, WARNING, Colour
 from ....model.picture.marks import shortened
+from ....model.replay.changes import Change
 from ....model.replay.decided import Place
+from ....model.replay.disagreements import Disagreement
 from ....model.replay.findings import KINDS, Finding
 from ....model.replay.words import NOT_SIMULATED, flaws_of, outcome_text
 from ....model.world.units import XY
@@ -35,6 +37,15 @@ def line_of(finding: Finding) -> Line:
     return Line(finding.time, finding.agent, finding.place, KINDS[finding.kind], finding.describe(), WARNING)
 
 
+def line_of_change(change: Change) -> Line:
+    was, now = (outcome_text(change.kind, outcome) for outcome in (change.was, change.now))
+    return Line(change.time, change.agent, change.place, change.name, f"{was} → {now}", PIN)
+
+
+def _line_of_disagreement(one: Disagreement) -> Line:
+    return Line(one.time, one.agent, one.place, "", one.words, BAD)
+
+
 class Lists:
     def __init__(self, session: Session, analysis: Analysis) -> None:
         self.session, self._analysis = session, analysis
@@ -51,14 +62,10 @@ class Lists:
     def _lists(self) -> dict[str, tuple[Sequence[Any], Callable[[Any], Line]]]:
         replay, against = self._analysis.what_if.found, self._analysis.disagreements
 
-        def change(one: Any) -> Line:
-            was, now = (outcome_text(one.kind, outcome) for outcome in (one.was, one.now))
-            return Line(one.time, one.agent, one.place, one.name, f"{was} → {now}", PIN)
-
         return {
             MOMENTS: (self.findings(), line_of),
-            CHANGES: (replay.changes if replay else [], change),
-            LEVEL: (against.listed if against else [], lambda one: Line(*one[1:3], one.place, "", one.words, BAD)),
+            CHANGES: (replay.changes if replay else [], line_of_change),
+            LEVEL: (against.listed if against else [], _line_of_disagreement),
         }
 
     def _remark(self, count: int) -> str:

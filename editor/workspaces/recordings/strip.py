@@ -1,6 +1,6 @@
 """The strip above the canvas while a recording is on show: who, which decision, and what would change."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -23,11 +23,12 @@ from ...state.recording_view import RecordingView
 from ...state.session import Session
 from . import stepping
 from .analysis import Analysis
-from .lists import CHANGES, Lists, line_of
+from .lists import CHANGES, Line, Lists, line_of, line_of_change
 
 HEIGHT, TRACK = 92, 32
 DWELL = {None: "Heatmap: the decision", "agent": "Time spent: this agent", "all": "Time spent: all agents"}
 _RIGHT = 170 + 48 + 50 + 2 * theme.GAP
+_TIP = "Drag to scrub\nA triangle is a moment to look at, and a bar a decision that would change."
 _NEAR = 5  # A click this many pixels from a mark goes to it.
 
 
@@ -93,45 +94,32 @@ class RecordingStrip:
         playhead = [line([(x, 4), (x, TRACK)], INK, 1.5), Patch([[x - 5, 0], [x + 5, 0], [x, 8]], INK)]
         return sketch(width, TRACK, marks, playhead, pointer=self._pointed, name="recording/track", tip=self._tip)
 
-    def _mark_at(self, at: XY) -> tuple[str, Callable[[], object]] | None:
+    def _mark_at(self, at: XY) -> Line | None:
         """The marks of the agent on show come first."""
-        session, replay, axis = self.session, self._analysis.what_if.found, self._axis
+        replay, axis, agent = self._analysis.what_if.found, self._axis, self.session.shown.agent
         if at[1] < RULER:
             return None
         reach, time = axis.time(at[0] + _NEAR) - axis.time(at[0]), axis.time(at[0])
-        near: Sequence = [line_of(one) for one in self._lists.findings() if abs(one.time - time) <= reach]
-        if at[1] > RULER + 8 or not near:
+        near = [line_of(one) for one in self._lists.findings() if abs(one.time - time) <= reach]
+        if replay is not None and (at[1] > RULER + 8 or not near):
             places = np.flatnonzero(np.abs(self._change_times()[0] - time) <= reach)[:200].tolist()
-            near = [replay.changes[place] for place in places if replay] or near
-        if not near:
-            return None
-        one = min(near, key=lambda one: (one.agent != session.shown.agent, abs(one.time - time)))
-        words = one.words if hasattr(one, "words") else f"{one.name} would change"
-        return f"{one.agent or 'No agent'} at {one.time:.2f} s\n{words}", partial(
-            stepping.go_to, session, one.time, one.agent, one.place
-        )
+            near = [line_of_change(replay.changes[place]) for place in places] or near
+        return min(near, key=lambda one: (one.agent != agent, abs(one.time - time)), default=None)
 
     def _pointed(self, event: Pointer) -> None:
         mark = self._mark_at(event.at) if event.kind in ("hover", "press") else None
-        self._tip = (
-            mark[0]
-            if mark
-            else "Drag to scrub\nA triangle is a moment to look at, and a bar a decision that would change."
-        )
+        self._tip = f"{mark.agent or 'No agent'} at {mark.time:.2f} s\n{mark.kind}: {mark.words}" if mark else _TIP
         if event.kind == "press" and event.button == LEFT and mark is not None:
-            mark[1]()
+            stepping.go_to(self.session, mark.time, mark.agent, mark.place)
         elif event.kind in ("press", "drag") and event.button == LEFT:
             self.session.playback.scrub(self._axis.time(event.at[0]))
 
     def _captions(self, width: float) -> Element:
         words, colour = self._what_if()
         room = width - text_width(words := shortened(words, 0.55 * width, SMALL)) - 12
-        look = {"font": theme.small(), "theme": theme.variant(FramePadding=(6, 0))}
+        look = {"font": theme.small(), "theme": theme.quiet(colour), "tip": NOT_SIMULATED}
         said = text(shortened(self._decision(), room - 10, SMALL), INK, name="recording/decision", font=theme.small())
-        show = partial(self._lists.show, CHANGES)
-        summary = button(
-            words, show, name="recording/what if", tip=NOT_SIMULATED, **look | {"theme": theme.quiet(colour)}
-        )
+        summary = button(words, partial(self._lists.show, CHANGES), name="recording/what if", **look)
         return row(said, summary, xoffset=room)
 
     def _decision(self) -> str:
