@@ -2,12 +2,15 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
+
+from ..declare.errors import InputError
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -24,13 +27,14 @@ def cores() -> int:
 class Helper(Generic[Job, Outcome]):
     """It calls its own copy of `work`, which may keep what it likes between jobs. Use it from one thread.
 
-    It ends with this process, however that ends. If it has ended, calling it raises EOFError or OSError.
+    It ends when this process has, however that ends. If it has ended, calling it raises EOFError or OSError.
     """
 
     def __init__(self, work: Callable[[Job], Outcome]) -> None:
         context = multiprocessing.get_context("spawn")  # A fork would copy locks that other threads hold.
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, work), daemon=True)
+        # The work goes as bytes, or starting the process would wait for it to import the work's classes.
+        self._process = context.Process(target=_serve, args=(theirs, pickle.dumps(work)), daemon=True)
         self._process.start()
         theirs.close()
         self._is_ready = False
@@ -41,19 +45,25 @@ class Helper(Generic[Job, Outcome]):
     def __call__(self, job: Job) -> Outcome:
         self.wait_until_ready()
         self._pipe.send(job)
-        return self._pipe.recv()
+        if isinstance(outcome := self._pipe.recv(), InputError):
+            raise outcome
+        return outcome
 
     def close(self) -> None:
         self._process.terminate()
         self._process.join()
 
 
-def _serve(pipe: Any, work: Callable[[Any], Any]) -> None:
+def _serve(pipe: Any, pickled: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the process that started it.
+    work = pickle.loads(pickled)
     with suppress(EOFError, ConnectionError):
         pipe.send(True)
         while True:
-            pipe.send(work(pipe.recv()))
+            try:
+                pipe.send(work(pipe.recv()))
+            except InputError as error:
+                pipe.send(error)
 
 
 def on_all_cores(make_work: Callable[[], Callable[[Job], Outcome]], jobs: Sequence[Job]) -> list[Outcome]:
@@ -71,7 +81,7 @@ def on_all_cores(make_work: Callable[[], Callable[[Job], Outcome]], jobs: Sequen
             outcomes[place] = work(job)
 
     def help_out(lock: threading.Lock) -> None:
-        with suppress(EOFError, OSError):
+        with suppress(EOFError, OSError, InputError):
             with lock:
                 if finished.wait(ALONE_SECONDS) or not waiting:
                     return

@@ -3,23 +3,20 @@
 A run holds Python's lock most of the time, so threads do not add up. Processes do, but take a second or so to start.
 """
 
-import multiprocessing
-import os
-import pickle
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Generator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
+from functools import cached_property
+from queue import SimpleQueue
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..level.baker import Baker
+from . import helpers
 from .sweep_plans import NO_OUTCOME, SweepPlan
 from .sweeps import Sweep
 
@@ -39,7 +36,7 @@ def sweep(
     waiting, done = deque(_coarse_to_fine(places).tolist()), np.zeros(len(inputs), np.bool_)
     outcomes, shown, quickest = np.full(len(inputs), NO_OUTCOME), time.perf_counter(), np.inf
     size, batches = 1, 0
-    with closing(_WorkerPool(plan, min(cores or _cores(), MOST_PROCESSES) - 1)) as workers:
+    with closing(_WorkerPool(plan, min(cores or helpers.cores(), MOST_PROCESSES) - 1)) as workers:
         while waiting or workers.busy:
             workers.hand_out(waiting, inputs, size)
             if batch := _take(waiting, size):
@@ -59,11 +56,6 @@ def sweep(
     yield Sweep(plan, inputs, done, outcomes)
 
 
-def _cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
-
-
 def _coarse_to_fine(places: Ints) -> Ints:
     """The order in which to run the samples: every 2^k-th comes before those between, and equals are spread out."""
     bits = np.bitwise_or.reduce(places, axis=1) | 1 << 30
@@ -79,8 +71,10 @@ class _WorkerPool:
 
     def __init__(self, plan: SweepPlan, count: int) -> None:
         self._plan, self._count = plan, count
-        self._pool: ProcessPoolExecutor | None = None
-        self._ready_checks: list[Future[np.ndarray]] = []
+        self._helpers: list[helpers.Helper[Floats, np.ndarray]] = []
+        self._idle: SimpleQueue[helpers.Helper[Floats, np.ndarray]] = SimpleQueue()
+        self._threads = ThreadPoolExecutor(max(count, 1), "sweep")  # Each waits for a helper.
+        self._ready_checks: list[Future[None]] = []
         self._running: dict[Future[np.ndarray], list[int]] = {}
 
     @property
@@ -88,25 +82,31 @@ class _WorkerPool:
         return bool(self._running)
 
     def start(self) -> None:
-        if self._pool is None and self._count > 0:
-            try:
-                context = multiprocessing.get_context("spawn")
-                # The plan goes as bytes, or starting each process would wait for it to import the plan's classes.
-                self._pool = ProcessPoolExecutor(self._count, context, _start_worker, (pickle.dumps(self._plan),))
-                self._ready_checks = [self._pool.submit(_outcomes, np.empty((0, 2))) for _ in range(self._count)]
-            except (OSError, NotImplementedError, BrokenProcessPool):
-                self._count = 0
+        try:
+            while len(self._helpers) < self._count:
+                self._helpers.append(helpers.Helper(_Sampler(self._plan)))
+                self._ready_checks.append(self._threads.submit(self._enlist, self._helpers[-1]))
+        except OSError:
+            self._count = 0
+
+    def _enlist(self, helper: helpers.Helper[Floats, np.ndarray]) -> None:
+        try:
+            helper(np.empty((0, 2)))  # This makes it bake the level.
+        finally:
+            self._idle.put(helper)
+
+    def _outcomes(self, inputs: Floats) -> np.ndarray:
+        helper = self._idle.get()
+        try:
+            return helper(inputs)
+        finally:
+            self._idle.put(helper)
 
     def hand_out(self, waiting: deque[int], inputs: Floats, size: int) -> None:
-        if self._pool is None or not any(one.done() for one in self._ready_checks):
-            return
-        while len(self._running) < 3 * self._count and len(waiting) > size:
-            batch = _take(waiting, size)
-            try:
-                self._running[self._pool.submit(_outcomes, inputs[batch])] = batch
-            except BrokenProcessPool:
-                waiting.extendleft(batch)
-                self._count = 0
+        if any(one.done() for one in self._ready_checks):
+            while len(self._running) < 3 * self._count and len(waiting) > size:
+                batch = _take(waiting, size)
+                self._running[self._threads.submit(self._outcomes, inputs[batch])] = batch
 
     def collect(self, waiting: deque[int], seconds: float) -> list[tuple[list[int], np.ndarray]]:
         found = []
@@ -120,27 +120,20 @@ class _WorkerPool:
         return found
 
     def close(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for helper in self._helpers:
+            helper.close()
 
 
-_job: "tuple[SweepPlan, LevelWorld]"  # Only a worker process sets this.
+class _Sampler:
+    """Each helper has one, with its own copy of the world."""
 
+    def __init__(self, plan: SweepPlan) -> None:
+        self._plan = plan
 
-def _start_worker(pickled: bytes) -> None:
-    global _job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl+C.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    plan = pickle.loads(pickled)
-    _job = plan, Baker().world(plan.project.level)
+    @cached_property
+    def _world(self) -> "LevelWorld":
+        return Baker().world(self._plan.project.level)
 
-
-def _exit_with_parent() -> None:
-    if (parent := multiprocessing.parent_process()) is not None:
-        parent.join()
-        os._exit(1)
-
-
-def _outcomes(inputs: Floats) -> np.ndarray:
-    plan, world = _job
-    return plan.outcomes(world, inputs)
+    def __call__(self, inputs: Floats) -> np.ndarray:
+        return self._plan.outcomes(self._world, inputs)

@@ -42,6 +42,7 @@ ON_REQUEST = {
     "fitting": ["fitting.py", "corrective"],
     "sweeping": ["sweeping.py"],
     "editor": ["editor.py"],
+    "levels": ["levels.py"],
 }
 
 
