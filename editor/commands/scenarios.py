@@ -7,8 +7,6 @@ from ...model.project.edits import Edit
 from ..state.session import Session
 from . import building, teaching
 
-MAIN = "main"
-
 
 def _leaving(session: Session, then: Callable[[], object]) -> None:
     """What was dragged or taught in mid-play belongs to the scenario in front."""

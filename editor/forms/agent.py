@@ -86,7 +86,8 @@ class BehaviourRows:
         for query in behaviour_edits.queries_run_by(project, own):
             if params := project.queries[query].params:
                 yield form.heading(
-                    f"Its {shortened(query, 200)}", tip="The parameters with which this agent runs that query"
+                    f"Its variant of {shortened(query, 180)}",
+                    tip="The parameters with which this agent runs that query",
                 )
                 yield [self._param(inner, query, name, default) for name, default in params.items()]
 

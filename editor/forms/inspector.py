@@ -104,7 +104,9 @@ class InspectorPanel:
         project, supplies = self.session.project, partial(open_supplies, self.session)
         yield form.fields(project, (), ["name"])
         yield self._scenario(form)
-        yield form.fields(project.preview, ("preview",), ["agent", "target", "seed"])
+        yield form.fields(
+            project.preview, ("preview",), ["agent", "target", "seed", "query"], {"query": _DEFAULT_QUERY}
+        )
         agent = project.entity(project.preview.agent)
         for name, value in agent.attributes.items() if agent else ():
             path = ("entities", project.entity_index(agent.id), "attributes", name) if agent else ()
@@ -112,7 +114,6 @@ class InspectorPanel:
         yield self._now(form, agent)
         yield form.heading("Simulation")
         yield form.fields(project.simulation, ("simulation",), ["duration", "tick"])
-        yield form.fields(project.preview, ("preview",), ["query"], {"query": _DEFAULT_QUERY})
         yield form.heading("The game", button("What it supplies…", supplies, width=int(form.room), tip=_SUPPLIES_TIP))
         yield self._level.level(form)
         yield form.remark("Click anything on the canvas, in the outline or among the nodes to edit it here.")

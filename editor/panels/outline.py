@@ -14,6 +14,7 @@ from ...model.picture.marks import SMALL, TEXT, shortened, text_width
 from ...model.picture.styles import shape_colour
 from ...model.project import groups
 from ...model.project.linking import home_of
+from ...model.project.scenario_edits import MAIN
 from ...widgets import theme
 from ...widgets.controls import button, field, item, note, pane, row, rule, text, toggle
 from ...widgets.inputs import command_down, shift_down
@@ -72,9 +73,7 @@ class OutlinePanel:
     def _scenarios(self, width: float) -> Child:
         project = self.session.project
         lines = [
-            Line(
-                ("scenarios", name or ""), name or scenarios.MAIN, *((ACCENT, "▶") if is_shown else (theme.MUTED, "▷"))
-            )
+            Line(("scenarios", name or ""), name or MAIN, *((ACCENT, "▶") if is_shown else (theme.MUTED, "▷")))
             for name in ([None, *project.scenarios] if project.scenarios else ())
             for is_shown in [name == project.scenario]
         ]

@@ -14,7 +14,7 @@ from ...widgets.inputs import Pointer
 from ..state.session import Session
 from .base import Tool
 
-WIDTH, MOST_LINES, MOST_DRAWN = 170, 4, 100
+WIDTH, MOST_LINES, MOST_DRAWN = 140, 4, 100
 
 
 class NoteTool(Tool):

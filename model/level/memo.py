@@ -27,9 +27,11 @@ class Contents:
 
 
 class Memo:
+    budget = MEMORY_BUDGET  # A process that keeps many worlds lowers this.
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._answers: LRUCache[Hashable, tuple[Any, float]] = LRUCache(MEMORY_BUDGET, lambda entry: entry[1])
+        self._answers: LRUCache[Hashable, tuple[Any, float]] = LRUCache(self.budget, lambda entry: entry[1])
 
     def peek(self, key: tuple[Hashable, ...]) -> Any:
         with self._lock:
@@ -40,7 +42,7 @@ class Memo:
         return self.put(key, compute()) if answer is None else answer
 
     def put(self, key: tuple[Hashable, ...], answer: T) -> T:
-        if (size := 1024 + _size(key) + _size(answer)) <= MEMORY_BUDGET:
+        if (size := 1024 + _size(key) + _size(answer)) <= self._answers.maxsize:
             with self._lock:
                 self._answers[key] = answer, size
         return answer

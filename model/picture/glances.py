@@ -17,6 +17,7 @@ from ..declare.errors import InputError
 from ..declare.spec import Spec
 from ..declare.tree import once_per_spec, to_json
 from ..level.baker import Baker
+from ..level.memo import Memo
 from ..project import storage
 from ..project.following import sharing
 from ..project.libraries import Included, Key, Library, Rename
@@ -25,7 +26,8 @@ from ..project.project import Project
 from ..tuning.checking import check
 from .thumbnails import thumbnail
 
-MOST_KEPT = 50  # A process keeps this many levels baked.
+# A process keeps this many levels baked, and this many bytes of remembered answers for each.
+MOST_KEPT, ANSWERS_KEPT = 50, 16 << 20
 
 
 @once_per_spec
@@ -104,6 +106,7 @@ _level = lru_cache(MOST_KEPT)(_Level)
 
 def glance(asked: Asked) -> Glance:
     """Whatever goes wrong with one level is its problem, and the others go on."""
+    Memo.budget = ANSWERS_KEPT
     try:
         return _glance(_level(asked.path), asked)
     except InputError as error:

@@ -1,9 +1,10 @@
 """The project being edited, with its undo history and its file."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..declare.errors import JsonPath
+from ..declare.errors import InputError, JsonPath
 from ..declare.files import fingerprint
 from ..declare.tree import find
 from ..rules.rules import Config
@@ -11,9 +12,10 @@ from . import storage
 from .edits import NAMED
 from .following import with_their_changes
 from .libraries import Included, Library
-from .linking import linked, split
+from .linking import identity, linked, split
 from .project import Project
 from .shared_files import SharedFiles
+from .users import users_of
 
 HISTORY_LIMIT = 1000
 
@@ -52,10 +54,13 @@ class Document:
     def of_file(cls, path: Path) -> "Document":
         """A config or a backup opens as a new project, so that saving leaves the file alone.
 
-        A library opens in an empty project that includes it.
+        A library opens in a level that uses it, or else in an empty one.
         """
         before, rules = fingerprint(path), storage.load_rules(path, forgiving=True)
         if isinstance(rules, Library) and path.suffix != ".bak":
+            for level in users_of([identity(path)]):
+                with suppress(InputError):
+                    return cls.of_file(level)
             return cls(linked(Project.empty().changed(include=[str(path.resolve())])))
         if isinstance(rules, Config | Library):
             return cls(storage.project_with(Project.empty().changed(name=rules.name), rules), unsaved=True)

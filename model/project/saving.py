@@ -10,6 +10,7 @@ from . import storage
 from .document import Document
 from .following import following_renames
 from .libraries import Rename
+from .linking import identity
 from .project import Project
 from .renaming import changed_libraries
 
@@ -23,6 +24,8 @@ class Saved(NamedTuple):
 def save_document(document: Document, path: Path, others: Callable[[], Iterable[Path]] = tuple) -> Saved:
     """Only what has changed is written. `others` finds the projects that use its libraries."""
     project, renames = document.project, document.shared.renames_to_pass_on(document.project)
+    if any(one.file == identity(path) for one in project.libraries):
+        raise InputError("this is one of the project's libraries; choose another name", source=str(path))
     files = {Path(one.file): one.library for one in document.shared.edited(project)}
     contents = {file: storage.content_of(rules, file) for file, rules in {**files, path: project}.items()}
     contents = {file: data for file, data in contents.items() if not storage.holds(file, data)}

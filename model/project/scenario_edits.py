@@ -8,6 +8,8 @@ from ..declare.words import fresh_name
 from .expectations import Expectation
 from .project import Project
 
+MAIN = "main"  # The editor lists the project's own situation under this name.
+
 Change = Callable[[Project], Project]
 
 
@@ -19,7 +21,7 @@ def add_scenario(project: Project, name: str = "scenario") -> Project:
 
 
 def rename_scenario(project: Project, old: str, new: str) -> Project:
-    if (new := new.strip()) != old and new in project.scenarios:
+    if (new := new.strip()) != old and new in (MAIN, *project.scenarios):
         raise InputError(f"there already is a scenario called {quoted(new)}")
     front = new if project.scenario == old else project.scenario
     project = project.changed(scenarios=with_key_renamed(project.scenarios, old, new), scenario=front)

@@ -15,6 +15,7 @@ from navscope.model.project.document import Document
 from navscope.model.project.linking import home_of, read_library
 from navscope.model.project.project import Project
 from navscope.model.project.recovery import Autosave, Recovery
+from navscope.model.project.saving import save_document
 from navscope.model.project.users import users_of
 from navscope.model.rules.rules import NAMED
 
@@ -299,6 +300,12 @@ def test_a_file_cannot_claim_libraries_that_it_does_not_include(campaign):
         campaign.open()
 
 
-def test_a_library_opens_in_an_empty_project(campaign):
-    document = Document.of_file(Path("ai.json"))
+def test_a_library_opens_in_a_level_that_uses_it_or_else_in_an_empty_one(campaign):
+    assert Document.of_file(Path("ai.json")).name == "1_gate.json"
+    document = Document.of_file(Path("ai.json").rename("unused.json"))
     assert document.path is None and home_of(document.project, COVER)
+
+
+def test_a_project_is_never_saved_over_its_own_library(campaign):
+    with pytest.raises(InputError, match="one of the project's libraries"):
+        save_document(campaign.open(), Path("ai.json"))

@@ -105,7 +105,7 @@ def write_lesson(lesson: Lesson, path: Path) -> None:
 def usual_project(lesson: Lesson) -> Project:
     """The project that each step's `set` is applied to."""
     file = examples()[lesson.example] if lesson.example else Path(lesson.project or "")
-    return lesson.prepared(standalone(lesson.scene or storage.load(Project, file)))
+    return standalone(lesson.prepared(lesson.scene or storage.load(Project, file)))
 
 
 def prepare(lesson: Lesson, path: Path | None = None) -> list[Prepared]:
@@ -114,7 +114,7 @@ def prepare(lesson: Lesson, path: Path | None = None) -> list[Prepared]:
         usual, steps = usual_project(lesson), []
         for index, step in enumerate(lesson.steps):
             with located("steps", index):
-                project = step.prepared(usual)
+                project = standalone(step.prepared(usual))
                 for key, part in (("point_at", step.point_at), ("until", step.until)):
                     with located(key):
                         if part is not None:

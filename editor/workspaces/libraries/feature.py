@@ -45,7 +45,7 @@ class Libraries(Feature):
         tabs, buttons = [], [fill_button(self.session)]
         if self.session.project.libraries:
             tip, failing = "Every level that shares a library with this one", len(self._levels.failing())
-            tabs.append(Tab(LEVELS_TAB, tip, self._levels.element, buttons, failing and f"{failing} failing"))
+            tabs.append(Tab(LEVELS_TAB, tip, self._levels.element, buttons, failing))
         if self._find.sought is not None:
             tabs.append(Tab(find_tab.TAB, "Where a name is used", self._find.element, buttons))
         return tabs

@@ -136,6 +136,7 @@ class LevelChecks:
         if wanted != self._looked_for:
             self.here = session.document.path and Path(identity(session.document.path))
             self._looked_for, self._next_search, found = wanted, 0.0, None
+            self._own = self._seen = None
         if not files:
             self.levels = {}
         elif found is not None:

@@ -108,7 +108,8 @@ def _heatmap(project: Project, world: "LevelWorld", expectation: OnQuery, verdic
 
 def _targets(project: Project, world: "LevelWorld", expectation: OnSelector) -> Side:
     colour_of = colours.entity_colours(project.entities)
-    project, axis = project_for(project, expectation), Axis(0, project.simulation.duration, 50, HALF - 14)
+    project = project_for(project, expectation)
+    axis = Axis(0, project.simulation.duration, 50, HALF - 14)
     history = history_with(project, world, project.preview.agent or "", project.selectors[expectation.selector])
     shades = [colour_of.get(name, colours.DIM) for name in history.names]
     return Side(
@@ -221,6 +222,8 @@ class FitDialog(Dialog):
             yield note(words, HALF - 30, colours.WARNING)
             yield button("Fit again, keeping the signs", self._keep_signs, theme=theme.variant(FramePadding=(6, 3)))
         yield note(f"With a new test: {self._added}.", HALF - 30, colours.ACCENT) if self._added else None
+        in_footer = self.fit.altered[0].describe() if self.fit.altered and not self.fit.broken else None
+        yield [note(words, HALF - 30, colours.WARNING) for words in self.fit.notes if words != in_footer]
 
     def _expectations(self) -> Iterator[Child]:
         fit, why = self.fit, {id(one.expectation): one.reason for one in self.fit.shortfalls}
@@ -236,8 +239,6 @@ class FitDialog(Dialog):
             if not after.passed:
                 reason = why.get(id(after.expectation), after.reason)
                 yield note(reason, HALF - 44, colours.WARNING, indent=12, name=f"fit/{place}/why")
-        in_footer = fit.altered[0].describe() if fit.altered and not fit.broken else None
-        yield [note(words, HALF - 30, colours.WARNING) for words in fit.notes if words != in_footer]
 
     def _remedies(self) -> Iterator[Child]:
         if self._searching.busy:
