@@ -1,5 +1,7 @@
 """Whatever is done to a project can be saved without loss, undone to the byte, and redone."""
 
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from hypothesis import given
@@ -10,14 +12,17 @@ from navscope.model.declare.hints import Number, Text
 from navscope.model.declare.tree import replaced, value_at, walk
 from navscope.model.level import shapes
 from navscope.model.level.level import SHAPE_LISTS
-from navscope.model.project import edits, node_edits, storage
+from navscope.model.project import edits, library_edits, node_edits, scenario_edits, storage
 from navscope.model.project.document import Document
 from navscope.model.project.edits import Edit
+from navscope.model.project.linking import home_of, standalone
 from navscope.model.project.node_paths import KEYS, head_of, is_test, row_of, rows_of, sink_of, unwired_of
 from navscope.model.project.project import Project
+from navscope.model.project.saving import save_document
 from navscope.model.query.generators import GENERATORS
 from navscope.model.query.tests import TESTS
 from navscope.model.rules.text import from_text, to_text
+from navscope.projects import CAMPAIGN
 
 START = Path(__file__).parents[1] / "fixtures" / "v1" / "project.json"
 
@@ -110,3 +115,42 @@ def test_any_edits_are_saved_whole_undone_and_redone(chance):
     for _ in range(steps):
         document.redo()
     assert to_text(document.project) == edited
+
+
+def edit_of_sharing(project, chance):
+    key, scenario = chance.choice(list(project.items())), chance.choice([None, *project.scenarios])
+    home = Path(project.libraries[0].file).parent
+    return chance.choice(
+        [
+            lambda: library_edits.with_new_library(project, home / f"{chance.random()}.json"),
+            lambda: library_edits.moved_to_library(project, key, chance.choice(project.libraries).file),
+            lambda: library_edits.with_local_copy(project, key).project,
+            lambda: scenario_edits.add_scenario(project),
+            lambda: scenario_edits.rename_scenario(project, scenario or "none", chance.choice(ODD_WORDS)),
+            lambda: scenario_edits.delete_scenario(project, scenario or "none"),
+            lambda: project.in_scenario(scenario),
+        ]
+    )()
+
+
+@cases(5)
+@given(chances)
+def test_any_edits_to_a_level_and_its_libraries_read_back_as_they_were(tmp_path_factory, chance):
+    folder = shutil.copytree(CAMPAIGN.parent, tmp_path_factory.mktemp("game") / "levels")
+    document = Document.of_file(folder / CAMPAIGN.name)
+    for step in range(1, 31):
+        with suppress(InputError, IndexError):  # Every query and selector may have been deleted.
+            edit = chance.choice([edit_of_things, edit_of_nodes, edit_of_sharing])(document.project, chance)
+            document.edit("Edit", getattr(edit, "project", edit))
+        chance.choice([document.seal] * 4 + [document.undo])()
+        if step % 10 == 0:
+            save_document(document, document.path)
+            read, project = Document.of_file(document.path).project, document.project.in_scenario(None)
+            assert standalone(read) == standalone(project)
+            assert [home_of(read, key) is None for key in project.items()] == [
+                home_of(project, key) is None for key in project.items()
+            ]
+    list(iter(document.undo, None))
+    save_document(document, document.path)
+    assert storage.load(Project, document.path).items() == storage.load(Project, CAMPAIGN).items()
+    assert document.path.read_bytes() == CAMPAIGN.read_bytes()
