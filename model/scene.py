@@ -15,6 +15,7 @@ from .declare.tree import replaced, updated
 from .level.baker import Baker
 from .level.shapes import moved
 from .project import storage
+from .project.linking import naming_libraries
 from .project.project import Project, index_of
 from .query.pipeline import picks_in, run_query
 from .query.situation import Situation
@@ -99,7 +100,8 @@ class Scene(Host):
         """Run a query. What is left out comes from the project's `preview`."""
         situation = situation_of(self._project, self._world(), agent, target, seed, self._stages)
         name = query_name(self._project, query)
-        return run_query(self._project.scope(), name, situation, checked_numbers(params, "params"))
+        with naming_libraries(self._project):
+            return run_query(self._project.scope(), name, situation, checked_numbers(params, "params"))
 
     def to_networkx(self) -> "networkx.Graph":
         """The walkable navgraph. Nodes have `x`, `y` and `z`; edges `length`, `cost` and their product, `weight`."""

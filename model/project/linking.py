@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -132,6 +133,17 @@ def home_of(project: Project, path: JsonPath) -> Included | None:
     """The library that holds the item that a path leads into, unless that is the project's own."""
     holders = (one for one in project.libraries if len(path) >= 2 and one.defines(path[0], path[1]))
     return next((one for one in holders if path[:2] not in one.hidden), None)
+
+
+@contextmanager
+def naming_libraries(project: Project) -> Iterator[None]:
+    """An error in a shared item names the file in which it can be mended."""
+    try:
+        yield
+    except InputError as error:
+        if home := home_of(project, error.path):
+            error.source = error.source or home.file
+        raise
 
 
 def hiding(project: Project, path: JsonPath) -> Included | None:

@@ -17,7 +17,7 @@ from ..rules.rules import SECTIONS, Config, Rules
 from ..rules.text import from_data, to_text
 from .file_paths import with_absolute_paths, with_relative_paths
 from .libraries import Library
-from .linking import linked, split
+from .linking import linked, naming_libraries, split
 from .project import Project
 
 R = TypeVar("R", bound=Rules)
@@ -89,7 +89,8 @@ def config_of(project: Project, **chosen: Collection[str] | None) -> Config:
         for name in names or ():
             if name not in (items := getattr(project, section)):
                 raise InputError(unknown(SECTIONS[section], name, items))
-            raise_first(project.faults_of(section, name))
+            with naming_libraries(project):
+                raise_first(project.faults_of(section, name))
             kept[section, name] = items[name]
     kept |= items_under(project, kept.values())
     # A muted part keeps its contexts too, so that it can be switched on in the file.

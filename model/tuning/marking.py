@@ -10,6 +10,7 @@ from ..declare.errors import InputError, located, quoted, raise_first
 from ..declare.files import same_file
 from ..level.baker import Baker
 from ..project import storage
+from ..project.linking import naming_libraries
 from ..project.project import Project
 from ..rules.needs import items_under
 from ..rules.rules import SECTIONS
@@ -40,8 +41,11 @@ class Checked(NamedTuple):
 
     @property
     def cause(self) -> str:
-        """The error without the file's name, which stands beside it."""
-        return str(InputError(self.error.message, self.error.path)) if self.error else ""
+        """The error without the project's name, which stands beside it."""
+        if self.error is None:
+            return ""
+        source = "" if self.error.source == str(self.path) else self.error.source
+        return str(InputError(self.error.message, self.error.path, source))
 
     @property
     def problem(self) -> str:
@@ -56,7 +60,8 @@ class Checked(NamedTuple):
 
 def check_whole(project: Project, baker: Baker) -> list[Verdict]:
     """The verdicts of a valid project. Anything that is half built, or cannot be checked, is an error."""
-    raise_first(project.faults())
+    with naming_libraries(project):
+        raise_first(project.faults())
     verdicts = check(project, baker.world(project.level))
     for index, verdict in enumerate(verdicts):
         if verdict.error is not None:

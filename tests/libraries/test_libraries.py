@@ -294,6 +294,15 @@ def test_a_bad_library_is_named_and_the_project_opens_and_loses_nothing(campaign
     assert campaign.files() | {"1_gate.json": b""} == before | {"1_gate.json": b""}
 
 
+def test_a_fault_in_a_shared_item_names_the_library(campaign, navscope):
+    campaign.rewrite(
+        "ai.json", lambda data: data["queries"]["take_cover"]["options"][0]["tests"][0].update(context="x")
+    )
+    for command in (["run"], ["check"], ["export", "-o", "out.json"]):
+        assert "ai.json: queries.take_cover" in navscope(*command, "3_keep.json").refusal
+    assert "ai.json: queries.take_cover" in navscope("check", ".").out
+
+
 def test_a_file_cannot_claim_libraries_that_it_does_not_include(campaign):
     campaign.rewrite("1_gate.json", lambda data: data.update(libraries=[{"file": "elsewhere.json"}]))
     with pytest.raises(InputError, match='unknown key "libraries"'):
