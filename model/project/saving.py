@@ -24,7 +24,7 @@ class Saved(NamedTuple):
 def save_document(document: Document, path: Path, others: Callable[[], Iterable[Path]] = tuple) -> Saved:
     """Only what has changed is written. `others` finds the projects that use its libraries."""
     project, renames = document.project, document.shared.renames_to_pass_on(document.project)
-    if any(one.file == identity(path) for one in project.libraries):
+    if any(one.file == identity(path) and not one.cause for one in project.libraries):
         raise InputError("this is one of the project's libraries; choose another name", source=str(path))
     files = {Path(one.file): one.library for one in document.shared.edited(project)}
     contents = {file: storage.content_of(rules, file) for file, rules in {**files, path: project}.items()}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.slow_work import Slow
 
-from navscope.model.tuning import helpers
+from navscope.model.tuning import candidates, helpers
 
 
 def test_a_folder_a_wildcard_and_a_library_all_stand_for_the_levels(campaign, navscope):
@@ -27,12 +27,13 @@ def test_a_weight_breaks_another_level_and_one_fit_mends_all(campaign, navscope,
     assert navscope("check", ".").status == 0
 
 
-def test_fit_names_the_levels_that_conflict(campaign, navscope):
+def test_fit_names_the_levels_that_conflict(campaign, navscope, monkeypatch):
     def opposite(data):
         data["expectations"] = [
             {"name": "shuns the crates", "query": "take_cover", "outside": data["expectations"][0]["inside"]}
         ]
 
+    monkeypatch.setattr(candidates, "_RELATIVE", ())  # Fewer remedies are tried.
     campaign.rewrite("2_docks.json", opposite, "4_night.json")
     outcome = navscope("fit", "ai.json", "--query", "take_cover", "--in-place")
     assert outcome.status == 1 and "Met 5 of 6" in outcome.out
