@@ -62,23 +62,25 @@ def fit_projects(given: Sequence[Path], asked: Asked, as_json: bool) -> bool:
             title=title,
         )
         remedies = remedies_for(fit)
-    if not same_file(source, output):
-        storage.save(standalone(fit.project) if home else fit.project, output)
-    elif home is None:
-        storage.save(fit.project, output)
+    if home is not None and same_file(source, output):
+        output, is_written = Path(home.file), _save_library(fit.project, home)
+        _warn_of_other_users(home, [source, *rest])
     else:
-        output = _save_library(fit.project, home)
-    if home and same_file(output, Path(home.file)):
-        named = {identity(one) for one in (source, *rest)}
-        if unasked := [one.name for one in users_of([home.file], source) if str(one) not in named]:
-            console.warn(
-                [f"the fit left out {counted(len(unasked), 'other project')} with {home.name}: {first_few(unasked)}"]
-            )
+        storage.save(standalone(fit.project) if home else fit.project, output)
+        is_written = True
     if as_json:
         console.print_json(fit.to_json() | {"suggestions": [one.to_json() for one in remedies], "output": str(output)})
     else:
-        _print_fit(fit, remedies, output)
+        _print_fit(fit, remedies)
+        print(f"Wrote {output}" if is_written else f"{output} stays as it is.")
     return fit.met == fit.of
+
+
+def _warn_of_other_users(library: Included, fitted: Sequence[Path]) -> None:
+    named = set(map(identity, fitted))
+    if others := [one.name for one in users_of([library.file], fitted[0]) if str(one) not in named]:
+        left_out = f"{counted(len(others), 'other project')} with {library.name}"
+        console.warn([f"the fit left out {left_out}: {first_few(others)}"])
 
 
 def _other_level(path: Path, title: str, subject: tuple[str, str], home: Included | None) -> OtherLevel:
@@ -90,16 +92,17 @@ def _other_level(path: Path, title: str, subject: tuple[str, str], home: Include
         return OtherLevel(title, titled(title, project), Baker().world(project.level))
 
 
-def _save_library(fitted: Project, home: Included) -> Path:
+def _save_library(fitted: Project, home: Included) -> bool:
+    """Say whether it had to be written."""
     path, (new,) = Path(home.file), (one for one in split(fitted).libraries if one.file == home.file)
     if new.library != home.library:
         if fingerprint(path) != home.digest:
             raise InputError("something else wrote it during the fit, so it is left alone", source=home.file)
         storage.save(new.library, path)
-    return path
+    return new.library != home.library
 
 
-def _print_fit(fit: Fit, remedies: Sequence[Remedy], output: Path) -> None:
+def _print_fit(fit: Fit, remedies: Sequence[Remedy]) -> None:
     print(f"Met {fit.met:,} of {counted(fit.of, 'expectation')}; before, {sum(one.passed for one in fit.before):,}.")
     rows = [
         [one.label, figure(one.before, 7), figure(one.after, 7) if one.after != one.before else one.held or "the same"]
@@ -113,4 +116,5 @@ def _print_fit(fit: Fit, remedies: Sequence[Remedy], output: Path) -> None:
         print(f"These levels conflict: {', '.join(levels)}.")
     for remedy in remedies:
         print(f"{remedy.describe()}\n  {json.dumps(to_json(remedy.test), ensure_ascii=False)}")
-    print(*fit.notes, f"Wrote {output}", sep="\n")
+    for words in fit.notes:
+        print(words)

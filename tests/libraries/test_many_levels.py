@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.slow_work import Slow
 
-from navscope.model.tuning import candidates, helpers
+from navscope.model.tuning import helpers
 
 
 def test_a_folder_a_wildcard_and_a_library_all_stand_for_the_levels(campaign, navscope):
@@ -27,17 +27,14 @@ def test_a_weight_breaks_another_level_and_one_fit_mends_all(campaign, navscope,
     assert navscope("check", ".").status == 0
 
 
-def test_fit_names_the_levels_that_conflict(campaign, navscope, monkeypatch):
-    def opposite(data):
-        data["expectations"] = [
-            {"name": "shuns the crates", "query": "take_cover", "outside": data["expectations"][0]["inside"]}
-        ]
-
-    monkeypatch.setattr(candidates, "_RELATIVE", ())  # Fewer remedies are tried.
-    campaign.rewrite("2_docks.json", opposite, "4_night.json")
-    outcome = navscope("fit", "ai.json", "--query", "take_cover", "--in-place")
-    assert outcome.status == 1 and "Met 5 of 6" in outcome.out
-    assert "These levels conflict: 2_docks.json, 4_night.json." in outcome.out
+def test_fit_names_the_levels_that_conflict(campaign, navscope):
+    crates, crane = [15.75, 4.75], [15.75, 9.75]
+    for name, spots in {"day.json": (crates, crane), "night.json": (crane, crates)}.items():
+        wish = {"name": "its taste", "query": "take_cover", "prefer": spots[0], "over": spots[1]}
+        campaign.rewrite("2_docks.json", lambda data, wish=wish: data.update(expectations=[wish]), name)
+    outcome = navscope("fit", "day.json", "night.json", "--in-place")
+    assert outcome.status == 1 and "Met 1 of 2" in outcome.out
+    assert "These levels conflict: day.json, night.json.\n" in outcome.out and "ai.json stays as it is" in outcome.out
 
 
 def test_a_lock_on_any_level_holds_for_all(campaign, navscope):
