@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ..declare.errors import InputError, JsonPath, quoted, unknown
 from ..declare.hints import Named, NameKind, Part, Several, Text
+from ..declare.notes import without_notes
 from ..declare.spec import Spec
 from ..declare.tree import names_used
 from ..neuro.controller import CONTROLLERS, Controller
@@ -62,8 +63,9 @@ class Rules(Spec):
         return Scope(self.queries, self.contexts, listed)
 
     def as_config(self) -> "Config":
-        """All of the rules as they are, half-built or not."""
-        return Config.model_construct(name=self.name, **{section: getattr(self, section) for section in NAMED})
+        """All of the rules as they are, half-built or not, but without the notes."""
+        sections = {key: {name: without_notes(one) for name, one in getattr(self, key).items()} for key in NAMED}
+        return Config.model_construct(None, name=self.name, **sections)
 
     def faults_of(self, section: str, name: str) -> Iterator[InputError]:
         """What keeps one item from running, with all that it builds on."""

@@ -27,6 +27,7 @@ def test_a_recording_names_its_scenario(campaign, navscope):
     navscope("simulate", "1_gate.json", "--scenario", "breached", "--seconds", 0.2, "--record", "run.rec")
     list((recording := Recording(Path("run.rec"))).read_on())
     assert recording.info.scenario == "breached"
+    assert recording.rules(0).config.queries["take_cover"].note_ == ""
 
 
 def test_looking_is_no_edit_and_an_edit_stays_in_its_scenario(campaign):
