@@ -3,8 +3,7 @@
 import json
 import tracemalloc
 
-from support.scenarios import hits_in
-from support.target_scene import make_crowd, make_scenario
+from support.target_scene import make_scenario
 
 from navscope.model.declare.tree import replaced
 from navscope.model.level.world import LevelWorld
@@ -12,7 +11,7 @@ from navscope.model.project.project import Project
 from navscope.model.rules.text import from_text
 from navscope.model.simulation.playthrough import Playthrough
 
-from .timing import best, median, timed
+from .timing import best, median
 
 WEIGHT = ("selectors", "pick", "profiles", 0, "tests", 1, "score", "weight")
 
@@ -21,16 +20,6 @@ def warmed(data):
     project = from_text(Project, json.dumps(data))
     Playthrough(project, LevelWorld(project.level), 1).record()
     return project, LevelWorld(project.level)
-
-
-def agents():
-    """100 agents with selector, controller and queries for 10 s, one thread (wanted: faster than real time)"""
-    for seed in range(3):
-        played = Playthrough(*warmed(make_crowd(100, 10, seed)))
-        seconds, last = timed(played.record).cpu / 1000, played.state_at(played.last_tick)
-        switches = sum(len(history.switches) for history in played.histories.values())
-        happened = f"{switches} switches of target, {sum(map(len, hits_in(last).values()))} hits"
-        print(f"  seed {seed}: {seconds:.1f} s, {10 / seconds:.1f}x real time; {happened}, {len(last.entities)} alive")
 
 
 def replay():
