@@ -11,6 +11,7 @@ from ..world.contract import Landmark
 from ..world.entities import EYE_HEIGHT, Entity
 
 Subject = Entity | Landmark
+_FIRST = np.zeros(1, np.int64)
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,12 @@ class Points:
         which = np.flatnonzero(which) if which.dtype == np.bool_ else which
         return replace(self, positions=self.positions.take(which, axis=0), owners=self.owners[which])
 
+    def only(self, place: int) -> "Points":
+        """One of points that each have their own subject."""
+        one = Points(self.positions[place : place + 1], _FIRST, self.subjects[place : place + 1])
+        vars(one)["eyes"] = self.eyes[place : place + 1]
+        return one
+
     def without(self, entity: Entity | None) -> "Points":
         if entity is None or id(entity) not in map(id, self.subjects):
             return self
@@ -83,6 +90,21 @@ class Points:
         raised = self.positions.copy()
         raised[:, 2] += self._eye_heights if height is None else height
         return raised
+
+    @cached_property
+    def eyes(self) -> Floats:
+        """These are kept, since every agent of a frame looks at the same others."""
+        return self.raised()
+
+    @cached_property
+    def in_plan(self) -> np.ndarray:
+        """Each (x, y) as one complex number, whose distances numpy finds quickest."""
+        return self.positions[:, 0] + 1j * self.positions[:, 1]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Each subject's place, by its id."""
+        return {subject.id: place for place, subject in enumerate(self.subjects)}
 
     @cached_property
     def _eye_heights(self) -> Floats:

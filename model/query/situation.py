@@ -65,8 +65,10 @@ class Situation:
     cache: Cache | None = None  # An earlier run of a simulation may already know an answer for this moment.
     slicer: Slicer | None = None  # A query that is spread over frames has one.
     stage_cache: StageCache | None = None  # A caller that runs the same queries again, edited, has one.
+    company: Sequence[Entity] = ()  # These agents will all need their ground in this frame, so it is asked for at once.
+    recalled: list[Points] | None = None  # A recording lists here whose ground was known without asking.
     _members: dict[str, Points] = field(default_factory=dict, init=False)
-    _groups: dict[str, Points] = field(default_factory=dict, init=False)  # These members are the same whoever asks.
+    _shared: dict[Hashable, Any] = field(default_factory=dict, init=False)  # This is the same whoever asks.
     _picks: dict[str, Points] = field(default_factory=dict, init=False)
 
     def circumstances(self) -> tuple[object, ...]:
@@ -124,11 +126,33 @@ class Situation:
         if type(context) is DestinationsContext:
             return self.heading_for(self.members(context.destinations))
         if name in BUILT_IN_CONTEXTS:
-            return self.standing(self._entities_in(name))
-        if name not in self._groups:
-            self._groups[name] = self.standing(self._entities_in(name))
-        group = self._groups[name]
+            return self._alone(entities[0]) if (entities := self._entities_in(name)) else self.standing(())
+        group = self.group(name)
         return group.without(self.agent) if isinstance(context, Group) and context.without_self else group
+
+    def group(self, name: str) -> Points:
+        """All the members of a context of entities, with the agent if it is one."""
+        return self._standing_once(name, lambda: self._entities_in(name))
+
+    def _alone(self, entity: Entity) -> Points:
+        if entity is self.agent and self.company:
+            everyone = self._standing_once(None, lambda: self.company)
+            if (place := everyone.places.get(entity.id)) is not None and everyone.subjects[place] is entity:
+                return everyone.only(place)
+        return self._standing_once(id(entity), lambda: [entity])
+
+    def _standing_once(self, key: Hashable, entities: Callable[[], Sequence[Entity]]) -> Points:
+        if (found := self._shared.get(key)) is None:
+            found = self._shared[key] = self.standing(entities())
+        elif self.recalled is not None:
+            self.recalled.append(found)
+        return found
+
+    def shared(self, key: Hashable, find_out: Callable[[], T]) -> T:
+        """What all the agents of a frame have in common is found out once."""
+        if (found := self._shared.get(key)) is None:
+            found = self._shared[key] = find_out()
+        return found
 
     def heading_for(self, members: Points) -> Points:
         positions = members.positions.copy()

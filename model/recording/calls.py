@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ..arrays import Floats
+from ..query.points import Points
 from ..query.situation import Situation
 from ..world.contract import Cover, CoverRequest, Landing, Paths, World
 from ..world.entities import Entity
@@ -54,6 +55,11 @@ FORMS = {
 Call = tuple[str, Sequence[Any], Any]
 
 
+class Tape(NamedTuple):
+    calls: list[Call]
+    recalled: list[Points]  # Another decision had already asked where these entities stand.
+
+
 class Relay(World):
     """A world that answers every question through one method."""
 
@@ -92,9 +98,9 @@ class TapedWorld(Relay):
         return TapedWorld(self.world.for_agent(agent), self.calls)
 
 
-def taped(situation: Situation, calls: list[Call]) -> Situation:
-    """The situation with nothing remembered from other decisions, so that the calls are all that this one needs."""
-    return situation.with_roles(world=TapedWorld(situation.world, calls), cache=None, _groups={})
+def taped(situation: Situation, tape: Tape) -> Situation:
+    """The situation with all that a decision reads of the world going onto the tape."""
+    return situation.with_roles(world=TapedWorld(situation.world, tape.calls), cache=None, recalled=tape.recalled)
 
 
 def untaped(world: World) -> World:

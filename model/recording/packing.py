@@ -10,11 +10,13 @@ import numpy as np
 from pydantic_core import to_json as json_bytes
 
 from ..declare.tree import to_json
+from ..query.points import Points
 from ..query.situation import Situation
 from ..targeting.perception import Contact
 from ..world.entities import Context, Entity
+from ..world.units import in_space
 from . import blocks
-from .calls import FORMS, Call
+from .calls import FORMS, Tape
 from .entries import Entry, Ran, Selected, Standing
 from .log import Doors
 
@@ -28,7 +30,7 @@ class Seen(NamedTuple):
     """All that a query, or one tick of a selector, has read."""
 
     situation: Situation
-    calls: Sequence[Call]
+    tape: Tape
     contexts: Mapping[str, Context]  # These are the config's. Only those of the situation that differ are written.
     more: Mapping[str, Any]
     contacts: Mapping[str, Contact] | None = None  # A selector with perception has them.
@@ -61,7 +63,6 @@ class Packer:
         self._pieces = Pieces()
         self._agents = self._pieces.add_json(standings)
         self._made: dict[int, tuple[object, Any]] = {}
-        self._grounds: dict[bytes, dict[str, Any]] = {}  # Agent after agent asks where the same entities stand.
         self._rosters: dict[tuple[object, ...], int] = {}
 
     @property
@@ -121,13 +122,12 @@ class Packer:
                 data[key] = self._once(value, self._pieces.add_json)
         if now.contexts is not seen.contexts and (own := _differing(now.contexts, seen.contexts)):
             data["contexts"] = self._pieces.add_json(to_json(own))
-        grounds = {call[1][0].tobytes(): call for call in seen.calls if call[0] == "ground"}
-        for key, call in grounds.items():
-            if key not in self._grounds:
-                self._grounds[key] = self._call(*call)
-        data["answers"] = [self._grounds[key] for key in grounds]
-        data["answers"] += [self._call(*call) for call in seen.calls if call[0] != "ground"]
+        recalled = {id(one): self._once(one, self._ground_under) for one in seen.tape.recalled}
+        data["answers"] = [*recalled.values(), *(self._call(*call) for call in seen.tape.calls)]
         return data
+
+    def _ground_under(self, standing: Points) -> dict[str, Any]:
+        return self._call("ground", [in_space(one.position for one in standing.entities())], standing.z)
 
     def _call(self, question: str, arguments: Sequence[Any], answer: Any) -> dict[str, Any]:
         form, add = FORMS[question], self._pieces.add
@@ -170,5 +170,7 @@ def _differing(contexts: Mapping[str, Context], usual: Mapping[str, Context]) ->
 
 
 def _is_within_limit(seen: Sequence[Seen]) -> bool:
-    arrays = (part for one in seen for _, arguments, _ in one.calls for part in arguments if type(part) is np.ndarray)
+    arrays = (
+        part for one in seen for _, arguments, _ in one.tape.calls for part in arguments if type(part) is np.ndarray
+    )
     return 3 * sum(part.nbytes for part in arrays) <= MOST_ANSWERS  # No answer is twice as long as its question.

@@ -15,7 +15,7 @@ from ..rules.rules import Config
 from ..steps import Steps
 from ..targeting.selector_state import SelectorState, Switch
 from ..world.entities import Entity
-from .calls import Call, taped
+from .calls import Tape, taped
 from .entries import Entry, Ran, Selected
 from .log import Doors, Notes, entries_of
 from .packing import Seen
@@ -77,18 +77,19 @@ class Recorder(Notes):
     def select(
         self, name: str, selecting: SelectorState, situation: Situation, events: Collection[str]
     ) -> Switch | None:
-        if not self._records(agent := situation.the_agent().id) or self._rules is None:
+        agent = situation.the_agent().id
+        if not (selecting.may_evaluate(situation.time) and self._records(agent)) or self._rules is None:
             return super().select(name, selecting, situation, events)
-        calls: list[Call] = []
+        tape = Tape([], [])
         known, target = selecting.contacts, selecting.target
         since, failing = selecting.target_since, selecting.failing_since
         earlier = self._rounds.pop((agent, name), []) if selecting.round else []
-        switch = selecting.update(taped(situation, calls), events)
+        switch = selecting.update(taped(situation, tape), events)
         if selecting.evaluated or selecting.round:
             more = {"target": target, "target_since": since, "failing_since": failing}
             more["per_tick"] = getattr(selecting.selector.mode, "per_tick", None)
             contacts = selecting.contacts if selecting.selector.perception else None
-            earlier.append(Seen(situation, calls, self._rules.config.contexts, more, contacts))
+            earlier.append(Seen(situation, tape, self._rules.config.contexts, more, contacts))
         if selecting.round:
             self._rounds[agent, name] = earlier
         for entry in entries_of(agent, name, selecting, known, switch):
@@ -107,12 +108,12 @@ class Recorder(Notes):
         agent = situation.agent and situation.agent.id
         if not self._records(agent) or self._rules is None:
             return start_query(scope, name, situation, params)
-        calls: list[Call] = []
+        tape = Tape([], [])
         more = {"target": situation.target and situation.target.id, "certainty": situation.certainty}
         more |= {"params": params or None, "behaviour": behaviour}
         more = {key: value for key, value in more.items() if value is not None}
-        steps = start_query(scope, name, taped(situation, calls), params)
-        seen = Seen(situation, calls, self._rules.config.contexts, more)
+        steps = start_query(scope, name, taped(situation, tape), params)
+        seen = Seen(situation, tape, self._rules.config.contexts, more)
         return self._noted(steps, Ran(agent, name, [], sense=sense), seen, self._rules)
 
     def _noted(self, steps: Steps[Result], entry: Ran, seen: Seen, rules: NewRules) -> Steps[Result]:

@@ -34,6 +34,8 @@ def a_position(axes: int) -> str:
 
 
 def truths(answer: Any, shape: tuple[int, ...], method: str, wanted: str) -> Bools:
+    if type(answer) is np.ndarray and answer.dtype == np.bool_ and answer.shape == shape:
+        return answer.copy()
     found = numbers(answer, shape, method, wanted)
     require((found == 0) | (found == 1), found, method, "True or False")
     return found == 1
@@ -78,7 +80,7 @@ def _spot_numbers(answer: Any, count: int, method: str) -> Ints:
 
 
 def require(good: Bools, found: Floats, method: str, wanted: str) -> None:
-    if not good.all():
+    if np.count_nonzero(good) < good.size:  # For a few numbers this is several times quicker than `all`.
         bad = found[~good][0]
         raise wrong(method, wanted, "None or NaN" if np.isnan(bad) else f"{bad:g}")
 

@@ -115,7 +115,7 @@ class GameWorld(World):
 
     def _copy(self, positions: Floats) -> Floats:
         """A z that stands for the highest floor is finite for a game, whose engine may not take infinity."""
-        return np.minimum(positions[..., : self.axes], (math.inf, math.inf, _SKY)[: self.axes])
+        return positions[..., :2].copy() if self.axes == 2 else np.minimum(positions, (math.inf, math.inf, _SKY))
 
     def _positions(self, answer: Any, method: str, wanted: str) -> Floats:
         return answers.positions(answer, method, wanted.format(answers.a_position(self.axes)), axes=self.axes)

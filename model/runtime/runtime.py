@@ -9,6 +9,7 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..declare.arguments import (
     checked_mapping,
@@ -41,6 +42,8 @@ from .live_config import LiveConfig
 from .record_options import recorder_for
 from .senses import best_total, sensed
 from .thinking import Budget, think
+from .ticks import Ticks
+from .updates import updated
 from .usage import Call
 
 Contexts = Mapping[str, Iterable[str]]
@@ -76,6 +79,7 @@ class Runtime:
         self._jobs = JobQueue()
         self._learning: tuple[Job, float] | None = None  # Teaching goes on in this job, for so many seconds a frame.
         self._last_world: World | None = None
+        self._ticks = Ticks()
         self._observed: tuple[Entity, ...] = ()
         self._recorder = recorder_for(record, record_minutes, record_agents, self._axes())
         self._log = self._recorder or NO_LOG
@@ -108,9 +112,24 @@ class Runtime:
     def observe(self, entities: Iterable[GameEntity] | None = None, *, time: float | None = None) -> None:
         """Say who is in the game now, and its time in seconds. What is left out stays as it was."""
         now = self._time if time is None else checked_number(time, "time")
+        self._begin_frame(None if entities is None else captured(entities, self._axes()), now)
+
+    def update(
+        self,
+        ids: Iterable[str],
+        positions: ArrayLike | None = None,
+        *,
+        facings: ArrayLike | None = None,
+        attributes: Mapping[str, ArrayLike] | None = None,
+        time: float | None = None,
+    ) -> None:
+        """As `observe` but cheaper, for a frame in which nobody comes or goes. Each array has a row for each id."""
+        now = self._time if time is None else checked_number(time, "time")
+        self._begin_frame(updated(self._present(), ids, positions, facings, attributes, self._axes()), now)
+
+    def _begin_frame(self, entities: dict[str, Entity] | None, now: float) -> None:
         if entities is not None:
-            self._entities = captured(entities, self._axes())
-            self._observed = tuple(self._entities.values())
+            self._entities, self._observed = entities, tuple(entities.values())
         if now < self._time:
             self._agents.keep(())
             self._agents, self._frames = Agents(), 0
@@ -120,6 +139,7 @@ class Runtime:
         self._live.usage.keep(present)
         self._jobs.start_frame()
         self._time = now
+        self._ticks.end_frame()
         self._logging()
 
     def run(
@@ -161,8 +181,8 @@ class Runtime:
         """One tick of a whole agent. With a budget, all the agents' queries share that many seconds of each frame."""
         rules = self._defined("behaviours", "behaviour", behaviour)
         self._learn_on()
-        frame, heard = self._frame(seed, None), checked_names(events, "events")
-        _named(frame.entities, agent, "agent")
+        heard = checked_names(events, "events")
+        frame = self._tick_frame(seed, None, behaviour, agent)
         limit = None if budget is None else Budget(_checked_seconds(budget, "budget"), self._jobs, self._live.slicer)
         self._live.usage.note(Call("behaviours", behaviour), agent)
         if frame.situation.world is not self._last_world:  # A scene's level has been edited.
@@ -179,8 +199,8 @@ class Runtime:
     ) -> str | None:
         """One tick of an agent's selector. Gives its target's id."""
         self._defined("selectors", "selector", selector)
-        frame, heard = self._frame(seed, contexts), checked_names(events, "events")
-        _named(frame.entities, agent, "agent")
+        heard = checked_names(events, "events")
+        frame = self._tick_frame(seed, contexts, selector, agent)
         self._live.usage.note(Call("selectors", selector), agent)
         self._note_events(agent, heard)
         self._agents.select(frame, agent, selector, heard)
@@ -305,13 +325,24 @@ class Runtime:
     def _present(self) -> Mapping[str, Entity]:
         return self._entities or {entity.id: entity for entity in self._cast()}
 
-    def _frame(self, seed: int, given: Contexts | None) -> Frame:
+    def _tick_frame(self, seed: int, contexts: Contexts | None, name: str, agent: str) -> Frame:
+        """The frame for a tick of this behaviour or selector."""
+        _named(self._present(), agent, "agent")
+        if contexts is not None:
+            return self._frame(seed, contexts)
+        live, world = self._live, self._world
+        scene = (world._world(), world._contexts(), self._cast()) if isinstance(world, Host) else ()
+        frame = self._ticks.frame((name, agent), (live.scope, live.learning.controllers, *scene), self._frame)
+        if type(seed) is int and seed == frame.situation.seed:
+            return frame
+        return replace(frame, situation=frame.situation.with_roles(seed=checked_seed(seed)))
+
+    def _frame(self, seed: int = 0, given: Contexts | None = None) -> Frame:
         present, config, scope, world = self._present(), self._live.config, self._live.scope, self._world
         contexts = config.contexts
         if isinstance(world, Host):
-            contexts = contexts | {
-                name: one for name, one in world._contexts().items() if type(one) is not QueryContext
-            }
+            own = world._contexts().items()
+            contexts = contexts | {name: one for name, one in own if type(one) is not QueryContext}
             world = world._world()
         for name, ids in checked_mapping(given, "contexts").items():
             contexts = contexts | {name: self._context(name, ids, present)}

@@ -177,6 +177,7 @@ class Stepper:
             self._picks_of,
             time=time,
             cache=cache,
+            company=[present[name] for name in self.behaviours if name in present],
         )
         halts = {name: state.walkers[name].halt(present[name].position) for name in self._unshared if name in present}
         seconds, taught, has_doors = project.simulation.tick, state.learning.controllers, bool(state.doors)

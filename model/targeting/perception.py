@@ -1,11 +1,13 @@
 """What an agent senses and remembers."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+import math
+from collections.abc import Mapping, Sequence
+from itertools import compress
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from ..arrays import EPSILON, cosines, headings, lengths
+from ..arrays import EPSILON
 from ..query.points import Points
 from ..query.situation import Situation
 from ..world.entities import Entity
@@ -21,27 +23,34 @@ class Contact(NamedTuple):
 def perceive(
     perception: Perception, known: Mapping[str, Contact], others: Points, situation: Situation, now: float
 ) -> dict[str, Contact]:
-    """The contacts after one tick, in the order of `others`. Sight runs from eye to eye."""
-    agent, entities = situation.members("self"), others.entities()
-    offsets = agent.offsets_to(others)[0]
-    away = lengths(offsets) - EPSILON
-    watched = [entity.id in known and known[entity.id].seen for entity in entities]
-    seen = away <= np.where(watched, perception.keeping_range, perception.sight_range)
-    if perception.field_of_view < 360:
-        seen &= (
-            cosines(offsets, headings(agent.facings())) >= np.cos(np.radians(perception.field_of_view / 2)) - EPSILON
-        )
-    if seen.any():
-        seen &= situation.world.sees(agent.raised(), others.raised())[0]
-    heard = (away <= perception.hearing_range) & (perception.hearing_range > 0)
+    """The contacts after one tick, in the order of `others`, which are entities. Sight runs from eye to eye.
 
-    contacts = {}
-    for entity, is_seen, is_heard in zip(entities, seen.tolist(), heard.tolist(), strict=True):
-        if is_seen or is_heard:
-            contacts[entity.id] = Contact(entity, now, is_seen)
-        elif (last := known.get(entity.id)) and now - last.sensed_at <= perception.memory + EPSILON:
-            contacts[entity.id] = last._replace(seen=False)
-    return contacts
+    Most are far away, so only the near ones are looked at one by one, and only those in view cost a ray.
+    """
+    agent, entities = situation.the_agent(), cast("Sequence[Entity]", others.subjects)
+    (x, y), hearing, keeping = agent.xy, perception.hearing_range, perception.keeping_range
+    facing, least = math.radians(agent.facing), math.cos(math.radians(perception.field_of_view / 2)) - EPSILON
+    ahead_x, ahead_y = math.cos(facing), math.sin(facing)
+    in_view: list[int] = []
+    found: dict[int, Contact] = {}
+    for place in (np.abs(others.in_plan - complex(x, y)) <= max(keeping, hearing) + 2 * EPSILON).nonzero()[0].tolist():
+        if (entity := entities[place]) is agent:
+            continue
+        across, up = entity.position[0] - x, entity.position[1] - y
+        away, last = math.sqrt(across * across + up * up), known.get(entity.id)
+        is_in_range = away - EPSILON <= (keeping if last is not None and last.seen else perception.sight_range)
+        if is_in_range and (away <= EPSILON or (across * ahead_x + up * ahead_y) / away >= least):
+            in_view.append(place)
+        if hearing and away - EPSILON <= hearing:
+            found[place] = Contact(entity, now, False)
+    if in_view:
+        seen = situation.world.sees(situation.members("self").eyes, others.eyes.take(in_view, axis=0))[0].tolist()
+        found |= {place: Contact(entities[place], now, True) for place in compress(in_view, seen)}
+    for name, last in known.items():
+        place = others.places.get(name)
+        if place is not None and place not in found and now - last.sensed_at <= perception.memory + EPSILON:
+            found[place] = Contact(last.entity, last.sensed_at, False) if last.seen else last
+    return {entities[place].id: found[place] for place in sorted(found)}
 
 
 def certainty(contact: Contact, perception: Perception, now: float) -> float:

@@ -83,14 +83,28 @@ class SelectorState:
         reason = f"{lost}." if lost and self.target is None else f"{lost}; {found}" if lost else found
         return Switch(now, before, self.target, reason)
 
+    def may_evaluate(self, now: float) -> bool:
+        mode = self.selector.mode
+        if not isinstance(mode, Continuous) or mode.interval < EPSILON or self.round is not None:
+            return True
+        return _period(mode, now) > self._last_period
+
     def _gather(self, situation: Situation) -> tuple[Points, dict[str, Contact]]:
-        members, perception, now = situation.members(self.selector.candidates), self.selector.perception, situation.time
-        others = members.without(situation.agent)
-        if not isinstance(situation.contexts.get(self.selector.candidates), Group | None):
-            others = situation.standing(others.entities())  # The context may have put them somewhere else.
-        if perception is None:
-            return others, {entity.id: Contact(entity, now, True) for entity in others.entities()}
-        return others, perceive(perception, self.contacts, others, situation, now)
+        """The candidates, among whom the agent itself may be, and its contacts."""
+        name, perception, agent = self.selector.candidates, self.selector.perception, situation.agent
+        is_group = isinstance(situation.contexts.get(name), Group)
+        # Any other context may have put its members somewhere else.
+        others = situation.group(name) if is_group else situation.standing(situation.members(name).entities())
+        if perception is not None:
+            return others, perceive(perception, self.contacts, others, situation, situation.time)
+
+        def all_known() -> dict[str, Contact]:
+            return {entity.id: Contact(entity, situation.time, True) for entity in others.entities()}
+
+        known = situation.shared(("contacts", name), all_known) if is_group else all_known()
+        if agent is not None and agent.id in known:
+            known = {name: contact for name, contact in known.items() if contact.entity is not agent}
+        return others, known
 
     def _why_lost(self, name: str, everyone: Points, situation: Situation) -> str:
         if all(entity.id != name for entity in situation.entities):
@@ -109,7 +123,7 @@ class SelectorState:
             return self.target is None or any(event in mode.events for event in events)
         if not isinstance(mode, Continuous) or mode.interval < EPSILON:
             return True
-        period, last = int((now + EPSILON) / mode.interval), self._last_period
+        period, last = _period(mode, now), self._last_period
         self._last_period = period
         return period > last
 
@@ -127,7 +141,11 @@ class SelectorState:
         waiting = tuple(name for name in round_.waiting if name in self.contacts)
         batch, waiting = waiting[:budget], waiting[budget:] if budget else ()
         whole = selector.perception is None and batch == tuple(self.contacts)
-        points = everyone if whole else situation.standing([self.contacts[name].entity for name in batch])
+        points = (
+            everyone.without(situation.agent)
+            if whole
+            else situation.standing([self.contacts[name].entity for name in batch])
+        )
         with located("profiles", round_.profile):
             fates, known_as = np.full(len(batch), SURVIVED), (selector.gathering(), batch)
             found = measure(profile.tests, points, fates, situation, selector.params, known_as).tests
@@ -142,6 +160,10 @@ class SelectorState:
             round_.profile, profile, names, tests, self.target, self.target_since, self.failing_since, situation.time
         )
         self.target, self.failing_since, self.evaluated = self.decision.target, self.decision.failing_since, True
+
+
+def _period(mode: Continuous, now: float) -> int:
+    return int((now + EPSILON) / mode.interval)
 
 
 def _joined(round_: Round, still_there: Collection[str]) -> tuple[tuple[str, ...], list[Measured]]:

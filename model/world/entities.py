@@ -1,9 +1,9 @@
 """Entities, and the named sets of them that queries speak of."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from ..declare.hints import Flag, Name, Named, NameKind, Number, Several, Text
 from ..declare.spec import Family, Spec
@@ -21,6 +21,11 @@ def _size(label: str, help: str, start: float) -> Number:
     return Number(
         label, help, unit="m", above=0, slider=(0.1, 4), fixed=True, unset="the level's", start=start, since=2
     )
+
+
+_SLOTS = "__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__"
+_set_fields, _set_given, _set_extra, _set_private = (vars(BaseModel)[slot].__set__ for slot in _SLOTS)
+_ALL_GIVEN = {"id", "position", "facing", "eye_height", "tags", "attributes", "radius", "height"}
 
 
 class Entity(Spec):
@@ -48,10 +53,17 @@ class Entity(Spec):
 
     def moved_to(self, position: Position, facing: float, **more: object) -> Self:
         """A copy that is not validated again, for a simulation's own numbers."""
-        moved = object.__new__(type(self))  # This is several times quicker than model_copy.
-        fields = self.__dict__ | {"position": position, "facing": facing, **more}
-        moved.__setstate__(self.__getstate__() | {"__dict__": fields})
-        return moved
+        return self.unchecked(self.__dict__ | {"position": position, "facing": facing, **more})
+
+    @classmethod
+    def unchecked(cls, fields: dict[str, Any]) -> Self:
+        """From all of its fields, which must be valid. This is many times quicker than `model_construct`."""
+        entity = object.__new__(cls)
+        _set_fields(entity, fields)
+        _set_given(entity, _ALL_GIVEN)
+        _set_extra(entity, None)
+        _set_private(entity, None)
+        return entity
 
 
 class Context(Spec):

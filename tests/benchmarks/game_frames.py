@@ -19,13 +19,17 @@ def clock():
     return 1000 * time.thread_time()
 
 
-class TimedWorld(TileWorld):
-    spent = 0.0
+class Repeating(TileWorld):
+    """The second time round it gives its sight at no cost."""
+
+    def __init__(self):
+        self.answers, self.again = [], None
 
     def sees(self, eyes, targets):
-        began, seen = clock(), super().sees(eyes, targets)
-        self.spent += clock() - began
-        return seen
+        if self.again is None:
+            self.answers.append(super().sees(eyes, targets))
+            return self.answers[-1]
+        return next(self.again)
 
 
 def wandering(count, frames):
@@ -45,20 +49,21 @@ def cast(positions, facings, tags):
 
 
 def selecting():
-    runtime, frames, targets = Runtime(CONFIG, world := TimedWorld()), [], []
+    frames, targets = frames_of_selecting(world := Repeating())
+    world.again = iter(world.answers)
+    times = {"mean": statistics.mean(frames), "own": statistics.mean(frames_of_selecting(world)[0])}
+    uneven = statistics.median(frames[12::12]) / statistics.median(frames)
+    return times | {"uneven": uneven, "outcome": zlib.crc32(repr(targets).encode())}
+
+
+def frames_of_selecting(world):
+    runtime, frames, targets = Runtime(CONFIG, world), [], []
     for frame, (positions, facings) in enumerate(wandering(60, 360)):
         runtime.observe(cast(positions, facings, ["guard"] * 30 + ["intruder"] * 30), time=frame / 60)
         began = clock()
         targets.append([runtime.select("intruder", f"e{at}") for at in range(30)])
         frames.append(clock() - began)
-    uneven = statistics.median(frames[12::12]) / statistics.median(frames)
-    own = (sum(frames) - world.spent) / len(frames)
-    return {
-        "mean": statistics.mean(frames),
-        "own": own,
-        "uneven": uneven,
-        "outcome": zlib.crc32(repr(targets).encode()),
-    }
+    return frames, targets
 
 
 def observing():
@@ -77,13 +82,14 @@ def observing():
 def living():
     from support.target_scene import make_crowd
 
-    from navscope.model.level.world import LevelWorld
     from navscope.model.project.project import Project
 
-    try:
+    if sys.argv[2:] and sys.argv[2]:
+        from navscope.model.navigation.level_world import LevelWorld
+        from navscope.model.simulation.replay import Replay as Playthrough
+    else:
+        from navscope.model.level.world import LevelWorld
         from navscope.model.simulation.playthrough import Playthrough
-    except ImportError:
-        from navscope.model.simulation.recording import Recording as Playthrough
     data = make_crowd(100, 10)
     project = Project.parse({key: value for key, value in data.items() if key not in ("format", "version")})
     Playthrough(project, LevelWorld(project.level), 1).record()

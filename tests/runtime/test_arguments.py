@@ -62,6 +62,7 @@ QUERY = {"query": "main", "agent": "me"}
 # A right call of each method. Every argument in its signature is then spoilt in turn.
 RUNTIME_CALLS = {
     "observe": {},
+    "update": {"ids": ["me"], "positions": [(2, 0)]},
     "run": QUERY,
     "start": QUERY,
     "work": {"seconds": 1},
@@ -72,6 +73,7 @@ RUNTIME_CALLS = {
     "save": {"path": "learnt.json"},
     "reload": {},
     "think": {"behaviour": "hunter", "agent": "me"},
+    "close": {},
 }
 SCENE_CALLS = {
     "load": {"path": examples()["courtyard"]},
