@@ -40,7 +40,9 @@ class Settling:
     def view(self, situation: Situation) -> Situation:
         if not self.yields:
             return situation
-        heading = {name: at[:2] for name, at in situation.destinations.items() if name in self.peers}
+        heading = {
+            name: at[: situation.world.axes] for name, at in situation.destinations.items() if name in self.peers
+        }
         entities = [
             one.moved_to(heading[one.id], one.facing) if one.id in heading else one for one in situation.entities
         ]
