@@ -5,6 +5,7 @@ from pathlib import Path
 
 FIRST_EXAMPLE = "cover"
 CAMPAIGN = Path(__file__).parent / "campaign" / "1_gate.json"  # This is its first level.
+CSHARP = Path(__file__).parent / "csharp"
 GAME = Path(__file__).parent / "game" / "guards.json"
 MODELS = Path(__file__).resolve().parent / "models"
 TEMPLATES = Path(__file__).parent / "templates"
