@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -18,42 +18,49 @@ from ..project.project import Project
 from ..query.chance import uniform
 from ..query.pipeline import picks_in, run_query
 from ..query.situation import Hit, Situation
+from ..rules.rules import Config
 from ..rules.text import to_data
+from ..runtime.game_world import world_of_game
+from ..runtime.learning import Learning
 from ..scene import situation_of
 from ..targeting.selector_state import SelectorState
 from ..world.contract import World
 from ..world.entities import Entity
 from ..world.partial import PartialWorld
-from .answers import AnswerTables
+from ..world.plan import PlanWorld
+from .answers import OPTIONAL, GameTables, LevelTables, Tables
+from .matches import Match, play
 
 if TYPE_CHECKING:
     from ..level.world import LevelWorld
 
 Json = dict[str, Any]
 
+# A case with these optional methods has a game's world; one with None has a level's.
+Methods = Collection[str] | None
 HEAD = {"format": "navscope-case", "version": 1}
 
 
-def query_case(name: str, project: Project, world: "LevelWorld", request: Json) -> Json:
+def query_case(name: str, project: Project, world: "LevelWorld", request: Json, methods: Methods = None) -> Json:
     """With `four_methods` in the request, the world is asked only its basic questions, and the rest are estimated."""
     request = {"agent": None, "target": None, "seed": 0, "params": {}, "time": 0, "hits": []} | request
-    config, tables = storage.config_of(project, queries=[request["query"]]), AnswerTables(world)
+    config, (tables, asked) = storage.config_of(project, queries=[request["query"]]), _tabled(world, methods)
     situation = _situation(
-        project, PartialWorld(tables) if "four_methods" in request else tables, project.entities, request
+        project, PartialWorld(asked) if "four_methods" in request else asked, project.entities, request
     )
     result = run_query(project.scope(), request["query"], situation, request["params"])
-    setting = {"config": to_data(config), "scene": _scene(project), "world": tables.to_json()}
-    version = 2 if "four_methods" in request else setting["config"]["version"]
+    setting = _setting(project, config, tables)
+    version = 2 if "four_methods" in request or methods is not None else setting["config"]["version"]
     return _case(name, "query", request, result.to_json(trace=True)) | setting | {"version": version}
 
 
-def selector_case(name: str, project: Project, world: "LevelWorld", request: Json) -> Json:
+def selector_case(name: str, project: Project, world: "LevelWorld", request: Json, methods: Methods = None) -> Json:
     """Each of the request's `ticks` has its `time`, `entities`, `events` and `hits`."""
-    config, tables = storage.config_of(project, selectors=[request["selector"]]), AnswerTables(world)
+    config, (tables, asked) = storage.config_of(project, selectors=[request["selector"]]), _tabled(world, methods)
     selecting, expected = SelectorState(project.selectors[request["selector"]]), []
     for tick in request["ticks"]:
         moment = request | tick | {"target": selecting.target}
-        selecting.update(_situation(project, tables, tick["entities"], moment), tick["events"])
+        selecting.update(_situation(project, asked, tick["entities"], moment), tick["events"])
         totals = None
         if selecting.evaluated:
             pairs = (
@@ -63,9 +70,31 @@ def selector_case(name: str, project: Project, world: "LevelWorld", request: Jso
             )
             totals = {candidate: None if math.isnan(total) else total for candidate, total in pairs}
         expected.append({"target": selecting.target, "totals": totals})
-    ticks = [tick | {"entities": _entities(tick["entities"])} for tick in request["ticks"]]
-    setting = {"config": to_data(config), "scene": _scene(project), "world": tables.to_json()}
-    return _case(name, "selector", request | {"ticks": ticks}, expected) | setting
+    ticks = [tick | {"entities": _entities(tick["entities"], world.axes)} for tick in request["ticks"]]
+    setting = _setting(project, config, tables)
+    version = 2 if methods is not None else setting["config"]["version"]
+    return _case(name, "selector", request | {"ticks": ticks}, expected) | setting | {"version": version}
+
+
+def behaviour_case(name: str, project: Project, world: "LevelWorld", match: Match, methods: Collection[str]) -> Json:
+    config, tables = storage.config_of(project, behaviours=set(match.agents.values())), GameTables(world, methods)
+    ticks, intents = zip(*play(match, config, project.entities, world, cast(PlanWorld, tables)), strict=True)
+    listed = [tick | {"entities": _entities(tick["entities"], world.axes)} for tick in ticks]
+    request = {"agents": dict(match.agents), "seed": match.seed, "ticks": listed}
+    setting = {"config": to_data(config), "world": tables.to_json(), "version": 2}
+    return _case(name, "behaviour", request, list(intents)) | setting
+
+
+def teaching_case(name: str, project: Project, request: Json) -> Json:
+    """Each of the request's `lessons` has its `inputs` and `action`, and after each all the `probes` are decided."""
+    config, learning, expected = storage.config_of(project, controllers=[request["controller"]]), Learning(), []
+    for lesson in request["lessons"]:
+        learning.teach(config, request["controller"], tuple(lesson["inputs"]), lesson["action"])
+        own, *probed = learning.controllers[request["controller"]].decisions(
+            np.array([lesson["inputs"], *request["probes"]], np.float64)
+        )
+        expected.append({"learnt": own["action"] == lesson["action"], "probes": probed})
+    return _case(name, "teaching", request, expected) | {"config": to_data(config), "version": 2}
 
 
 def controller_case(name: str, project: Project, request: Json) -> Json:
@@ -82,31 +111,25 @@ def random_case(name: str, keys: list[list[int]]) -> Json:
 
 
 def project_cases(project: Project) -> Iterator[Json]:
-    """Each query as `navscope run` would ask it."""
-    if not project.queries:
+    """Each query as `navscope run` would ask it, and the first seconds of the entities that have a behaviour."""
+    agents = {one.id: one.agent.behaviour for one in project.entities if one.agent and one.agent.behaviour}
+    if not project.queries and not agents:
         raise InputError("the project has no queries to make cases of")
-    if lacking := _beyond_cases(project):
-        raise InputError(f"a case cannot hold {lacking}, so the project's queries cannot be made into cases")
     world = Baker().world(project.level)
-    preview = situation_of(project, world)
+    preview, methods = situation_of(project, world), OPTIONAL if _needs_every_table(project) else None
     agent, target = (one and one.id for one in (preview.agent, preview.target))
     for query in project.queries:
-        yield query_case(
-            query, project, world, {"query": query, "agent": agent, "target": target, "seed": preview.seed}
-        )
+        request = {"query": query, "agent": agent, "target": target, "seed": preview.seed}
+        yield query_case(query, project, world.for_agent(preview.agent), request, methods)
+    if agents:
+        yield behaviour_case("behaviours", project, world, Match(agents, ticks=12, seed=preview.seed), OPTIONAL)
 
 
-def _beyond_cases(project: Project) -> str | None:
-    """A case's tables are in plan, and a port works out clearance and cover from the obstacles alone."""
+def _needs_every_table(project: Project) -> bool:
+    """Otherwise a port works out clearance and cover from the obstacles alone, as those of version 1 do."""
     level = project.level
-    uses = {
-        "a level with floors": level.has_floors,
-        "links": level.links,
-        "a steepest slope": level.navigation.max_slope is not None,
-        "an open door": any(one.open for one in level.obstacles),
-        "an entity with its own radius": any(one.radius for one in project.entities),
-    }
-    return next((what for what, is_used in uses.items() if is_used), None)
+    is_plain = not (level.has_floors or level.links) and level.navigation.max_slope is None
+    return not is_plain or any(one.open for one in level.obstacles) or any(one.radius for one in project.entities)
 
 
 def write_cases(cases: Iterable[Json], folder: Path, check: Callable[[Path], object]) -> list[str]:
@@ -151,19 +174,26 @@ def _situation(project: Project, world: World, entities: Iterable[Entity], momen
     )
 
 
-def _scene(project: Project) -> Json:
-    """A project of its own, so that it can be opened."""
-    level = to_json(project.level, with_defaults=True, version=version_needed(project.level))
-    return {
-        "format": Project.FORMAT,
-        "version": version_needed(project.level),
-        "level": level,
-        "entities": _entities(project.entities),
-    }
+def _tabled(world: "LevelWorld", methods: Methods) -> tuple[Tables, World]:
+    """The tables, and the world that fills them as it is asked."""
+    if methods is None:
+        return (tables := LevelTables(world)), tables
+    return (game := GameTables(world, methods)), world_of_game(cast(PlanWorld, game))
 
 
-def _entities(entities: Iterable[Entity]) -> list[Json]:
+def _setting(project: Project, config: Config, tables: Tables) -> Json:
+    """The scene is a project of its own, so that it can be opened. Where all is in tables, it has no level."""
+    version = version_needed(project.level)
+    level = {"level": to_json(project.level, with_defaults=True, version=version)}
+    scene = {"format": Project.FORMAT, "version": version} | (level if isinstance(tables, LevelTables) else {})
+    entities = _entities(project.entities, tables.axes)
+    return {"config": to_data(config), "scene": scene | {"entities": entities}, "world": tables.to_json()}
+
+
+def _entities(entities: Iterable[Entity], axes: int) -> list[Json]:
     return [
-        to_json(Entity.parse({key: entity.fields()[key] for key in Entity.slots()} | {"position": entity.xy}), True)
-        for entity in entities
+        to_json(
+            Entity.parse({key: one.fields()[key] for key in Entity.slots()} | {"position": one.position[:axes]}), True
+        )
+        for one in entities
     ]

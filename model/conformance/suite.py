@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,8 +21,13 @@ from ..query.query import Projection
 from ..query.tests import TESTS, PointTest
 from ..query.tests.base import Current
 from ..targeting.selector import MODES, Perception, Profile
-from .cases import Json, controller_case, query_case, random_case, selector_case
+from . import behaviours, floors, lessons
+from .answers import OPTIONAL
+from .cases import Json, behaviour_case, controller_case, query_case, random_case, selector_case, teaching_case
 from .yard import BY_HAND, EVERYWHERE, HITS, LATER_CONTEXTS, NEAR, SINCE_VERSION_2, YARD, option
+
+if TYPE_CHECKING:
+    from ..level.world import LevelWorld
 
 # In place of a new part's own values: fewer points, and contexts with several members.
 MODEST = {"half_size": 3, "spacing": 1.5, "cells": (4, 3, 2), "rings": 3, "distance": 4, "angle_step": 40, "count": 7}
@@ -49,6 +54,25 @@ def suite() -> Iterator[Json]:
     for name, query, request in SINCE_VERSION_2:
         project = yard.changed(contexts=yard.contexts | LATER_CONTEXTS, queries=yard.queries | {"main": query})
         yield query_case(name, project, world, {"query": "main", "agent": "guard", "target": "player"} | request)
+    yield from _in_games(yard, world)
+    for name, controller, request in lessons.TEACHING:
+        yield teaching_case(name, yard.changed(controllers={"main": controller}), {"controller": "main"} | request)
+
+
+def _in_games(yard: Project, flat: "LevelWorld") -> Iterator[Json]:
+    """The cases in which a game's world is asked."""
+    loft = Project.parse(floors.LOFT)
+    layered, asked = Baker().world(loft.level), {"query": "main", "agent": "guard", "target": "player"}
+    for name, query in floors.ASKED_OF_ANY_GAME:
+        yield query_case(f"game {name}", yard.changed(queries={"main": query}), flat, asked, OPTIONAL)
+    for name, query in [*floors.ASKED_OF_ANY_GAME, *floors.ASKED_AMONG_FLOORS]:
+        yield query_case(f"floors {name}", loft.changed(queries={"main": query}), layered, asked, OPTIONAL)
+    for name, query in floors.ESTIMATED:
+        yield query_case(f"floors estimate {name}", loft.changed(queries={"main": query}), layered, asked, ())
+    for name, rules, match in behaviours.IN_THE_YARD:
+        yield behaviour_case(f"behaviour {name}", yard.changed(**rules), flat, match, OPTIONAL)
+    for name, rules, match in behaviours.IN_THE_LOFT:
+        yield behaviour_case(f"floors behaviour {name}", loft.changed(**rules), layered, match, OPTIONAL)
 
 
 def query_cases() -> Iterator[tuple[str, Json, Json]]:

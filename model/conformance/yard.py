@@ -5,11 +5,11 @@ from typing import Any
 Json = dict[str, Any]
 
 
-def _box(name: str, xmin: float, ymin: float, xmax: float, ymax: float, **fields: Any) -> Json:
+def box(name: str, xmin: float, ymin: float, xmax: float, ymax: float, **fields: Any) -> Json:
     return {"id": name, "polygon": [[xmin, ymin], [xmax, ymin], [xmax, ymax], [xmin, ymax]]} | fields
 
 
-def _entity(name: str, x: float, y: float, facing: float, *tags: str, **fields: Any) -> Json:
+def entity(name: str, x: float, y: float, facing: float, *tags: str, **fields: Any) -> Json:
     return {"id": name, "position": [x, y], "facing": facing, "tags": tags} | fields
 
 
@@ -40,24 +40,24 @@ YARD = {
     "level": {
         "bounds": [0, 0, 24, 18],
         "obstacles": [
-            _box("vault", 1.1, 0.6, 6.2, 4.9, holes=[[[1.4, 0.9], [5.9, 0.9], [5.9, 4.6], [1.4, 4.6]]]),
-            _box("crate", 11.6, 8.1, 12.7, 10.9, height=1.2, tags=["cover"]),
-            _box("wall", 13.1, 0, 13.6, 4.3),
-            _box("pond", 12.9, 6.6, 14.2, 7.4, blocks_sight=False),
+            box("vault", 1.1, 0.6, 6.2, 4.9, holes=[[[1.4, 0.9], [5.9, 0.9], [5.9, 4.6], [1.4, 4.6]]]),
+            box("crate", 11.6, 8.1, 12.7, 10.9, height=1.2, tags=["cover"]),
+            box("wall", 13.1, 0, 13.6, 4.3),
+            box("pond", 12.9, 6.6, 14.2, 7.4, blocks_sight=False),
             {"id": "cart", "polygon": [[6.3, 11.2], [5.4, 13.1], [8.2, 13.9]], "height": 2, "tags": ["cover"]},
         ],
         "platforms": [
-            _box("terrace", 16.1, 11.1, 23.9, 17.9, elevation=2),
-            _box("ramp", 11.1, 13.1, 16.2, 15.9, ramp={"from": [11.1, 14, 0], "to": [16.1, 14, 2]}),
+            box("terrace", 16.1, 11.1, 23.9, 17.9, elevation=2),
+            box("ramp", 11.1, 13.1, 16.2, 15.9, ramp={"from": [11.1, 14, 0], "to": [16.1, 14, 2]}),
         ],
-        "areas": [_box("mud", 7.1, 2.2, 11.4, 6.3, cost=3, tags=["zone"])],
+        "areas": [box("mud", 7.1, 2.2, 11.4, 6.3, cost=3, tags=["zone"])],
     },
     "entities": [
-        _entity("guard", 9.37, 8.61, 20, "friend", "alive", attributes={"health": 0.6}),
-        _entity("player", 17.83, 9.42, 170, "enemy", "alive", attributes={"health": 0.9}),
-        _entity("raider", 17.21, 13.58, -110, "enemy", "alive", eye_height=1.4, attributes={"health": 0.3}),
-        _entity("medic", 7.94, 5.77, 75, "friend", "alive", "cover"),
-        _entity("prisoner", 4.46, 3.13, 0, "alive", "cover", eye_height=0.8),
+        entity("guard", 9.37, 8.61, 20, "friend", "alive", attributes={"health": 0.6}),
+        entity("player", 17.83, 9.42, 170, "enemy", "alive", attributes={"health": 0.9}),
+        entity("raider", 17.21, 13.58, -110, "enemy", "alive", eye_height=1.4, attributes={"health": 0.3}),
+        entity("medic", 7.94, 5.77, 75, "friend", "alive", "cover"),
+        entity("prisoner", 4.46, 3.13, 0, "alive", "cover", eye_height=0.8),
     ],
     "contexts": {
         "enemies": {"tag": "enemy"},

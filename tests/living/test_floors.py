@@ -161,7 +161,3 @@ def test_a_game_may_answer_in_3d(house, generator, test, tolerance):
         ours, exact = game.run("place", "me").picked[0], Scene(project).run("place").picked[0]
         assert ours.position[2] == pytest.approx(exact.position[2])
         assert ours.total == pytest.approx(exact.total, abs=tolerance + 1e-9)
-
-
-def test_cases_are_not_made_of_what_they_cannot_hold(navscope, tmp_path):
-    assert "a case cannot hold a level with floors" in navscope("conformance", "-o", tmp_path, DECK).refusal

@@ -11,7 +11,7 @@ from runtime import plain_port
 
 from navscope.model import Scene
 from navscope.model.conformance.suite import suite
-from navscope.model.neuro.controller import CONTROLLERS
+from navscope.model.neuro.controller import CONTROLLERS, SENSES
 from navscope.model.query.chance import uniform
 from navscope.model.query.curves import CURVES
 from navscope.model.query.generators import GENERATORS
@@ -19,7 +19,7 @@ from navscope.model.query.picking import PICKS
 from navscope.model.query.tests import TESTS
 from navscope.model.query.tests.direction import DIRECTIONS
 from navscope.model.targeting.selector import MODES
-from navscope.projects import examples
+from navscope.projects import CSHARP, examples
 
 PAGE = (Path(__file__).parents[2] / "docs" / "porting.md").read_text(encoding="utf-8")
 FAMILIES = (GENERATORS, TESTS, DIRECTIONS, CURVES, PICKS, MODES, CONTROLLERS)
@@ -42,7 +42,9 @@ def difference(found, expected, where=""):
     return next(filter(None, (difference(a, b, f"{where}.{key}") for key, a, b in pairs)), None)
 
 
-def test_the_port_passes_every_case(cases):
+def test_the_port_passes_every_case_of_a_level(cases):
+    """The C# runtime takes these too, and also those of a game's world, behaviours and teaching."""
+    cases = [one for one in cases if one["kind"] != "teaching" and "methods" not in one.get("world", {})]
     found = {case["name"]: difference(plain_port.answer(case), case["expected"]) for case in cases}
     assert {name: fault for name, fault in found.items() if fault} == {}
     assert len(found) == len(cases)
@@ -58,6 +60,16 @@ def test_the_port_has_only_the_standard_library():
 def test_every_kind_has_a_case_and_a_place_on_the_page(cases):
     configs = json.dumps([case.get("config") for case in cases])
     assert [kind for key, kind in KINDS if f'"{key}": "{kind}"' not in configs or f"`{kind}`" not in PAGE] == []
+    assert [sense for sense in SENSES if f'"sense": "{sense}"' not in configs] == []
+    tables = {table for case in cases for table in case.get("world", ())}
+    assert [name for name in tables | {case["kind"] for case in cases} if f"`{name}`" not in PAGE] == []
+
+
+def test_every_kind_is_named_in_the_csharp_sources():
+    """Where there is a compiler, tests/csharp also runs each kind's case."""
+    sources = "".join(file.read_text(encoding="utf-8") for file in (CSHARP / "Runtime").rglob("*.cs"))
+    assert [kind for _, kind in KINDS if f'["{kind}"]' not in sources] == []
+    assert [sense for sense in SENSES if f'"{sense}"' not in sources] == []
 
 
 def test_each_test_s_case_tells_points_apart(cases):
