@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
+from .csharp.copying import Copy
+from .csharp.names import HEADING
 from .declare.errors import InputError, quoted
 from .declare.files import is_file, is_on_another_computer, read_text, same_file
 from .declare.json_text import parse_json
@@ -170,6 +172,17 @@ def marks_table(old: Existing) -> str | None:
 
 def recording(old: Existing) -> str | None:
     return None if is_recording(old.path) else old.described()
+
+
+def csharp_names(old: Existing) -> str | None:
+    return None if old.text.startswith(HEADING) else old.described()
+
+
+def runtime_loss(copy: Copy) -> str | None:
+    """What copying the C# runtime into a game would lose."""
+    source = Output(lambda old: None if copy.is_as_copied(old.path) else old.described())
+    edited = [file.name for file in copy.files() if source.loss(file)]
+    return f"your changes to {_listed(edited)}" if edited else None
 
 
 def case(old: Existing) -> str | None:

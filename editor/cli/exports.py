@@ -18,11 +18,13 @@ def export(
     selector: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A selector to export.")] = None,
     controller: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A controller to export.")] = None,
     behaviour: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A behaviour to export.")] = None,
+    csharp_names: Annotated[bool, typer.Option("--csharp-names", help="Also write its names as C# constants.")] = False,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write the config that a game loads: everything, or what is named and all that it builds on."""
     from ...model import overwriting
+    from ...model.csharp.names import names_file, save_export
     from ...model.debugger.shortfalls import shortfalls
     from ...model.declare.errors import InputError, located
     from ...model.declare.tree import to_json
@@ -35,7 +37,9 @@ def export(
         named = {"queries": query, "selectors": selector, "controllers": controller, "behaviours": behaviour}
         config = storage.config_of(loaded, **{section: names for section, names in named.items() if names})
     console.check_output(output, overwriting.Output(overwriting.export, project, loaded), force)
-    storage.save(config, output)
+    if csharp_names:
+        console.check_output(names_file(output), overwriting.Output(overwriting.csharp_names), force)
+    save_export(config, output, csharp_names)
     requires = to_json(config.requires)
     facts = {
         "output": str(output),

@@ -1,4 +1,4 @@
-"""The command that writes conformance cases."""
+"""The commands for games in other languages: the C# runtime, and conformance cases."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +9,30 @@ from .options import Force, Json, app
 
 
 @app.command()
+def csharp(
+    game: Annotated[Path, typer.Argument(metavar="FOLDER", help="The game's folder, or any folder in it.")],
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Copy the C# runtime into a game: as a Unity package, as a Godot add-on, or else as plain sources."""
+    from ...model import overwriting
+    from ...model.csharp.copying import Copy
+    from ...model.declare.errors import InputError
+    from ...projects import CSHARP
+    from . import console
+
+    copy = Copy.into(game, CSHARP)
+    if not force and (loss := overwriting.runtime_loss(copy)):
+        raise InputError(f"the copy would replace {loss}; pass --force if that may be", source=str(copy.folder))
+    copy.write()
+    words = f"Copied the runtime to {copy.folder}. {copy.engine.next_step}"
+    console.report({"output": str(copy.folder), "engine": copy.engine.name}, words, as_json)
+
+
+@app.command()
 def conformance(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="The folder to write into.")],
-    project: Annotated[Path | None, typer.Argument(metavar="[PROJECT]", help="Make cases of its queries.")] = None,
+    project: Annotated[Path | None, typer.Argument(metavar="[PROJECT]", help="Make cases of its rules.")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:

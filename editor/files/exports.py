@@ -7,6 +7,8 @@ from pathlib import Path
 import dearpygui.dearpygui as dpg
 
 from ...model import overwriting
+from ...model.csharp.copying import Copy
+from ...model.csharp.names import names_file, save_export
 from ...model.debugger.shortfalls import shortfalls, unexported
 from ...model.declare.errors import InputError
 from ...model.declare.files import is_folder, is_on_another_computer
@@ -25,6 +27,7 @@ from ...widgets.dialogs import Dialog, answer_row, modal
 from ...widgets.view import Child, Element, element
 from ..state.session import Session
 from . import game_world
+from .csharp import ask_for_game
 from .picking import output_of, pick_output, stem_of
 
 WIDEST, SIDE = 1240, 240
@@ -54,14 +57,23 @@ def export_on_save(session: Session) -> None:
             raise InputError(
                 f"the export would replace {loss}, so it is left alone; export by hand once", source=str(path)
             )
-        storage.save(chosen_config(session.project), path)
+        _save(session, chosen_config(session.project), path)
         session.dialogs.say(f"Saved {session.document.name}, and exported {path}", GOOD)
+
+
+def _save(session: Session, config: Config, path: Path) -> None:
+    """Nobody is asked about the file of names, so it replaces only an earlier one."""
+    with_names, file = session.project.editor.export.csharp_names, names_file(path)
+    if with_names and (loss := output_of(session, overwriting.csharp_names).loss(file)):
+        raise InputError(f"the C# constants would replace {loss}; move it, or export by another name", source=str(file))
+    save_export(config, path, with_names)
 
 
 class ExportDialog(Dialog):
     def __init__(self, session: Session) -> None:
         self.session = session
         self._copied, self._costs = False, game_world.CostTable(session)
+        self._runtime: Copy | None = None
         self._prepare()
 
     def _prepare(self) -> None:
@@ -95,13 +107,32 @@ class ExportDialog(Dialog):
         dpg.set_clipboard_text(self._text)
         self._copied = True
 
+    def _copy_runtime(self) -> None:
+        def back(copy: Copy | None) -> None:
+            self._runtime = copy or self._runtime
+            self.session.dialogs.open(self)
+
+        ask_for_game(self.session, back)
+
+    def _csharp_row(self, width: float) -> Element:
+        tip = "Writes a class beside the export, so that a name which has changed is a compiler's error."
+        wanted, change = self.session.project.editor.export.csharp_names, partial(self._set, "csharp_names")
+        copy = self._runtime
+        report = copy and shortened(f"Copied to {copy.engine.folder}. {copy.engine.next_step}", width - 500)
+        return row(
+            text("Unity and Godot", font=theme.bold()),
+            button("Copy the C# runtime into a game…", self._copy_runtime, name="export/runtime"),
+            checkbox("Also write C# constants", wanted, change, name="export/names", tip=tip),
+            text(report, GOOD, tip=str(copy.folder), name="export/runtime report") if copy and report else None,
+        )
+
     def accept(self) -> None:
         session, config, export = self.session, self._config, self.session.project.editor.export
         if isinstance(config, InputError):
             return
 
         def write(path: Path) -> None:
-            storage.save(config, path)
+            _save(session, config, path)
             if export.on_save:
                 session.change("Change export", ("editor", "export", "file"), str(path))
 
@@ -152,7 +183,7 @@ class ExportDialog(Dialog):
         width, middle = int(min(window[0] - 60, WIDEST)), game_world.WIDTH + 30
         config, export = self._config, self.session.project.editor.export
         inner = max(width - SIDE - middle - 2 * theme.GAP, 160)
-        height = int(min(window[1] - 200, 700))
+        height = int(min(window[1] - 232, 700))
         if isinstance(config, InputError):
             where = f"In {config.path[1]}: " if len(config.path) > 1 else ""
             body = pane(
@@ -177,7 +208,8 @@ class ExportDialog(Dialog):
         choices = pane(self._choices(), width=SIDE, height=height)
         game = pane(self._game(game_world.WIDTH), width=middle, height=height)
         footer = row(again, answer_row(answers, 400), xoffset=width - 400)
-        return modal(self, "Export for the game", (width, height + 80), window, row(choices, game, body), footer)
+        rows = row(choices, game, body), self._csharp_row(width), footer
+        return modal(self, "Export for the game", (width, height + 112), window, *rows)
 
 
 def open_export(session: Session) -> None:

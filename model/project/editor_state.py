@@ -163,6 +163,7 @@ class Export(Spec):
     title = "Export"
     file: Annotated[str | None, File("File")] = None
     on_save: Annotated[bool, Flag("Export again on every save")] = False
+    csharp_names: Annotated[bool, Flag("Also write the names as C# constants", since=2)] = False
     without_queries: Annotated[tuple[str, ...], Several("Queries left out", each=Name("Query", of="query"))] = ()
     without_selectors: Annotated[
         tuple[str, ...], Several("Selectors left out", each=Name("Selector", of="selector"))
