@@ -2,7 +2,7 @@
 
 python run.py                  open the editor on an example
 python run.py ARGUMENTS        run `navscope ARGUMENTS`; try --help
-python run.py test [PYTEST]    lint, check types and run the tests
+python run.py test [PYTEST]    lint, check types and run the tests; those of the C# runtime if there is a dotnet
 """
 
 # Older Pythons must get as far as the version check, so the syntax here stays that of 3.6.
@@ -184,6 +184,10 @@ def run_checks(pytest_arguments: list[str]) -> int:
         say(name)
         if subprocess.call([PYTHON, "-P", *arguments], cwd=ROOT) != 0:
             failed.append(name)
+    if not shutil.which("dotnet"):
+        say("skipped the C# tests, since there is no dotnet here; they need the .NET 8 SDK")
+    elif not shutil.which("mono"):
+        say("ran the C# tests under .NET, and skipped them under Mono, since there is no mono here")
     say("FAILED: " + ", ".join(failed) if failed else "all checks passed")
     return 1 if failed else 0
 

@@ -34,6 +34,7 @@ BENCHMARKS = {
 }
 # These take minutes or need a display, so they run only when named. A list is a script here and its arguments.
 ON_REQUEST = {
+    "csharp": "csharp.main",
     "growth": "growth.main",
     "estimates": "estimates.main",
     "million": "floors.million",
