@@ -1,6 +1,7 @@
 """How kernels are compiled and where the machine code is kept."""
 
 import functools
+import gc
 import hashlib
 import os
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ import numba
 import platformdirs
 from numba.core import config
 from numba.core.caching import IndexDataCacheFile
+from numba.core.compiler_lock import global_compiler_lock
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,7 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 index: Callable[[Any], int] = cast(Any, numba.uint64)
 lowest_bit: Callable[[Any], int] = cast(Any, trailing_zeros)
 
-_OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 
 
 @functools.cache
@@ -60,8 +62,22 @@ def _is_whole(path: str) -> bool:
     return hashlib.sha256(data[:-32]).digest() == data[-32:]
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A tenth of the compiler's time would go on searching its own objects for garbage."""
+    with global_compiler_lock:
+        was_enabled = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if was_enabled:
+                gc.enable()
+
+
 def kernel(function: Function) -> Function:
     compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled.compile = _without_collecting()(compiled.compile)
     settings: Any = config
     # numba reads this setting once per function, so the host program's own kernels are not affected.
     previous, settings.CACHE_DIR = settings.CACHE_DIR, str(cache_folder())

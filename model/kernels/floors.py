@@ -187,14 +187,16 @@ def spread_marks(beside: Nodes, positions: Floats, seeds: Ints, marks: Floats, l
 @kernel
 def label_parts(beside: Nodes, used: Bools) -> Ints:
     """The same number, from 0 up, for the used samples that are joined; -1 for the others."""
-    labels, pending, count = np.full(len(used), -1), np.empty(len(used), np.int64), 0
+    labels, pending, count = np.empty(len(used), np.int64), np.empty(len(used), np.int64), 0
+    for sample in range(len(used)):
+        labels[sample] = -1
     for seed in range(len(used)):
         if used[seed] and labels[seed] < 0:
             labels[seed], pending[0], waiting = count, seed, 1
             while waiting:
                 waiting -= 1
                 sample = pending[waiting]
-                for way in range(4):
+                for way in range(min(beside.shape[1], 4)):
                     other = beside[sample, way]
                     if other >= 0 and used[other] and labels[other] < 0:
                         labels[other], pending[waiting], waiting = count, other, waiting + 1

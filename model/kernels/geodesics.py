@@ -4,14 +4,14 @@ A shortest path bends only round corners that jut into the mesh. So this is Dijk
 corner's neighbours are whatever it sees in the wedge that its parent could not: between straight on and its wall.
 """
 
-import heapq
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .compiler import helper, kernel
+from .compiler import helper, index, kernel
+from .graphs import dequeue, enqueue
 
 
 class Triangles(NamedTuple):
@@ -37,7 +37,7 @@ Wedge = tuple[float, float, float, float]
 def _holds(wedge: Wedge, x: float, y: float) -> bool:
     rx, ry, lx, ly = wedge
     slack = -1e-10 * (abs(x) + abs(y))
-    return rx * y - ry * x >= slack * (abs(rx) + abs(ry)) and x * ly - y * lx >= slack * (abs(lx) + abs(ly))
+    return (rx * y - ry * x >= slack * (abs(rx) + abs(ry))) & (x * ly - y * lx >= slack * (abs(lx) + abs(ly)))
 
 
 @helper
@@ -57,21 +57,32 @@ def _is_open(wedge: Wedge) -> bool:
 
 
 @helper
-def _is_beaten(side: Wedge, through: Wedge, walked: float, to_first: Any, to_second: Any) -> bool:
-    """Whether all that is seen of a side is nearer by way of one of its ends, so that no shortest path goes this way.
-
-    Each end's lead is least at the far limit of what is seen.
-    """
-    (ax, ay, bx, by), (rx, ry, lx, ly) = side, through
+def _is_nearer_by_an_end(side: Wedge, x: float, y: float, end: float, lead: float) -> bool:
+    """Whether the spot of a side in the direction (x, y) is nearer by way of one end, 0 or 1, that has a lead."""
+    ax, ay, bx, by = side
     ex, ey = bx - ax, by - ay
-    span = math.sqrt(ex * ex + ey * ey)
-    for x, y, start, rest in ((lx, ly, 0.0, to_first), (rx, ry, 1.0, to_second)):
-        share = (ax * y - ay * x) / (x * ey - y * ex)
-        if -1e-9 <= share <= 1 + 1e-9:
-            here = math.sqrt((ax + share * ex) ** 2 + (ay + share * ey) ** 2)
-            if walked + here > rest + abs(share - start) * span + _LEAST_LEAD:
-                return True
-    return False
+    share = (ax * y - ay * x) / (x * ey - y * ex)
+    here = math.sqrt((ax + share * ex) ** 2 + (ay + share * ey) ** 2)
+    nearer = lead + here > abs(share - end) * math.sqrt(ex * ex + ey * ey) + _LEAST_LEAD
+    return nearer & (share >= -1e-9) & (share <= 1 + 1e-9)
+
+
+@helper
+def _look(views: Floats, count: int, triangle: int, wedge: Wedge) -> int:
+    """Put a wedge on the stack, if it has any width, with the triangle that it enters."""
+    at = index(count)
+    views[at, 0], views[at, 1], views[at, 2], views[at, 3] = wedge
+    views[at, 4] = triangle
+    return count + (_is_open(wedge) & (count + 1 < len(views)))
+
+
+@helper
+def _look_round(views: Floats, count: int, triangle: int, wedge: Wedge) -> int:
+    rx, ry, lx, ly = wedge
+    if not _is_open(wedge) and rx * ly - ry * lx > 1e-9 * (rx * lx + ry * ly):
+        # A walk along a crack turns right round its end, which takes two wedges.
+        count, wedge = _look(views, count, triangle, (rx, ry, -ry, rx)), (-ry, rx, lx, ly)
+    return _look(views, count, triangle, wedge)
 
 
 @kernel
@@ -84,47 +95,55 @@ def geodesics(
     `firsts[t]`. Sight is judged by `probes`, which lie a hair inside their triangles.
     """
     _, corners, neighbours, ahead, behind, homes, juts = mesh
-    start = len(ahead)
-    distance, parent = np.full(len(xy), np.inf), np.full(len(xy), start)
-    distance[start], queue = 0.0, [(0.0, start)]
-    views = [(home, (1.0, 0.0, -1.0, 1.0)), (home, (-1.0, 1.0, -1.0, -1.0)), (home, (-1.0, -1.0, 1.0, 0.0))]
+    start, views = len(ahead), np.empty((2 * len(corners) + 8, 5))
+    distance, parent, places = np.empty(len(xy)), np.empty(len(xy), np.int64), np.empty(len(xy), np.int64)
+    heap, numbers = np.empty(len(xy), np.int64), np.empty(len(xy), np.int64)
+    for node in range(len(xy)):
+        distance[node], parent[node], places[node], numbers[node] = np.inf, start, -1, node
+    distance[start], heap[0], size = 0.0, start, 1
+    count = _look(views, np.int64(0), home, (1.0, 0.0, -1.0, 1.0))
+    count = _look(views, count, home, (-1.0, 1.0, -1.0, -1.0))
+    count = _look(views, count, home, (-1.0, -1.0, 1.0, 0.0))
     waiting, farthest = len(xy) - start - 1, 0.0
-    while queue:
-        walked, root = heapq.heappop(queue)
+    while size:
+        size -= 1
+        root = dequeue(heap, places, distance, numbers, size)
+        walked, x, y, root_x, root_y = distance[root], probes[root, 0], probes[root, 1], xy[root, 0], xy[root, 1]
         if walked > limit or (not waiting and walked >= farthest):
             break
-        x, y = probes[root, 0], probes[root, 1]
-        at_least = walked - abs(x - xy[root, 0]) - abs(y - xy[root, 1])
-        if root != start and walked == distance[root]:
+        at_least = walked - abs(x - root_x) - abs(y - root_y)
+        if root != start:
             on_x, on_y, a, b = x - probes[parent[root], 0], y - probes[parent[root], 1], ahead[root], behind[root]
-            for wedge in ((on_x, on_y, xy[b, 0] - x, xy[b, 1] - y), (xy[a, 0] - x, xy[a, 1] - y, on_x, on_y)):
-                rx, ry, lx, ly = wedge
-                if _is_open(wedge):
-                    views.append((homes[root], wedge))
-                elif rx * ly - ry * lx > 1e-9 * (rx * lx + ry * ly):
-                    # A walk along a crack turns right round its end, which takes two wedges.
-                    views.append((homes[root], (rx, ry, -ry, rx)))
-                    views.append((homes[root], (-ry, rx, lx, ly)))
-        while views:
-            triangle, wedge = views.pop()
-            for k in range(-3, firsts[triangle + 1] - firsts[triangle]):
-                node = corners[triangle, k] if k < 0 else firsts[triangle] + k
-                if (k >= 0 or juts[node]) and _holds(wedge, probes[node, 0] - x, probes[node, 1] - y):
-                    total = walked + math.sqrt((xy[node, 0] - xy[root, 0]) ** 2 + (xy[node, 1] - xy[root, 1]) ** 2)
-                    if total < distance[node]:
-                        if k < 0:
-                            heapq.heappush(queue, (total, node))
-                        elif distance[node] == np.inf:
-                            waiting, farthest = waiting - 1, max(farthest, total)
-                        distance[node], parent[node] = total, root
+            count = _look_round(views, count, homes[root], (on_x, on_y, xy[b, 0] - x, xy[b, 1] - y))
+            count = _look_round(views, count, homes[root], (xy[a, 0] - x, xy[a, 1] - y, on_x, on_y))
+        while count:
+            count -= 1
+            at = index(count)
+            wedge = views[at, 0], views[at, 1], views[at, 2], views[at, 3]
+            triangle = np.int64(views[at, 4])
+            for goal in range(index(firsts[index(triangle)]), index(firsts[index(triangle + 1)])):
+                total = walked + math.sqrt((xy[goal, 0] - root_x) ** 2 + (xy[goal, 1] - root_y) ** 2)
+                gains = (total < distance[goal]) & _holds(wedge, probes[goal, 0] - x, probes[goal, 1] - y)
+                is_new = gains & (distance[goal] == np.inf)
+                waiting, farthest = waiting - is_new, max(farthest, total * is_new)
+                distance[goal] = min(distance[goal], total if gains else np.inf)
+                parent[goal] += (root - parent[goal]) * gains
             for k in range(3):
-                a, b, beyond = corners[triangle, k], corners[triangle, (k + 1) % 3], neighbours[triangle, k]
-                side = xy[a, 0] - x, xy[a, 1] - y, xy[b, 0] - x, xy[b, 1] - y
-                if beyond >= 0 and (b == root or _is_open(side)):
+                a = corners[index(triangle), k]
+                ax, ay = xy[index(a), 0], xy[index(a), 1]
+                total = walked + math.sqrt((ax - root_x) ** 2 + (ay - root_y) ** 2)
+                if (total < distance[index(a)]) & juts[index(a)] & _holds(wedge, ax - x, ay - y):
+                    distance[a], parent[a] = total, root
+                    size = enqueue(heap, places, distance, numbers, size, a)
+            for k in range(3):
+                a, b = corners[index(triangle), k], corners[index(triangle), (k + 1) % 3]
+                side = xy[index(a), 0] - x, xy[index(a), 1] - y, xy[index(b), 0] - x, xy[index(b), 1] - y
+                beyond = neighbours[index(triangle), k]
+                if (beyond >= 0) & ((b == root) | _is_open(side)):
                     # Round the corner itself, nothing narrows the wedge.
-                    through = wedge if b == root else _common(wedge, side)
-                    if _is_open(through) and (
-                        b == root or not _is_beaten(side, through, at_least, distance[a], distance[b])
-                    ):
-                        views.append((beyond, through))
+                    through = rx, ry, lx, ly = wedge if b == root else _common(wedge, side)
+                    # No shortest path crosses a side if all that is seen of it is nearer by way of one of its ends.
+                    is_beaten = _is_nearer_by_an_end(side, lx, ly, 0.0, at_least - distance[index(a)])
+                    is_beaten |= _is_nearer_by_an_end(side, rx, ry, 1.0, at_least - distance[index(b)])
+                    count += (_look(views, count, beyond, through) - count) * ((b == root) | ~is_beaten)
     return distance, parent

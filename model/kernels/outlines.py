@@ -133,6 +133,8 @@ def highest_cover(outlines: Outlines, planes: Floats, xy: Floats, with_edges: bo
         cell = _cell(outlines, _band(outlines, y), x)
         for place in range(index(outlines.cell_starts[index(cell)]), index(outlines.cell_starts[index(cell + 1)])):
             run, inside = index(outlines.cell_runs[place]), False
+            if (x < outlines.run_spans[run, 0]) | (x > outlines.run_spans[run, 1]):
+                continue
             for k in range(index(run_starts[run]), index(run_starts[run + index(1)])):
                 e = index(band_edges[k])
                 ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]

@@ -1,24 +1,27 @@
 """A level as arrays: ground, sight and clearance."""
 
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 import shapely
 
 from ..arrays import EPSILON, Bools, Floats, headings, lengths, rows
+from ..declare.tree import once_per_spec
 from ..kernels.outlines import edges_near, weighted_cover
 from ..kernels.sight import clear_rays, first_wall
 from ..world.units import COORDINATE_LIMIT
 from .faces import Shapes
 from .floor import Floor
-from .level import Level
+from .level import Level, Obstacle
 from .navgraphs import MeshNavigation
 from .obstacle_table import BLOCKS_MOVEMENT, BLOCKS_SIGHT, HEIGHT, SIDES, ObstacleTable
 from .prisms import Prisms, edges_of, platform_prisms, ring_edges
 
 # These offsets are a hair away on every side, and along no line that a level is likely to have.
 _AROUND = 1e-6 * headings(np.arange(10, 360, 45))
+
+_outline_of = once_per_spec(Obstacle.outline)
 
 
 class Geometry:
@@ -37,6 +40,11 @@ class Geometry:
         has_relief = self.floor is not None and not self.floor.is_at_zero
         self.surfaces = self.platforms + self.floor.prisms if self.floor and has_relief else self.platforms
         self._bedrock = min(self.floor.lowest, 0.0) if self.floor else 0.0
+
+    def has_terrain_of(self, other: "Geometry") -> bool:
+        """Whether a navgraph of the other can differ only around the obstacles that came or went."""
+        ours, theirs = self.level, other.level
+        return (ours.bounds, ours.navigation, ours.platforms) == (theirs.bounds, theirs.navigation, theirs.platforms)
 
     def ground(self, xy: Floats) -> Floats:
         if self.floor is None or self.floor.is_at_zero:
@@ -81,7 +89,9 @@ class Geometry:
 
     @cached_property
     def blocker_outlines(self) -> Shapes:
-        return np.array([*(one.outline() for one in self.level.obstacles if one.stops_walking), *self._steep], object)
+        """An obstacle that has not changed keeps the very same outline."""
+        walls = compress(self.level.obstacles, self.table.traits[:, BLOCKS_MOVEMENT].tolist())
+        return np.array([*map(_outline_of, walls), *self._steep], object)
 
     @cached_property
     def mesh_walls(self) -> Prisms | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import shapely
@@ -22,13 +22,13 @@ Joined = tuple[Floats, Ints]  # These are some polygons' edges, end to end, and 
 @dataclass(frozen=True, eq=False)
 class Prisms:
     names: Sequence[str]
-    polygons: list[Floats]
+    polygons: Sequence[Floats]
     planes: Floats
     joined: Joined | None = None  # A caller that has the joined edges saves joining them again.
 
     @classmethod
     def flat(
-        cls, names: Sequence[str], polygons: list[Floats], tops: ArrayLike = 0.0, joined: Joined | None = None
+        cls, names: Sequence[str], polygons: Sequence[Floats], tops: ArrayLike = 0.0, joined: Joined | None = None
     ) -> "Prisms":
         planes = np.zeros((len(polygons), 5))
         planes[:, 2] = tops
@@ -37,12 +37,17 @@ class Prisms:
     @classmethod
     def of_lines(cls, lines: Floats) -> "Prisms":
         """Loose segments, which may have no length, to search with `nearest`."""
-        lines = rows(lines, 4)
-        return cls.flat([""] * len(lines), list(lines[:, None]), joined=(lines, np.ones(len(lines), np.int64)))
+        return cls.alike(rows(lines, 4)[:, None])
+
+    @classmethod
+    def alike(cls, edges: Floats) -> "Prisms":
+        """Nameless polygons with equally many edges. They stay in one array, since a list of thousands is slow."""
+        joined = rows(edges, 4), np.full(len(edges), edges.shape[1])
+        return cls.flat([""] * len(edges), cast(Sequence[Floats], edges), joined=joined)
 
     def __add__(self, other: "Prisms") -> "Prisms":
         planes = np.concatenate([self.planes, other.planes])
-        return Prisms([*self.names, *other.names], self.polygons + other.polygons, planes)
+        return Prisms([*self.names, *other.names], [*self.polygons, *other.polygons], planes)
 
     @cached_property
     def outlines(self) -> Outlines:
@@ -70,7 +75,7 @@ class Prisms:
         return highest_cover(self.outlines, self.planes, rows(xy, 2), with_edges)
 
     def top(self, xy: Floats, otherwise: float) -> Floats:
-        if not self.polygons:
+        if not len(self.planes):
             return np.full(len(xy), otherwise)
         heights, owners = self.highest(xy)
         return np.where(owners < 0, otherwise, heights)

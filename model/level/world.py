@@ -64,12 +64,13 @@ class LevelWorld(World):
         self._varying = threading.Lock()
 
     def _baked(self, previous: "LevelWorld | None") -> Graph:
+        earlier = previous.graph if previous else None
         match navigation := self.level.navigation:
             case GridNavigation():
-                return GridGraph(self.geometry, navigation, previous.graph if previous else None)
+                return GridGraph(self.geometry, navigation, earlier)
             case WaypointNavigation():
-                return WaypointGraph(self.geometry, navigation)
-        return MeshGraph(self.geometry)
+                return WaypointGraph(self.geometry, navigation, earlier)
+        return MeshGraph(self.geometry, earlier)
 
     @property
     def faults(self) -> Sequence[InputError]:

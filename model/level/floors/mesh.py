@@ -11,7 +11,7 @@ from ...kernels.geodesics import Triangles
 from ...kernels.layers import nearest_spots
 from ...world.path_tree import PathTree
 from ..faces import heights_on, planes_through
-from ..navigation.graph import GraphPoints, Search, TreeSearch
+from ..navigation.graph import Graph, GraphPoints, Search, TreeSearch
 from ..navigation.mesh import MeshGraph
 from ..navigation.triangulation import cut_out, stitched_with_heights, widened
 from .bins import binned
@@ -26,7 +26,7 @@ class LayeredMesh(LayeredGraph, MeshGraph):
         self.faces = np.column_stack([self.mesh.xy, self._z])[self.mesh.corners]
         self.bins, self._planes = binned(self.faces), np.vstack([planes_through(self.faces), np.zeros(5)])
 
-    def _triangulated(self) -> Triangles:
+    def _triangulated(self, previous: Graph | None) -> Triangles:
         assert self.geometry.floor is not None
         faces = self.geometry.floor.triangles
         faces = faces[lengths(planes_through(faces)[:, 3:]) <= self.building.agent.most_rise]

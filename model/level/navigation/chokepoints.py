@@ -12,7 +12,7 @@ from ..geometry import Geometry
 from ..navgraphs import Navigation
 from ..prisms import Prisms
 from ..shapes import dots_of, lines_of
-from .triangulation import rim_of, triangulate
+from .triangulation import Tiling, rim_of, stitched
 
 # The wall on either side must go on for this many times the widest chokepoint. That rules out crates and alcoves.
 LEAST_DETOUR = 4
@@ -20,7 +20,7 @@ _SLACK = 1e-6
 
 
 def gaps_in(geometry: Geometry) -> Floats:
-    return gaps_of(triangulate(geometry), geometry.level.navigation)
+    return gaps_of(stitched(Tiling(geometry).triangles), geometry.level.navigation)
 
 
 def gaps_of(mesh: Triangles, navigation: Navigation) -> Floats:

@@ -8,11 +8,10 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, pairs, rows
 from ...kernels.grid import Frame, LinkBits, Window, carve, label_islands, nearest_nodes, own_nodes
 from ..geometry import Geometry
-from ..level import Level
 from ..navgraphs import GridNavigation
-from ..prisms import Barriers, Prisms
+from ..prisms import Prisms
 from .chokepoints import crossed_by, gaps_in
-from .flat import FlatGraph
+from .flat import BarriersOf, FlatGraph
 from .flooding import Flood, flood_to, flood_within
 from .graph import Graph, GraphPoints, Links
 from .lattice import Lattice
@@ -30,7 +29,7 @@ class GridGraph(FlatGraph):
         self.margin = self.radius + 3 * self.lattice.cell  # An outline affects nodes and links up to this far away.
         whole: Window = (0, 0, self.lattice.columns, self.lattice.rows)
         windows = [whole]
-        if isinstance(previous, GridGraph) and _terrain_of(previous.geometry.level) == _terrain_of(geometry.level):
+        if isinstance(previous, GridGraph) and geometry.has_terrain_of(previous.geometry):
             self._terrain_links: LinkBits = previous._terrain_links
             if geometry.level.platforms:
                 self.ledges = previous.ledges
@@ -85,8 +84,8 @@ class GridGraph(FlatGraph):
             pairs(spots)[rest] = pairs(found)
         return GraphPoints(spots, nodes)
 
-    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> GraphPoints:
-        walls, may_cross = barriers
+    def _nearest(self, xy: Floats, reach: float, barriers: BarriersOf, island: int | None = None) -> GraphPoints:
+        walls, may_cross = barriers(xy)
         free = np.where(may_cross, np.inf, self.radius if walls is self.geometry.blockers else 0.0)
         nodes, spots = nearest_nodes(self._allowed(island), self._frame, walls.outlines, free, xy, float(reach))
         return GraphPoints(spots, nodes)
@@ -125,7 +124,3 @@ class GridGraph(FlatGraph):
         xy = self.lattice.positions(nodes)
         costs = self._slow_areas.top(xy, otherwise=1.0)[ends].mean(axis=1) if self._slow_areas else np.ones(len(ends))
         return Links(nodes.tolist(), self.positions_of(GraphPoints(xy, nodes)), ends, costs)
-
-
-def _terrain_of(level: Level) -> tuple[object, ...]:
-    return level.bounds, level.navigation, level.platforms

@@ -5,19 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import EPSILON, Floats, Ints, components, crosses, rows
+from ...arrays import EPSILON, Floats, Ints, crosses, pairs, rows
 from ...declare.errors import check_limit
+from ...kernels.floors import label_parts
 from ...kernels.geodesics import Triangles, geodesics
 from ...world.path_tree import PathTree
-from ..faces import sides_of
 from ..geometry import Geometry
 from ..navgraphs import NODE_LIMIT
-from ..prisms import Barriers, Prisms
+from ..prisms import Prisms
 from .chokepoints import gaps_of
 from .detours import cheapest_tree
-from .flat import FlatGraph
-from .graph import GraphPoints, Links, Search, TreeSearch
-from .triangulation import rim_of, stitched, triangulate
+from .flat import BarriersOf, FlatGraph
+from .graph import Graph, GraphPoints, Links, Search, TreeSearch
+from .triangulation import Tiling, rim_of, stitched
 
 # A spot on a triangle's side looks out from this share of the way to its middle.
 _INWARD = 1e-6
@@ -28,18 +28,21 @@ class MeshGraph(FlatGraph):
 
     nouns = ("triangle", "portal")
 
-    def __init__(self, geometry: Geometry) -> None:
+    def __init__(self, geometry: Geometry, previous: Graph | None = None) -> None:
         super().__init__(geometry)
-        self.mesh = self._triangulated()
-        self.triangles = self.mesh.xy[self.mesh.corners]
-        self.middles = self.triangles.mean(axis=1)
+        self.mesh = self._triangulated(previous)
+        self.triangles = self.mesh.xy.take(self.mesh.corners, axis=0)
+        a, b, c = pairs(self.mesh.xy).take(self.mesh.corners.T)
+        self.middles = rows((a + b + c).view(np.float64), 2) / 3
         vertices, self.rim = rim_of(self.mesh)
         self.rim_triangles = self.mesh.homes[vertices]
-        self._cover = Prisms.flat([], list(sides_of(self.triangles)))
+        sides = self.mesh.corners.take([0, 1, 1, 2, 2, 0], axis=1)
+        self._cover = Prisms.alike(self.mesh.xy.take(sides, axis=0).reshape(-1, 3, 4))
         self._edge = Prisms.of_lines(self.rim)
 
-    def _triangulated(self) -> Triangles:
-        return triangulate(self.geometry)
+    def _triangulated(self, previous: Graph | None) -> Triangles:
+        self._tiling: Tiling = Tiling(self.geometry, previous._tiling if type(previous) is MeshGraph else None)
+        return stitched(self._tiling.triangles)
 
     @property
     def node_count(self) -> int:
@@ -55,20 +58,22 @@ class MeshGraph(FlatGraph):
         return np.column_stack([triangle, self.mesh.neighbours[triangle, side]])
 
     def _groups(self) -> Ints:
-        return components(self.node_count, *self._portals.T)
+        return label_parts(self.mesh.neighbours.astype(np.int32), np.ones(self.node_count, np.bool_))
 
     def _sizes(self) -> Floats:
         return crosses(self.triangles[:, 1] - self.triangles[:, 0], self.triangles[:, 2] - self.triangles[:, 0])
 
-    def _nearest(self, xy: Floats, reach: float, barriers: Barriers, island: int | None = None) -> GraphPoints:
+    def _nearest(self, xy: Floats, reach: float, barriers: BarriersOf, island: int | None = None) -> GraphPoints:
         xy, places, edge, owners = xy.copy(), self._cover.highest(xy)[1], self._edge, self.rim_triangles
         if island is not None:
             own = self.islands[owners] == island
             places[self.islands[places] != island] = -1
             edge, owners = Prisms.of_lines(self.rim[own]), owners[own]
         rest = np.flatnonzero(places < 0)
-        sides, xy[rest] = edge.nearest(xy[rest], reach, Barriers(barriers.walls, barriers.may_cross[rest]))
-        places[rest] = np.append(owners, -1)[sides]
+        if len(rest):
+            outside = xy.take(rest, axis=0)
+            sides, spots = edge.nearest(outside, reach, barriers(outside))
+            pairs(xy)[rest], places[rest] = pairs(spots), np.append(owners, -1)[sides]
         return GraphPoints(xy, places)
 
     def walk_ends(self, points: Floats, projected: GraphPoints | None = None) -> GraphPoints:
@@ -95,12 +100,14 @@ class MeshGraph(FlatGraph):
     def shortest(self, start: GraphPoints, goals: GraphPoints, limit: float = math.inf) -> PathTree:
         # A goal on another island would keep the search going to the end of this one.
         wanted = np.flatnonzero((goals.places >= 0) & (self.parts[goals.places] == self.parts[start.places[0]]))
-        wanted, first = wanted[np.argsort(goals.places[wanted])], len(self.mesh.xy)
+        places, first = goals.places[wanted], len(self.mesh.xy)
+        # A stable sort of short integers counts them, which is several times quicker.
+        wanted = wanted[places.astype(np.min_scalar_type(self.node_count)).argsort(kind="stable")]
+        firsts = np.cumsum(np.concatenate([[first + 1], np.bincount(places, minlength=self.node_count)]))
         places = np.concatenate([start.places, goals.places[wanted]])
-        xy = np.concatenate([self.mesh.xy, start.xy, goals.xy[wanted]])
+        xy = np.concatenate([self.mesh.xy, start.xy, goals.xy.take(wanted, axis=0)])
         probes = xy.copy()
-        probes[first:] += _INWARD * (self.middles[places] - xy[first:])
-        firsts = first + 1 + np.searchsorted(places[1:], np.arange(self.node_count + 1))
+        probes[first:] += _INWARD * (self.middles.take(places, axis=0) - xy[first:])
         distances, parents = geodesics(self.mesh, xy, probes, int(places[0]), firsts, limit + EPSILON)
 
         reached = np.flatnonzero(np.isfinite(distances))
@@ -110,7 +117,8 @@ class MeshGraph(FlatGraph):
         place[order] = np.arange(len(order))
         ends[wanted] = place[first + 1 :]
         z = self._heights(GraphPoints(xy[first:], places))
-        return PathTree(xy[order], place[parents[order]], distances[order], ends, z=None if z is None else z[order])
+        z = None if z is None else z[order]
+        return PathTree(xy.take(order, axis=0), place[parents[order]], distances[order], ends, z=z)
 
     def _heights(self, spots: GraphPoints) -> Floats | None:
         """Where floors overlap, the height of each vertex and then of each spot."""
