@@ -55,6 +55,18 @@ def spread(values: Floats, places: Ints, count: int) -> Floats:
     return spread
 
 
+def repeats(numbers: Ints) -> Ints:
+    """The places of the numbers that an earlier one equals."""
+    if len(numbers) > 1000 and int(numbers.max()) - (least := int(numbers.min())) < 8 * len(numbers):
+        slots, places = numbers - least, np.arange(len(numbers), dtype=np.int32)
+        firsts = np.full(8 * len(numbers), len(numbers), np.int32)
+        np.minimum.at(firsts, slots, places)
+        return np.flatnonzero(firsts.take(slots) != places)
+    order = numbers.argsort(kind="stable")
+    in_order = numbers.take(order)
+    return order[1:][in_order[1:] == in_order[:-1]]
+
+
 def places_in_runs(counts: Ints) -> Ints:
     """0, 1, ... within each run, for runs of these lengths laid end to end."""
     return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)

@@ -11,7 +11,7 @@ import numpy as np
 from .declare.arguments import checked_name, checked_numbers, checked_path, checked_seed, plain_number, plain_vector
 from .declare.errors import InputError, located, raise_first
 from .declare.hints import Flag
-from .declare.tree import replaced, updated
+from .declare.tree import updated
 from .level.baker import Baker
 from .level.shapes import moved
 from .project import storage
@@ -43,6 +43,10 @@ class Scene(Host):
         self._project = project
         self._baker = Baker()
         self._stages = StageCache()
+        # No edit adds or removes anything, so these hold for good.
+        self._obstacle_ids = [one.id for one in project.level.obstacles]
+        self._entity_ids = [one.id for one in project.entities]
+        self._scope = project.scope()
 
     @classmethod
     def load(
@@ -67,13 +71,15 @@ class Scene(Host):
 
     def move_obstacle(self, obstacle: str, offset: Sequence[float]) -> None:
         """Move an obstacle by (dx, dy)."""
-        ids = [one.id for one in self._project.level.obstacles]
-        index = index_of(checked_name(obstacle, "obstacle", noun="an obstacle's id"), ids, "obstacle")
+        name, level = checked_name(obstacle, "obstacle", noun="an obstacle's id"), self._project.level
+        index = index_of(name, self._obstacle_ids, "obstacle")
         with located("offset"):
             xy = _POSITION.check(plain_vector(offset))
         with located("level", "obstacles", index):
-            shape = moved(self._project.level.obstacles[index], xy)
-        self._project = replaced(self._project, ("level", "obstacles", index), shape)
+            shape = moved(level.obstacles[index], xy)
+        # Only the shape needed a check.
+        level = level.model_copy(update={"obstacles": (*level.obstacles[:index], shape, *level.obstacles[index + 1 :])})
+        self._project = self._project.model_copy(update={"level": level})
 
     def set_door(self, door: str, open: bool) -> None:
         """Open or shut an obstacle or a link."""
@@ -100,15 +106,17 @@ class Scene(Host):
         """Run a query. What is left out comes from the project's `preview`."""
         situation = situation_of(self._project, self._world(), agent, target, seed, self._stages)
         name = query_name(self._project, query)
+        if self._scope.queries is not self._project.queries or self._scope.contexts is not self._project.contexts:
+            self._scope = self._project.scope()
         with naming_libraries(self._project):
-            return run_query(self._project.scope(), name, situation, checked_numbers(params, "params"))
+            return run_query(self._scope, name, situation, checked_numbers(params, "params"))
 
     def to_networkx(self) -> "networkx.Graph":
         """The walkable navgraph. Nodes have `x`, `y` and `z`; edges `length`, `cost` and their product, `weight`."""
         return self._world().graph.to_networkx()
 
     def _index_of(self, entity: str) -> int:
-        return self._project.entity_index(checked_name(entity, "entity", noun="an entity's id"))
+        return index_of(checked_name(entity, "entity", noun="an entity's id"), self._entity_ids, "entity")
 
     def _world(self) -> "LevelWorld":
         return self._baker.world(self._project.level)

@@ -21,6 +21,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # An unsigned index spares an inner loop the check for negative ones. Add only other such indices to it.
 index: Callable[[Any], int] = cast(Any, numba.uint64)
+# A helper is compiled anew for each literal that it is given, unless that is made a plain whole number first.
+whole: Callable[[Any], int] = cast(Any, numba.int64)
 lowest_bit: Callable[[Any], int] = cast(Any, trailing_zeros)
 
 _OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}

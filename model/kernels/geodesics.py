@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .compiler import helper, index, kernel
+from .compiler import helper, index, kernel, whole
 from .graphs import dequeue, enqueue
 
 
@@ -68,11 +68,11 @@ def _is_nearer_by_an_end(side: Wedge, x: float, y: float, end: float, lead: floa
 
 
 @helper
-def _look(views: Floats, count: int, triangle: int, wedge: Wedge) -> int:
-    """Put a wedge on the stack, if it has any width, with the triangle that it enters."""
+def _look(views: Floats, count: int, triangle: int, entry: int, wedge: Wedge) -> int:
+    """Put a wedge on the stack, if it has any width, with the triangle and the side that it enters, or -1 for none."""
     at = index(count)
     views[at, 0], views[at, 1], views[at, 2], views[at, 3] = wedge
-    views[at, 4] = triangle
+    views[at, 4], views[at, 5] = triangle, entry
     return count + (_is_open(wedge) & (count + 1 < len(views)))
 
 
@@ -81,8 +81,8 @@ def _look_round(views: Floats, count: int, triangle: int, wedge: Wedge) -> int:
     rx, ry, lx, ly = wedge
     if not _is_open(wedge) and rx * ly - ry * lx > 1e-9 * (rx * lx + ry * ly):
         # A walk along a crack turns right round its end, which takes two wedges.
-        count, wedge = _look(views, count, triangle, (rx, ry, -ry, rx)), (-ry, rx, lx, ly)
-    return _look(views, count, triangle, wedge)
+        count, wedge = _look(views, count, triangle, whole(-1), (rx, ry, -ry, rx)), (-ry, rx, lx, ly)
+    return _look(views, count, triangle, whole(-1), wedge)
 
 
 @kernel
@@ -95,15 +95,15 @@ def geodesics(
     `firsts[t]`. Sight is judged by `probes`, which lie a hair inside their triangles.
     """
     _, corners, neighbours, ahead, behind, homes, juts = mesh
-    start, views = len(ahead), np.empty((2 * len(corners) + 8, 5))
+    start, views = len(ahead), np.empty((2 * len(corners) + 8, 6))
     distance, parent, places = np.empty(len(xy)), np.empty(len(xy), np.int64), np.empty(len(xy), np.int64)
     heap, numbers = np.empty(len(xy), np.int64), np.empty(len(xy), np.int64)
     for node in range(len(xy)):
         distance[node], parent[node], places[node], numbers[node] = np.inf, start, -1, node
     distance[start], heap[0], size = 0.0, start, 1
-    count = _look(views, np.int64(0), home, (1.0, 0.0, -1.0, 1.0))
-    count = _look(views, count, home, (-1.0, 1.0, -1.0, -1.0))
-    count = _look(views, count, home, (-1.0, -1.0, 1.0, 0.0))
+    count = _look(views, whole(0), home, whole(-1), (1.0, 0.0, -1.0, 1.0))
+    count = _look(views, count, home, whole(-1), (-1.0, 1.0, -1.0, -1.0))
+    count = _look(views, count, home, whole(-1), (-1.0, -1.0, 1.0, 0.0))
     waiting, farthest = len(xy) - start - 1, 0.0
     while size:
         size -= 1
@@ -120,30 +120,35 @@ def geodesics(
             count -= 1
             at = index(count)
             wedge = views[at, 0], views[at, 1], views[at, 2], views[at, 3]
-            triangle = np.int64(views[at, 4])
+            triangle, entry = whole(views[at, 4]), whole(views[at, 5])
             for goal in range(index(firsts[index(triangle)]), index(firsts[index(triangle + 1)])):
-                total = walked + math.sqrt((xy[goal, 0] - root_x) ** 2 + (xy[goal, 1] - root_y) ** 2)
-                gains = (total < distance[goal]) & _holds(wedge, probes[goal, 0] - x, probes[goal, 1] - y)
-                is_new = gains & (distance[goal] == np.inf)
-                waiting, farthest = waiting - is_new, max(farthest, total * is_new)
-                distance[goal] = min(distance[goal], total if gains else np.inf)
-                parent[goal] += (root - parent[goal]) * gains
-            for k in range(3):
-                a = corners[index(triangle), k]
+                squared = (xy[goal, 0] - root_x) ** 2 + (xy[goal, 1] - root_y) ** 2
+                may_gain = squared < (distance[goal] - walked + _LEAST_LEAD) ** 2
+                if may_gain & _holds(wedge, probes[goal, 0] - x, probes[goal, 1] - y):
+                    total, is_new = walked + math.sqrt(squared), distance[goal] == np.inf
+                    waiting, farthest = waiting - is_new, max(farthest, total * is_new)
+                    if total < distance[goal]:
+                        distance[goal], parent[goal] = total, root
+            # The side that the wedge came in by, and its two corners, have been dealt with.
+            for k in range(entry + 2 if entry >= 0 else 0, entry + 3 if entry >= 0 else 3):
+                a = corners[index(triangle), index(k) % index(3)]
                 ax, ay = xy[index(a), 0], xy[index(a), 1]
                 total = walked + math.sqrt((ax - root_x) ** 2 + (ay - root_y) ** 2)
                 if (total < distance[index(a)]) & juts[index(a)] & _holds(wedge, ax - x, ay - y):
                     distance[a], parent[a] = total, root
                     size = enqueue(heap, places, distance, numbers, size, a)
-            for k in range(3):
-                a, b = corners[index(triangle), k], corners[index(triangle), (k + 1) % 3]
+            for turn in range(entry + 1, entry + 3 if entry >= 0 else 3):
+                k = index(turn) % index(3)
+                a, b = corners[index(triangle), k], corners[index(triangle), index(turn + 1) % index(3)]
                 side = xy[index(a), 0] - x, xy[index(a), 1] - y, xy[index(b), 0] - x, xy[index(b), 1] - y
+                # Round the corner itself, nothing narrows the wedge.
+                through = rx, ry, lx, ly = wedge if b == root else _common(wedge, side)
                 beyond = neighbours[index(triangle), k]
-                if (beyond >= 0) & ((b == root) | _is_open(side)):
-                    # Round the corner itself, nothing narrows the wedge.
-                    through = rx, ry, lx, ly = wedge if b == root else _common(wedge, side)
+                if (beyond >= 0) & ((b == root) | _is_open(side)) & _is_open(through):
                     # No shortest path crosses a side if all that is seen of it is nearer by way of one of its ends.
                     is_beaten = _is_nearer_by_an_end(side, lx, ly, 0.0, at_least - distance[index(a)])
                     is_beaten |= _is_nearer_by_an_end(side, rx, ry, 1.0, at_least - distance[index(b)])
-                    count += (_look(views, count, beyond, through) - count) * ((b == root) | ~is_beaten)
+                    if (b == root) | ~is_beaten:
+                        way_in = (corners[index(beyond), 1] == b) + 2 * (corners[index(beyond), 2] == b)
+                        count = _look(views, count, beyond, way_in, through)
     return distance, parent

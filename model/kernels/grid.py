@@ -78,14 +78,17 @@ def _nearest_node(
     rows, columns = walkable.shape
     home_column = int(min(max((x - x0) / cell + 0.5, 0.0), columns - 1.0))
     home_row = int(min(max((y - y0) / cell + 0.5, 0.0), rows - 1.0))
+    off_centre = min(max(abs(x - x0 - home_column * cell), abs(y - y0 - home_row * cell)), cell / 2)
     best, least, ring = -1, reach, 0
-    while ring < max(rows, columns) and (ring - 0.5) * cell <= least + EPSILON:
+    while ring < max(rows, columns) and ring * cell - off_centre <= least + 1e-6:
         for row in range(max(home_row - ring, 0), min(home_row + ring + 1, rows)):
             column, stride = home_column - ring, 1 if abs(row - home_row) == ring else 2 * ring
             while column <= min(home_column + ring, columns - 1):
-                if column >= 0 and walkable[index(row), index(column)]:
-                    to_x, to_y, node = x0 + column * cell, y0 + row * cell, row * columns + column
-                    distance = math.sqrt((to_x - x) ** 2 + (to_y - y) ** 2)
+                to_x, to_y, node = x0 + column * cell, y0 + row * cell, row * columns + column
+                squared = (to_x - x) ** 2 + (to_y - y) ** 2
+                # One test of three things costs less than three that are hard to foresee.
+                if (column >= 0) & walkable[index(row), index(max(column, 0))] & (squared <= (least + 1e-6) ** 2):
+                    distance = math.sqrt(squared)
                     wins = (distance <= least - EPSILON) | (
                         (distance <= least + EPSILON) & ((best < 0) | (node < best))
                     )

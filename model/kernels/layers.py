@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import EPSILON, Bools, Floats, Ints
-from .compiler import helper, kernel
+from .compiler import helper, index, kernel
 from .floors import Columns
 from .paths import Nodes
-from .segments import offset_to_segment
+from .segments import offset_to_segment, squared_to_segment
 
 _ON_THE_EDGE = 1e-7
 _LEAST_GAIN = 1e-11  # A walk must be shorter by this much, so that rounding never decides between equal ones.
@@ -24,12 +24,58 @@ class Bins(NamedTuple):
     corners: Floats
 
 
+@kernel
+def sort_into_squares(first: Ints, last: Ints, count: int, columns: Columns) -> tuple[Ints, Ints]:
+    """A counting sort of items into their squares. `first` and `last` have a row of places and a row of rows."""
+    firsts = np.empty(columns.across * columns.rows + 1, np.int64)
+    for square in range(len(firsts)):
+        firsts[square] = 0
+    for item in range(count):
+        for row in range(first[1, item], last[1, item] + 1):
+            for place in range(first[0, item], last[0, item] + 1):
+                firsts[index(row * columns.across + place)] += 1
+    for square in range(len(firsts) - 1):
+        firsts[square + 1] += firsts[square]
+    items = np.empty(firsts[-1], np.int64)
+    for item in range(count - 1, -1, -1):
+        for row in range(first[1, item], last[1, item] + 1):
+            for place in range(first[0, item], last[0, item] + 1):
+                square = index(row * columns.across + place)
+                firsts[square] -= 1
+                items[index(firsts[square])] = item
+    return firsts, items
+
+
 @helper
 def _square(columns: Columns, x: float, y: float) -> tuple[int, int]:
     x0, y0, cell, across, rows = columns
     return int(min(max((x - x0) / cell + 0.5, 0.0), across - 1.0)), int(
         min(max((y - y0) / cell + 0.5, 0.0), rows - 1.0)
     )
+
+
+@kernel
+def triangles_at(bins: Bins, xy: Floats) -> Ints:
+    """The first triangle that each point is in or on, in plan; -1 if there is none. Triangles turn left."""
+    found, corners = np.empty(len(xy), np.int64), bins.corners
+    for point in range(len(xy)):
+        x, y, found[point] = xy[point, 0], xy[point, 1], -1
+        place, row = _square(bins.columns, x, y)
+        square = row * bins.columns.across + place
+        for entry in range(index(bins.firsts[index(square)]), index(bins.firsts[index(square + 1)])):
+            t = index(bins.items[entry])
+            ax, ay, bx, by = corners[t, 0, 0] - x, corners[t, 0, 1] - y, corners[t, 1, 0] - x, corners[t, 1, 1] - y
+            cx, cy = corners[t, 2, 0] - x, corners[t, 2, 1] - y
+            within = min(min(ax * by - ay * bx, bx * cy - by * cx), cx * ay - cy * ax)
+            if within < -2 * EPSILON * (abs(ax) + abs(ay) + abs(bx) + abs(by) + abs(cx) + abs(cy)):
+                continue
+            if within <= 0:
+                away = min(squared_to_segment(0.0, 0.0, ax, ay, bx, by), squared_to_segment(0.0, 0.0, bx, by, cx, cy))
+                if min(away, squared_to_segment(0.0, 0.0, cx, cy, ax, ay)) > EPSILON**2:
+                    continue
+            found[point] = t
+            break
+    return found
 
 
 @helper

@@ -91,7 +91,7 @@ class Geometry:
     def blocker_outlines(self) -> Shapes:
         """An obstacle that has not changed keeps the very same outline."""
         walls = compress(self.level.obstacles, self.table.traits[:, BLOCKS_MOVEMENT].tolist())
-        return np.array([*map(_outline_of, walls), *self._steep], object)
+        return np.fromiter(chain(map(_outline_of, walls), self._steep), object)
 
     @cached_property
     def mesh_walls(self) -> Prisms | None:
@@ -147,7 +147,7 @@ class Geometry:
     def in_the_open(self, points: Floats) -> Bools:
         """Whether each point in space is outside every solid. A face is outside; a seam of two is not."""
         xy, z = points[:, :2], points[:, 2] + EPSILON
-        open_air = z >= self.solids.top(xy, self._bedrock)
+        open_air = z >= self.solids.top(points, self._bedrock)
         if open_air.all():
             return open_air
         covered = (~open_air).nonzero()[0]
@@ -159,8 +159,9 @@ class Geometry:
     def sees(self, eyes: Floats, targets: Floats) -> Bools:
         # The long kernel comes first: while it runs, a test on another thread has the interpreter to itself.
         seen = clear_rays(self.solids.outlines, self.solids.walls, rows(eyes, 3), rows(targets, 3))
-        open_air = self.in_the_open(np.concatenate([eyes, targets]))
-        return seen if open_air.all() else seen & open_air[len(eyes) :] & open_air[: len(eyes), None]
+        if not (open_air := self.in_the_open(np.concatenate([eyes, targets]))).all():
+            seen &= open_air[len(eyes) :] & open_air[: len(eyes), None]
+        return seen
 
     def obstacles_near(self, xy: Floats, reach: float) -> list[int]:
         """The indices of all obstacles with a side within reach of any of these points, and of some others."""

@@ -1,11 +1,11 @@
 """Answers remembered by their inputs, so that moving one enemy casts only its rays again and searches no path."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
-from cachetools import LRUCache
 
 MEMORY_BUDGET = 96 << 20
 
@@ -17,7 +17,7 @@ class Contents:
 
     def __init__(self, array: np.ndarray) -> None:
         self.data = array.tobytes()
-        self._hash = hash(self.data[:: len(self.data) // 512 | 1])
+        self._hash = hash(self.data[:: len(self.data) // 128 | 1])
 
     def __hash__(self) -> int:
         return self._hash
@@ -27,30 +27,43 @@ class Contents:
 
 
 class Memo:
+    """Past its budget, it forgets the answers that have gone unused for longest."""
+
     budget = MEMORY_BUDGET  # A process that keeps many worlds lowers this.
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._answers: LRUCache[Hashable, tuple[Any, float]] = LRUCache(self.budget, lambda entry: entry[1])
+        self._lock, self._used = threading.Lock(), 0
+        self._answers: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
 
     def peek(self, key: tuple[Hashable, ...]) -> Any:
         with self._lock:
-            return self._answers.get(key, (None,))[0]
+            if (entry := self._answers.get(key)) is None:
+                return None
+            self._answers.move_to_end(key)
+            return entry[0]
 
     def get(self, key: tuple[Hashable, ...], compute: Callable[[], T]) -> T:
         answer = self.peek(key)
         return self.put(key, compute()) if answer is None else answer
 
     def put(self, key: tuple[Hashable, ...], answer: T) -> T:
-        if (size := 1024 + _size(key) + _size(answer)) <= self._answers.maxsize:
-            with self._lock:
-                self._answers[key] = answer, size
+        entry = answer, 1024 + _size([*key, answer])
+        with self._lock:
+            if entry[1] <= self.budget and self._answers.setdefault(key, entry) is entry:
+                self._used += entry[1]
+            while self._used > self.budget:
+                self._used -= self._answers.popitem(last=False)[1][1]
         return answer
 
 
-def _size(value: Any) -> int:
-    if isinstance(value, np.ndarray):
-        return value.nbytes
-    if isinstance(value, Contents):
-        return len(value.data)
-    return sum(map(_size, value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()))
+def _size(values: list[Any]) -> int:
+    """The bytes of the arrays in some values, or in their parts."""
+    size = 0
+    for value in values:
+        if (kind := type(value)) is np.ndarray:
+            size += value.nbytes
+        elif kind is Contents:
+            size += len(value.data)
+        elif kind not in (str, bytes, int, float, bool):
+            values += value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()
+    return size

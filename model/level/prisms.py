@@ -37,13 +37,9 @@ class Prisms:
     @classmethod
     def of_lines(cls, lines: Floats) -> "Prisms":
         """Loose segments, which may have no length, to search with `nearest`."""
-        return cls.alike(rows(lines, 4)[:, None])
-
-    @classmethod
-    def alike(cls, edges: Floats) -> "Prisms":
-        """Nameless polygons with equally many edges. They stay in one array, since a list of thousands is slow."""
-        joined = rows(edges, 4), np.full(len(edges), edges.shape[1])
-        return cls.flat([""] * len(edges), cast(Sequence[Floats], edges), joined=joined)
+        lines = rows(lines, 4)
+        polygons = cast(Sequence[Floats], lines[:, None])  # A list of thousands of arrays is slow to make.
+        return cls.flat([""] * len(lines), polygons, joined=(lines, np.ones(len(lines), np.int64)))
 
     def __add__(self, other: "Prisms") -> "Prisms":
         planes = np.concatenate([self.planes, other.planes])
@@ -72,13 +68,15 @@ class Prisms:
         return shapely.build_area(shapely.MultiLineString(self.polygons[place].reshape(-1, 2, 2).tolist()))
 
     def highest(self, xy: Floats, with_edges: bool = True) -> tuple[Floats, Ints]:
-        return highest_cover(self.outlines, self.planes, rows(xy, 2), with_edges)
+        """The top and the owner of the highest polygon over each point. A z is passed over, which spares a copy."""
+        return highest_cover(self.outlines, self.planes, rows(xy, xy.shape[-1]), with_edges)
 
     def top(self, xy: Floats, otherwise: float) -> Floats:
         if not len(self.planes):
             return np.full(len(xy), otherwise)
         heights, owners = self.highest(xy)
-        return np.where(owners < 0, otherwise, heights)
+        np.putmask(heights, owners < 0, otherwise)
+        return heights
 
     def cover(self, xy: Floats) -> Bools:
         return self.highest(xy)[1] >= 0

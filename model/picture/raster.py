@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -55,9 +56,9 @@ class Raster:
         for way in (1, -1):
             self.lines(np.hstack([tips, tips + 5 * back + way * 3 * back[:, ::-1] * (1, -1)]), colour)
 
-    def fill(self, polygons: list[Floats], paints: list[tuple[float, ...]] | Floats) -> None:
+    def fill(self, polygons: Sequence[Floats], paints: list[tuple[float, ...]] | Floats) -> None:
         """Fill polygons, given as edges. A paint is (r, g, b, a, stripes, light, light by x, light by y)."""
-        firsts, edges = np.cumsum([0, *map(len, polygons)]), np.concatenate(polygons or [np.empty((0, 4))])
+        firsts, edges = np.cumsum([0, *map(len, polygons)]), np.concatenate([np.empty((0, 4)), *polygons])
         fill_polygons(self.image, self._pixels(edges), firsts, rows(paints, 8))
 
     def stamp(self, xy: Floats, colour: Colour | Floats, shape: Floats) -> None:

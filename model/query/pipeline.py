@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import EPSILON, Floats, Ints
+from ..arrays import EPSILON, Floats, Ints, repeats
 from ..declare.errors import InputError, located, quoted, raise_first, unknown
 from ..declare.hints import PLAIN_NUMBER
 from ..declare.words import counted, figure
@@ -183,9 +183,7 @@ def project(points: Points, projection: Projection | None, situation: Situation)
     if projection.max_height is not None:
         lost |= np.abs(positions[:, 2] - points.z) > projection.max_height + EPSILON
     fates, landed, lost = np.full(len(points), SURVIVED), np.flatnonzero(~lost), np.flatnonzero(lost)
-    by_spot = landed.take(spots.take(landed).argsort(kind="stable"))
-    in_order = spots.take(by_spot)
-    fates[by_spot[1:][in_order[1:] == in_order[:-1]]] = DUPLICATE
+    fates[landed[repeats(spots.take(landed))]] = DUPLICATE
     if len(lost):
         positions = positions.copy()  # The world may have kept its answer.
         fates[lost], positions[lost] = NOT_PROJECTED, np.nan

@@ -8,13 +8,15 @@ import numpy as np
 import pytest
 from support.random_levels import random_level, random_obstacle, scattered
 from support.sketches import block, option, others, sketch, spots, traced
+from support.standard_scene import make_scene
 
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.declare.tree import replaced
-from navscope.model.level import geometry
+from navscope.model.level import geometry, memo
 from navscope.model.level.baker import Baker
 from navscope.model.level.level import Level
-from navscope.model.level.navigation import flooding, grid
+from navscope.model.level.navigation import flooding, grid, triangulation
+from navscope.model.level.navigation.waypoint_placement import placed_waypoints
 from navscope.model.level.shapes import moved
 from navscope.model.level.world import LevelWorld
 from navscope.model.project import storage
@@ -74,6 +76,52 @@ def test_a_patched_world_equals_a_fresh_one(seed):
         current = LevelWorld(edited(previous.level, edit, chance), previous)
         np.testing.assert_equal(answers(current, xy), answers(LevelWorld(current.level), xy), edit)
         np.testing.assert_equal(answers(previous, xy), before, f"{edit} changed the previous world")
+
+
+def navigation_of(kind, level):
+    if kind == "waypoints":
+        return placed_waypoints(level, 1.5)
+    xmin, ymin, xmax, ymax = level.bounds
+    vertices = [[x, y, 0] for y in np.linspace(ymin, ymax, 4).tolist() for x in np.linspace(xmin, xmax, 4).tolist()]
+    faces = [[k, k + 1, k + 5, k + 4] for k in range(11) if k % 4 < 3]
+    return {"type": "mesh"} | ({"vertices": vertices, "faces": faces} if kind == "imported mesh" else {})
+
+
+@pytest.mark.parametrize("kind", ["mesh", "imported mesh", "waypoints"])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_patched_mesh_or_waypoints_equal_fresh_ones_to_the_last_digit(monkeypatch, kind, seed):
+    def baked(world):
+        links = world.graph.as_links()
+        return links.positions, links.ends, links.costs, *world.project(xy, 1), world.path_costs(xy[0], xy)
+
+    monkeypatch.setattr(triangulation, "_CORNERS_PER_TILE", 10)
+    chance, data = random.Random(seed), random_level(seed)
+    level, xy = Level.parse(data), scattered(data, 100, margin=0)
+    current = LevelWorld(level.changed(navigation=navigation_of(kind, level)))
+    edits = ["nudge", "move", "add", "remove", "reshape", "flip"] * 2 + ["raise", "move away", "platforms", "radius"]
+    for edit in [*chance.sample(edits, len(edits)), "add many"]:
+        previous, before = current, baked(current)
+        current = LevelWorld(edited(previous.level, edit, chance), previous)
+        np.testing.assert_equal(baked(current), baked(LevelWorld(current.level)), edit)
+        np.testing.assert_equal(baked(previous), before, f"{edit} changed the previous world")
+
+
+def test_a_moved_rock_cuts_only_its_own_tiles_of_a_mesh(monkeypatch):
+    level = Level.parse(make_scene()["level"] | {"navigation": {"type": "mesh"}})
+    world, filled, fill = LevelWorld(level), [], triangulation.triangles_of
+    monkeypatch.setattr(triangulation, "triangles_of", lambda tiles: filled.append(len(tiles)) or fill(tiles))
+    LevelWorld(replaced(level, ("obstacles", 3), moved(level.obstacles[3], (0.5, 0))), world)
+    LevelWorld(level)
+    assert 0 < filled[0] <= 4 < filled[1]
+
+
+def test_a_memo_forgets_what_has_gone_unused_for_longest(monkeypatch):
+    monkeypatch.setattr(memo.Memo, "budget", 30_000)
+    kept = memo.Memo()
+    for name in "abacd":
+        kept.get((name,), lambda: (np.zeros(1000),))
+    kept.put(("too large",), np.zeros(5000))
+    assert [name for name in ("a", "b", "c", "d", "too large") if kept.peek((name,)) is not None] == ["a", "c", "d"]
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from ...arrays import EPSILON, Floats, Ints, lengths
 from ...kernels.geodesics import Triangles
 from ...kernels.layers import nearest_spots
 from ...world.path_tree import PathTree
+from ..bins import binned
 from ..faces import heights_on, planes_through
 from ..navigation.graph import Graph, GraphPoints, Search, TreeSearch
 from ..navigation.mesh import MeshGraph
 from ..navigation.triangulation import cut_out, stitched_with_heights, widened
-from .bins import binned
 from .building import Building
 from .graph import LayeredGraph
 

@@ -9,9 +9,9 @@ from ...arrays import EPSILON, Bools, Floats, Ints, headings, lengths, places_in
 from ...declare.errors import check_limit
 from ...kernels.floors import Columns, find_walls, join_floors, label_parts, sample_floors, spread_marks
 from ...kernels.layers import Bins
+from ..bins import binned
 from ..navgraphs import NODE_LIMIT, Navigation
 from ..navigation.lattice import STEPS, Lattice
-from .bins import binned
 from .solids import Solids, normals_of
 
 SAMPLE_LIMIT = 20_000_000

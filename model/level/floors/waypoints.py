@@ -4,10 +4,10 @@ import numpy as np
 
 from ...arrays import EPSILON, Bools, Floats, lengths, places_in_runs
 from ...world.units import in_space
+from ..bins import binned
 from ..navgraphs import WaypointNavigation
 from ..navigation.graph import GraphPoints
 from ..navigation.waypoints import WaypointGraph
-from .bins import binned
 from .building import Building
 from .graph import LayeredGraph
 

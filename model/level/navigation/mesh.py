@@ -9,7 +9,9 @@ from ...arrays import EPSILON, Floats, Ints, crosses, pairs, rows
 from ...declare.errors import check_limit
 from ...kernels.floors import label_parts
 from ...kernels.geodesics import Triangles, geodesics
+from ...kernels.layers import Bins, triangles_at
 from ...world.path_tree import PathTree
+from ..bins import binned
 from ..geometry import Geometry
 from ..navgraphs import NODE_LIMIT
 from ..prisms import Prisms
@@ -36,9 +38,11 @@ class MeshGraph(FlatGraph):
         self.middles = rows((a + b + c).view(np.float64), 2) / 3
         vertices, self.rim = rim_of(self.mesh)
         self.rim_triangles = self.mesh.homes[vertices]
-        sides = self.mesh.corners.take([0, 1, 1, 2, 2, 0], axis=1)
-        self._cover = Prisms.alike(self.mesh.xy.take(sides, axis=0).reshape(-1, 3, 4))
         self._edge = Prisms.of_lines(self.rim)
+
+    @cached_property
+    def _in_plan(self) -> Bins:
+        return binned(self.triangles)
 
     def _triangulated(self, previous: Graph | None) -> Triangles:
         self._tiling: Tiling = Tiling(self.geometry, previous._tiling if type(previous) is MeshGraph else None)
@@ -64,7 +68,7 @@ class MeshGraph(FlatGraph):
         return crosses(self.triangles[:, 1] - self.triangles[:, 0], self.triangles[:, 2] - self.triangles[:, 0])
 
     def _nearest(self, xy: Floats, reach: float, barriers: BarriersOf, island: int | None = None) -> GraphPoints:
-        xy, places, edge, owners = xy.copy(), self._cover.highest(xy)[1], self._edge, self.rim_triangles
+        xy, places, edge, owners = xy.copy(), triangles_at(self._in_plan, xy), self._edge, self.rim_triangles
         if island is not None:
             own = self.islands[owners] == island
             places[self.islands[places] != island] = -1

@@ -147,6 +147,8 @@ class PointTest(Node, Noted):
     def values(self, situation: Situation, points: Points) -> Floats:
         self.combinations(situation, points)
         measured = self.measure(situation, points)
+        if self.combined_by == "sum" and measured.dtype == np.bool_ and len(measured) < 256:
+            return measured.view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.float64)  # Bytes add far quicker.
         combined = measured[0] if len(measured) == 1 else _COMBINE[self.combined_by](measured, axis=0)
         return combined.astype(np.float64, copy=False)
 
