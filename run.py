@@ -3,6 +3,8 @@
 python run.py                  open the editor on an example
 python run.py ARGUMENTS        run `navscope ARGUMENTS`; try --help
 python run.py test [PYTEST]    lint, check types and run the tests; those of the C# runtime if there is a dotnet
+python run.py app              build dist/navscope, a program that needs no Python
+python run.py wine [TASK]      on Linux, test on Windows Python under Wine; try `wine help`
 """
 
 # Older Pythons must get as far as the version check, so the syntax here stays that of 3.6.
@@ -128,17 +130,18 @@ def venv_works() -> bool:
         return False
 
 
-def install_project(dev: bool) -> None:
+def install_project(extra: str = "") -> None:
     """The stamp is written last, so an install that was cut short is done again."""
     state = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    wanted = f"{state} dev" if dev else state
-    if STAMP.is_file() and STAMP.read_text().startswith(wanted):
+    installed = STAMP.read_text().split() if STAMP.is_file() else []
+    installed = installed if state in installed else []
+    if (extra or state) in installed:
         return
     STAMP.unlink(missing_ok=True)
     say("installing navscope and what it needs; the first time takes a few minutes")
-    project = f"{ROOT}[dev]" if dev else str(ROOT)
+    project = f"{ROOT}[{extra}]" if extra else str(ROOT)
     if succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", project):
-        STAMP.write_text(wanted)
+        STAMP.write_text(" ".join([*(installed or [state]), extra]).strip())
     elif has_dearpygui_wheel():
         raise SetupError("the install failed, as pip says above; starting again will retry it")
     else:
@@ -149,17 +152,17 @@ def install_project(dev: bool) -> None:
         )
 
 
-def set_up(window: bool, tests: bool) -> None:
+def set_up(window: bool, extra: str) -> None:
     new_venv = not venv_works()
     if sys.platform == "linux":
-        missing = missing_on_linux(new_venv, window, tests)
+        missing = missing_on_linux(new_venv, window, tests=extra == "dev")
         if missing:
             install_on_linux(missing, as_root=os.geteuid() == 0)
     if new_venv:
         say(f"making a virtual environment in {VENV}")
         if not succeeds(sys.executable, "-m", "venv", "--clear", str(VENV)):
             raise SetupError(f"could not make a virtual environment in {VENV}")
-    install_project(dev=tests)
+    install_project(extra)
 
 
 def opens_window(arguments: list[str]) -> bool:
@@ -192,6 +195,17 @@ def run_checks(pytest_arguments: list[str]) -> int:
     return 1 if failed else 0
 
 
+def build_application() -> int:
+    say("building the application, which takes a few minutes")
+    build = [PYTHON, "-P", "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", "packaging/navscope.spec"]
+    if subprocess.call(build, cwd=ROOT) != 0:
+        raise SetupError("the build failed, as PyInstaller says above")
+    folder = ROOT / "dist" / "navscope"
+    size = sum(path.lstat().st_size for path in folder.rglob("*"))
+    say(f"built {folder} ({size / 1e6:.0f} MB); hand on the whole folder")
+    return 0
+
+
 def run_navscope(arguments: list[str]) -> int:
     command = [PYTHON, "-P", "-m", "navscope.editor", *arguments]
     if sys.platform == "linux":
@@ -200,10 +214,20 @@ def run_navscope(arguments: list[str]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    tests = arguments[:1] == ["test"]
+    task = arguments[0] if arguments else ""
     try:
-        set_up(window=opens_window(arguments), tests=tests)
-        return run_checks(arguments[1:]) if tests else run_navscope(arguments)
+        if task == "test":
+            set_up(window=False, extra="dev")
+            return run_checks(arguments[1:])
+        if task == "app":
+            if arguments[1:]:
+                raise SetupError("`app` takes no arguments; it builds dist/navscope for this system")
+            set_up(window=False, extra="app")
+            return build_application()
+        if task == "wine":
+            return subprocess.call([sys.executable, str(ROOT / "tests" / "platforms" / "wine.py"), *arguments[1:]])
+        set_up(window=opens_window(arguments), extra="")
+        return run_navscope(arguments)
     except (SetupError, OSError) as error:
         say(str(error))
         return 2

@@ -11,12 +11,6 @@ from pathlib import Path
 from ...model.declare.errors import InputError
 from ...projects import FIRST_EXAMPLE, examples
 
-# Dear PyGui aborts the process when it cannot open a window, so a spare process tries first.
-_PROBE = (
-    "import dearpygui.dearpygui as d; d.create_context();"
-    "d.create_viewport(title='navscope', width=1, height=1, min_width=1, min_height=1, decorated=False);"
-    "d.setup_dearpygui(); d.show_viewport(); d.render_dearpygui_frame()"
-)
 _WITHOUT = "Every other command works without one."
 
 
@@ -42,8 +36,8 @@ def open_editor(path: Path | None, level: Path | None = None) -> None:
         _check(probe)
     from .main_loop import App
 
-    if sys.stderr is not None:
-        faulthandler.enable()
+    if sys.__stderr__ is not None:
+        faulthandler.enable(sys.__stderr__)
     app = App(document)
     if path is not None and viewer is not None:
         from ..files.recordings import show
@@ -55,7 +49,8 @@ def open_editor(path: Path | None, level: Path | None = None) -> None:
 
 
 def _probe() -> subprocess.Popen[str]:
-    command = [sys.executable, "-P", "-c", _PROBE]  # Without -P, scripts in this folder would hide Python's modules.
+    # Without -P, scripts in the current folder would hide Python's modules.
+    command = [sys.executable, "-P", "-m", f"{__package__}.probe"]
     return subprocess.Popen(command, text=True, errors="replace", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
 
 
@@ -67,4 +62,5 @@ def _check(probe: subprocess.Popen[str]) -> None:
         raise InputError(f"the editor needs a display, and DISPLAY is not set. {_WITHOUT}")
     if "ImportError" in complaint or "ModuleNotFoundError" in complaint:
         raise InputError(f"Dear PyGui cannot be loaded on this system ({complaint.strip().splitlines()[-1]})")
-    raise InputError(f"the editor needs a display with OpenGL, and no window could be opened. {_WITHOUT}")
+    graphics = {"win32": "Direct3D 11", "darwin": "Metal"}.get(sys.platform, "OpenGL")
+    raise InputError(f"the editor needs a display with {graphics}, and no window could be opened. {_WITHOUT}")

@@ -13,7 +13,7 @@ from ...model.picture.colours import BAD
 from ...model.picture.marks import Mark
 from ...model.project.document import Document
 from ...model.world.units import XY
-from ...widgets import cards, theme
+from ...widgets import cards, desktop, theme
 from ...widgets.dialogs import Dialog
 from ...widgets.inputs import LEFT, Inputs
 from ...widgets.screen import SCREEN
@@ -40,12 +40,15 @@ LEAST_WINDOW = (1000, 660)  # This fits a projector of 1024 by 768, with the win
 
 class App:
     def __init__(self, document: Document, size: tuple[int, int] = (1366, 768), at: tuple[int, int] = (40, 40)) -> None:
+        self._display_scale = desktop.take_over_scaling()
         dpg.create_context()
         dpg.configure_app(manual_callback_management=True)
         dpg.create_viewport(
             title="navscope",
-            width=size[0],
-            height=size[1],
+            small_icon=str(desktop.ICON),
+            large_icon=str(desktop.ICON),
+            width=round(size[0] * self._display_scale),
+            height=round(size[1] * self._display_scale),
             x_pos=at[0],
             y_pos=at[1],
             min_width=LEAST_WINDOW[0],
@@ -133,7 +136,7 @@ class App:
     def _update_look(self, pixels: XY) -> bool:
         """Follow the window's size, the scale and the theme, and say whether any has changed."""
         settings = self.session.preferences.settings
-        wanted = settings.scale * (PRESENTING_SCALE if self.session.view.presenting else 1)
+        wanted = self._display_scale * settings.scale * (PRESENTING_SCALE if self.session.view.presenting else 1)
         least = LEAST_SIZE_PRESENTING if self.window.is_bare else LEAST_SIZE
         room = math.floor(8 * min(pixels[0] / least[0], pixels[1] / least[1])) / 8
         look, before = (max(min(wanted, room), LEAST_SCALE), settings.light), (self._look, self._size)

@@ -36,10 +36,6 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
-    if getattr(sys, "frozen", False):  # A helper process of the application starts here too.
-        import multiprocessing
-
-        multiprocessing.freeze_support()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The matrices are small, and its idle threads spin.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -96,6 +96,19 @@ def test_the_dev_extra_is_added_once_and_serves_plain_starts_too(run, machine):
     assert [call.endswith("[dev]") for call in machine.calls("pip install")] == [False, True]
 
 
+def test_the_applications_builder_is_installed_only_for_it_and_beside_the_dev_extra(run, machine):
+    assert [run.main([task]) for task in ("test", "app", "test", "app", "--help")] == [0] * 5
+    calls = machine.calls()
+    assert [call[-5:] for call in calls if "pip install" in call] == ["[dev]", "[app]"]
+    assert sum("-m PyInstaller" in call for call in calls) == 2
+
+
+def test_a_failed_build_is_not_called_built(run, monkeypatch, capfd):
+    monkeypatch.setenv("FAIL", "*PyInstaller*")
+    assert run.main(["app"]) == 2
+    assert capfd.readouterr().err.endswith("the build failed, as PyInstaller says above\n")
+
+
 def test_every_check_runs_and_all_that_failed_are_named(run, machine, monkeypatch, capfd):
     assert run.main(["test"]) == 0
     monkeypatch.setenv("FAIL", "*ruff*")
@@ -132,7 +145,7 @@ def test_a_failed_install_says_if_dearpygui_has_no_wheel(run, monkeypatch, syste
     monkeypatch.setattr(sysconfig, "get_platform", lambda: flavour)
     with monkeypatch.context() as patch, pytest.raises(run.SetupError) as caught:
         patch.setattr(sys, "platform", system)
-        run.install_project(dev=False)
+        run.install_project()
     assert ("Dear PyGui has no wheel" not in str(caught.value)) == has_wheel
 
 

@@ -12,8 +12,6 @@ import sys
 import time
 from pathlib import Path
 
-import pytest
-
 TESTS = Path(__file__).parents[1]
 
 
@@ -23,6 +21,8 @@ UNDRAWN = {} if os.environ.get("NAVSCOPE_DRAW") else {"LP_NO_RAST": "1"}
 
 def in_window(scenario, drawn=False):
     def test(display, tmp_path):
+        import pytest  # The application has none, and its tour uses this module.
+
         command = [sys.executable, "-m", "support.window", inspect.getfile(scenario), scenario.__name__]
         search_path = os.pathsep.join(filter(None, [str(TESTS), os.environ.get("PYTHONPATH")]))
         environment = os.environ | {"DISPLAY": display, "PYTHONPATH": search_path} | ({} if drawn else UNDRAWN)

@@ -61,4 +61,4 @@ def test_the_tutorial_can_be_followed(ui, folder):
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {"print": lambda *words: printed.extend(words)})
     assert printed == ["player_2", "attack", spot]
     command = re.search(r"^navscope (.*)", page, re.MULTILINE)[1].split()
-    subprocess.run([sys.executable, "-m", "navscope.editor", *command], check=True)
+    subprocess.run([sys.executable, "-P", "-m", "navscope.editor", *command], check=True)
