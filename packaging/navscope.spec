@@ -18,30 +18,13 @@ SOURCE = Path(workpath) / "source"
 SCRAPS = shutil.ignore_patterns("__pycache__", "*.bak", "bin", "obj")
 
 # Libraries import these if they are there, and navscope reaches none of them.
-UNUSED = [
-    *("_pytest", "hypothesis", "jsonschema", "pkg_resources", "pytest", "setuptools", "tkinter", "readline", "sqlite3"),
-    *(
-        "PIL._avif",
-        "PIL.AvifImagePlugin",
-        "PIL._imagingcms",
-        "PIL._imagingtk",
-        "zstandard._cffi",
-        "zstandard.backend_cffi",
-    ),
-    *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "numpy.f2py", "scipy.io", "scipy.signal", "scipy.stats"),
-]
+UNUSED = """
+    _pytest hypothesis jsonschema pkg_resources pytest readline setuptools sqlite3 tkinter
+    PIL._avif PIL.AvifImagePlugin PIL._imagingcms PIL._imagingtk pygame.mixer pygame.mixer_music
+    numba.np.ufunc.omppool numba.np.ufunc.tbbpool scipy.io scipy.signal scipy.stats zstandard._cffi zstandard.backend_cffi
+""".split()
 # The graphics driver is the user's own, and needs the user's own versions of these.
-OF_THE_SYSTEM = (
-    "libstdc++.so",
-    "libgcc_s.so",
-    "libX11.so",
-    "libxcb.so",
-    "libXau.so",
-    "libXdmcp.so",
-    "libbsd.so",
-    "libmd.so",
-    "libz.so",
-)
+OF_THE_SYSTEM = tuple(f"lib{name}.so" for name in "stdc++ gcc_s X11 xcb Xau Xdmcp bsd md z".split())
 
 # PyInstaller cannot see through an editable install, so the package is laid out as in the wheel.
 shutil.rmtree(SOURCE, ignore_errors=True)

@@ -143,8 +143,10 @@ def _swap(spare: Path, target: Path) -> None:
             spare.replace(target)
             return
         except OSError as error:
-            if wait is None or getattr(error, "winerror", None) not in _IN_USE:
+            if getattr(error, "winerror", None) not in _IN_USE:
                 raise
+            if wait is None:  # Windows says only "access is denied".
+                raise OSError("another program has it open, or it is protected; close it there and try again") from None
             time.sleep(wait)
 
 

@@ -144,7 +144,7 @@ def test_a_file_that_is_briefly_in_use_is_waited_for(file, monkeypatch):
 
 def test_a_file_that_stays_in_use_is_given_up_on(file, monkeypatch):
     hold_open(monkeypatch, 1000)
-    with pytest.raises(InputError, match="used by another process"):
+    with pytest.raises(InputError, match="another program has it open"):
         write_atomically(file, b"new")
     assert contents(file.parent) == {"level.json": b"old"}
 

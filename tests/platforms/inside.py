@@ -47,7 +47,8 @@ def every_module_imports(_):
 def a_helper_process_works(_):
     from navscope.model.tuning.helpers import Helper
 
-    assert (helper := Helper(abs))(-3) == 3
+    helper = Helper(abs)
+    assert helper(-3) == 3
     helper.close()
 
 

@@ -58,11 +58,8 @@ def workplace(variables):
 
 @contextmanager
 def screen(place):
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset", "-r"],
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as server:
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset", "-r"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         started = [server]
         try:
             display = os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
@@ -91,18 +88,8 @@ def editor_opens(navscope, place, display):
         try:
             deadline = time.monotonic() + LIMIT
             while editor.poll() is None and time.monotonic() < deadline:
-                window = [
-                    "search",
-                    "--onlyvisible",
-                    "--name",
-                    " - navscope$",
-                    "mousemove",
-                    "--window",
-                    "%1",
-                    "300",
-                    "9",
-                ]
-                if subprocess.run(["xdotool", *window], env=display).returncode == 0:
+                search = ["xdotool", "search", "--onlyvisible", "--name", " - navscope$"]
+                if subprocess.run([*search, "mousemove", "--window", "%1", "300", "9"], env=display).returncode == 0:
                     keys = "keydown Escape sleep 1 keyup Escape sleep 1 keydown ctrl+q sleep 1 keyup ctrl+q"
                     subprocess.run(["xdotool", *keys.split()], env=display, check=True)
                 time.sleep(1)
