@@ -18,6 +18,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 FOLDER = "José's проект"
 LIMIT = 900  # A crash under Wine can hang.
+# Under Wine, Python does not start if one of its streams is a file.
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
 
 COMMANDS = [
     "run projects/cover.json --json",
@@ -59,7 +61,7 @@ def workplace(variables):
 @contextmanager
 def screen(place):
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset", "-r"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         started = [server]
         try:
             display = os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
@@ -84,7 +86,7 @@ def commands_work(navscope, place):
 
 def editor_opens(navscope, place, display):
     """As from a double click: the probe, the window, and a clean end when it is asked to quit."""
-    with subprocess.Popen(navscope, **place, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as editor:
+    with subprocess.Popen(navscope, **place, **PIPES) as editor:
         try:
             deadline = time.monotonic() + LIMIT
             while editor.poll() is None and time.monotonic() < deadline:
@@ -95,15 +97,14 @@ def editor_opens(navscope, place, display):
                 time.sleep(1)
         finally:
             editor.kill()
-    if editor.returncode:
-        sys.exit(f"the editor did not open and quit; its status is {editor.returncode}")
+        if editor.wait():
+            sys.exit(f"the editor did not open and quit:\n{editor.stdout.read()}")
     print("ok: the editor opens and quits", flush=True)
 
 
 def editor_works(inside, place, display):
     pause = 0.1 if "WINEPREFIX" in place["env"] else 0  # An input takes this long to get through Wine.
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "errors": "replace"}
-    with subprocess.Popen([*inside, ROOT / "tests"], **place, **pipes) as editor:
+    with subprocess.Popen([*inside, ROOT / "tests"], **place, **PIPES) as editor:
         (timer := threading.Timer(LIMIT, editor.kill)).start()
         try:
             for line in editor.stdout:

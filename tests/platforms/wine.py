@@ -34,6 +34,7 @@ ONLY_ON_WINDOWS = ["colorama", "pefile", "pywin32-ctypes"]
 # Wine's own C runtime aborts in numpy, so the one that comes with Python is preferred.
 OVERRIDES = "mscoree,mshtml=;winemenubuilder.exe=d;winedbg.exe=d;ucrtbase,msvcp140,vcruntime140,vcruntime140_1=n,b"
 WINE = {"WINEPREFIX": str(PREFIX), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": OVERRIDES, "LC_ALL": "C.UTF-8"}
+WITH_PYTHON = WINE | {"WINEPATH": f"Z:{PYTHON};Z:{PYTHON}/Library/bin".replace("/", "\\")}
 
 
 def run(*command, **options):
@@ -86,24 +87,30 @@ def set_up():
             stamp.write_text(state, encoding="utf-8")
 
 
+def run_python(*arguments):
+    command = ["wine", PYTHON / "python.exe", "-P", *arguments]
+    with subprocess.Popen(command, cwd=ROOT, env=os.environ | WITH_PYTHON, **tour.PIPES) as process:
+        for line in process.stdout:
+            print(line, end="", flush=True)
+    return process.returncode
+
+
 def main(task="all", *arguments):
     if task not in ("all", "tests", "tour", "app"):
         sys.exit(__doc__)
-    python = ["wine", PYTHON / "python.exe", "-P"]
-    with_python = WINE | {"WINEPATH": f"Z:{PYTHON};Z:{PYTHON}/Library/bin".replace("/", "\\")}
     status = 0
     try:
         set_up()
         if task in ("all", "tests"):
-            # Wine gives Python no standard input unless it is a terminal or a pipe.
-            tests = [*python, "-m", "pytest", *arguments]
-            status = subprocess.run(tests, cwd=ROOT, env=os.environ | with_python, input=b"").returncode
+            status = run_python("-m", "pytest", *arguments)
         if task in ("all", "tour"):
-            tour.of_python(python, with_python)
+            tour.of_python(["wine", PYTHON / "python.exe", "-P"], WITH_PYTHON)
         if task == "app":
             folders = ["--distpath", "dist/windows", "--workpath", "build/windows"]
-            build = [*python, "-m", "PyInstaller", "--noconfirm", *folders, "packaging/navscope.spec"]
-            run(*build, cwd=ROOT, env=os.environ | with_python, input=b"")
+            if run_python(
+                "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *folders, "packaging/navscope.spec"
+            ):
+                sys.exit("the build failed, as PyInstaller says above")
             # Windows has this library, and Wine's will not do.
             tour.of_application(ROOT / "dist/windows/navscope", ["wine"], WINE, [PYTHON / "ucrtbase.dll"])
     finally:
