@@ -58,7 +58,8 @@ class Raster:
 
     def fill(self, polygons: Sequence[Floats], paints: list[tuple[float, ...]] | Floats) -> None:
         """Fill polygons, given as edges. A paint is (r, g, b, a, stripes, light, light by x, light by y)."""
-        firsts, edges = np.cumsum([0, *map(len, polygons)]), np.concatenate([np.empty((0, 4)), *polygons])
+        firsts = np.cumsum([0, *map(len, polygons)])
+        edges = np.concatenate(polygons) if len(polygons) else np.empty((0, 4))
         fill_polygons(self.image, self._pixels(edges), firsts, rows(paints, 8))
 
     def stamp(self, xy: Floats, colour: Colour | Floats, shape: Floats) -> None:

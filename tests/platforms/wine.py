@@ -106,10 +106,8 @@ def main(task="all", *arguments):
         if task in ("all", "tour"):
             tour.of_python(["wine", PYTHON / "python.exe", "-P"], WITH_PYTHON)
         if task == "app":
-            folders = ["--distpath", "dist/windows", "--workpath", "build/windows"]
-            if run_python(
-                "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *folders, "packaging/navscope.spec"
-            ):
+            options = ["--noconfirm", "--log-level=WARN", "--distpath", "dist/windows", "--workpath", "build/windows"]
+            if run_python("-m", "PyInstaller", *options, "packaging/navscope.spec"):
                 sys.exit("the build failed, as PyInstaller says above")
             # Windows has this library, and Wine's will not do.
             tour.of_application(ROOT / "dist/windows/navscope", ["wine"], WINE, [PYTHON / "ucrtbase.dll"])
