@@ -1,14 +1,16 @@
 """The flow from the document to pixels: play, evaluate and paint, each on its own thread."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from ...model.debugger.evaluation import Evaluation, Evaluator, Request, warm_up
+from ...model.debugger.evaluation import Evaluation, Evaluator, Request
 from ...model.debugger.stages import RESULT
 from ...model.history.moment import Played
 from ...model.picture.composition import Picture, Shot, compose
 from ...model.picture.cuts import storeys_of
+from ...model.picture.warming import compile_the_rest, warm_up
 from ...model.replay.viewer import NEWEST
 from ...model.simulation.player import Player
 from ...widgets.texture import Pixels, Texture
@@ -83,8 +85,9 @@ class Engine:
         if evaluated is not None and evaluated[0] is self.session.document:
             self.session.results.set_evaluation(evaluated[1])
             self.session.viewport.follow(evaluated[1])
-        if painted is not None:
+        if painted is not None and self.starting is not None:
             self.starting = None
+            threading.Thread(target=compile_the_rest, name="compile", daemon=True).start()
         if changed := self.session.watch.look():
             self.session.dialogs.say(changed)
         has_grown = recording is not None and recording.look_at_file()

@@ -179,26 +179,3 @@ def _guides(trace: Trace, node: JsonPath, situation: Situation) -> list[Guide]:
         if node[:1] == ("tests",) and (place := trace.ranked.place_of(int(node[1]))) is not None:
             return trace.ranked.tests[place].test.guides(situation)
     return []
-
-
-def warm_up(report: Callable[[str, float], None]) -> None:
-    """Compile, or load from the cache, the kernels that most queries need. Report each step and the share done."""
-    level = {"bounds": [0, 0, 4, 4], "obstacles": [{"id": "box", "polygon": [[1, 1], [2, 1], [2, 2]]}]}
-    small, eye, point = Project.parse({"level": level}).level, np.array([[0.5, 0.5, 1.0]]), np.array([[1.6, 1.2, 9.0]])
-    report("the geometry", 0.05)
-    from ..level.geometry import Geometry
-
-    geometry, baker = Geometry(small), Baker()
-    steps = {
-        "the obstacles": lambda: geometry.blockers.cover(point[:, :2]),
-        "clearance": lambda: geometry.clearance(point[:, :2], 1.0),
-        "sight": lambda: (geometry.sees(eye, point), geometry.obstruction(eye[0], point[0])),
-        "the navgraph": lambda: baker.world(small),
-        "projection": lambda: baker.world(small).project(point, 2.0),
-        "paths": lambda: baker.world(small).path_lengths(eye[0], point),
-        "islands": lambda: baker.world(small).graph.islands,
-    }
-    for done, (name, step) in enumerate(steps.items(), 1):
-        report(name, done / (len(steps) + 2))
-        step()
-    report("drawing", (len(steps) + 1) / (len(steps) + 2))

@@ -12,10 +12,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import config
-from numba.core.caching import IndexDataCacheFile
+from llvmlite import ir
+from numba.core import cgutils, config
+from numba.core.caching import IndexDataCacheFile, NullCache
 from numba.core.compiler_lock import global_compiler_lock
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,6 +26,24 @@ index: Callable[[Any], int] = cast(Any, numba.uint64)
 # A helper is compiled anew for each literal that it is given, unless that is made a plain whole number first.
 whole: Callable[[Any], int] = cast(Any, numba.int64)
 lowest_bit: Callable[[Any], int] = cast(Any, trailing_zeros)
+
+
+@intrinsic
+def _prefetch(_: Any, array: Any, place: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        to_read, to_keep, is_data = (ir.Constant(cgutils.int32_t, one) for one in (0, 3, 1))
+        call = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(call, [address, to_read, to_keep, is_data])
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64), emit
+
+
+# This asks the processor to fetch an array's item, counted as if it were flat, ahead of its use. Any place is safe.
+prefetch: Callable[[Any, Any], None] = cast(Any, _prefetch)
 
 _OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 
@@ -97,3 +117,12 @@ def helper(function: Function) -> Function:
     """A function that only kernels call. It makes no arrays, which spares it from counting references to any."""
     options: Any = _OPTIONS | {"no_cpython_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(**options)(function))
+
+
+def is_compiled(kernel: Any) -> bool:
+    """Whether this process or an earlier one has compiled it."""
+    return bool(kernel.signatures or (can_be_kept(kernel) and kernel._cache._cache_file._load_index()))
+
+
+def can_be_kept(kernel: Any) -> bool:
+    return not isinstance(kernel._cache, NullCache)

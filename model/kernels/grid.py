@@ -24,14 +24,14 @@ def carve(
     walkable: Bools, links: LinkBits, steps: Ints, frame: Frame, window: Window, edges: Floats, radius: float
 ) -> None:
     """Within the window, remove the nodes and links that come within the radius of any edge."""
-    x0, y0, cell = frame
+    (x0, y0, cell), (first_column, first_row, end_column, end_row) = frame, window
     blocked, reach = (radius + EPSILON) ** 2, radius + 2.25 * cell
     for e in range(len(edges)):
         ax, ay, bx, by = edges[e, 0], edges[e, 1], edges[e, 2], edges[e, 3]
         left, right = (min(ax, bx) - reach - x0) / cell, (max(ax, bx) + reach - x0) / cell
         low, high = (min(ay, by) - reach - y0) / cell, (max(ay, by) + reach - y0) / cell
-        for row in range(max(int(low), window[1]), min(int(high) + 1, window[3])):
-            for column in range(max(int(left), window[0]), min(int(right) + 1, window[2])):
+        for row in range(max(int(low), first_row), min(int(high) + 1, end_row)):
+            for column in range(max(int(left), first_column), min(int(right) + 1, end_column)):
                 if not walkable[row, column]:
                     continue
                 x, y = x0 + column * cell, y0 + row * cell

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import EPSILON, Bools, Floats, Ints
-from .compiler import helper, index, kernel
+from .compiler import helper, index, kernel, prefetch
 from .floors import Columns
-from .paths import Nodes
 from .segments import offset_to_segment, squared_to_segment
 
 _ON_THE_EDGE = 1e-7
-_LEAST_GAIN = 1e-11  # A walk must be shorter by this much, so that rounding never decides between equal ones.
+AHEAD = 8  # A loop asks for the memory of the point that is so many further on.
 
 
 class Bins(NamedTuple):
@@ -47,7 +46,7 @@ def sort_into_squares(first: Ints, last: Ints, count: int, columns: Columns) -> 
 
 
 @helper
-def _square(columns: Columns, x: float, y: float) -> tuple[int, int]:
+def square_at(columns: Columns, x: float, y: float) -> tuple[int, int]:
     x0, y0, cell, across, rows = columns
     return int(min(max((x - x0) / cell + 0.5, 0.0), across - 1.0)), int(
         min(max((y - y0) / cell + 0.5, 0.0), rows - 1.0)
@@ -55,21 +54,46 @@ def _square(columns: Columns, x: float, y: float) -> tuple[int, int]:
 
 
 @kernel
+def entries_at(bins: Bins, points: Floats) -> Ints:
+    """Where the items of each point's square begin and end, and `AHEAD` spare rows.
+
+    Scattered points mostly wait for memory. In a loop of its own, those waits overlap.
+    """
+    entries = np.empty((len(points) + AHEAD, 2), np.int64)
+    for point in range(len(points)):
+        place, row = square_at(bins.columns, points[point, 0], points[point, 1])
+        square = row * bins.columns.across + place
+        entries[point, 0], entries[point, 1] = bins.firsts[index(square)], bins.firsts[index(square + 1)]
+    for spare in range(len(points), len(entries)):
+        entries[spare, 0] = 0
+    return entries
+
+
+@helper
+def _is_far_from(corners: Floats, triangle: int, x: float, y: float) -> bool:
+    """A quick test that a point is clearly outside a triangle in plan, whichever way that turns."""
+    t = index(triangle)
+    ax, ay, bx, by = corners[t, 0, 0] - x, corners[t, 0, 1] - y, corners[t, 1, 0] - x, corners[t, 1, 1] - y
+    cx, cy = corners[t, 2, 0] - x, corners[t, 2, 1] - y
+    ab, bc, ca = ax * by - ay * bx, bx * cy - by * cx, cx * ay - cy * ax
+    clearly = 2 * _ON_THE_EDGE * (abs(ax) + abs(ay) + abs(bx) + abs(by) + abs(cx) + abs(cy))
+    return (min(min(ab, bc), ca) < -clearly) & (max(max(ab, bc), ca) > clearly)
+
+
+@kernel
 def triangles_at(bins: Bins, xy: Floats) -> Ints:
     """The first triangle that each point is in or on, in plan; -1 if there is none. Triangles turn left."""
-    found, corners = np.empty(len(xy), np.int64), bins.corners
+    found, corners, entries = np.empty(len(xy), np.int64), bins.corners, entries_at(bins, xy)
     for point in range(len(xy)):
         x, y, found[point] = xy[point, 0], xy[point, 1], -1
-        place, row = _square(bins.columns, x, y)
-        square = row * bins.columns.across + place
-        for entry in range(index(bins.firsts[index(square)]), index(bins.firsts[index(square + 1)])):
-            t = index(bins.items[entry])
+        prefetch(bins.items, entries[point + AHEAD, 0])
+        for entry in range(index(entries[point, 0]), index(entries[point, 1])):
+            t = bins.items[entry]
+            if _is_far_from(corners, t, x, y):
+                continue
             ax, ay, bx, by = corners[t, 0, 0] - x, corners[t, 0, 1] - y, corners[t, 1, 0] - x, corners[t, 1, 1] - y
             cx, cy = corners[t, 2, 0] - x, corners[t, 2, 1] - y
-            within = min(min(ax * by - ay * bx, bx * cy - by * cx), cx * ay - cy * ax)
-            if within < -2 * EPSILON * (abs(ax) + abs(ay) + abs(bx) + abs(by) + abs(cx) + abs(cy)):
-                continue
-            if within <= 0:
+            if min(min(ax * by - ay * bx, bx * cy - by * cx), cx * ay - cy * ax) <= 0:
                 away = min(squared_to_segment(0.0, 0.0, ax, ay, bx, by), squared_to_segment(0.0, 0.0, bx, by, cx, cy))
                 if min(away, squared_to_segment(0.0, 0.0, cx, cy, ax, ay)) > EPSILON**2:
                     continue
@@ -105,12 +129,14 @@ def _spot_on(corners: Floats, item: int, x: float, y: float) -> tuple[float, flo
 @kernel
 def floors_under(bins: Bins, points: Floats, step: float) -> Floats:
     """The highest triangle at most a step above each point, or else the lowest; NaN where there is none."""
-    heights = np.empty(len(points))
+    heights, entries = np.empty(len(points)), entries_at(bins, points)
     for point in range(len(points)):
         x, y, top, highest, lowest = points[point, 0], points[point, 1], points[point, 2] + step, -math.inf, math.inf
-        place, row = _square(bins.columns, x, y)
-        square = row * bins.columns.across + place
-        for item in bins.items[bins.firsts[square] : bins.firsts[square + 1]]:
+        prefetch(bins.items, entries[point + AHEAD, 0])
+        for entry in range(index(entries[point, 0]), index(entries[point, 1])):
+            item = bins.items[entry]
+            if _is_far_from(bins.corners, item, x, y):
+                continue
             near_x, near_y, z = _spot_on(bins.corners, item, x, y)
             if abs(near_x - x) + abs(near_y - y) <= _ON_THE_EDGE:
                 highest, lowest = max(highest, z) if z <= top else highest, min(lowest, z)
@@ -130,7 +156,7 @@ def nearest_spots(
     found, spots, away = np.full((len(points), count), -1), np.zeros((len(points), count, 3)), np.empty(count)
     for point in range(len(points)):
         x, y, z, held, ring = points[point, 0], points[point, 1], points[point, 2], 0, 0
-        home_place, home_row = _square(bins.columns, x, y)
+        home_place, home_row = square_at(bins.columns, x, y)
         while ring < max(rows, across) and (ring - 1) * cell <= (min(away[-1], reach) if held == count else reach):
             for row in range(max(home_row - ring, 0), min(home_row + ring + 1, rows)):
                 stride = 1 if abs(row - home_row) == ring else 2 * ring
@@ -143,7 +169,7 @@ def nearest_spots(
                         if not allowed[item] or plan > reach + EPSILON or abs(sz - z) > climb + plan:
                             continue
                         # A triangle is in many squares, and counts in the one that holds its spot.
-                        if bins.corners.shape[1] == 3 and _square(bins.columns, sx, sy) != (place, row):
+                        if bins.corners.shape[1] == 3 and square_at(bins.columns, sx, sy) != (place, row):
                             continue
                         distance, at = math.sqrt(plan * plan + (sz - z) ** 2), held
                         while at and distance < away[at - 1] + (EPSILON if item < found[point, at - 1] else -EPSILON):
@@ -158,60 +184,3 @@ def nearest_spots(
                 bins.corners, found[point, at], x, y
             )
     return found, spots
-
-
-@kernel
-def link_nodes(beside: Nodes, used: Bools, parts: Ints) -> Nodes:
-    """The used samples as nodes, with a column of neighbours for each row of `parts`; -1 for none.
-
-    The first four are the steps of `beside`. Each later one is two earlier steps, and is open if both orders are.
-    """
-    numbers, count = np.full(len(used) + 1, -1, np.int32), 0
-    for sample in range(len(used)):
-        if used[sample]:
-            numbers[sample], count = count, count + 1
-    table = np.empty((count, len(parts)), np.int32)
-    for sample in range(len(used)):
-        for way in range(4 if used[sample] else 0):
-            table[numbers[sample], way] = numbers[beside[sample, way]]
-    for first, end in ((4, min(8, len(parts))), (8, len(parts))):
-        for node in range(count):
-            for way in range(first, end):
-                a, b = table[node, parts[way, 0]], table[node, parts[way, 1]]
-                is_open = a >= 0 and b >= 0 and table[a, parts[way, 1]] == table[b, parts[way, 0]]
-                table[node, way] = table[a, parts[way, 1]] if is_open else -1
-    return table
-
-
-@kernel
-def flood_nodes(
-    table: Nodes, spans: Floats, costs: Floats, ring: int, source: int, goals: Ints, limit: float
-) -> tuple[Floats, Nodes, Nodes]:
-    """As `paths.flood`, for nodes whose neighbours are in a table. Only the nodes in the returned order are final."""
-    count, weighted = len(table), len(costs) > 0
-    distance, is_goal, heads = np.full(count, np.inf), np.zeros(count, np.bool_), np.full(ring, -1, np.int32)
-    parent, order = np.empty(count, np.int32), np.empty(count, np.int32)
-    entries = np.empty((count * min(ring, 16) + 1, 2), np.int32)  # An entry is a node and the next entry.
-    waiting = 0 if len(goals) else -1
-    for goal in goals:
-        waiting, is_goal[goal] = waiting + (not is_goal[goal]), True
-    distance[source], parent[source], entries[0, 0], entries[0, 1], heads[0] = 0.0, source, source, -1, 0
-    pushed, popped, settled, bucket = 1, 0, 0, 0
-    while popped < pushed and waiting != 0 and bucket <= limit:
-        entry, heads[bucket % ring] = heads[bucket % ring], -1
-        while entry >= 0:
-            node, entry, popped = entries[entry, 0], entries[entry, 1], popped + 1
-            here = distance[node]
-            if here < bucket:
-                continue
-            order[settled], settled, waiting = node, settled + 1, waiting - is_goal[node]
-            for way in range(table.shape[1]):
-                other = table[node, way]
-                total = here + (spans[way] * (costs[node] + costs[other]) / 2 if weighted else spans[way])
-                if other >= 0 and total + _LEAST_GAIN < distance[other]:
-                    if distance[other] >= int(total) + 1:
-                        entries[pushed, 0], entries[pushed, 1] = other, heads[int(total) % ring]
-                        heads[int(total) % ring], pushed = pushed, pushed + 1
-                    distance[other], parent[other] = total, node
-        bucket += 1
-    return distance, parent, order[:settled]

@@ -38,8 +38,8 @@ def index_outlines(edges: Floats, sides: Ints) -> Outlines:
     bands = min(1 + 2 * math.isqrt(len(edges)), 1024)
     bottom, top = (float(edges[:, 1].min()), float(edges[:, 1].max())) if len(edges) else (0.0, 1.0)
     per_metre = bands / max(top - bottom, EPSILON)
-    in_bands = _sort_into_bands(edges, owners, bottom, per_metre, bands)
-    return Outlines(edges, owners, *in_bands, bottom, per_metre, *_sort_into_cells(in_bands[2], in_bands[4]))
+    in_bands = sort_into_bands(edges, owners, bottom, per_metre, bands)
+    return Outlines(edges, owners, *in_bands, bottom, per_metre, *sort_into_cells(in_bands[2], in_bands[4]))
 
 
 @helper
@@ -49,7 +49,7 @@ def band_at(y: float, bottom: float, bands_per_metre: float, bands: int) -> int:
 
 
 @kernel
-def _sort_into_bands(
+def sort_into_bands(
     edges: Floats, owners: Ints, bottom: float, per_metre: float, bands: int
 ) -> tuple[Ints, Ints, Ints, Ints, Floats]:
     """A counting sort of the edges into every band that they touch, and then the runs in each band."""
@@ -82,7 +82,7 @@ def _sort_into_bands(
 
 
 @kernel
-def _sort_into_cells(band_runs: Ints, spans: Floats) -> tuple[Ints, Ints, float, float, int]:
+def sort_into_cells(band_runs: Ints, spans: Floats) -> tuple[Ints, Ints, float, float, int]:
     """A counting sort of the runs into the cells that they touch. Where runs are long, so are cells."""
     bands, runs, left, right, summed = len(band_runs) - 1, band_runs[-1], np.inf, -np.inf, 0.0
     for run in range(runs):

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
-from .compiler import index, kernel, lowest_bit
+from .compiler import index, kernel, lowest_bit, prefetch
 from .grid import LinkBits
 
 Nodes = NDArray[np.int32]
 
-_LEAST_GAIN = 1e-11  # A walk must be shorter by this much, so that rounding never decides between equal ones.
+LEAST_GAIN = 1e-11  # A walk must be shorter by this much, so that rounding never decides between equal ones.
 
 
 @kernel
@@ -49,7 +49,7 @@ def flood(
             settled += distance[index(node)] >= bucket
         for place in range(first, settled):
             node = order[index(place)]
-            here, bits, waiting = distance[index(node)] + _LEAST_GAIN, 0, waiting - is_goal[index(node)]
+            here, bits, waiting = distance[index(node)] + LEAST_GAIN, 0, waiting - is_goal[index(node)]
             for k in range(16):
                 bits |= (here + spans[k] < distance[index(node + offsets[k])]) << k
             gains[index(place - first)] = bits & links[index(node)]
@@ -60,11 +60,14 @@ def flood(
                 k, bits = index(lowest_bit(bits)), bits & (bits - 1)
                 other = index(node + offsets[k])
                 total = here + (spans[k] * (costs[index(node)] + costs[other]) / 2 if weighted else spans[k])
-                if total + _LEAST_GAIN < distance[other]:
+                if total + LEAST_GAIN < distance[other]:
                     if distance[other] >= int(total) + 1:
                         into = index(int(total) & (ring - 1))
                         entries[index(pushed), 0], entries[index(pushed), 1] = other, heads[into]
                         heads[into], pushed = pushed, pushed + 1
+                        prefetch(links, other)
+                        prefetch(is_goal, other)
+                        prefetch(distance, node + 3 * offsets[k])
                     distance[other], parent[other] = total, node
         bucket += 1
     return distance, parent, order[:settled], popped < pushed and waiting != 0

@@ -12,7 +12,7 @@ def fill_polygons(image: Bytes, edges: Floats, firsts: Ints, paints: Floats) -> 
 
     Each edge adds its winding where it crosses a row; a running sum along the row is then the coverage.
     """
-    height, width = image.shape[0], image.shape[1]
+    height, width, _ = image.shape
     winding = np.zeros((height, width + 2), np.float32)
     for p in range(len(paints)):
         left, right, top, bottom = width, 0, height, 0
@@ -42,9 +42,8 @@ def fill_polygons(image: Bytes, edges: Floats, firsts: Ints, paints: Floats) -> 
 
 
 @kernel
-def fill_cells(image: Bytes, cells: Bools, rows: Ints, columns: Ints, colours: np.ndarray) -> None:
-    """Colour each pixel by its cell: colours[0] off the grid (-1), [1] for false and [2] for true."""
-    pixels = image.reshape(-1).view(np.uint32)
+def fill_cells(pixels: np.ndarray, cells: Bools, rows: Ints, columns: Ints, colours: np.ndarray) -> None:
+    """Colour each pixel, as one integer, by its cell: colours[0] off the grid (-1), [1] for false and [2] for true."""
     for y in range(len(rows)):
         for x in range(len(columns)):
             on_grid = (rows[y] >= 0) & (columns[x] >= 0)
@@ -58,7 +57,7 @@ def draw_lines(image: Bytes, lines: Floats, colour: Floats, depth: Floats, nearn
 
     If the two ends' `nearness` is given, a line is left out where the `depth` buffer has something nearer.
     """
-    height, width = image.shape[0], image.shape[1]
+    height, width, _ = image.shape
     for n in range(len(lines)):
         steep = abs(lines[n, 3] - lines[n, 1]) > abs(lines[n, 2] - lines[n, 0])
         k = 1 if steep else 0
@@ -89,7 +88,7 @@ def stamp(
 
     If their `nearness` is given, which grows by `tilt` with each row, what is nearer in the `depth` buffer hides them.
     """
-    height, width, size = image.shape[0], image.shape[1], len(shape)
+    (height, width, _), size = image.shape, len(shape)
     for n in range(len(centres)):
         if not (-size < centres[n, 0] < width + size and -size < centres[n, 1] < height + size):
             continue

@@ -13,7 +13,7 @@ _MARGIN = 1e-6
 _MOST_ENTRIES_EACH = 12
 
 
-def binned(corners: Floats, least_side: float = 0.0) -> Bins:
+def binned(corners: Floats, least_squares: int = 1) -> Bins:
     """`corners` has one corner for each node, or three for each triangle."""
     corners = np.ascontiguousarray(corners)
     # numpy is far quicker along long rows, so these are by corner, by axis and then by item.
@@ -22,10 +22,12 @@ def binned(corners: Floats, least_side: float = 0.0) -> Bins:
     lows, highs, count = plan.min(axis=0) - margin, plan.max(axis=0) + margin, plan.shape[2]
     low = lows.min(axis=1, keepdims=True)
     width, depth = (highs.max(axis=1) - low[:, 0]).tolist()
-    side = max(math.sqrt(width * depth / (4 * count)), max(width, depth) / (4 * count), least_side, 1e-3)
+    squares = max(4 * count, least_squares)
+    side = max(math.sqrt(width * depth / squares), max(width, depth) / squares, 1e-3)
+    most_entries = _MOST_ENTRIES_EACH * max(count, least_squares) + 50_000
     while True:
         first, last = (((ends - low) / side + 0.5).astype(np.int64) for ends in (lows, highs))
-        if (last[0] - first[0] + 1) @ (last[1] - first[1] + 1) <= _MOST_ENTRIES_EACH * count + 50_000:
+        if (last[0] - first[0] + 1) @ (last[1] - first[1] + 1) <= most_entries:
             break
         side *= 1.5
     columns = Columns(low.item(0), low.item(1), side, int(width / side + 0.5) + 1, int(depth / side + 0.5) + 1)

@@ -57,13 +57,15 @@ class Memo:
 
 
 def _size(values: list[Any]) -> int:
-    """The bytes of the arrays in some values, or in their parts."""
+    """The bytes of the arrays in some values, or in their fields. A graph that an answer refers to is no part of it."""
     size = 0
     for value in values:
         if (kind := type(value)) is np.ndarray:
             size += value.nbytes
         elif kind is Contents:
             size += len(value.data)
-        elif kind not in (str, bytes, int, float, bool):
-            values += value if isinstance(value, tuple) else getattr(value, "__dict__", {}).values()
+        elif isinstance(value, tuple):
+            values += value
+        elif hasattr(kind, "__dataclass_fields__"):
+            values += vars(value).values()
     return size

@@ -72,7 +72,8 @@ class GridPainter(GraphPainter[GridGraph]):
     def floor(self, show_blocked: bool) -> None:
         kinds = [colours.VOID, colours.BLOCKED if show_blocked else colours.FLOOR, colours.FLOOR]
         shades = np.array([*map(self.raster.themed, kinds)], np.uint8)
-        fill_cells(self.raster.image, self.graph.walkable, *self._cells(), shades.view(np.uint32).ravel())
+        pixels, shades = (one.view(np.uint32).ravel() for one in (self.raster.image, shades))
+        fill_cells(pixels, self.graph.walkable, *self._cells(), shades)
 
     def links(self) -> None:
         """Paint the links. Longer ones appear as the view closes in, so that the grid never turns into a smear."""

@@ -14,10 +14,11 @@ from navscope.model import Scene
 from navscope.model.level import model_files
 from navscope.model.level.baker import Baker
 from navscope.model.level.level import Level
+from navscope.model.level.memo import Memo
 from navscope.model.level.models import Model
 from navscope.model.project.project import Project
 
-from .timing import best, peak_memory, python, timed
+from .timing import Times, best, median, peak_memory, python, ratio, timed
 
 PUBLISHED = Path(__file__).parents[3] / "shared" / "data" / "levels3d"
 AGENT = {"cell": 0.25, "agent_radius": 0.5, "agent_height": 1.8, "max_step": 0.6, "max_slope": 45}
@@ -39,19 +40,23 @@ def levels(folder):
 
 
 def recast_in(folder):
-    """Gives Recast's time for a level, if g++ and the library are here."""
+    """Gives what the program prints for a level, or for walks among spots, if g++ and the library are here."""
     source, program = Path(__file__).with_name("recast_bake.cpp"), folder / "recast"
     try:
-        subprocess.run(["g++", "-O2", source, "-lRecast", "-o", program], check=True, capture_output=True)
+        subprocess.run(["g++", "-O2", source, "-lRecast", "-lDetour", "-o", program], check=True, capture_output=True)
     except (OSError, subprocess.CalledProcessError):
         print("  g++ or Recast's headers are missing, so the comparison with it is skipped")
         return None
 
-    def milliseconds(level):
+    def printed(level, spots=None):
         level.models[0].triangles()[:, ::-1, [0, 2, 1]].astype(np.float32).tofile(folder / "corners")
-        return float(subprocess.check_output([program, folder / "corners", *map(str, AGENT.values())]))
+        command = [program, folder / "corners", *map(str, AGENT.values())]
+        if spots is not None:
+            spots[:, [0, 2, 1]].astype(np.float32).tofile(folder / "spots")
+            command.append(folder / "spots")
+        return np.array(subprocess.check_output(command).split(), float)
 
-    return milliseconds
+    return printed
 
 
 def load_and_bake(level):
@@ -94,7 +99,8 @@ def main():
         recast, found = recast_in(Path(folder)), levels(Path(folder))
         for level in found:
             rounds = [
-                (best(lambda one=level: load_and_bake(one)).cpu, recast(level) if recast else np.nan) for _ in range(3)
+                (best(lambda one=level: load_and_bake(one)).cpu, recast(level)[0] if recast else np.nan)
+                for _ in range(3)
             ]
             ours, theirs = np.median(rounds, axis=0)
             bake, name = best(lambda one=level: Baker().world(one)).cpu, Path(level.models[0].file).name
@@ -102,6 +108,37 @@ def main():
                 f"  {name}: {ours:.0f} ms, of which the bake {bake:.0f}; Recast {theirs:.0f} ms; {ours / theirs:.1f}x"
             )
         drag(found[0])
+
+
+def walks():
+    """from one start to 10,000 points on 3D levels, with nothing remembered (wanted: 10x Detour, one at a time)"""
+    with tempfile.TemporaryDirectory() as folder:
+        recast = recast_in(Path(folder))
+        for level in levels(Path(folder)) if recast else ():
+            print(f"  {Path(level.models[0].file).name}: {_walks_text(level, recast)}")
+
+
+def _walks_text(level, recast):
+    """The points are scattered over the largest island, off its nodes. Each of five starts has a round."""
+    world, chance, rounds, shares = Baker().world(level), np.random.default_rng(0), [], []
+    nodes = world.graph.positions[world.graph.islands == 0]
+    for _ in range(5):
+        spots = nodes[chance.integers(len(nodes), size=10_001)]
+        spots[:, :2] += chance.uniform(-0.5, 0.5, (len(spots), 2)) * AGENT["cell"]
+
+        def ours(spots=spots):
+            world._memo = Memo()
+            return world.path_lengths(spots[0], spots[1:])
+
+        milliseconds, *lengths = recast(level, spots)
+        rounds.append({"ours": best(ours), "Detour": Times(milliseconds, milliseconds)})
+        shares.append(ours() / np.maximum(lengths, 1e-9))
+    shares = np.concatenate(shares)
+    assert 0.9 < np.median(shares) < 1.1, "Detour's walks differ"
+    return (
+        f"{median(rounds, 'ours'):.1f} ms; Detour {median(rounds, 'Detour'):.0f} ms "
+        f"({ratio(rounds, 'Detour', 'ours'):.1f}x); {np.mean(np.abs(shares - 1) < 0.1):.0%} of lengths within a tenth"
+    )
 
 
 def open_million(file):

@@ -28,6 +28,7 @@ BENCHMARKS = {
     "graph": "growth.graph",
     "start": "starting.main",
     "floors": "floors.main",
+    "walks": "floors.walks",
     "frames": "runtime_steps.main",
     "teaching": "teaching.main",
     "recording": "recordings.overhead",

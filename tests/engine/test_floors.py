@@ -2,6 +2,7 @@
 
 import json
 import math
+from functools import partial
 from pathlib import Path
 
 import networkx
@@ -11,6 +12,8 @@ from support.buildings import SLAB, STOREY, box_triangles, level_of, random_buil
 
 from navscope.model import InputError
 from navscope.model.level.baker import Baker
+from navscope.model.level.floors.graph import LayeredGraph
+from navscope.model.level.floors.grid import LayeredGrid
 from navscope.model.level.floors.survey import Footing
 from navscope.model.level.level import Level
 from navscope.model.level.models import Model
@@ -310,3 +313,30 @@ def test_the_published_answers(name):
             length = math.inf if pair["walk"] is None else pair["walk"]
             agree.append(0.8 * length - 1 <= walk(world, *feet) <= 1.12 * length + 1)
     assert np.mean(agree) >= 0.97
+
+
+@pytest.mark.parametrize(("seed", "radius"), [(0, 0.0), (1, 0.0), (2, 0.3)])
+def test_points_that_land_at_once_land_where_a_search_and_a_ray_put_them(bake, monkeypatch, seed, radius):
+    """Splinters stand between the lines that the floors are surveyed on, where only a ray finds them."""
+    random = np.random.default_rng(seed)
+    splinters = random.uniform(0, (20, 14, 7), (1500, 1, 3)) + random.uniform(-0.15, 0.15, (1500, 3, 3))
+    crate = {"id": "crate", "polygon": [[3.03, 9.1], [6.2, 9.6], [4.1, 11.3]], "height": 0.2, "floor": 0}
+    triangles = np.concatenate([box_triangles(random_building(seed)), splinters])
+    graph = bake(triangles, obstacles=[crate], navigation={"agent_radius": radius}).graph
+    points = random.uniform((-1, -1, 0), (21, 15, 1), (20_000, 3))
+    points[:, 2] = points[:, 2] ** 8 + STOREY * random.integers(3, size=len(points))
+
+    def spots():
+        return graph.walk_ends(points), graph.nearest(points, 0.1), graph.nearest(points, 1.0, island=0)
+
+    searched = []
+    monkeypatch.setattr(graph.building, "can_move", partial(counting, searched, graph.building.can_move))
+    quick, few = spots(), sum(searched)
+    monkeypatch.setattr(LayeredGrid, "_landed_at_once", LayeredGraph._landed_at_once)
+    np.testing.assert_equal(quick, spots())
+    assert sum(searched) - few > few + 10_000
+
+
+def counting(counts, can_move, starts, ends):
+    counts.append(len(starts))
+    return can_move(starts, ends)

@@ -2,12 +2,16 @@
 
 import importlib.util
 import random
+import subprocess
 import sys
 
+import numba
 import platformdirs
 import pytest
 
-from navscope.model.kernels import compiler
+from navscope.model.kernels import compiler, first
+from navscope.model.picture import warming
+from navscope.model.tuning import helpers
 
 SOURCE = "from navscope.model.kernels.compiler import kernel\n\n@kernel\ndef twice(x):\n    return 2 * x\n"
 
@@ -64,3 +68,36 @@ def test_a_file_that_cannot_be_replaced_costs_only_time(start, tmp_path):
     path.unlink()
     path.mkdir()
     assert [start(), start()] == [False, False]
+
+
+FIRST_HEATMAP = """
+import sys
+from numba.core.dispatcher import Dispatcher
+from navscope.editor.cli import app
+from navscope.model.kernels.first import FIRST_KERNELS
+from navscope.projects import FIRST_EXAMPLE, examples
+app(["render", str(examples()[FIRST_EXAMPLE]), "-o", "first.png"], standalone_mode=False)
+found = [one for name, module in list(sys.modules.items()) if ".kernels." in name for one in vars(module).values()]
+kernels = [one for one in found if isinstance(one, Dispatcher) and one.targetoptions.get("nogil")]
+used = {(one, types) for one in kernels for types in one.signatures if one.__name__ != "edges_near"}
+assert used == set(FIRST_KERNELS.values()), used ^ set(FIRST_KERNELS.values())
+"""
+
+
+def test_the_first_kernels_are_just_those_of_the_first_heatmap(tmp_path):
+    """`edges_near` is compiled as a part of the sight kernel."""
+    subprocess.run([sys.executable, "-c", FIRST_HEATMAP], cwd=tmp_path, check=True)
+
+
+def test_warming_up_compiles_only_what_is_not_kept(start, monkeypatch):
+    def steps():
+        start()
+        twice, reported = compiler.kernel(sys.modules["loops"].twice.py_func), []
+        monkeypatch.setattr(first, "FIRST_KERNELS", {"kept": (twice, (numba.int64,)), "new": (new, (numba.float64,))})
+        warming.warm_up(lambda *step: reported.append(step))
+        return reported
+
+    new = compiler.kernel(lambda x: x / 2)
+    monkeypatch.setattr(helpers, "cores", lambda: 1)
+    assert [steps(), steps()] == [[("new", 0.5)], []]
+    assert new.signatures == [(numba.float64,)]

@@ -91,7 +91,9 @@ class Building(World):
             points = points.copy()
             points[unplaced, 2] = self._highest(points[unplaced, :2])
         heights = floors_under(self.survey.floor_triangles, points, self.agent.max_step + _SLACK)
-        return np.where(np.isnan(heights), np.nan_to_num(points[:, 2], posinf=self.lowest), heights)
+        if (over_a_void := np.isnan(heights)).any():
+            heights[over_a_void] = np.nan_to_num(points[over_a_void, 2], posinf=self.lowest)
+        return heights
 
     def _highest(self, xy: Floats) -> Floats:
         """A height just above the highest floor in use under each point's cell; infinite where there is none."""
@@ -150,6 +152,10 @@ class Building(World):
             return None
         away, name = min(met)
         return name, eye + (target - eye) * away / math.dist(eye, target)
+
+    def obstructions(self) -> tuple[Floats, Floats]:
+        """All the triangles that `can_move` looks at."""
+        return self.solids.triangles, self._fences.triangles
 
     def can_move(self, starts: Floats, ends: Floats) -> Bools:
         """Whether nothing solid is on each line. Only from inside an obstacle may it cross one."""

@@ -31,20 +31,33 @@ class LayeredGraph(Graph):
         floors = self.building.ground(points)
         z = np.where(np.isinf(points[:, 2]), floors, np.maximum(points[:, 2], floors))
         allowed = self._unblocked if island is None else self.islands == island
-        return self._landed(np.column_stack([points[:, :2], z]), floors, allowed, reach, math.inf)
+        return self._landed(points, z, floors, allowed, reach, math.inf)
 
     def walk_ends(self, points: Floats, projected: GraphPoints | None = None) -> GraphPoints:
         """Where walks join the navgraph: on each point's own floor."""
         floors, step = self.building.ground(points), self.building.agent.max_step
-        return self._landed(np.column_stack([points[:, :2], floors]), floors, self._unblocked, self.reach, step + 0.1)
+        return self._landed(points, floors, floors, self._unblocked, self.reach, step + 0.1)
 
-    def _landed(self, points: Floats, floors: Floats, allowed: Bools, reach: float, climb: float) -> GraphPoints:
-        """Most points can take the nearest spot. The others try more and more, until there are no more."""
+    @property
+    def knee(self) -> float:
+        """A point is moved to its spot at this height above the floor."""
         agent = self.building.agent
-        knee = min(agent.max_step + 0.02 * agent.agent_height, agent.agent_height / 2)
-        starts = np.column_stack([points[:, :2], np.maximum(points[:, 2], floors + knee)])
-        spots = GraphPoints(points[:, :2].copy(), np.full(len(points), -1))
-        waiting, tried, count = np.arange(len(points)), 0, 1
+        return min(agent.max_step + 0.02 * agent.agent_height, agent.agent_height / 2)
+
+    def _landed_at_once(self, points: Floats, starts: Floats, allowed: Bools, reach: float) -> GraphPoints:
+        """The spots that are plain without a search or a ray. The points are moved from the heights in `starts`."""
+        return GraphPoints(points[:, :2].copy(), np.full(len(points), -1))
+
+    def _landed(
+        self, points: Floats, z: Floats, floors: Floats, allowed: Bools, reach: float, climb: float
+    ) -> GraphPoints:
+        """Most points can take the nearest spot. The others try more and more, until there are no more."""
+        points, knee = np.array(points, np.float64, order="C"), self.knee
+        points[:, 2], heights = z, np.maximum(z, floors + knee)
+        spots = self._landed_at_once(points, heights, allowed, float(min(reach, climb)))
+        starts = points.copy()
+        starts[:, 2] = heights
+        waiting, tried, count = np.flatnonzero(spots.places < 0), 0, 1
         while len(waiting):
             again = []
             for some in np.array_split(waiting, len(waiting) * count // _MOST_CANDIDATES + 1):

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import EPSILON, Floats, Ints
+from ...arrays import EPSILON, Bools, Floats, Ints
 from ...kernels.floors import label_parts
-from ...kernels.layers import Bins, flood_nodes, link_nodes
+from ...kernels.layered_grid import flood_nodes, link_nodes, own_nodes_of, rule_out_crowded
+from ...kernels.layers import Bins
 from ...kernels.paths import Nodes
 from ...world.path_tree import PathTree
 from ..navigation.graph import GraphPoints, Links
@@ -57,8 +58,28 @@ class LayeredGrid(LayeredGraph):
     def _groups(self) -> Ints:
         return label_parts(self.table, np.ones(self.node_count, np.bool_))
 
+    @property
+    def _slack(self) -> float:
+        return min(self.spacing / 2, self.knee / 3)
+
+    @cached_property
+    def _in_the_open(self) -> Bools:
+        """The nodes that nothing solid stands beside, so that a point in their cell needs no ray to reach them."""
+        is_open, obstructions = np.ones(self.node_count, np.bool_), self.building.obstructions()
+        is_known = all(rule_out_crowded(self.bins, one, self.knee, self._slack, is_open) for one in obstructions)
+        return is_open & is_known
+
+    def _landed_at_once(self, points: Floats, starts: Floats, allowed: Bools, reach: float) -> GraphPoints:
+        is_open = self._in_the_open if allowed is self._unblocked else self._in_the_open & allowed
+        nodes, spots = own_nodes_of(self.bins, is_open, points, starts, self.knee, self._slack, reach)
+        return GraphPoints(spots, nodes)
+
     def positions_of(self, spots: GraphPoints) -> Floats:
-        return np.column_stack([spots.xy, np.append(self.positions[:, 2], 0)[spots.places]])
+        return np.column_stack([spots.xy, self._heights[spots.places]])
+
+    @cached_property
+    def _heights(self) -> Floats:
+        return np.append(self.positions[:, 2], 0)
 
     @cached_property
     def _costs(self) -> Floats:
@@ -70,7 +91,7 @@ class LayeredGrid(LayeredGraph):
         return self._flood(source, wanted, self._costs if by_cost else np.empty(0), math.inf)
 
     def _flood(self, source: int, goals: Ints, costs: Floats, limit: float) -> "Flood":
-        ring = int(_SPANS[-1] * costs.max(initial=1)) + 2
+        ring = 1 << int(_SPANS[-1] * costs.max(initial=1) + 1).bit_length()
         awaited = np.append(goals[goals >= 0], source) if len(goals) else goals
         return Flood(self, goals, *flood_nodes(self.table, _SPANS, costs, ring, source, awaited, limit))
 

@@ -170,4 +170,4 @@ class Survey:
         """All that something can lie on, walkable or not."""
         is_floor = self._is_lying & (self.normals[:, 2] * self.up > 0)
         is_floor[self.owners[(self.footing == Footing.WALKABLE) | (self.footing == Footing.NARROW)]] = True
-        return binned(self.solids.triangles[is_floor])
+        return binned(self.solids.triangles[is_floor], least_squares=20_000)
