@@ -20,7 +20,7 @@ from navscope.model.project.project import Project
 from navscope.model.rules.text import from_data, from_text
 
 from . import peers
-from .timing import best, median, peak_memory, python, ratio
+from .timing import best, mean, median, peak_memory, python, ratio
 
 SEEDS = range(3)
 TESTS = ("queries", "cover", "options", 0, "tests")
@@ -97,14 +97,14 @@ def step_text(rounds):
 
 
 def step():
-    """move an obstacle, the agent and 8 enemies, then run `cover` (wanted: 5x the peers)"""
+    """move an obstacle, the agent and 8 enemies, then run `cover` (wanted: 6x the peers)"""
     for seed in SEEDS:
         drag = Drag(make_scene(1, seed))
         print(f"  seed {seed}: {step_text([step_round(drag) for _ in range(7)])}")
 
 
 def large():
-    """the same step at ten times the size (wanted: at most 12x the time, under 500 MB)"""
+    """the same step at ten times the size (wanted: at most 4x the time, under 500 MB)"""
     for seed in SEEDS:
         small, big = Drag(make_scene(1, seed)), Drag(make_scene(10, seed))
         rounds = [
@@ -128,15 +128,21 @@ def weigh_large():
 
 
 def navgraphs():
-    """the same step on a baked mesh and on generated waypoints, which are rebuilt whole"""
-    for kind in ("mesh", "waypoints"):
-        data = make_scene()
-        data["level"]["navigation"] = {"type": kind}
-        if kind == "waypoints":
-            data["level"]["navigation"] = to_json(placed_waypoints(from_data(Project, data).level, 2))
-        drag = Drag(data)
-        graph, rounds = drag.world.graph, [step_round(drag, False) for _ in range(3)]
-        print(f"  {graph.node_count:,} {graph.nouns[0]}s: {step_text(rounds)}")
+    """the same step on a baked mesh and on generated waypoints (wanted: at most 3x the grid's time)"""
+    for seed in SEEDS:
+        data = make_scene(1, seed)
+        waypoints = to_json(placed_waypoints(from_data(Project, data).level, 2))
+        kinds = {"grid": {"type": "grid"}, "mesh": {"type": "mesh"}, "waypoints": waypoints}
+        drags = {kind: Drag(data | {"level": data["level"] | {"navigation": one}}) for kind, one in kinds.items()}
+        with one_thread():
+            # What a moved obstacle costs depends on where it is, so a turn is a mean over several.
+            rounds = [{kind: mean(drag.step, 8) for kind, drag in drags.items()} for _ in range(7)]
+        others = [
+            f"{drags[kind].world.graph.node_count:,} {noun} {median(rounds, kind):.1f} ms "
+            f"({ratio(rounds, kind, 'grid'):.1f} times)"
+            for kind, noun in (("mesh", "triangles"), ("waypoints", "waypoints"))
+        ]
+        print(f"  seed {seed}, one thread: grid {median(rounds, 'grid'):.1f} ms; {'; '.join(others)}")
 
 
 def sight():

@@ -30,6 +30,12 @@ def best(work, tries=TRIES):
     return Times(wall, cpu if sys.platform != "win32" else wall)
 
 
+def mean(work, tries):
+    """One turn in a round, for work that differs from one time to the next."""
+    total = best(lambda: [work() for _ in range(tries)], 1)
+    return Times(total.wall / tries, total.cpu / tries)
+
+
 def median(rounds, name, clock="cpu"):
     return statistics.median(getattr(one[name], clock) for one in rounds)
 
