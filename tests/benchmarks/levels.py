@@ -12,14 +12,18 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from navscope.model.declare.tree import replaced
 from navscope.model.level import shapes
+from navscope.model.picture.glances import Asked, Packed, glance
 from navscope.model.project import library_edits, storage
 from navscope.model.project.document import Document
+from navscope.model.project.linking import split
 from navscope.model.project.project import Project
 from navscope.model.project.saving import save_document
 from navscope.projects import examples
 
 LEVELS, EXPECTATIONS = 30, 20
+SHOOT_BACK = ("queries", "take_cover", "options", 0, "tests", 3)
 
 
 def write_campaign(folder):
@@ -50,9 +54,23 @@ def write_campaign(folder):
 
 
 def command(folder):
-    started = time.perf_counter()
+    """The CPU time is that of all its processes, and is 0 on Windows."""
+    started, spent = time.perf_counter(), sum(os.times()[2:4])
     done = subprocess.run([sys.executable, "-m", "navscope.editor", "check", folder], capture_output=True, text=True)
-    print(f"navscope check: {time.perf_counter() - started:.1f} s of wall time; {done.stdout.splitlines()[-1]}")
+    times = f"{time.perf_counter() - started:.1f} s of wall time, {sum(os.times()[2:4]) - spent:.1f} s of CPU"
+    print(f"navscope check: {times}; {done.stdout.splitlines()[-1]}")
+
+
+def glances(folder):
+    """What the editor's helpers do, here in one process."""
+    project = storage.load(Project, folder / "level_00.json")
+    for what, weight in (("at first", 0.5), ("after a change of weight", 0.7)):
+        libraries = split(replaced(project, (*SHOOT_BACK, "score", "weight"), weight)).libraries
+        started = time.process_time()
+        for path in folder.glob("level_*.json"):
+            found = glance(Asked(path, None, list(map(Packed.of, libraries)), [], "take_cover", (150, 90)))
+            assert len(found.outcomes) == EXPECTATIONS and not found.problem
+        print(f"every level with its picture, {what}: {time.process_time() - started:.1f} s of CPU")
 
 
 def panel(folder):
@@ -85,7 +103,7 @@ def panel(folder):
 
     def open_level(document):
         ui.session.open(document)
-        ui.session.select(("queries", "take_cover", "options", 0, "tests", 3))
+        ui.session.select(SHOOT_BACK)
         ui.session.view.show_tab("Levels")
         ui.app.guarded(lambda: None)
 
@@ -106,5 +124,6 @@ if __name__ == "__main__":
         campaign.mkdir(parents=True)
         write_campaign(campaign)
         command(campaign)
+        glances(campaign)
         if os.environ.get("DISPLAY"):
             panel(campaign)
