@@ -16,14 +16,12 @@ from navscope.projects import examples
 TILE = 0.5
 
 
-def battle(across=1, down=1, **settings):
-    """So many walled copies of the arena as tiles, with a behaviour for each of its agents."""
+def battle(**settings):
+    """The arena as tiles, with a behaviour for each of its agents."""
     arena = storage.load(Project, examples()["arena"])
     shared = arena.changed(behaviours={one.id: arena.behaviour_of(one) for one in arena.entities})
     kinds = [{"behaviour": one.id, "tags": one.tags, "attributes": one.attributes} for one in arena.entities]
-    walled = [f"{row}#" * across for row in _rows(arena)]
-    rows = [*walled, "#" * len(walled[0])] * down
-    return {"config": to_data(storage.config_of(shared)), "kinds": kinds, "rows": rows, "tile": TILE} | settings
+    return {"config": to_data(storage.config_of(shared)), "kinds": kinds, "rows": _rows(arena), "tile": TILE} | settings
 
 
 def _rows(arena):
@@ -51,7 +49,7 @@ def main():
         print("  skipped, since there is no dotnet here")
         return
     dotnet.build()
-    setting = battle(agents=100, warm=20, seconds=30, repeats=5, budget=0.002)
+    setting = battle(agents=100, warm=10, seconds=20, repeats=5, budget=0.002)
     for host in filter(dotnet.is_installed, ("dotnet", "mono")):
         with tempfile.TemporaryDirectory() as folder:
             for one in figures(setting, folder, host):

@@ -12,6 +12,9 @@ namespace Navscope.Internal
         // Mostly the pick will do, or else one of the next few, and the world is then spared the rest.
         private const int NextFew = 31;
 
+        // An action that is seldom taken may have a far larger query than the others.
+        private const int UsualPoints = 500;
+
         private readonly Frame _frame;
         private readonly Crowd _crowd;
         private readonly Asker _world;
@@ -20,7 +23,11 @@ namespace Navscope.Internal
         private readonly Buffer<Spot> _ends = new();
         private readonly Buffer<double> _walks = new(), _keys = new();
 
-        public SpotChooser(Frame frame, Crowd crowd, Asker world) => (_frame, _crowd, _world) = (frame, crowd, world);
+        public SpotChooser(Frame frame, Crowd crowd, Asker world)
+        {
+            (_frame, _crowd, _world) = (frame, crowd, world);
+            Reserve(UsualPoints);
+        }
 
         public bool IsFree(AgentState agent, Vec3 spot) =>
             _crowd.HasRoomFor(agent, spot)

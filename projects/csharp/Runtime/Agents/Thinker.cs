@@ -180,7 +180,10 @@ namespace Navscope.Internal
                 origin.Arrived = isForSpot ? Movement.Settling.YieldsTo : null;
                 job = _scheduler.NewJob(query, _behaviour.ArgumentsFor(query), _view, origin);
                 if (_budget != null)
+                {
+                    _scheduler.Outcomes.StockForBudget();
                     job.Enqueue();
+                }
             }
             try
             {

@@ -11,6 +11,9 @@ namespace Navscope.Internal
     {
         private const int MostRememberedInStock = 10_000;
 
+        // A job that waits for its turn holds on to the frame in which it began.
+        private const int FramesInStock = 16;
+
         private readonly Store _store;
         private readonly Dictionary<string, int> _places = new();
         private readonly Buffer<Subject> _entities = new();
@@ -39,9 +42,10 @@ namespace Navscope.Internal
         {
             (_store.Entities, _store.Contexts) = (entities.Count, contexts);
 
-            // Besides two snapshots, there are the entities that agents remember as they last sensed them.
+            // Besides those of the snapshots, there are the entities that agents remember as they last sensed them.
             _store.Subjects.Stock(
                 8 * entities.Count + (int)Math.Min(entities.Count / 2.0 * entities.Count, MostRememberedInStock));
+            _store.Snapshots.Stock(FramesInStock);
             Snapshot next = _store.Snapshots.Take().Hold();
             next.Reserve();
             for (int place = 0; place < entities.Count; place++)

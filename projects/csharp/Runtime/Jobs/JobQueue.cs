@@ -15,7 +15,7 @@ namespace Navscope.Internal
 
     internal sealed class JobQueue
     {
-        private readonly List<IJob> _jobs = new();
+        private readonly List<IJob> _jobs = new(256);
 
         // This many seconds of the frame's budget are gone.
         private double? _spent;

@@ -28,10 +28,14 @@ namespace Navscope.Internal
     /// </remarks>
     internal sealed class Slicer
     {
+        // A kind of work may first come up long after the game has warmed up.
+        private const int KindsInStock = 64;
+
         /// <summary>This one takes every batch whole, and never pauses.</summary>
         public static readonly Slicer AtOnce = new();
 
-        private readonly Dictionary<object, Pace> _paces = new();
+        private readonly Dictionary<object, Pace> _paces = new(KindsInStock);
+        private readonly Pool<Pace> _unused = new(() => new Pace());
         private double _deadline, _pieceBegan;
         private bool _hasWorked;
         private (Pace? Pace, int Size) _piece;
@@ -40,8 +44,11 @@ namespace Navscope.Internal
 
         public bool IsPaused { get; private set; }
 
-        public void Start(double seconds) =>
+        public void Start(double seconds)
+        {
+            _unused.Stock(KindsInStock);
             (_deadline, _hasWorked, IsPaused, _piece) = (Now + seconds, false, false, default);
+        }
 
         /// <summary>Forgets how long the parts of a config took, once another is running.</summary>
         public void Forget() => _paces.Clear();
@@ -78,7 +85,7 @@ namespace Navscope.Internal
             if (this != AtOnce)
             {
                 if (!_paces.TryGetValue(kind, out Pace? pace))
-                    _paces.Add(kind, pace = new Pace());
+                    _paces.Add(kind, pace = _unused.Take());
                 size = Math.Min(size, pace.Size);
                 (_piece, _pieceBegan) = ((pace, size), Now);
             }

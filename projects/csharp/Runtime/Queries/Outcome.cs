@@ -90,6 +90,9 @@ namespace Navscope.Internal
             return _pool.Take().CopyFrom(run);
         }
 
+        /// <summary>Within a budget, several queries may be done before their agents come for the answers.</summary>
+        public void StockForBudget() => _pool.Stock(16);
+
         public void Return(Outcome outcome) => _pool.Return(outcome);
 
         private Outcome Reserved(Outcome outcome)
