@@ -1,6 +1,7 @@
 """What the window needs from, and gives to, the desktop that it opens on."""
 
 import ctypes
+import string
 import sys
 from pathlib import Path
 
@@ -14,3 +15,9 @@ def take_over_scaling() -> float:
         return 1.0
     ctypes.windll.user32.SetProcessDPIAware()
     return ctypes.windll.user32.GetDpiForSystem() / _USUAL_DPI
+
+
+def drives() -> list[str]:
+    """Such as "C:". None is looked into, since one on a network may take long to answer."""
+    present = ctypes.windll.kernel32.GetLogicalDrives() if sys.platform == "win32" else 0
+    return [f"{letter}:" for place, letter in enumerate(string.ascii_uppercase) if present >> place & 1]

@@ -9,7 +9,7 @@ from ..model.declare.files import exists, is_folder
 from ..model.picture.colours import ACCENT, BAD, WARNING
 from ..model.picture.marks import shortened
 from ..model.world.units import XY
-from . import theme
+from . import desktop, theme
 from .controls import button, field, item, note, pane, row
 from .dialogs import ENTER, Dialog, answer_row, modal
 from .view import Element, element
@@ -57,6 +57,8 @@ class FilePicker(Dialog):
         ]
         self.entries = sorted(wanted, key=lambda entry: (not entry[1], entry[0].casefold()))
         self.folder, self.message, self.replacing = folder.resolve(), "", None
+        if self.folder == self.folder.parent:  # Nothing is above a drive, so the others are offered here.
+            self.entries[:0] = [(drive, True) for drive in desktop.drives() if drive != self.folder.drive]
         self._visits += 1
 
     def _named(self, name: str) -> None:
@@ -64,7 +66,7 @@ class FilePicker(Dialog):
 
     def _clicked(self, name: str, is_subfolder: bool) -> None:
         if is_subfolder:
-            self._enter(self.folder / name)
+            self._enter(self.folder / f"{name}/")  # Without the slash, a drive means its current folder.
         elif name == self.name and not self.saving:
             self._accept()
         else:

@@ -31,7 +31,7 @@ def open_editor(path: Path | None, level: Path | None = None) -> None:
             raise InputError("this is for opening a recording", source="--level")
         else:
             document = Document.of_file(path) if path else Document(storage.load(Project, examples()[FIRST_EXAMPLE]))
-        with contextlib.suppress(ImportError):  # The probe says why.
+        with contextlib.suppress(ImportError):  # The check says why.
             importlib.import_module(".main_loop", __package__)
         _check(probe)
     from .main_loop import App
@@ -48,19 +48,20 @@ def open_editor(path: Path | None, level: Path | None = None) -> None:
     app.run(with_start_screen=path is None)
 
 
-def _probe() -> subprocess.Popen[str]:
+def _probe() -> subprocess.Popen[bytes]:
     # Without -P, scripts in the current folder would hide Python's modules.
     command = [sys.executable, "-P", "-m", f"{__package__}.probe"]
-    return subprocess.Popen(command, text=True, errors="replace", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def _check(probe: subprocess.Popen[str]) -> None:
-    complaint = probe.communicate()[1]
-    if probe.returncode == 0:
+def _check(probe: subprocess.Popen[bytes]) -> None:
+    if probe.wait() == 0:
         return
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise InputError(f"the editor needs a display, and DISPLAY is not set. {_WITHOUT}")
-    if "ImportError" in complaint or "ModuleNotFoundError" in complaint:
-        raise InputError(f"Dear PyGui cannot be loaded on this system ({complaint.strip().splitlines()[-1]})")
+    try:
+        importlib.import_module("dearpygui.dearpygui")
+    except ImportError as error:
+        raise InputError(f"Dear PyGui cannot be loaded on this system ({type(error).__name__}: {error})") from None
     graphics = {"win32": "Direct3D 11", "darwin": "Metal"}.get(sys.platform, "OpenGL")
     raise InputError(f"the editor needs a display with {graphics}, and no window could be opened. {_WITHOUT}")

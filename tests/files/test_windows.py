@@ -45,6 +45,18 @@ def test_a_drive_that_is_not_there_is_named(navscope, write, yard):
     assert navscope("export", write(yard), "-o", f"{drive}a.json").refusal.startswith(f"{drive}a.json: cannot be")
 
 
+def test_the_mouse_can_reach_another_drive():
+    from navscope.widgets.desktop import drives
+    from navscope.widgets.file_picker import FilePicker
+
+    if len(ready := [drive for drive in drives() if os.access(f"{drive}/", os.R_OK)]) < 2:
+        pytest.skip("needs two drives")
+    picker = FilePicker("Open", Path(f"{ready[0]}/"), [".json"], print, print)
+    assert (ready[-1], True) in picker.entries and (ready[0], True) not in picker.entries
+    picker._clicked(ready[-1], True)
+    assert picker.folder == Path(f"{ready[-1]}/")
+
+
 @pytest.mark.parametrize("code_page", ["cp437", "cp1252", "cp932"])
 def test_names_survive_a_code_page_that_lacks_their_letters(write, yard, code_page):
     yard["queries"]["approach"]["options"][0]["name"] = name = "обход ✓ 門 é"
