@@ -168,9 +168,7 @@ class Recording:
         if head.kind != blocks.PLAY:
             return True
         block = Block(log, data)
-        # Every view needs these two, so they must be sound.
-        block.standings()
-        block.positions(block.frames[0].cast)
+        _ = block.standings, block.first_positions  # Every view needs these two, so they must be sound.
         first, shift = block.frames[0].time, self.shifts[-1] if self.shifts else 0.0
         if not len(self):
             shift = 0.0 if 0 <= first <= LATE_START else -first

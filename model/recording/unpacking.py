@@ -3,6 +3,7 @@
 import functools
 import math
 import struct
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -50,9 +51,14 @@ class Block:
                 return data[ref + _LENGTH.size : end]
         raise Damaged(f"it has no piece at {ref}")
 
-    def standings(self) -> dict[str, Standing]:
+    @functools.cached_property
+    def standings(self) -> Mapping[str, Standing]:
         """The agents as the block begins."""
         return parsed(dict[str, Standing], self.piece(self.log.agents))
+
+    @functools.cached_property
+    def first_positions(self) -> tuple[tuple[str, ...], Floats]:
+        return self.positions(self.frames[0].cast)
 
     def _numbers(self, cast: Cast) -> tuple[Roster, Floats]:
         roster, numbers = _roster(self.piece(cast[0])), self._array("numbers", cast[1])

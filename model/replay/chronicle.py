@@ -20,9 +20,9 @@ class Chronicle:
         """Take in the next block."""
         agent, shift = self.history.agent, self._recording.shifts[self.blocks]
         self.blocks += 1
-        ids, positions = block.positions(block.frames[0].cast)
+        ids, positions = block.first_positions
         history = self._at(block.frames[0].time + shift)
-        history.take_standing(block.standings().get(agent, NEW))
+        history.take_standing(block.standings.get(agent, NEW))
         history.put_at(positions[ids.index(agent)].tolist() if agent in ids else None)
         for frame in block.frames:
             for entry in frame.entries:

@@ -100,7 +100,7 @@ def moment_at(survey: Survey, place: Place, watched: str | None, rules: Rulebook
 
 
 def _standings_after(block: Block, frame: int) -> dict[str, Standing]:
-    standings = block.standings()
+    standings = dict(block.standings)
     for one in block.frames[: frame + 1]:
         for entry in one.entries:
             follow(standings, entry)

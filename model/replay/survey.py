@@ -68,19 +68,19 @@ class Survey:
         with suppress(InputError):
             found = (one for one in block.entities(block.frames[frame].cast) if one.id == agent)
             self.cast = self.cast | {one.id: one for one in found if agent not in self.cast}
-        behaviour = block.standings().get(agent or "", NEW).behaviour
+        behaviour = block.standings.get(agent or "", NEW).behaviour
         self.parts = self.parts | {agent: Part(index, uses={"behaviour": behaviour} if behaviour else {})}
         return self.parts[agent]
 
     def _sample(self, block: Block, time: float, seconds: float) -> None:
         self._sampled_at, cast = time, block.frames[0].cast
-        ids, positions = block.positions(cast)
+        ids, positions = block.first_positions
         if len(self.cast) < MOST_IN_THE_CAST and not all(map(self.cast.__contains__, ids)):
             new = [one for one in block.entities(cast) if one.id not in self.cast]
             self.cast = self.cast | {one.id: one for one in new[: MOST_IN_THE_CAST - len(self.cast)]}
         self.low = np.vstack([self.low, positions[:, :2]]).min(axis=0)
         self.high = np.vstack([self.high, positions[:, :2]]).max(axis=0)
-        standings, attacks, walkers = block.standings(), self._attack_actions(block), {}
+        standings, attacks, walkers = block.standings, self._attack_actions(block), {}
         for name, (x, y, z) in zip(ids, np.nan_to_num(positions).tolist(), strict=True):
             if (part := self.parts.get(name)) is not None:
                 cell = math.floor(x / CELL), math.floor(y / CELL), round(2 * z) / 2

@@ -6,6 +6,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from navscope.model.level.baker import Baker
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.model.query.pipeline import preview_query
-from navscope.model.recording import blocks
+from navscope.model.recording import blocks, writer
 from navscope.model.recording.rulebook import Rulebook
 from navscope.model.replay.changes import Replay
 from navscope.model.replay.viewer import Looking, Viewer
@@ -108,23 +109,33 @@ def overhead():
 
 
 def playtest():
-    """ten minutes of the example game with 30 guards (wanted: 100 MB, open in 2 s, seek in 100 ms)"""
+    """two minutes of the example game with 30 guards, repeated (wanted of ten: 100 MB, open in 2 s, seek in 100 ms)"""
     with tempfile.TemporaryDirectory() as folder:
-        game = Crowded(path := Path(folder) / "ten.navrec")
-        for _ in range(36_000):
-            game.frame()
-        game.ai.close()
-        look_at(path)
+        # Blocks are written as often as they would be if the game ran in real time.
+        frames_a_block = round(writer.WRITE_SECONDS / FRAME)
+        with mock.patch.object(writer, "WRITE_SECONDS", 3600):
+            game = Crowded(path := Path(folder) / "two.navrec")
+            for frame in range(7200):
+                game.frame()
+                if not frame % frames_a_block:
+                    game.ai._recorder.writer.write()
+            game.ai.close()
+        for times in (5, 30):
+            longer = repeated(path, times)
+            print(python("-c", f"from benchmarks.recordings import view; view({str(longer)!r})")[0], end="")
+        replay_speed(path)
 
 
-def look_at(path):
-    hour = path.with_name("hour.navrec")
+def repeated(path, times):
+    """It is as if the game had been started so many times."""
     with path.open("rb") as file:
         start = blocks.head_at(file, len(blocks.FIRST_LINE)).end
     data = path.read_bytes()[: -len(blocks.block(blocks.END, b"{}"))]
-    hour.write_bytes(data + data[start:] * 5)  # It is as if the game had been started again five times.
-    for file in (path, hour):
-        print(python("-c", f"from benchmarks.recordings import view; view({str(file)!r})")[0], end="")
+    (longer := path.with_stem(f"{times} times")).write_bytes(data[:start] + data[start:] * times)
+    return longer
+
+
+def replay_speed(path):
     viewer = Viewer(path)
     viewer.read_on()
     edited = Rulebook(replaced(storage.load(Project, GAME), WEIGHT, 0.5))
@@ -144,6 +155,8 @@ def view(file):
     project, baker, chance = storage.load(Project, GAME), Baker(), random.Random(0)
     baker.world(project.level)
     began, viewer = time.process_time(), Viewer(Path(file))
+    viewer.play(project, 0, "guard 0", baker, Looking())
+    shown = time.process_time() - began
     while not viewer.play(project, 0, "guard 0", baker, Looking()).finished:
         pass
     opened, seeks = time.process_time() - began, []
@@ -154,4 +167,5 @@ def view(file):
         seeks.append(1000 * (time.process_time() - began))
     size = f"{Path(file).stat().st_size / 1e6:.0f} MB and {viewer.survey.decisions:,} decisions"
     seek = f"a seek with its query takes {statistics.median(seeks):.0f} ms, at most {max(seeks):.0f} ms"
-    print(f"  {viewer.recording.end / 60:.0f} min: {size}, read in {opened:.1f} s; {seek}; peak {peak_memory()}")
+    read = f"shown in {shown:.1f} s and all read in {opened:.1f} s"
+    print(f"  {viewer.recording.end / 60:.0f} min: {size}, {read}; {seek}; peak {peak_memory()}")
