@@ -54,7 +54,7 @@ def photographs(ui: Driver) -> None:
     ui.click("Total")
     ui.click("tab/Levels")
     ui.fill("score/weight", "2")
-    photograph("levels")
+    photograph(ui, "levels")
     ui.key("ctrl+z")
     ui.open("mistuned")
     ui.click("tab/Expect")
