@@ -1,4 +1,4 @@
-"""Rows of horizontal bars on one scale."""
+"""Rows of horizontal bars on one scale. Each is thin, under its words, which so never cross its edge."""
 
 import math
 from collections.abc import Sequence
@@ -40,12 +40,12 @@ def bar_table(
         for place, bar in enumerate(row.bars):
             left = label_width + pitch * place
             zero = left - low * scale
-            marks.append(Block((left, top), (left + pitch - 6, top + 18), theme.FIELD, 3))
+            marks.append(Block((left, top), (left + pitch - 6, top + 19), theme.FIELD, 3))
             if math.isfinite(bar.size):
                 start, end = sorted((zero, zero + bar.size * scale))
-                marks.append(Block((start, top), (end, top + 18), bar.colour, 2))
-                marks += [line([(zero, top + 17), (zero, top + 21)], DIM, 1)] if low < 0 else []
-            marks.append(text((left + 4, top + 9), shortened(bar.words, pitch - 12, SMALL), bar.words_colour))
+                marks.append(Block((start, top + 15), (end, top + 19), bar.colour, 1))
+                marks += [line([(zero, top + 14), (zero, top + 20)], DIM, 1)] if low < 0 else []
+            marks.append(text((left + 4, top + 7), shortened(bar.words, pitch - 12, SMALL), bar.words_colour))
     return marks
 
 

@@ -79,6 +79,11 @@ def field(value: str, commit: Callable[[str], object], **settings: Any) -> Eleme
     return element(dpg.add_input_text, value=value, auto_select_all=True, **settings)
 
 
+def search_box(value: str, change: Callable[[str], object], **settings: Any) -> Element:
+    """Every letter counts at once."""
+    return element(dpg.add_input_text, value=value, on=change, hint="Search", escape_clears_all=True, **settings)
+
+
 def prose(value: str, commit: Callable[[str], object], width: float, **settings: Any) -> Element:
     """Dear PyGui wraps no text in a box, so the lines are broken here. A blank line separates paragraphs."""
     shown = "\n\n".join("\n".join(wrapped(one, width - 24, TEXT)) for one in value.split("\n"))

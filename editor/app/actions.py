@@ -19,7 +19,7 @@ from ..panels.workspace import Workbench
 from ..state.settings import SCALES
 from .help import open_help
 from .palette import open_palette
-from .window import Window
+from .window import PANES, Window
 
 _LAYOUTS = {"plan": "Plan", "both": "Plan and 3D view", "3d": "3D view"}
 
@@ -216,7 +216,12 @@ class _Table:
             self._preference("View", "Light theme", "light", starts_group=True),
             *map(scaled, SCALES),
             Action("View", "Presentation mode", view.toggle_presenting, ("F5",), checked=lambda: view.presenting),
-            Action("View", "Expand the tabs", view.toggle_tabs_fill, ("F6",), checked=lambda: view.tabs_fill),
+            Action("View", "Expand the tabs", view.toggle_filling, ("F6",), checked=lambda: view.tabs_fill),
+            Action("", "Expand the pane under the pointer", self.window.fill_from_pointer, ("Shift+Space",)),
+            *(
+                Action("View/Fill the window with", title, partial(view.toggle_filling, name))
+                for name, title in PANES.items()
+            ),
             Action("View", "Reset the layout", self.window.reset_layout),
             *self.registered("View"),
         ]

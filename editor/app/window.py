@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from ...model.picture.colours import BAD, CLEAR, WARNING
+from ...model.picture.colours import ACCENT, BAD, CLEAR, WARNING
 from ...model.picture.marks import SMALL, Block, shortened
 from ...model.world.units import XY, Box
 from ...widgets import theme
 from ...widgets.controls import note, pane, row, sketch, wrapped
-from ...widgets.inputs import Pointer
+from ...widgets.inputs import Pointer, mouse_position
 from ...widgets.menus import Entry
 from ...widgets.panes import Panes
 from ...widgets.view import Child, Element, flattened
 from ..commands.action import Action
 from ..files.imports import import_again
-from ..panels import play_bar, view_banner, view_rail
+from ..panels import play_bar, tool_strip, view_banner, view_rail
 from ..panels.bars import menu_bar, status_bar
 from ..panels.tabs import tab_pane
 from ..panels.transport import top_controls
@@ -28,9 +28,18 @@ from .start import StartScreen
 
 MENU, STATUS, BAR, SEAM = 26, 27, 33, 4
 LEGEND, SCALE_BAR = 160, 92  # These take so many pixels at the ends of the canvas's foot.
-PAD_X, SCROLLBAR = theme.PADDING, 8
+PAD_X, SCROLLBAR, WIDEST_FORM = theme.PADDING, 8, 900
 # Each side pane has a usual, a least and a greatest width, and they leave the middle a least width.
-SIDES, NARROWEST_MIDDLE = {"left": (200, 200, 420), "right": (336, 320, 560)}, 560
+SIDES, NARROWEST_MIDDLE = {"left": (218, 200, 440), "right": (336, 320, 560)}, 560
+# Each of these can fill the window, and has these words in the menu.
+PANES = {
+    "canvas": "The canvas",
+    "tabs": "The tabs",
+    "inspector": "The inspector",
+    "side": "The pane under the inspector",
+    "outline": "The outline",
+}
+_OF_THE_CANVAS = ("tools", "bar", "canvas", "rail", "view", "play")
 _FIXED = {"no_scrollbar": True, "no_scroll_with_mouse": True}
 
 
@@ -56,17 +65,21 @@ class Window:
         right_width = self._width("right", width - NARROWEST_MIDDLE - SIDES["left"][1])
         left = SEAM if self.is_bare else self._width("left", width - NARROWEST_MIDDLE - right_width) + 2 * SEAM
         right = width - right_width - SEAM
-        edge, tall = right - SEAM, bottom - MENU
+        edge, tall, filling = right - SEAM, bottom - MENU, session.view.filling
+        if filling:
+            left, edge = (2 * SEAM + tool_strip.WIDTH if filling == "canvas" else SEAM), width - SEAM
         strip = self._strip = next(filter(None, (one.strip() for one in reversed(self.bench.features))), None)
         top = MENU + (strip.height(edge - left - 2 * PAD_X) + SEAM if strip else 0)
         usual = min(max(workspace.lower_share, workspace.least_lower / (bottom - top)), 0.7)
         lower = int(bottom - (bottom - top) * self._share("lower", usual))
+        lower = bottom + SEAM if filling == "canvas" else lower
         why = int(bottom - tall * self._share("why", min(workspace.side_height() / tall, 0.5)))
-        rail = edge - view_rail.WIDTH
+        rail, tools = edge - view_rail.WIDTH, left - SEAM - tool_strip.WIDTH
         boxes = {
             "menus": (0, 0, width, MENU),
-            "outline": (SEAM, MENU, left - SEAM, bottom),
-            "left": (left - SEAM, MENU, left, bottom),
+            "outline": (SEAM, MENU, tools - SEAM, bottom),
+            "left": (tools - SEAM, MENU, tools, bottom),
+            "tools": (tools, MENU, left - SEAM, bottom),
             "guide": (left, MENU, edge, top - SEAM),
             "bar": (left, top, edge, top + BAR),
             "canvas": (left, top + BAR, rail, lower - SEAM),
@@ -82,16 +95,25 @@ class Window:
             "status": (SEAM, bottom, width, height),
         }
         hidden = set() if strip else {"guide"}
-        hidden |= {"outline", "left", "status"} if self.is_bare else set()
+        hidden |= {"outline", "left", "tools", "status"} if self.is_bare else set()
         if self.is_bare and not session.selection.path and not strip:
             hidden, boxes["side"] = hidden | {"inspector", "why"}, (right, MENU, right + right_width, bottom)
-        if session.view.tabs_fill:
-            hidden |= boxes.keys() - {"menus", "guide", "tabs", "status"}
-            boxes["guide"], boxes["tabs"] = (SEAM, MENU, width - SEAM, top - SEAM), (SEAM, top, width - SEAM, bottom)
-            boxes["message"] = (width - SEAM - 560, top + 30, width - SEAM - 6, top + 60)
+        if filling == "canvas":
+            hidden |= boxes.keys() - {"menus", "guide", "status", *_OF_THE_CANVAS}
+        elif filling:
+            hidden = (hidden | boxes.keys() - {"menus", "guide", "status"}) - {filling}
+            boxes[filling] = (SEAM, top, edge, bottom)
+            boxes["message"] = (edge - 560, top + 30, edge - 6, top + 60)
         before, self._boxes = self._boxes, {name: box for name, box in boxes.items() if name not in hidden}
-        session.viewport.resize(max(int(rail - left), 50), max(int(lower - SEAM - top - BAR), 50))
+        if "canvas" in self._boxes:
+            session.viewport.resize(max(int(rail - left), 50), max(int(lower - SEAM - top - BAR), 50))
         return before != self._boxes
+
+    def fill_from_pointer(self) -> None:
+        """The pane under the pointer fills the window, or the one that does gives it back."""
+        x, y = mouse_position()
+        under = [name for name, box in self._boxes.items() if box[0] <= x < box[2] and box[1] <= y < box[3]]
+        self.session.view.toggle_filling(self.session.view.filling or next(filter(PANES.__contains__, under), "canvas"))
 
     def _width(self, side: str, room: float) -> int:
         usual, least, most = SIDES[side]
@@ -104,9 +126,11 @@ class Window:
     def elements(self, actions: Sequence[Action], changed: bool, pointer: XY | None) -> list[Element]:
         """While the `pointer` only moves or drags, the panes away from it may fall a few frames behind."""
         session, workspace, boxes = self.session, self.bench.workspace, self._boxes
-        width = {"side": 0.0} | {name: box[2] - box[0] for name, box in boxes.items()}
-        form, snug = width["side"] - 2 * PAD_X - SCROLLBAR, {"theme": theme.variant(WindowPadding=(5, 5)), **_FIXED}
-        tabs = (width["tabs"] - 10, boxes["tabs"][3] - boxes["tabs"][1] - 10)
+        width = {name: box[2] - box[0] for name, box in boxes.items()}
+        form = min(width.get("side", width.get("inspector", 0)), WIDEST_FORM) - 2 * PAD_X - SCROLLBAR
+        snug = {"theme": theme.variant(WindowPadding=(5, 5)), **_FIXED}
+        height = {name: box[3] - box[1] for name, box in boxes.items()}
+        tabs = (width.get("tabs", 0) - 10, height.get("tabs", 0) - 10)
 
         is_in_control = session.playback.teaching.demonstration is not None
 
@@ -117,9 +141,16 @@ class Window:
             [
                 ("menus", lambda: menu_bar(actions, top_controls(self.bench, self._size[0]))),
                 filled("outline", lambda: self.bench.outline.elements(width["outline"] - 2 * PAD_X), name="outline"),
+                filled(
+                    "tools",
+                    lambda: tool_strip.tool_strip(self.bench.canvas, height["tools"]),
+                    theme=theme.variant(WindowPadding=tool_strip.PADDING),
+                    name="tools",
+                    **_FIXED,
+                ),
                 filled("bar", lambda: workspace.bar(width["bar"]), show=not is_in_control, **snug),
                 filled("canvas", self.bench.canvas.element, theme=theme.flush(), **_FIXED),
-                filled("rail", lambda: view_rail.view_rail(session, boxes["rail"][3] - boxes["rail"][1]), **snug),
+                filled("rail", lambda: view_rail.view_rail(session, height["rail"]), **snug),
                 filled(
                     "view",
                     lambda: view_banner.view_banner(session, width["view"] - 20),
@@ -164,10 +195,13 @@ class Window:
         buttons.insert(
             0, StatusButton("outdated", outdated and f"{outdated} has changed: import it again", WARNING, again)
         )
+        view = self.session.view
+        restore = "Restore the panes" * (view.filling not in ("", "tabs"))
+        buttons.insert(0, StatusButton("restore panes", restore, ACCENT, partial(view.toggle_filling, "")))
         return status_bar(self.session, self.bench.canvas.hint, buttons, width)
 
     def _message(self) -> Element:
-        """A message is usually on the canvas, which the expanded tabs hide."""
+        """A message is usually on the canvas, which another pane may hide."""
         (left, top, right, _), message = self._boxes["message"], self.session.dialogs.message
         words, colour = (message.words, message.colour) if message else ("", BAD)
         box = left, top, right, top + 12 + SMALL * len(wrapped(words, right - left - 22))
@@ -193,7 +227,9 @@ class Window:
         def pointed(event: Pointer) -> None:
             x, y = event.screen
             if event.kind == "drag" and name in SIDES:
-                self._sizes[name] = max(round(x - 1.5 * SEAM if name == "left" else self._size[0] - x - 1.5 * SEAM), 0)
+                self._sizes[name] = max(
+                    round(x + tool_strip.WIDTH - SEAM / 2 if name == "left" else self._size[0] - x - 1.5 * SEAM), 0
+                )
             elif event.kind == "drag":
                 top, bottom = self._boxes["bar"][1] if name == "lower" else MENU, self._boxes["tabs"][3]
                 self._sizes[f"{self.bench.workspace.title} {name}"] = max(round((bottom - y) / (bottom - top), 3), 0)

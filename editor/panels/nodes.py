@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
+import numpy as np
+
 from ...model.debugger.problems import Severity
 from ...model.declare.errors import JsonPath
 from ...model.declare.notes import NOTE
@@ -34,14 +36,17 @@ from ...model.world.units import XY
 from ...widgets.controls import button, column, row, space, text
 from ...widgets.inputs import shift_down
 from ...widgets.menus import Entry
-from ...widgets.node_graph import Node, NodeGraph
+from ...widgets.node_card import Node, Weight
+from ...widgets.node_graph import NodeGraph
 from ...widgets.view import Element
 from ..commands import building, editing
 from ..forms.nodes import MARK_COLOURS
+from ..forms.owner import FormOwner
 from ..state.session import Session
 
 HEAD, PLAIN, FILTER, SCORE, SINK = map(rgb, (0x2B5F8A, 0x44546E, 0x86503F, 0x2C6E5C, 0x66508F))
 
+_STEPS = np.linspace(0, 1, 25)
 _GROUPS = {name: place for place, name in enumerate(["Sight", "Place", "Walking", "Direction", "Identity"])}
 
 
@@ -82,9 +87,9 @@ class NodesPanel:
 
     def buttons(self, is_in_front: bool) -> list[tuple[str, Callable[[], object], str]]:
         graph, add = self.graph, ("+ Add node", self.add_menu, "Add a node  (Shift+A)")
-        tip = "Show the nodes with their words, or small and all at once"
-        fold = ("Details" if graph.is_compact else "Overview", graph.toggle_compact, tip)
-        return [fold, add] if is_in_front and (graph.overflows or graph.is_compact) else [add]
+        tip = "Show every node with all its words, or fit them all into the pane"
+        fold = ("Overview" if graph.in_detail else "Details", graph.toggle_detail, tip)
+        return [fold, add] if is_in_front and (graph.in_detail or graph.leaves_out) else [add]
 
     def paste_place(self) -> JsonPath:
         near = self.row_in_view()
@@ -118,6 +123,7 @@ class NodesPanel:
         node = replace(node, selected=node.id in self.session.selection.paths, note=note)
         if marked := next((one for one in problems if one.mark), None):
             node = replace(node, badge=f"game: {marked.mark}", badge_colour=MARK_COLOURS[marked.severity])
+            node = replace(node, sign="≈" if marked.severity is Severity.HINT else "!")
         if error := next((one.text for one in problems if one.severity is Severity.ERROR), None):
             return replace(node, words=sentence(error), footer="needs fixing", footer_colour=BAD)
         return node
@@ -125,17 +131,25 @@ class NodesPanel:
     def test_nodes(self, row: JsonPath, tests: Sequence[PointTest], ranked: Ranked | None, off: bool) -> Iterator[Node]:
         for place, test in enumerate(tests):
             at, footer, colour = (*row, "tests", place), "" if test.enabled else "muted", DIM
-            measured = self.session.results.measured(at)
+            measured, removed = self.session.results.measured(at), 0
             if ranked and measured and (order := ranked.place_of(measured.index)) is not None:
-                count = int(ranked.left_after(order).sum())
+                count, removed = (
+                    int(np.count_nonzero(one)) for one in (ranked.left_after(order), ranked.fates == order)
+                )
                 footer, colour = f"{count:,} left", INK if count else WARNING
             elif ranked and test.enabled and self.session.results.is_current:
                 footer = "off for now" if test.when else "skipped"
             dimmed = off or not test.enabled or footer in ("off for now", "skipped")
             column, words = self.first_test_column(row) + place, test.describe()
-            if test.score and measured and measured.test.score and isinstance(test.score.weight, Spec):
-                words += f"; weight now {figure(measured.test.score.weight)}"
-            yield Node(at, int(row[3]), column, test.id, words, footer, _colour(test), colour, dimmed=dimmed)
+            score, weight = measured and measured.test.score, None  # What is bound has its present value there.
+            if test.score and not isinstance(test.score.weight, Spec):
+                change = partial(FormOwner(self.session).change, "Change weight", (*at, "score", "weight"))
+                weight = Weight(test.score.weight, change)
+            elif test.score and score:
+                words, weight = f"{words}; weight now {figure(score.weight)}", Weight(score.weight)
+            node = Node(at, int(row[3]), column, test.id, words, footer, _colour(test), colour, dimmed=dimmed)
+            curve = score.curved(_STEPS, 0, 1).tolist() if score else ()
+            yield replace(node, weight=weight, curve=curve, removed=removed)
 
     def select(self, node: JsonPath | None) -> None:
         session = self.session

@@ -1,13 +1,14 @@
-"""The left pane: the tools, and a list of everything in the project."""
+"""The left pane: a list of everything in the project, which can be searched."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ...model.declare.errors import JsonPath
 from ...model.declare.tree import value_at
-from ...model.declare.words import amount, parse_number
 from ...model.level.level import SHAPE_LISTS
 from ...model.picture.colours import ACCENT, BAD, DIM, INK, MOVE, NOTE_INK, SHARED, Colour, distinct
 from ...model.picture.marks import SMALL, TEXT, shortened, text_width
@@ -16,7 +17,7 @@ from ...model.project import groups
 from ...model.project.linking import home_of
 from ...model.project.scenario_edits import MAIN
 from ...widgets import theme
-from ...widgets.controls import button, field, item, note, pane, row, rule, text, toggle
+from ...widgets.controls import button, item, note, pane, row, search_box, text
 from ...widgets.inputs import command_down, shift_down
 from ...widgets.menus import Entry
 from ...widgets.view import Child, Element
@@ -24,12 +25,11 @@ from ..commands import building, scenarios
 from ..files import libraries
 from ..files.models import add_model
 from ..state.session import Session
-from ..tools.base import Tool
 from .canvas import CanvasPanel
 
+T = TypeVar("T")
+
 MOST_ROWS = 60
-_SNAP_TIP = "Snap  (S)\nHold Ctrl while dragging to do the opposite."
-_LOCK_TIP = "Lock the level  (Ctrl+L)\nThe canvas then picks only entities and points."
 
 
 class Line(NamedTuple):
@@ -45,6 +45,7 @@ class OutlinePanel:
     def __init__(self, session: Session, canvas: CanvasPanel) -> None:
         self.session, self.canvas = session, canvas
         self._closed: set[str] = set()
+        self._typed, self._searched = "", session.document
         self._kept: dict[str, tuple[object, Child]] = {}
         self._named: dict[str, Callable[[], Sequence[Entry]]] = {}
 
@@ -93,39 +94,26 @@ class OutlinePanel:
             "Libraries", lines, len(lines), width, lambda: session.dialogs.menu(libraries.ways_to_add(session))
         )
 
-    def tools(self, width: float) -> list[Element]:
-        size = int((width - 2 * 4) / 3)
-        buttons = [self._tool_button(name, tool, size) for name, tool in self.canvas.tools.items()]
-        lines = [buttons[first : first + 3] for first in range(0, len(buttons), 3)]
-        return [row(line, horizontal_spacing=4) for line in [*lines, self._snapping(size)]]
+    def _search(self, typed: str) -> None:
+        self._typed = typed
 
-    def _tool_button(self, name: str, tool: Tool, size: int) -> Element:
-        look = {"width": size, "height": 24, "font": theme.small(), "tip": f"{tool.title}  ({tool.key})\n{tool.hint}"}
-        return toggle(
-            tool.title, name == self.session.view.tool, partial(self.canvas.use, name), name=f"tool/{name}", **look
-        )
+    def _matches(self, name: str) -> bool:
+        return self._typed.strip().casefold() in name.casefold()
 
-    def _snapping(self, size: int) -> list[Element]:
-        preferences, view, small = self.session.preferences, self.session.view, {"width": size, "font": theme.small()}
-
-        def set_step(typed: str) -> None:
-            preferences.change(snap_step=parse_number(typed, "m"), snap=True)
-
-        step = amount(preferences.settings.snap_step, "m")
-        return [
-            toggle("Snap", preferences.settings.snap, partial(preferences.toggle, "snap"), tip=_SNAP_TIP, **small),
-            field(step, set_step, tip="The step that things snap to", name="snap step", **small),
-            toggle("Lock", view.level_locked, view.toggle_lock, tip=_LOCK_TIP, **small),
-        ]
+    def _first(self, things: Sequence[T], name: Callable[[T], str] = attrgetter("id")) -> Iterator[tuple[int, T]]:
+        """The things that the search finds, each with its place. One more than is shown tells that there are more."""
+        return islice(((place, one) for place, one in enumerate(things) if self._matches(name(one))), MOST_ROWS + 1)
 
     def elements(self, width: float) -> list[Child]:
         session, project = self.session, self.session.project
+        if self._searched is not session.document:
+            self._typed, self._searched = "", session.document
         preview = session.shown.project.preview
         roles = {preview.target: "target", preview.agent: "self"} | dict.fromkeys(session.shown.left_out(), "absent")
 
         entities = [
             Line(("entities", index), one.id, distinct(index), "◉", roles.get(one.id, ""))
-            for index, one in enumerate(project.entities[: MOST_ROWS + 1])
+            for index, one in self._first(project.entities)
         ]
 
         contexts = [
@@ -140,34 +128,37 @@ class OutlinePanel:
         ]
         if notes := [
             Line(("notes", index), one.text or one.id, NOTE_INK, "¶")
-            for index, one in enumerate(project.notes[:MOST_ROWS])
+            for index, one in self._first(project.notes, lambda one: one.text or one.id)
         ]:
             sections.append(self._section("Notes", notes, len(project.notes), width, lambda: self.canvas.use("note")))
         for kind in reversed(SHAPE_LISTS):
             shapes = getattr(project.level, kind)
             lines = [
                 Line(("level", kind, index), one.id, shape_colour(one), remark="open" * getattr(one, "open", False))
-                for index, one in enumerate(shapes[:MOST_ROWS])
+                for index, one in self._first(shapes)
             ]
             sections += [self._section(kind.title(), lines, len(shapes), width)] if shapes else []
         sections += self._links_and_models(width)
         tip = "Bounds, navgraph, self, target and seed"
         level = item("Level and preview", not session.selection.path, session.clear_selection, tip=tip)
-        return [self.tools(width), rule(), pane(level, sections, theme=theme.flush())]
+        tip = "List only the names with these letters. Escape clears it."
+        search = search_box(self._typed, self._search, width=int(width), name="outline search", tip=tip)
+        nothing = None if any(sections) else note("Nothing has such a name.", width)
+        return [search, pane(level, sections, nothing, theme=theme.flush())]
 
     def _links_and_models(self, width: float) -> Iterator[Child]:
         session, level = self.session, self.session.project.level
         if level.links:
             links = [
                 Line(("level", "links", index), one.id, MOVE, "→" if one.one_way else "↑", "" if one.open else "shut")
-                for index, one in enumerate(level.links[:MOST_ROWS])
+                for index, one in self._first(level.links)
             ]
             yield self._section("Links", links, len(level.links), width, lambda: self.canvas.use("link"))
         if level.models:
             faulty = {one.path for one in session.results.errors}
             models = [
                 Line(path, one.id, BAD, remark="not read") if path in faulty else Line(path, one.id, DIM)
-                for index, one in enumerate(level.models[:MOST_ROWS])
+                for index, one in self._first(level.models)
                 for path in [("level", "models", index)]
             ]
             yield self._section("Models", models, len(level.models), width, partial(add_model, session))
@@ -176,8 +167,12 @@ class OutlinePanel:
         self, title: str, lines: Sequence[Line], count: int, width: float, add: Callable[[], object] | None = None
     ) -> Child:
         """A long list is costly to build and seldom changes, so the last one is kept."""
+        is_searching = bool(self._typed.strip())
+        lines = [line for line in lines if self._matches(line.name)] if is_searching else lines
+        if is_searching and not lines:
+            return None
         marked = [line.path for line in lines if line.path in self.session.selection.paths[-MOST_ROWS:]]
-        key = (lines, count, width, title in self._closed, marked, theme.bold())
+        key = (lines, count, width, title in self._closed, is_searching, marked, theme.bold())
         if title not in self._kept or self._kept[title][0] != key:
             self._kept[title] = key, self._built(title, lines, count, width, add)
         return self._kept[title][1]
@@ -185,7 +180,7 @@ class OutlinePanel:
     def _built(
         self, title: str, lines: Sequence[Line], count: int, width: float, add: Callable[[], object] | None
     ) -> Child:
-        closed = title in self._closed
+        closed = title in self._closed and not self._typed.strip()
         words, tip = f"{title}  {count or ''}{'  …' if closed else ''}", "Show the list" if closed else "Fold the list"
         look = {"width": int(width - 44), "font": theme.bold(), "theme": theme.tinted(DIM), "tip": tip}
         fold = item(
@@ -194,10 +189,15 @@ class OutlinePanel:
         tip = f"Add to the {title.lower()}"
         header = row(fold, add and button("+", add, width=22, theme=theme.quiet(INK), name=f"add/{title}", tip=tip))
         rows = [] if closed else [self._line(line, width) for line in lines[:MOST_ROWS]]
-        more = note(f"{count - MOST_ROWS:,} more; click them on the canvas", width - 12)
+        more = note("There are more: search, or click them on the canvas.", width - 12)
         snug = theme.variant(WindowPadding=(0, 2), FramePadding=(0, 0), ItemSpacing=(6, 3))
         return pane(
-            header, rows, more if count > MOST_ROWS and not closed else None, auto_resize_y=True, theme=snug, key=title
+            header,
+            rows,
+            more if len(lines) > MOST_ROWS and not closed else None,
+            auto_resize_y=True,
+            theme=snug,
+            key=title,
         )
 
     def _choose(self, path: JsonPath) -> None:

@@ -26,8 +26,8 @@ class Tab(NamedTuple):
 
 def fill_button(session: Session) -> TabButton:
     if session.view.tabs_fill:
-        return "Restore", session.view.toggle_tabs_fill, "Bring back the other panes (F6)"
-    return "Expand", session.view.toggle_tabs_fill, "Fill the window (F6)"
+        return "Restore", session.view.toggle_filling, "Bring back the other panes (F6)"
+    return "Expand", session.view.toggle_filling, "Fill the window (F6)"
 
 
 def tab_pane(session: Session, own: Sequence[Tab], nodes: NodesPanel | None, size: XY) -> list[Child]:

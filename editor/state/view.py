@@ -13,13 +13,13 @@ class View:
         self.tool = "select"
         self.overlays = USUAL_OVERLAYS
         self.presenting = self.level_locked = self.as_game = False
-        self.tabs_fill = False  # If true, the tabs take the whole window.
+        self.filling = ""  # This pane takes the whole window.
         self._tabs: dict[str, str] = {}
         self._field_to_focus = ""
 
     def open(self, project: Project) -> None:
         self.workspace = project.editor.workspace if project.editor.workspace in self.workspaces else "queries"
-        self._tabs, self.level_locked, self.tabs_fill = {}, False, False
+        self._tabs, self.level_locked, self.filling = {}, False, ""
 
     @property
     def tab(self) -> str:
@@ -30,7 +30,7 @@ class View:
         return next((name for name, own in self.workspaces.items() if own == section), self.workspace)
 
     def set_workspace(self, name: str) -> None:
-        self.tabs_fill &= name == self.workspace
+        self.filling = self.filling if name == self.workspace else ""
         self.workspace = name
 
     def show_tab(self, tab: str) -> None:
@@ -48,8 +48,12 @@ class View:
     def toggle_as_game(self) -> None:
         self.as_game = not self.as_game
 
-    def toggle_tabs_fill(self) -> None:
-        self.tabs_fill = not self.tabs_fill
+    @property
+    def tabs_fill(self) -> bool:
+        return self.filling == "tabs"
+
+    def toggle_filling(self, pane: str = "tabs") -> None:
+        self.filling = "" if pane == self.filling else pane
 
     def toggle_lock(self) -> None:
         self.level_locked = not self.level_locked

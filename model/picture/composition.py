@@ -113,25 +113,30 @@ def compose(shot: Shot) -> Picture:
     # At a simulation's start, the canvas shows the entities as placed.
     now = moment.situation if moment and (moment.tick or moment.recorded) else None
     placer = entity_marks(request.project, camera, now, moment and action_labels(moment)).placer
-    marks: list[Mark] = []
-    if "names" in shot.overlays and not camera.in_3d:
-        # Names give way to entities that stand still, but do not hop about in a simulation.
-        marks += _names(evaluation, camera, LabelPlacer(() if moment else placer.taken))
-    marks += link_marks(world, camera, placer, "names" in shot.overlays)
-    if "chokepoints" in shot.overlays:
-        marks += overlay.chokepoint_marks(getattr(world.graph, "narrows", world.gaps), world.graph.radius, camera)
-    marks += overlay.overlay_notes(_overlay_words(shot), camera)
-    strokes = [guide.xy for guide in evaluation.guides if isinstance(guide, Stroke)]
-    marks += [line(camera.to_pixels(xy), colours.ACCENT) for xy in strokes[:200]]
     picks = (
         evaluation.positions[trace.picked] if shot.layer is not None and trace is not None else layer and layer.picks
     )
+    pinned = evaluation.pinned if shot.layer is None else None
+    pin = None if pinned is None else evaluation.positions[pinned.point]
+    for spots in (picks, None if pin is None else pin[None]):
+        placer.keep_clear(() if spots is None else camera.to_pixels(spots[:12]).tolist(), 12)
+    marks = list(link_marks(world, camera, placer, "names" in shot.overlays))
+    if "chokepoints" in shot.overlays:
+        marks += overlay.chokepoint_marks(
+            getattr(world.graph, "narrows", world.gaps), world.graph.radius, camera, placer
+        )
+    marks += overlay.overlay_notes(_overlay_words(shot), camera)
+    strokes = [guide.xy for guide in evaluation.guides if isinstance(guide, Stroke)]
+    marks += [line(camera.to_pixels(xy), colours.ACCENT) for xy in strokes[:200]]
     if picks is not None:
         marks += overlay.pick_marks(picks, evaluation.path, camera, placer)
     if shot.stage.kind == "change" and shot.frozen is not None:
-        marks += overlay.frozen_marks(shot.frozen.points.positions[shot.frozen.picked], camera)
-    if evaluation.pinned is not None and shot.layer is None:
-        marks += overlay.pinned_marks(evaluation.pinned, evaluation.positions[evaluation.pinned.point], camera, placer)
+        marks += overlay.frozen_marks(shot.frozen.points.positions[shot.frozen.picked], camera, placer)
+    if pinned is not None and pin is not None:
+        marks += overlay.pinned_marks(pinned, pin, camera, placer)
+    if "names" in shot.overlays and not camera.in_3d:
+        # Names give way to all else. In a simulation they vanish instead, so as not to hop about.
+        marks[:0] = _names(evaluation, camera, placer, may_move=not moment)
     raster = painted(world, camera, layer, shot.overlays, list(underlays_of(request.project)))
     return Picture(shot, layer, raster.image, placer, marks, raster.depth)
 
@@ -145,7 +150,7 @@ def _overlay_words(shot: Shot) -> Iterator[str]:
         yield f"{counted(len(world.gaps), 'chokepoint')} up to {widest} wide"
 
 
-def _names(evaluation: Evaluation, camera: Camera, placer: LabelPlacer) -> list[Mark]:
+def _names(evaluation: Evaluation, camera: Camera, placer: LabelPlacer, may_move: bool) -> list[Mark]:
     level, edges = evaluation.world.level, evaluation.world.geometry.obstacles.outlines
     firsts = np.searchsorted(edges.owners, np.arange(len(level.obstacles)))
     corners = edges.edges[:, :2]
@@ -156,4 +161,4 @@ def _names(evaluation: Evaluation, camera: Camera, placer: LabelPlacer) -> list[
     if camera.cut is not None:
         shown = [place for place, one in enumerate(shapes) if camera.cut.showing_of(one) == Showing.SHOWN]
         shapes, boxes = [shapes[place] for place in shown], boxes[shown]
-    return list(overlay.shape_names(shapes, boxes, camera, placer))
+    return list(overlay.shape_names(shapes, boxes, camera, placer, may_move))

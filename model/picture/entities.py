@@ -42,7 +42,8 @@ def entity_marks(
     positions = camera.placed([entity.position for entity in entities])
     spots, showing = camera.to_pixels(positions), camera.showing(positions)
     shown = np.flatnonzero(camera.shows(spots, 40) & (showing != Showing.ABOVE))
-    placer = LabelPlacer((x, y, ENTITY_RADIUS) for x, y in spots[shown[:_MOST_AVOIDED]].tolist())
+    placer = LabelPlacer()
+    placer.keep_clear(spots[shown[:_MOST_AVOIDED]].tolist(), ENTITY_RADIUS)
     shown = shown[np.argsort([entities[index].id not in in_role.values() for index in shown.tolist()], kind="stable")]
     drawn: list[list[Mark]] = []
     aheads = headings([entities[index].facing for index in shown.tolist()]) @ camera.matrix[:2, :2].T

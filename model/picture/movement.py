@@ -51,6 +51,7 @@ def change_marks(
     if len(spots) == 2:
         yield line(list(spots.values()), colours.VOID, 5)
         yield line(list(spots.values()), colour, 2)
+    placer.keep_clear(spots.values(), 16)
     middle = np.mean(list(spots.values()) or [(0, 0)], axis=0)
     for words, (x, y) in spots.items():
         yield Dot((x, y), 15, colours.CLEAR, colours.VOID, 6)

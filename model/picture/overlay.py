@@ -27,7 +27,9 @@ LEGEND_WIDTH = 150
 _DASHES = headings(np.arange(0, 360, 45)[:, None] + (0, 26))
 
 
-def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
+def shape_names(
+    shapes: Sequence[Shape], boxes: Floats, camera: Camera, placer: LabelPlacer, may_move: bool
+) -> Iterator[Mark]:
     """The name and height of the shapes that are large enough on screen. `boxes` are (xmin, ymin, xmax, ymax)."""
     centres = camera.to_pixels((boxes[:, :2] + boxes[:, 2:]) / 2)
     sizes = (boxes[:, 2:] - boxes[:, :2]) * camera.scale
@@ -42,7 +44,7 @@ def shape_names(shapes: Sequence[Shape], boxes: Floats, camera: Camera, placer: 
         spot, across, down = _label_room(shape.rings)
         (x, y), fitting = camera.to_pixels(spot).tolist(), [f"{shape.id}  {figure_text}".strip(), figure_text]
         words = next((one for one in fitting if text_width(one) + 4 < across * camera.scale), "")
-        spots = [(x, y + step) for step in (0, -20, 20, -40, 40) if abs(step) <= down * camera.scale / 2]
+        spots = [(x, y + step) for step in (0, -20, 20, -40, 40) if abs(step) <= may_move * down * camera.scale / 2]
         if isinstance(shape, Obstacle) and shape.blocks_movement and words and down * camera.scale > SMALL - 2:
             yield from [text(at, words, align=0.5)] if (at := placer.take(words, spots, needed=False)) else []
         elif not isinstance(shape, Obstacle) and (words or figure_text):
@@ -83,18 +85,21 @@ def pick_marks(picks: Floats, path: Floats | None, camera: Camera, placer: Label
         elif len(spots) == 1:
             yield Dot((x, y), 11, colours.CLEAR, colours.VOID, 5)
             yield Dot((x, y), 11, colours.CLEAR, colours.INK, 2.5)
-            corners = [(x + 31 * across, y + 12 * down) for down in (-1, 1) for across in (1, -1)]
-            yield from placer.label("pick", [*corners, (x, y - 24), (x, y + 24)], colours.INK, needed=False)
+            yield from placer.label("pick", [*_beside(x, y, 31), (x, y - 24), (x, y + 24)], colours.INK, needed=False)
         else:
             yield Dot((x, y), 9, colours.VOID, colours.INK, 2)
             yield text((x, y), str(rank), align=0.5)
+
+
+def _beside(x: float, y: float, gap: float) -> list[XY]:
+    return [(x + gap * across, y + 12 * down) for down in (-1, 1) for across in (1, -1)]
 
 
 def _above_or_below(x: float, y: float, gap: float) -> list[XY]:
     return [(x, y + way * (gap + more)) for more in (0, 18, 36) for way in (-1, 1)]
 
 
-def chokepoint_marks(gaps: Floats, radius: float, camera: Camera) -> Iterator[Mark]:
+def chokepoint_marks(gaps: Floats, radius: float, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
     """A bar across each gap, with its width where there is room to say it. Among floors, a gap ends in its z."""
     spots = gaps[:, [(0, 1, 4), (2, 3, 4)] if gaps.shape[1] == 5 else [(0, 1), (2, 3)]]
     ends, showing = camera.to_pixels(spots), camera.showing(spots[:, 0])
@@ -103,7 +108,7 @@ def chokepoint_marks(gaps: Floats, radius: float, camera: Camera) -> Iterator[Ma
         (x, y), width = ends[index].mean(axis=0).tolist(), math.dist(gaps[index, :2], gaps[index, 2:4])
         marks: list[Mark] = [line(ends[index], colours.WARNING, 3), Dot((x, y), 4.5, colours.WARNING, colours.VOID)]
         if width and len(shown) <= 25 and showing[index] == Showing.SHOWN:
-            marks += label((x + 10, y - 12), amount(width + 2 * radius, "m", 2), colours.WARNING, align=0)
+            marks += placer.label(amount(width + 2 * radius, "m", 2), _beside(x, y, 28), colours.WARNING, needed=False)
         yield from as_shown(marks, int(showing[index]))
 
 
@@ -112,10 +117,10 @@ def overlay_notes(notes: Iterable[str], camera: Camera) -> Iterator[Mark]:
         yield from label((camera.width - 12, camera.height - 48 - 20 * place), words, align=1)
 
 
-def frozen_marks(picks: Floats, camera: Camera) -> Iterator[Mark]:
+def frozen_marks(picks: Floats, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:
     for spot, (x, y) in zip(picks, camera.to_pixels(picks[:12]).tolist(), strict=False):
         yield Dot((x, y), 15, colours.CLEAR, colours.ACCENT, 2)
-        yield from label((x + 21, y + 12), "frozen pick" + whereabouts(spot, camera), colours.ACCENT, align=0)
+        yield from placer.label("frozen pick" + whereabouts(spot, camera), _beside(x, y, 54), colours.ACCENT)
 
 
 def pinned_marks(pinned: Pinned, xy: Floats, camera: Camera, placer: LabelPlacer) -> Iterator[Mark]:

@@ -125,7 +125,7 @@ class Driver:
 
     def pin(self, node, side):
         left, _, width, _ = self.box(node)
-        return left + width * (side == "out"), self.box(f"{node}/words")[1]
+        return left + width * (side == "out"), self.box(f"{node}/body")[1]
 
     def move(self, where):
         x, y = self._reach(where) if isinstance(where, str) else where

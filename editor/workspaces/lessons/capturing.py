@@ -1,5 +1,6 @@
 """Turning what the teacher has on screen, points at and does into the parts of a step."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -112,7 +113,7 @@ def _names_for(bench: Workbench, mounted: Mounted, pixel: XY) -> Iterator[dict[s
     if name.startswith("tab/"):
         yield {"tab": name.removeprefix("tab/")}
     yield from ({"control": word} for word, known in CONTROLS.items() if known == name)
-    of_node = name.removeprefix("node/").removesuffix("/words").removesuffix("/footer")
+    of_node = re.sub("^node/|/(body|map|dial|words|badge|footer|removed)$", "", name)
     with suppress(InputError):
         yield {"item": address_of(session.project, path_of(session.project, of_node.rstrip("~?")))}
     pane = pane_of(mounted)

@@ -11,7 +11,7 @@ from ....widgets.screen import SCREEN
 from ....widgets.view import Mounted, named
 from .pointing import Place
 
-ASIDE = ("outline", "status bar")
+ASIDE = ("outline", "tools", "status bar")
 PANES = ("inspector", "why", "tabs", *ASIDE)
 MARGIN, ARROW, FOOTROOM = 3, 11, 30
 
@@ -86,6 +86,6 @@ class Scroller:
 
 
 def _scrolling(pane: Mounted, element: Mounted) -> Mounted:
-    """The outline's list scrolls in a pane of its own, under the tools."""
+    """The outline's list scrolls in a pane of its own, under the search box."""
     inner = (one for one in pane.children if one.element.add is dpg.add_child_window and _holds(one, element))
     return next(inner, pane)

@@ -1,12 +1,15 @@
 """A query as nodes: a row for each option, all leading to the pick."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from ....model.debugger.stages import RESULT, Stage
 from ....model.declare.errors import JsonPath
 from ....model.declare.tree import find
 from ....model.declare.words import counted
 from ....model.picture.colours import BAD, DIM, GOOD, WARNING, Colour
+from ....model.picture.stage_maps import StageMap, StageMaps
 from ....model.project import edits, node_edits
 from ....model.project.edits import Edit
 from ....model.project.node_paths import head_of, sink_of, unwired_of
@@ -16,15 +19,28 @@ from ....model.query.query import Option, Projection
 from ....model.query.trace import Attempt, Status
 from ....model.world.units import XY
 from ....widgets.menus import Entry
-from ....widgets.node_graph import Node
+from ....widgets.node_card import Node
 from ....widgets.view import Element
 from ...panels.nodes import HEAD, PLAIN, SINK, NodesPanel
+from ...state.session import Session
 
 OUTCOME_COLOURS = {Status.ANSWERED: GOOD, Status.NOTHING: WARNING, Status.BROKEN: BAD}
 
 
 class QueryNodes(NodesPanel):
     row_noun = "option"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._maps: dict[int, StageMaps] = {}
+
+    def _heatmap(self, attempt: Attempt | None, stage: Stage) -> StageMap | None:
+        if attempt is None or attempt.trace is None:
+            return None
+        maps, y_up = self._maps.get(attempt.index), self.session.project.level.y_axis == "up"
+        if maps is None or maps.trace is not attempt.trace or maps.y_up != y_up:
+            maps = self._maps[attempt.index] = StageMaps(attempt.trace, y_up)
+        return StageMap(maps, stage)
 
     @property
     def owner(self) -> JsonPath:
@@ -60,7 +76,8 @@ class QueryNodes(NodesPanel):
             (f"{count:,} picked", GOOD) if count else ("nothing picked" if session.results.evaluation else "", WARNING)
         )
         title = f"Pick: {query.pick.title.lower()}"
-        return self.drawn(rows, Node(sink_of(owner), 0, 0, title, query.pick.describe(), footer, SINK, colour), size)
+        sink = Node(sink_of(owner), 0, 0, title, query.pick.describe(), footer, SINK, colour)
+        return self.drawn(rows, replace(sink, heatmap=self._heatmap(answer, RESULT)), size)
 
     def _row(self, path: JsonPath, option: Option) -> Iterator[Node]:
         index = int(path[3])
@@ -69,17 +86,16 @@ class QueryNodes(NodesPanel):
         words = option.generator.describe() if option.generator else "No generator"
         words += f"; when {' and '.join(map(str, option.when))}" if option.when else ""
         (footer, colour), title, off = _outcome(attempt, option), f"{index + 1}. {option.name}", status is Status.OFF
-        title += f" ({option.generator.title.lower()})" if option.generator else ""
-        leads = status is Status.ANSWERED
-        yield Node(
-            head_of(path), index, 0, title, words, footer, HEAD, colour, has_input=False, dimmed=off, leads=leads
-        )
+        head = Node(head_of(path), index, 0, title, words, footer, HEAD, colour, has_input=False, dimmed=off)
+        yield replace(head, leads=status is Status.ANSWERED, heatmap=self._heatmap(attempt, Stage("generated")))
         if option.projection is not None:
-            left = f"{int(trace.ranked.placed().sum()):,} left" if trace else ""
-            yield Node(
-                (*path, "projection"), index, 1, "Projection", option.projection.describe(), left, PLAIN, dimmed=off
-            )
-        yield from self.test_nodes(path, option.tests, trace and trace.ranked, off)
+            placed, made = (int(trace.ranked.placed().sum()), len(trace.generated)) if trace else (0, 0)
+            left, heatmap = f"{placed:,} left" if trace else "", self._heatmap(attempt, Stage("projected"))
+            node = Node((*path, "projection"), index, 1, "Projection", option.projection.describe(), left, PLAIN)
+            yield replace(node, dimmed=off, heatmap=heatmap, removed=made - placed)
+        for node in self.test_nodes(path, option.tests, trace and trace.ranked, off):
+            measured = self.session.results.measured(node.id)
+            yield replace(node, heatmap=measured and self._heatmap(attempt, Stage("test", measured.index)))
 
     def entries(self, tests: list[Entry], after: JsonPath | None) -> list[Entry]:
         query = self.session.project.queries.get(self.session.shown.query or "")

@@ -11,7 +11,7 @@ from ....model.project.node_paths import head_of, sink_of
 from ....model.targeting.selector import MODES, Profile
 from ....model.world.units import XY
 from ....widgets.menus import Entry
-from ....widgets.node_graph import Node
+from ....widgets.node_card import Node
 from ....widgets.view import Element
 from ...commands import building
 from ...panels.nodes import HEAD, PLAIN, SINK, NodesPanel
