@@ -7,6 +7,7 @@ import dearpygui.dearpygui as dpg
 
 from ..model.picture.colours import CLEAR
 from ..model.picture.marks import Block, Dot, Line, Mark, Patch, Text
+from .fonts import able_to_draw
 from .screen import SCREEN
 
 
@@ -14,7 +15,7 @@ def redraw(parent: int | str, items: list[int | str], old: Sequence[Mark], new: 
     """`items` show the old marks and are brought up to date. Changing an item is far quicker than making one."""
     kept = 0
     for was, mark in zip(old, new, strict=False):
-        if type(was) is not type(mark):
+        if type(was) is not type(mark) or (was != mark and _font_of(was) != _font_of(mark)):
             break
         if was != mark:
             dpg.configure_item(items[kept], **_drawing(mark)[1])
@@ -25,7 +26,15 @@ def redraw(parent: int | str, items: list[int | str], old: Sequence[Mark], new: 
         kept = 0
     while len(items) > kept:
         dpg.delete_item(items.pop())
-    items += [draw(parent=parent, **settings) for draw, settings in map(_drawing, new[kept:])]
+    for mark in new[kept:]:
+        draw, settings = _drawing(mark)
+        items.append(draw(parent=parent, **settings))
+        if font := _font_of(mark):
+            dpg.bind_item_font(items[-1], font)
+
+
+def _font_of(mark: Mark) -> int | str:
+    return able_to_draw(mark.text, size=mark.size) if type(mark) is Text else 0
 
 
 def _drawing(mark: Mark) -> tuple[Callable[..., int | str], dict[str, Any]]:

@@ -1,16 +1,14 @@
 """The editor's theme, its fonts and a few variants. Each is made on first use."""
 
 import functools
-import locale
-import sys
-from contextlib import suppress
-from pathlib import Path
 from typing import cast
 
 import dearpygui.dearpygui as dpg
 
 from ..model.picture.colours import ACCENT, CLEAR, DIM, INK, VOID, Colour, faded, rgb
-from ..model.picture.marks import SMALL, TEXT, font_file
+from ..model.picture.marks import SMALL, TEXT
+from ..model.picture.typefaces import own_file
+from . import fonts
 from .screen import SCREEN
 from .view import Item
 
@@ -63,17 +61,8 @@ _STYLES: dict[str, tuple[float, ...]] = {
 }
 
 
-@functools.cache
 def font(size: int, weight: str) -> Item:
-    _make_openable(file := font_file(weight))
-    return dpg.add_font(str(file), round(size * SCREEN.scale), parent=dpg.add_font_registry())
-
-
-def _make_openable(file: Path) -> None:
-    """Dear PyGui hands the path to the C library as UTF-8, which on Windows expects a code page unless it is told."""
-    if sys.platform == "win32" and not str(file).isascii():
-        with suppress(locale.Error):
-            locale.setlocale(locale.LC_CTYPE, ".UTF-8")
+    return fonts.loaded(own_file(weight), size)
 
 
 def small() -> Item:
@@ -110,7 +99,7 @@ def variant(**settings: tuple[float, ...]) -> Item:
 
 def install() -> None:
     """This follows the screen's scale and theme. Items that were made before must be made again."""
-    for made in (font, variant):
+    for made in (fonts.loaded, variant):
         made.cache_clear()
     for size, weight in ((SMALL, "Regular"), (SMALL, "Semibold"), (TEXT, "Semibold"), (20, "Semibold")):
         font(size, weight)  # A font that is added mid-session shows late.

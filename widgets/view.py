@@ -12,6 +12,7 @@ import dearpygui.dearpygui as dpg
 
 from ..model.picture.marks import Mark
 from .drawing import redraw
+from .fonts import able_to_draw
 from .screen import SCREEN
 
 Item = int | str
@@ -62,6 +63,7 @@ class Mounted:
     element: Element
     children: list["Mounted"] = field(default_factory=list)
     drawn: list[Item] = field(default_factory=list)  # There is an item for each mark.
+    font: Item = 0
 
 
 # This holds everything on screen, by item. Like Dear PyGui's own registry, there is one for the process.
@@ -144,8 +146,7 @@ def _mount(new: Element, parent: Item, before: Item = 0) -> Mounted:
         dpg.set_value(item, new.value)
     if new.theme:
         dpg.bind_item_theme(item, new.theme)
-    if new.font:
-        dpg.bind_item_font(item, new.font)
+    _bind_font(mounted)
     if new.marks is not None:
         redraw(item, mounted.drawn, (), new.marks)
     if new.focus:
@@ -167,14 +168,22 @@ def _update(mounted: Mounted, new: Element) -> None:
         dpg.set_value(item, new.value)
     if new.theme != old.theme:
         dpg.bind_item_theme(item, new.theme)
-    if new.font != old.font:
-        dpg.bind_item_font(item, new.font)
+    if new.font != old.font or new.value != old.value or new.config != old.config:
+        _bind_font(mounted)
     if new.marks is not None and new.marks is not old.marks:
         redraw(item, mounted.drawn, old.marks or (), new.marks)
     if new.contents != old.contents:
         _clear(mounted)
     if new.children or mounted.children:
         _match(item, mounted.children, new.children)
+
+
+def _bind_font(mounted: Mounted) -> None:
+    new = mounted.element
+    words = f"{new.value if type(new.value) is str else ''}{new.config.get('label', '')}{new.config.get('items', '')}"
+    if (font := able_to_draw(words, new.font)) != mounted.font:
+        dpg.bind_item_font(mounted.item, font)
+        mounted.font = font
 
 
 def _clear(mounted: Mounted) -> None:

@@ -2,19 +2,16 @@
 
 import functools
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-import font_source_sans_pro
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import ImageFont
 
 from ..world.units import XY
 from .colours import BACKING, CLEAR, INK, Colour
+from .typefaces import font_for
 
-# Text sizes are line heights, as in Dear PyGui. This font's line is this many ems.
-LINE_IN_EMS = 1.257
+# Text sizes are line heights, as in Dear PyGui.
 TEXT, SMALL = 17, 15
 
 
@@ -58,18 +55,9 @@ class Text(NamedTuple):
 Mark = Line | Patch | Block | Dot | Text
 
 
-def font_file(weight: str = "Regular") -> Path:
-    return Path(font_source_sans_pro.__file__).parent / "files" / f"SourceSansPro-{weight}.ttf"
-
-
-@functools.cache
-def font(size: float) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(font_file(), size / LINE_IN_EMS, layout_engine=ImageFont.Layout.BASIC)
-
-
 @functools.lru_cache(4096)
 def text_width(text: str, size: int = SMALL) -> float:
-    return font(8 * size).getlength(text) / 8
+    return font_for(text, 8 * size).getlength(text) / 8
 
 
 def shortened(text: str, width: float, size: int = TEXT) -> str:

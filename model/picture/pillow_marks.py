@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from PIL import Image, ImageDraw
 
-from .marks import Block, Dot, Line, Mark, Patch, Text, font
+from .marks import Block, Dot, Line, Mark, Patch, Text
+from .typefaces import font_for
 
 
 def draw_marks(image: Image.Image, marks: Iterable[Mark]) -> None:
@@ -24,5 +25,5 @@ def draw_marks(image: Image.Image, marks: Iterable[Mark]) -> None:
                 draw.circle((x * zoom, y * zoom), radius * zoom, fill)
                 draw.circle((x * zoom, y * zoom), (radius + width / 2) * zoom, None, rim, round(width * zoom))
             case Text((x, y), words, colour, size):
-                draw.text((x * zoom, y * zoom), words, colour, font(size * zoom))
+                draw.text((x * zoom, y * zoom), words, colour, font_for(words, size * zoom))
     image.paste(large.reduce(zoom))

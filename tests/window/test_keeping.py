@@ -128,7 +128,7 @@ KEYS = [
     "F2",
     "F5",
 ]
-KEYS += ["shift+a", *(f"ctrl+{key}" for key in "zzzydcvxalhpe"), *["Escape"] * 8]
+KEYS += ["shift+a", "shift+space", *(f"ctrl+{key}" for key in "zzzydcvxalhpe"), *["Escape"] * 8]
 WORDS = ["0", "-1", "1e9", "0,5", "=1+1", "a##b", "self", "3", "enemies", " "]
 
 
@@ -155,8 +155,11 @@ def test_a_monkey_breaks_nothing(ui, folder):
         *[lambda: ui.click(somewhere())] * 6,
         *[lambda: ui.drag(somewhere(), somewhere())] * 2,
         *[lambda: ui.key(chance.choice(KEYS))] * 3,
-        lambda: ui.drag(
-            ui.on("canvas", chance.random(), chance.random()), ui.on("canvas", chance.random(), chance.random())
+        lambda: (
+            ui.has("canvas")
+            and ui.drag(
+                ui.on("canvas", chance.random(), chance.random()), ui.on("canvas", chance.random(), chance.random())
+            )
         ),
         lambda: ui.click(somewhere(), button=3),
         lambda: ui.wheel(somewhere(), chance.choice((-2, 2))),

@@ -63,13 +63,13 @@ def test_scripts_in_the_current_folder_are_not_imported(display, tmp_path):
 
 
 def test_on_windows_a_font_under_a_name_like_jose_is_opened_as_utf8(monkeypatch):
-    from navscope.widgets import theme
+    from navscope.widgets import fonts
 
     chosen = []
     with monkeypatch.context() as patch:
         patch.setattr(locale, "setlocale", lambda *given: chosen.append(given))
         patch.setattr(sys, "platform", "win32")
-        theme._make_openable(Path("Users/Jose/font.ttf"))
+        fonts._make_openable(Path("Users/Jose/font.ttf"))
         assert not chosen
-        theme._make_openable(Path("Users/José/font.ttf"))
+        fonts._make_openable(Path("Users/José/font.ttf"))
     assert chosen == [(locale.LC_CTYPE, ".UTF-8")]
