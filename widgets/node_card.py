@@ -108,7 +108,7 @@ def card(placed: Placed, shape: Shape, lines: list[str], heatmap: Element | None
     signs = f" {node.sign}" * bool(node.sign and not has_words) + " ¶" * bool(node.note)
     size = shape.title_size
     title_bar = faded(node.colour, 70) if node.dimmed else node.colour
-    facts = ", ".join(filter(None, [node.footer, node.removed and f"{node.removed:,} removed", node.badge]))
+    facts = ", ".join(filter(None, [node.footer, loss and f"{node.removed:,} removed", node.badge]))
 
     def part(kind: int, *children: Child, tag: Item = 0) -> Element:
         return element(dpg.add_node_attribute, children, attribute_type=kind, tag=tag)

@@ -30,7 +30,7 @@ MENU, STATUS, BAR, SEAM = 26, 27, 33, 4
 LEGEND, SCALE_BAR = 160, 92  # These take so many pixels at the ends of the canvas's foot.
 PAD_X, SCROLLBAR, WIDEST_FORM = theme.PADDING, 8, 900
 # Each side pane has a usual, a least and a greatest width, and they leave the middle a least width.
-SIDES, NARROWEST_MIDDLE = {"left": (218, 200, 440), "right": (336, 320, 560)}, 560
+SIDES, NARROWEST_MIDDLE = {"left": (180, 162, 420), "right": (336, 320, 560)}, 560
 # Each of these can fill the window, and has these words in the menu.
 PANES = {
     "canvas": "The canvas",
@@ -62,19 +62,21 @@ class Window:
         """Say whether anything moved."""
         session, workspace, (width, height), self._size = self.session, self.bench.workspace, size, size
         bottom = height - (SEAM if self.is_bare else STATUS)
-        right_width = self._width("right", width - NARROWEST_MIDDLE - SIDES["left"][1])
-        left = SEAM if self.is_bare else self._width("left", width - NARROWEST_MIDDLE - right_width) + 2 * SEAM
+        beside = tool_strip.WIDTH + SEAM
+        room = width - NARROWEST_MIDDLE - beside
+        right_width = self._width("right", room - SIDES["left"][1])
+        left = SEAM if self.is_bare else self._width("left", room - right_width) + beside + 2 * SEAM
         right = width - right_width - SEAM
         edge, tall, filling = right - SEAM, bottom - MENU, session.view.filling
         if filling:
-            left, edge = (2 * SEAM + tool_strip.WIDTH if filling == "canvas" else SEAM), width - SEAM
+            left, edge = (SEAM + beside if filling == "canvas" else SEAM), width - SEAM
         strip = self._strip = next(filter(None, (one.strip() for one in reversed(self.bench.features))), None)
         top = MENU + (strip.height(edge - left - 2 * PAD_X) + SEAM if strip else 0)
         usual = min(max(workspace.lower_share, workspace.least_lower / (bottom - top)), 0.7)
         lower = int(bottom - (bottom - top) * self._share("lower", usual))
         lower = bottom + SEAM if filling == "canvas" else lower
         why = int(bottom - tall * self._share("why", min(workspace.side_height() / tall, 0.5)))
-        rail, tools = edge - view_rail.WIDTH, left - SEAM - tool_strip.WIDTH
+        rail, tools = edge - view_rail.WIDTH, left - beside
         boxes = {
             "menus": (0, 0, width, MENU),
             "outline": (SEAM, MENU, tools - SEAM, bottom),
@@ -227,9 +229,7 @@ class Window:
         def pointed(event: Pointer) -> None:
             x, y = event.screen
             if event.kind == "drag" and name in SIDES:
-                self._sizes[name] = max(
-                    round(x + tool_strip.WIDTH - SEAM / 2 if name == "left" else self._size[0] - x - 1.5 * SEAM), 0
-                )
+                self._sizes[name] = max(round(x - 1.5 * SEAM if name == "left" else self._size[0] - x - 1.5 * SEAM), 0)
             elif event.kind == "drag":
                 top, bottom = self._boxes["bar"][1] if name == "lower" else MENU, self._boxes["tabs"][3]
                 self._sizes[f"{self.bench.workspace.title} {name}"] = max(round((bottom - y) / (bottom - top), 3), 0)
