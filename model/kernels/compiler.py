@@ -98,6 +98,7 @@ def _without_collecting() -> Iterator[None]:
 
 
 def kernel(function: Function) -> Function:
+    """A loop that Python calls. Filling `np.empty` by hand compiles far quicker than `np.full` does."""
     compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     compiled.compile = _without_collecting()(compiled.compile)
     settings: Any = config

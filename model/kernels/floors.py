@@ -48,7 +48,7 @@ def _cut(triangles: Floats, t: int, axis: int, at: float) -> tuple[float, float,
 def _lines(triangles: Floats, t: int, axis: int, origin: float, cell: float, count: int) -> tuple[int, int]:
     """The first line that a triangle spans along an axis, and one past the last."""
     a, b, c = triangles[t, 0, axis], triangles[t, 1, axis], triangles[t, 2, axis]
-    return _between(min(a, b, c), max(a, b, c), origin, cell, count)
+    return _between(min(min(a, b), c), max(max(a, b), c), origin, cell, count)
 
 
 @helper
@@ -61,7 +61,9 @@ def _between(low: float, high: float, origin: float, cell: float, count: int) ->
 def sample_floors(triangles: Floats, chosen: Ints, lift: Floats, columns: Columns) -> tuple[Ints, Floats, Ints]:
     """`firsts`, and each sample's height and triangle. A triangle's `lift` breaks ties between those that coincide."""
     x0, y0, cell, across, rows = columns
-    firsts, heights, owners = np.zeros(across * rows + 2, np.int64), np.empty(0), np.empty(0, np.int64)
+    firsts, heights, owners = np.empty(across * rows + 2, np.int64), np.empty(0), np.empty(0, np.int64)
+    for column in range(len(firsts)):
+        firsts[column] = 0
     for counting in (True, False):
         for t in chosen:
             first_row, end_row = _lines(triangles, t, 1, y0, cell, rows)
@@ -96,7 +98,10 @@ def sample_floors(triangles: Floats, chosen: Ints, lift: Floats, columns: Column
 def join_floors(columns: Columns, firsts: Ints, z: Floats, slopes: Floats, roomy: Bools, step: float) -> Nodes:
     """For each roomy sample, the one that it can step to in each way, or -1. The slope at either end is no step."""
     _, _, cell, across, rows = columns
-    beside = np.full((len(z), 4), -1, np.int32)
+    beside = np.empty((len(z), 4), np.int32)
+    for sample in range(len(z)):
+        for way in range(4):
+            beside[sample, way] = -1
     for column in range(across * rows):
         for axis in range(2):
             other = column + (across if axis else 1)
@@ -135,7 +140,10 @@ def find_walls(
     It looks as far as the next column, and gives infinity and -1 if there is none.
     """
     x0, y0, cell, across, rows = columns
-    free, walls = np.full((len(z), 4), np.inf), np.full((len(z), 4), -1, np.int32)
+    free, walls = np.empty((len(z), 4)), np.empty((len(z), 4), np.int32)
+    for sample in range(len(z)):
+        for way in range(4):
+            free[sample, way], walls[sample, way] = np.inf, -1
     for t in range(len(triangles)):
         for axis in range(2):
             along, aside, places, lines = (y0, x0, rows, across) if axis else (x0, y0, across, rows)
@@ -164,7 +172,9 @@ def spread_marks(beside: Nodes, positions: Floats, seeds: Ints, marks: Floats, l
     A mark is (x, y, z), and does not count for a sample that is higher.
     """
     count = len(positions)
-    distance, nearest, queued = np.full(count, np.inf), np.full(count, -1), np.zeros(count, np.bool_)
+    distance, nearest, queued = np.empty(count), np.empty(count, np.int64), np.empty(count, np.bool_)
+    for sample in range(count):
+        distance[sample], nearest[sample], queued[sample] = np.inf, -1, False
     queue, size, head, tail = np.empty(count + 1, np.int64), count + 1, -len(seeds), 0
     while head != tail:
         is_seed = head < 0

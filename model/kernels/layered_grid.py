@@ -19,10 +19,10 @@ def link_nodes(beside: Nodes, used: Bools, parts: Ints) -> Nodes:
 
     The first four are the steps of `beside`. Each later one is two earlier steps, and is open if both orders are.
     """
-    numbers, count = np.full(len(used) + 1, -1, np.int32), 0
+    numbers, count = np.empty(len(used) + 1, np.int32), 0
     for sample in range(len(used)):
-        if used[sample]:
-            numbers[sample], count = count, count + 1
+        numbers[sample], count = count if used[sample] else -1, count + used[sample]
+    numbers[len(used)] = -1
     table = np.empty((count, len(parts)), np.int32)
     for sample in range(len(used)):
         for way in range(4 if used[sample] else 0):

@@ -116,7 +116,7 @@ def _spot_on(corners: Floats, item: int, x: float, y: float) -> tuple[float, flo
     )
     px, py, area = x - ax, y - ay, bx * cy - by * cx
     u, v = (px * cy - py * cx) / area, (bx * py - by * px) / area
-    if min(u, v, 1 - u - v) < 0:
+    if min(min(u, v), 1 - u - v) < 0:
         dx, dy = offset_to_segment(px, py, 0.0, 0.0, bx, by)
         for ex, ey in (offset_to_segment(px, py, bx, by, cx, cy), offset_to_segment(px, py, cx, cy, 0.0, 0.0)):
             if ex * ex + ey * ey < dx * dx + dy * dy:
@@ -153,9 +153,11 @@ def nearest_spots(
     A spot is within `reach` in plan, and above or below the point by at most `climb` plus that distance.
     """
     cell, across, rows = bins.columns.cell, bins.columns.across, bins.columns.rows
-    found, spots, away = np.full((len(points), count), -1), np.zeros((len(points), count, 3)), np.empty(count)
+    found, spots, away = np.empty((len(points), count), np.int64), np.empty((len(points), count, 3)), np.empty(count)
     for point in range(len(points)):
         x, y, z, held, ring = points[point, 0], points[point, 1], points[point, 2], 0, 0
+        for at in range(count):
+            found[point, at], spots[point, at, 0], spots[point, at, 1], spots[point, at, 2] = -1, 0.0, 0.0, 0.0
         home_place, home_row = square_at(bins.columns, x, y)
         while ring < max(rows, across) and (ring - 1) * cell <= (min(away[-1], reach) if held == count else reach):
             for row in range(max(home_row - ring, 0), min(home_row + ring + 1, rows)):
