@@ -18,7 +18,7 @@ WIDTH, MOST_LINES, MOST_DRAWN = 140, 4, 100
 
 
 class NoteTool(Tool):
-    title, key, hint = "Note", "O", "Click a place, then write in the inspector why it is as it is."
+    title, key, hint = "Note", "D", "Click a place, then write in the inspector why it is as it is."
 
     def release(self, event: Pointer) -> None:
         session = self.session

@@ -8,6 +8,7 @@ from navscope.editor.state.session import Session
 from navscope.model.debugger.evaluation import Evaluator, Request
 from navscope.model.debugger.problems import Severity
 from navscope.model.declare.hints import Number
+from navscope.model.declare.notes import NOTE
 from navscope.model.declare.tree import replaced, value_at, walk
 from navscope.model.level.baker import Baker
 from navscope.model.project import node_edits, storage
@@ -70,5 +71,5 @@ def test_its_form_has_a_control_for_each_of_its_fields(kind, monkeypatch):
     rows += flattened([Form(300, owner=FormOwner(Session(Document(project)))).all_fields(node, path)])
     for row in rows:
         rows += row.children
-    for key in node.slots().keys() - {"filter", "score", "current"}:
+    for key in node.slots().keys() - {"filter", "score", "current", NOTE}:
         assert any(row.name.startswith("/".join(map(str, (*path, key)))) for row in rows), key

@@ -32,7 +32,7 @@ def test_a_tile_is_a_unit_and_the_axes_are_kept(navscope, write):
 
 def test_walls_can_be_chosen_and_it_says_why(navscope, write):
     outcome = navscope("import", write(MAP, "den.map"), "-o", "out.json", "--walls", "swamp", "--walls", "T")
-    assert "S (swamp): chosen as a wall" in outcome.out
+    assert "S (swamp): chosen as walls" in outcome.out
     assert blocked_cells() == {(3, 1), (4, 1)}
 
 
@@ -66,7 +66,7 @@ def test_a_bad_map_is_one_message_and_no_project(navscope, write, old, new, word
 @pytest.mark.parametrize(
     ("name", "arguments", "words"),
     [
-        ("den.map", ["-o", "out.json", "--walls", "tres"], 'did you mean "trees"'),
+        ("den.map", ["-o", "out.json", "--walls", "tres"], 'did you mean "T (trees)"'),
         ("den.map", ["-o", "out.json", "--level", "dem"], 'did you mean "den"'),
         ("den.map", ["-o", "den.map"], "would replace the input"),
         ("den.map", ["-o", "out.json", "--walls", "T", "--no-walls"], "not both"),

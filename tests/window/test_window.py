@@ -1,5 +1,7 @@
 """The window as a whole: reading a query at a glance, panes that fill it, searching, and names in any script."""
 
+from collections import defaultdict
+
 import numpy as np
 from PIL import Image
 from support.window import in_drawn_window, in_window
@@ -56,3 +58,14 @@ def test_a_name_in_chinese_gets_the_systems_font(ui, folder):
             boxes = (left, top, left + 14, top + 17), (x - 30, y + 14, x + 30, y + 30)
             inks.append([np.count_nonzero(np.asarray(image.convert("L").crop(box)) > 110) for box in boxes])
     assert (np.array(inks[1]) > 1.2 * np.array(inks[0])).all(), inks
+
+
+@in_window
+def test_no_command_hides_another_s_key(ui, folder):
+    owners = defaultdict(list)
+    for action in ui.app.actions:
+        for key in action.usual_keys:
+            owners[key].append(action.title)
+    shared = {key: titles[0].split()[0] for key, titles in owners.items() if len(titles) > 1}
+    # The first is enabled only while something is selected, or while an agent is taken over.
+    assert shared == dict.fromkeys(["Left", "Right", "Shift+Left"], "Nudge") | dict.fromkeys("123", "Choose")
