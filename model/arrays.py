@@ -57,9 +57,9 @@ def spread(values: Floats, places: Ints, count: int) -> Floats:
 
 def repeats(numbers: Ints) -> Ints:
     """The places of the numbers that an earlier one equals."""
-    if len(numbers) > 1000 and int(numbers.max()) - (least := int(numbers.min())) < 8 * len(numbers):
+    if len(numbers) > 1000 and (span := int(numbers.max()) - (least := int(numbers.min()))) < 8 * len(numbers):
         slots, places = numbers - least, np.arange(len(numbers), dtype=np.int32)
-        firsts = np.full(8 * len(numbers), len(numbers), np.int32)
+        firsts = np.full(span + 1, len(numbers), np.int32)
         np.minimum.at(firsts, slots, places)
         return np.flatnonzero(firsts.take(slots) != places)
     order = numbers.argsort(kind="stable")

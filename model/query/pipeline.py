@@ -182,7 +182,7 @@ def project(points: Points, projection: Projection | None, situation: Situation)
     lost = spots == NO_SPOT
     if projection.max_height is not None:
         lost |= np.abs(positions[:, 2] - points.z) > projection.max_height + EPSILON
-    fates, landed, lost = np.full(len(points), SURVIVED), np.flatnonzero(~lost), np.flatnonzero(lost)
+    fates, landed, lost = np.full(len(points), SURVIVED), (~lost).nonzero()[0], lost.nonzero()[0]
     fates[landed[repeats(spots.take(landed))]] = DUPLICATE
     if len(lost):
         positions = positions.copy()  # The world may have kept its answer.

@@ -1,7 +1,7 @@
 """A batch of points. A point may stand for an entity or an obstacle."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -53,7 +53,7 @@ class Points:
 
     def take(self, which: Ints | Bools) -> "Points":
         which = np.flatnonzero(which) if which.dtype == np.bool_ else which
-        return replace(self, positions=self.positions.take(which, axis=0), owners=self.owners[which])
+        return Points(self.positions.take(which, axis=0), self.owners.take(which), self.subjects, self.spacing)
 
     def only(self, place: int) -> "Points":
         """One of points that each have their own subject."""
@@ -124,10 +124,9 @@ class Points:
             return np.einsum("...k,...k->...", offsets, offsets)
         squares, columns = np.empty((len(self), len(others))), others.positions.T[:dimensions].copy()
         # One row at a time stays in the processor's cache.
-        for row, position in zip(squares, self.positions, strict=True):
-            apart = columns - position[:dimensions, None]
-            np.square(apart, out=apart)
-            np.add(apart[0], apart[1], out=row)
-            if dimensions == 3:
-                row += apart[2]
+        apart = np.empty(len(others))
+        for row, position in zip(squares, self.positions.tolist(), strict=True):
+            np.square(np.subtract(columns[0], position[0], out=row), out=row)
+            for axis in range(1, dimensions):
+                row += np.square(np.subtract(columns[axis], position[axis], out=apart), out=apart)
         return squares

@@ -47,7 +47,9 @@ class Patch:
 
     def places(self, nodes: Ints) -> Ints:
         columns = self.lattice.columns
-        return (nodes + nodes // columns * (self._width - columns) - self._shift) * (nodes >= 0)
+        places = nodes // columns * (self._width - columns) + nodes - self._shift
+        places[nodes < 0] = 0
+        return places
 
     def nodes(self, places: NDArray[np.integer]) -> Ints:
         return places.astype(np.int64) + places // self._width * (self.lattice.columns - self._width) + self._corner
