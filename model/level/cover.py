@@ -8,11 +8,16 @@ from ..arrays import EPSILON, Floats, Ints, lengths, places_in_runs
 from ..declare.errors import check_limit
 from ..world.contract import POINT_LIMIT, Cover, CoverRequest, Landmark
 from .geometry import Geometry
+from .memo import Contents, Memo
 
 
-def cover_near(geometry: Geometry, centres: Floats, wanted: CoverRequest) -> Cover:
-    obstacles = geometry.level.obstacles
+def cover_near(geometry: Geometry, centres: Floats, wanted: CoverRequest, memo: Memo) -> Cover:
     near = geometry.obstacles_near(centres, wanted.radius + wanted.gap + 0.01)
+    return memo.get(("cover", Contents(near), wanted), lambda: _cover_at(geometry, near.tolist(), wanted))
+
+
+def _cover_at(geometry: Geometry, near: list[int], wanted: CoverRequest) -> Cover:
+    obstacles = geometry.level.obstacles
     places = [place for place in near if obstacles[place].gives_cover(wanted)]
     if not places:
         return Cover(np.empty((0, 3)), np.empty((0, 2)), np.empty(0, np.int64))

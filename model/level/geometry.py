@@ -6,7 +6,7 @@ from itertools import chain, compress
 import numpy as np
 import shapely
 
-from ..arrays import EPSILON, Bools, Floats, headings, lengths, rows
+from ..arrays import EPSILON, Bools, Floats, Ints, headings, lengths, rows
 from ..declare.tree import once_per_spec
 from ..kernels.outlines import edges_near, weighted_cover
 from ..kernels.sight import clear_rays, first_wall
@@ -146,11 +146,11 @@ class Geometry:
 
     def in_the_open(self, points: Floats) -> Bools:
         """Whether each point in space is outside every solid. A face is outside; a seam of two is not."""
-        xy, z = points[:, :2], points[:, 2] + EPSILON
+        z = points[:, 2] + EPSILON
         open_air = z >= self.solids.top(points, self._bedrock)
-        if open_air.all():
+        if np.count_nonzero(open_air) == len(open_air):  # For a few points this is several times quicker than `all`.
             return open_air
-        covered = (~open_air).nonzero()[0]
+        xy, covered = points[:, :2], (~open_air).nonzero()[0]
         on_face = covered[z[covered] >= self.solids.highest(xy[covered], with_edges=False)[0]]
         around = self.solids.top((xy[on_face, None] + _AROUND).reshape(-1, 2), self._bedrock)
         open_air[on_face] = z[on_face] >= around.reshape(-1, len(_AROUND)).min(axis=1)
@@ -159,15 +159,15 @@ class Geometry:
     def sees(self, eyes: Floats, targets: Floats) -> Bools:
         # The long kernel comes first: while it runs, a test on another thread has the interpreter to itself.
         seen = clear_rays(self.solids.outlines, self.solids.walls, rows(eyes, 3), rows(targets, 3))
-        if not (open_air := self.in_the_open(np.concatenate([eyes, targets]))).all():
+        if np.count_nonzero(open_air := self.in_the_open(np.concatenate([eyes, targets]))) < len(open_air):
             seen &= open_air[len(eyes) :] & open_air[: len(eyes), None]
         return seen
 
-    def obstacles_near(self, xy: Floats, reach: float) -> list[int]:
+    def obstacles_near(self, xy: Floats, reach: float) -> Ints:
         """The indices of all obstacles with a side within reach of any of these points, and of some others."""
         outlines = self.obstacles.outlines
         sides = [edges_near(outlines, x - reach, y - reach, x + reach, y + reach) for x, y in xy.tolist()]
-        return np.unique(outlines.owners[np.concatenate(sides)]).tolist() if sides else []
+        return np.unique(outlines.owners[np.concatenate([np.empty(0, np.int64), *sides])])
 
     def obstruction(self, eye: Floats, target: Floats) -> tuple[str, Floats] | None:
         """What one ray meets first, and where."""

@@ -175,7 +175,7 @@ class LevelWorld(World):
         return self.geometry.clearance(points[:, :2], max_distance)
 
     def cover(self, centres: Floats, wanted: CoverRequest) -> Cover:
-        return cover_near(self.geometry, centres[:, :2], wanted)
+        return cover_near(self.geometry, centres[:, :2], wanted, self._memo)
 
     def tagged_obstacles(self, tag: str) -> tuple[Floats, Sequence[Landmark]]:
         tagged = [one for one in self.level.obstacles if tag in one.tags]

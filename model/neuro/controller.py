@@ -96,7 +96,7 @@ class Input(Spec):
 
     def reading(self, raw: float) -> float:
         value = min(max(raw * self.scale, self.min), self.max)
-        return float(np.floor(value + 0.5)) if self.whole else value
+        return (value + 0.5) // 1.0 if self.whole else value
 
 
 class Controller(Spec):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..declare.errors import InputError, JsonPath, quoted
 from ..declare.hints import Name, NameKind
 from ..declare.spec import Spec
-from ..declare.tree import live_values, version_needed
+from ..declare.tree import live_values, once_per_spec, version_needed
 from ..neuro.controller import Input
 from ..query.generators.sources import Merge
 from ..query.node import Node
@@ -75,5 +75,9 @@ def unanswered(rules: Rules, world: World) -> Iterator[InputError]:
 
 
 def _names(users: Iterable[Spec], kind: NameKind) -> set[str]:
-    values = (found for user in users for found in live_values(user))
-    return {name for _, hint, name in values if isinstance(hint, Name) and hint.of == kind}
+    return {name for user in users for of, name in _live_names(user) if of == kind}
+
+
+@once_per_spec
+def _live_names(user: Spec) -> set[tuple[NameKind, str]]:
+    return {(hint.of, name) for _, hint, name in live_values(user) if isinstance(hint, Name)}

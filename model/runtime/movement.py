@@ -1,7 +1,7 @@
 """Where an agent has decided to go, and why it last changed its mind. The walking is the game's business."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -70,7 +70,7 @@ class Movement:
     def room(self, taken: Floats, behaviour: Behaviour, now: float) -> Room:
         return Room(taken, behaviour.spacing, tuple(spot for time, spot in self._barred if now - time < BARRED_SECONDS))
 
-    def track(self, here: Position, now: float, room: Room) -> None:
+    def track(self, here: Position, now: float, room: Callable[[], Room]) -> None:
         """Notice that it has arrived, or that another has taken its spot."""
         (then, there), self._last_seen = self._last_seen or (now, here), (now, here)
         if self.goal is None:
@@ -78,7 +78,7 @@ class Movement:
         away = math.dist(here, self.goal.position[: len(here)])
         stands = now > then and math.dist(here, there) < STANDING_SPEED * (now - then)
         self.arrived = away <= ON_THE_SPOT or (away <= NEAR_ENOUGH and (self.arrived or stands))
-        if not self.arrived and not room.is_free(np.array([self.goal.position]))[0]:
+        if not self.arrived and not room().is_free(np.array([self.goal.position]))[0]:
             self.start_afresh("another agent stopped at its spot")
 
     def found_nothing(self, query: str, result: Result) -> None:

@@ -37,7 +37,7 @@ class Room(NamedTuple):
 
 def _clear_of(xy: Floats, spots: Floats, room: float) -> Bools:
     if len(xy) == 1:
-        return np.array([(lengths(xy - spots) >= room - EPSILON).all()])
+        return np.array([np.count_nonzero(lengths(xy - spots) >= room - EPSILON) == len(spots)])
     low, high = np.fmin.reduce(xy, initial=np.inf) - room, np.fmax.reduce(xy, initial=-np.inf) + room
     free = np.ones(len(xy), np.bool_)
     for spot in spots[((spots >= low) & (spots <= high)).all(axis=1)]:
@@ -48,7 +48,11 @@ def _clear_of(xy: Floats, spots: Floats, room: float) -> Bools:
 def best_goal(trace: Trace, world: World, start: Floats, room: Room) -> Goal | None:
     """The query's pick, or else the best spot that is free and can be reached."""
     spots = trace.points.positions[np.concatenate([trace.picked, trace.ranked.ranking])]
-    for batch in np.split(spots, [1, 32]):  # Mostly the first will do, and the world is then spared the rest.
+    for batch in (
+        spots[:1],
+        spots[1:32],
+        spots[32:],
+    ):  # Mostly the first will do, and the world is then spared the rest.
         ends, numbers = world.walk_ends(batch)
         usable = np.flatnonzero((numbers != NO_SPOT) & room.is_free(ends))
         for best in usable[np.isfinite(world.path_lengths(start, batch[usable]))][:1].tolist():

@@ -103,10 +103,7 @@ class _Tick:
             movement.bar_goal(now, "its spot could not be reached")
         if WORLD_CHANGED in events:
             movement.notice_change()
-        taken = self.agents.reservations(self.frame, self.name).against(self.name)
-        movement.track(
-            self.view.world.spot_of(self.view.the_agent().position), now, movement.room(taken, self.behaviour, now)
-        )
+        movement.track(self.view.world.spot_of(self.view.the_agent().position), now, self._room)
         purpose = state.action, state.target, state.query
         if purpose != movement.planned_for or ("spot" not in state.jobs and self._may_recheck(movement.planned_at)):
             self._begin_recheck()
@@ -119,7 +116,11 @@ class _Tick:
         if state.query is None:
             movement.give_up(f"its action is {state.action}, which has no query")
         elif (result := self._answer("spot", state.query, self._asking)) is not None:
-            self._commit(state.query, result, movement.room(taken, self.behaviour, now))
+            self._commit(state.query, result, self._room())
+
+    def _room(self) -> Room:
+        taken = self.agents.reservations(self.frame, self.name).against(self.name)
+        return self.state.movement.room(taken, self.behaviour, self.view.time)
 
     def _begin_recheck(self) -> None:
         movement = self.state.movement
