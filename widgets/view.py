@@ -112,24 +112,29 @@ def _is_held(mounted: Mounted) -> bool:
 
 
 def _match(parent: Item, mounted: list[Mounted], elements: Sequence[Element]) -> None:
+    """What goes is emptied before anything is made, since a pane that moves takes its children's tags along."""
+    while len(mounted) > len(elements):
+        _unmount(mounted.pop())
+    stale = {place for place, one in enumerate(mounted) if not _can_become(one.element, elements[place])}
+    for place in stale:
+        _clear(mounted[place])
     for place, new in enumerate(elements):
         if place == len(mounted):
             mounted.append(_mount(new, parent))
-            continue
-        if (old := mounted[place].element) is new:  # A panel that keeps its elements costs nothing.
-            continue
-        if (
-            old.add is new.add
-            and old.key == new.key
-            and old.config.keys() == new.config.keys()
-            and bool(old.pointer) == bool(new.pointer)
-        ):
+        elif place in stale:
+            old, mounted[place] = mounted[place], _mount(new, parent, before=mounted[place].item)
+            _unmount(old)
+        elif mounted[place].element is not new:  # A panel that keeps its elements costs nothing.
             _update(mounted[place], new)
-        else:
-            stale, mounted[place] = mounted[place], _mount(new, parent, before=mounted[place].item)
-            _unmount(stale)
-    while len(mounted) > len(elements):
-        _unmount(mounted.pop())
+
+
+def _can_become(old: Element, new: Element) -> bool:
+    return old is new or (
+        old.add is new.add
+        and old.key == new.key
+        and old.config.keys() == new.config.keys()
+        and bool(old.pointer) == bool(new.pointer)
+    )
 
 
 def _mount(new: Element, parent: Item, before: Item = 0) -> Mounted:

@@ -34,6 +34,7 @@ def test_a_query_is_read_and_tuned_on_its_nodes_and_any_pane_fills_the_window(ui
         ui.key("shift+space")
         assert (shown := [one for one in panes.values() if ui.has(one)]) == [name], shown
         assert ui.dpg.get_item_rect_size(ui.find(name).item)[0] > 1200
+        assert ui.has("tests/1/dial") == (pane == "tabs")
         ui.click("Restore" if pane == "tabs" else "restore panes")
     ui.menu("View", "Fill the window with", "The canvas")
     ui.click("tool/box")
