@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from ...model.declare.errors import InputError, quoted
+from ...model.declare.words import first_few
 from ...model.picture.colours import GOOD, WARNING
 from ...model.project.project import Project
-from ...model.project.recovery import Autosave, Recovery, abandoned
+from ...model.project.recovery import Recovery, abandoned
 from ..commands.tasks import attempt
 from ..state.session import Session
 
@@ -22,13 +23,13 @@ class Autosaver:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._autosave, self._lock, self._closed = Autosave(), threading.Lock(), threading.Event()
+        self._autosave, self._closed = session.autosave, threading.Event()
         self._kept: Project | None = None
         self._kept_file: object = None
         threading.Thread(target=self._watch, name="autosave", daemon=True).start()
 
     def keep(self) -> None:
-        with self._lock:
+        with self._autosave.turn:
             document = self.session.document
             # The file is read first, so that a reload on the main thread cannot pair old edits with the new file.
             file, project = (document.path, document.on_disk, copy.copy(document.shared)), document.project
@@ -64,10 +65,17 @@ def offer_recovery(session: Session, autosaver: Autosaver, found: Sequence[Recov
     newest, *older = found
 
     def recover() -> None:
-        session.open(document := newest.document())
+        document, left = newest.finish_saving()
+        session.open(document)
         autosaver.keep()
         newest.discard()
-        if document.changed_on_disk:
+        if left:
+            words = f"These have changed since, or cannot be written: {first_few(one.name for one in left)}."
+            words += " A level among them may still use old names."
+            session.dialogs.ask("Not every file was saved", words, [("OK", lambda: None)])
+        elif not document.modified:
+            session.dialogs.say("Your work is back, and saved.", GOOD)
+        elif document.changed_on_disk:
             session.dialogs.say(
                 f"Your work is back, but not saved yet. {document.name} may have changes that it lacks.", WARNING
             )
@@ -86,6 +94,7 @@ def offer_recovery(session: Session, autosaver: Autosaver, found: Sequence[Recov
         ("Later", lambda: None),
     ]
     words = f"navscope did not close properly. It kept your changes to {what}, as they were at {when}."
+    words += " It was in the middle of saving them, and Recover finishes that." * newest.is_mid_save
     session.dialogs.ask("Recover your work?", words, answers)
 
 

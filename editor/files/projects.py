@@ -144,7 +144,8 @@ def _write(session: Session, path: Path, then: Callable[[], object]) -> None:
     # An example's model would go with the next upgrade, so a copy of the example gets its own.
     if (own := model_edits.with_models_copied(session.project, MODELS, path.absolute().parent)) is not session.project:
         session.edit("Copy model", own)
-    saved = session.file_kind.save(session.document, path, level_finder(session))
+    with session.autosave.during_save(session.document, path) as journal:
+        saved = session.file_kind.save(session.document, path, level_finder(session), journal)
     session.keep_view()
     session.preferences.add_recent(path)
     session.dialogs.say(_report(path, saved), GOOD)

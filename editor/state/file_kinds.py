@@ -6,7 +6,7 @@ from pathlib import Path
 from ...model.project import storage
 from ...model.project.document import Document
 from ...model.project.project import Project
-from ...model.project.saving import Saved, save_document
+from ...model.project.saving import Journal, Saved, save_document
 
 
 class FileKind:
@@ -27,5 +27,5 @@ class FileKind:
     def load(self, path: Path) -> Project:
         return storage.load(Project, path, forgiving=True)
 
-    def save(self, document: Document, path: Path, others: Callable[[], Iterable[Path]] = tuple) -> Saved:
-        return save_document(document, path, others)
+    def save(self, document: Document, path: Path, others: Callable[[], Iterable[Path]], journal: Journal) -> Saved:
+        return save_document(document, path, others, journal)

@@ -14,6 +14,7 @@ from ...model.project.entities import PlacedEntity
 from ...model.project.libraries import Included
 from ...model.project.node_paths import is_test, owner_of, row_of
 from ...model.project.project import Project
+from ...model.project.recovery import Autosave
 from ...model.replay.decided import Place
 from ...model.replay.viewer import Looking
 from .dialogs import Dialogs
@@ -37,7 +38,7 @@ class Session:
         self.preferences = Preferences(document.path.parent if document.path else Path.cwd())
         self.dialogs, self.view, self.heatmap = Dialogs(), View(workspaces or {}), Heatmap()
         self.baker = Baker(forgiving=True)
-        self.file_kinds = [FileKind()]
+        self.file_kinds, self.autosave = [FileKind()], Autosave()
         self.quitting = False
         self._enter(document)
 

@@ -1,6 +1,6 @@
 """Saving a document: its own file, the libraries that it has changed, and the other projects that a rename concerns."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,9 @@ from .linking import identity
 from .project import Project
 from .renaming import changed_libraries
 
+# It is told all that a save is about to write, so that the save can be finished after a crash.
+Journal = Callable[[Mapping[Path, bytes]], object]
+
 
 class Saved(NamedTuple):
     written: list[Path]
@@ -21,7 +24,9 @@ class Saved(NamedTuple):
     not_mended: dict[Path, str]  # Each has its cause.
 
 
-def save_document(document: Document, path: Path, others: Callable[[], Iterable[Path]] = tuple) -> Saved:
+def save_document(
+    document: Document, path: Path, others: Callable[[], Iterable[Path]] = tuple, journal: Journal = dict
+) -> Saved:
     """Only what has changed is written. `others` finds the projects that use its libraries."""
     project, renames = document.project, document.shared.renames_to_pass_on(document.project)
     if any(one.file == identity(path) and not one.cause for one in project.libraries):
@@ -36,6 +41,7 @@ def save_document(document: Document, path: Path, others: Callable[[], Iterable[
             mendings[other] = _mended(other, renames, {one.file for one in project.libraries})
         except InputError as error:
             failures[other] = str(InputError(error.message, error.path))
+    journal(contents | {file: data for mending in mendings.values() for file, data in mending.items()})
     write_together(contents, keep_backup=True)
     document.mark_saved(path)
     for other, mending in mendings.items():
