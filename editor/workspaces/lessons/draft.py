@@ -77,7 +77,7 @@ class LessonFile(FileKind):
         lesson = read_lesson(path)
         return with_draft(prepare(lesson, path)[0].project, Draft(lesson=lesson))
 
-    def save(self, document: Document, path: Path, others: object, journal: object) -> Saved:
+    def save(self, document: Document, path: Path, others: object = None, journal: object = None) -> Saved:
         if (draft := draft_of(document.project)) is None or draft.lesson is None:
             raise InputError("a lesson needs a step; press Capture a step first")
         write_lesson(draft.lesson, path)
