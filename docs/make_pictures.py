@@ -8,10 +8,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from navscope.editor.workspaces.recordings.feature import Recordings
-from navscope.model.picture.gif import Film, gif_of
 from navscope.model.project import storage
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
@@ -79,8 +77,9 @@ def photographs(ui: Driver) -> None:
         ui.key("ctrl+z")
 
 
-def playtest(ui: Driver, folder: Path) -> None:
-    game, chance = Heist(record=folder / "playtest.navrec"), random.Random(1)
+def open_playtest(ui: Driver, folder: Path) -> None:
+    """Play the example game for a minute, and open that with a weight of its attack selected."""
+    game, chance = Heist(budget=None, record=folder / "playtest.navrec"), random.Random(1)
     way: list[np.ndarray] = []
     for _ in range(60 * 60):
         game.player.health, way = 1, way or game.world.path(game.player.xy, tuple(chance.choice(game.guards).xy))
@@ -95,42 +94,14 @@ def playtest(ui: Driver, folder: Path) -> None:
     ui.click("workspace/Queries")
     ui.click("outline/queries/attack")
     ui.click("options/0/tests/3")
+
+
+def go_to_a_change(ui: Driver) -> None:
     ui.fill("options/0/tests/3/score/weight", "0.1")
     ui.click("Total")
     ui.click("recording/what if")
     changes = ui.app.bench.feature(Recordings).analysis.what_if.found.changes[:7]
     ui.click(f"recording/{max(range(7), key=lambda at: math.dist(changes[at].was, changes[at].now))}")
-    photograph(ui, "recording")
-    ui.key("ctrl+z")
-
-
-def film(ui: Driver, spare: Path) -> None:
-    frames: list[Image.Image] = []
-
-    def hold(count: int) -> None:
-        ui.settle()
-        ui.screenshot(spare)
-        with Image.open(spare) as shot:
-            frames.extend([shot.convert("RGB")] * count)
-
-    ui.open("cover")
-    hold(4)
-    start = ui.project.entity("player").position
-    ui.press(ui.at(*start))
-    for x, y in np.linspace(start, (27, 6.5), 16)[1:].tolist():
-        ui.move(ui.at(x, y))
-        hold(1)
-    ui.release()
-    ui.key("ctrl+z")
-    ui.click(ui.at(30.25, 23.25))
-    hold(14)
-    ui.open("mistuned")
-    ui.click("tab/Expect")
-    for control in ("expect/1", "Fit…", "Accept"):
-        ui.click(control)
-        ui.move((700, 758))
-        hold(1 if control == "Accept" else 14)
-    (HERE / "pictures" / "editor.gif").write_bytes(gif_of(Film(len(frames), frames.__getitem__, 0.18)))
 
 
 def main() -> None:
@@ -139,8 +110,9 @@ def main() -> None:
         ui = Driver()
         ui.settle()
         photographs(ui)
-        playtest(ui, Path(home))
-        film(ui, Path(home) / "frame.png")
+        open_playtest(ui, Path(home))
+        go_to_a_change(ui)
+        photograph(ui, "recording")
 
 
 if __name__ == "__main__":

@@ -1,1 +1,3 @@
 """The application: command line, main loop, actions, tools and panels."""
+
+VERSION = "0.2.0"

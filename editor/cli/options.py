@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from .. import VERSION
+
 app = typer.Typer(
     help="Edit and debug game AI queries. With no command, or only a PROJECT, the editor opens.",
     add_completion=False,
@@ -12,6 +14,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"navscope {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None: ...
+
 
 ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A navscope project file.")]
 Projects = Annotated[

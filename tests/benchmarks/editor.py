@@ -20,9 +20,11 @@ from scipy.ndimage import gaussian_filter
 from support.standard_scene import make_scene
 from support.window import Driver
 
+from navscope.model.project import storage
 from navscope.model.project.document import Document
 from navscope.model.project.project import Project
 from navscope.model.rules.text import from_data
+from navscope.projects import GAME
 
 
 def timed(app):
@@ -105,6 +107,34 @@ def big_map(ui, spent, folder):
         f"512 × 512: previewed and opened in {opening:.1f} s; query {query * 1000:.0f} ms; "
         f"panning {panning:.1f} ms a frame, {statistics.median(behind):g} frames behind"
     )
+
+
+def following(ui, folder):
+    """The example game runs in a process of its own, on the wall's clock, so the two can be compared."""
+    script = (
+        "import sys, time; from navscope.projects.game.heist import Heist\n"
+        "game, began = Heist(record=sys.argv[1]), time.time()\n"
+        "print(began, flush=True)\n"
+        "while True:\n"
+        "    game.player.health = 1; game.step(time.time() - began - game.time, (0, 0)); time.sleep(1 / 60)"
+    )
+    ui.session.open(Document(storage.load(Project, GAME)))
+    ui.session.preferences.set_folder(folder)
+    with subprocess.Popen([sys.executable, "-c", script, folder / "live.navrec"], stdout=subprocess.PIPE) as game:
+        try:
+            began, lags = float(game.stdout.readline()), []
+            time.sleep(1)
+            ui.settle = lambda: None  # It never would.
+            ui.key("ctrl+shift+o")
+            ui.fill("file/name", "live.navrec")
+            while (now := time.time() - began) < 25:
+                if now > 10:
+                    lags.append(now - ui.session.results.recorded.time)
+                ui.frames(1)
+        finally:
+            game.kill()
+            del ui.settle
+    print(f"following a game: {statistics.median(lags):.2f} s behind, and at most {max(lags):.2f} s")
 
 
 def idling(ui, spent):
@@ -192,6 +222,7 @@ def main(leak_minutes=0):
         spent = timed(ui.app)
         dragging(ui, spent)
         big_map(ui, spent, Path(home))
+        following(ui, Path(home))
         idling(ui, spent)
 
 

@@ -66,3 +66,9 @@ def test_every_example_has_a_picture():
 def test_every_public_name_is_documented():
     page = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
     assert [name for name in model.__all__ if f"`{name}" not in page] == []
+
+
+def test_the_command_and_all_packages_give_one_version(navscope):
+    version = navscope("--version").out.split()[1]
+    for name in ("pyproject.toml", "projects/csharp/package.json", "projects/csharp/plugin.cfg"):
+        assert re.search(r"\bversion\W+([\d.]+)", (ROOT / name).read_text(encoding="utf-8"))[1] == version, name
