@@ -93,7 +93,12 @@ def nearest_on_segments(points: Floats, start: Floats, end: Floats) -> Floats:
 
 
 def segment_distances(points: Floats, start: Floats, end: Floats) -> Floats:
-    return lengths(points - nearest_on_segments(points, start, end))
+    """All three broadcast. An axis at a time is several times quicker than rows of two or three."""
+    axes = range(points.shape[-1])
+    along, apart = ([one[..., axis] - start[..., axis] for axis in axes] for one in (end, points))
+    squared = np.maximum(sum(step * step for step in along), EPSILON**2)
+    share = np.minimum(np.maximum(sum(map(np.multiply, along, apart)) / squared, 0.0), 1.0)
+    return np.sqrt(sum(np.square(gap - share * step) for step, gap in zip(along, apart, strict=True)))
 
 
 def components(count: int, first: Ints, second: Ints) -> Ints:
