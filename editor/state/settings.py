@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field
 from ...model.declare.errors import InputError, path_text, quoted
 from ...model.declare.files import exists, read_text, write_atomically
 from ...model.declare.folders import state_folder
-from ...model.declare.hints import Choice, Flag, Named, Number, Several, Text
+from ...model.declare.hints import Choice, File, Flag, Named, Number, Several, Text
 from ...model.declare.json_text import format_json, parse_json
 from ...model.declare.spec import Spec
 from ...model.declare.tree import to_json
@@ -23,8 +23,8 @@ SCALES = {scale: f"{scale:.0%}" for scale in (1.0, 1.25, 1.5, 1.75, 2.0)}
 class Settings(Spec):
     model_config = ConfigDict(extra="allow")  # A later version's keys are kept.
 
-    recent: Annotated[tuple[str, ...], Several("Recent files", each=Text("File"))] = ()
-    listed: Annotated[tuple[str, ...], Several("Levels that were listed by hand", each=Text("File"))] = ()
+    recent: Annotated[tuple[str, ...], Several("Recent files", each=File("File"))] = ()
+    listed: Annotated[tuple[str, ...], Several("Levels that were listed by hand", each=File("File"))] = ()
     light: Annotated[bool, Flag("Light theme")] = False
     scale: Annotated[float, Choice("Interface scale", words=SCALES)] = 1.0
     snap: Annotated[bool, Flag("Snap")] = False
@@ -122,7 +122,7 @@ def read_settings() -> StoredSettings:
 
     usable = {}
     for key, value in data.items():
-        if key == "recent" and isinstance(value, list):
+        if key in ("recent", "listed") and isinstance(value, list):
             usable[key] = [one for index, one in enumerate(value) if is_usable(key, [one], index)]
         elif key in ("keys", "panes") and isinstance(value, dict):
             usable[key] = {name: one for name, one in value.items() if is_usable(key, {name: one}, name)}

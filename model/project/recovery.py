@@ -18,11 +18,12 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from filelock import BaseFileLock, FileLock
+from pydantic import Field
 
 from ..declare.errors import InputError, located
 from ..declare.files import exists, fingerprint, read_bytes, read_text, write_atomically
 from ..declare.folders import state_folder
-from ..declare.hints import Text
+from ..declare.hints import File
 from ..declare.json_text import parse_json
 from ..declare.spec import Spec
 from ..declare.tree import to_json
@@ -34,6 +35,7 @@ from .saving import Journal
 from .shared_files import SharedFiles
 
 _FILE, _JOURNAL = "autosave.json", "saving.json"
+_LATEST = 3e10  # Windows cannot name a day that is many more seconds after the epoch.
 
 S = TypeVar("S", bound=Spec)
 
@@ -47,8 +49,8 @@ def _lock(folder: Path) -> BaseFileLock:
 
 
 class _Record(Spec):
-    path: Annotated[str | None, Text("Path")]
-    time: float
+    path: Annotated[str | None, File("Path")]
+    time: Annotated[float, Field(ge=0, le=_LATEST)]
     based_on: str | None = None  # The autosaves of version 0.1 do not have this.
     project: Any
     libraries: Any = ()  # These are as they were on disk before the edits.
@@ -56,7 +58,7 @@ class _Record(Spec):
 
 
 class _Write(Spec):
-    file: Annotated[str, Text("File")]
+    file: Annotated[str, File("File")]
     before: str | None  # This is the fingerprint of the file that it replaces.
     text: str
 
@@ -71,7 +73,7 @@ class _Write(Spec):
 
 
 class _Journal(Spec):
-    path: Annotated[str, Text("Path")]  # Save as gives the project another file than the autosave names.
+    path: Annotated[str, File("Path")]  # Save as gives the project another file than the autosave names.
     writes: tuple[_Write, ...]
 
 

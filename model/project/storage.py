@@ -14,7 +14,7 @@ from ..declare.spec import Spec
 from ..declare.tree import names_used
 from ..rules.needs import items_under, requirements_of
 from ..rules.rules import SECTIONS, Config, Rules
-from ..rules.text import from_data, to_text
+from ..rules.text import VERSIONS, from_data, to_text
 from .file_paths import with_absolute_paths, with_relative_paths
 from .libraries import Library
 from .linking import linked, naming_libraries, split
@@ -41,8 +41,9 @@ def load_rules(path: Path, forgiving: bool = False) -> Rules:
 
 def _read(kind: type[R], data: Any, path: Path, forgiving: bool) -> R:
     saved = [key for key, slot in kind.slots().items() if not isinstance(slot.hint, Unsaved)]
-    for key in (key for key in kind.slots() if key not in saved and isinstance(data, dict) and key in data):
-        raise InputError(unknown("key", key, saved), (key,))
+    if isinstance(data, dict) and data.get("format") == kind.FORMAT and data.get("version") in VERSIONS:
+        for key in (key for key in data if key not in (*saved, "format", "version")):
+            raise InputError(unknown("key", key, saved), (key,))
     rules = with_absolute_paths(from_data(kind, data), path)
     if isinstance(rules, Project):
         rules = linked(rules)

@@ -1,5 +1,6 @@
 """An autosave is offered once its editor is gone, and not before."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -84,6 +85,17 @@ def test_a_damaged_autosave_says_so_when_it_is_loaded(home, content):
     (recovery,) = abandoned()
     with pytest.raises(InputError, match=r"autosave\.json"):
         recovery.load()
+
+
+@pytest.mark.parametrize("spoilt", [{"time": 1e30}, {"time": -1e9}, {"path": "a\0"}])
+def test_an_autosave_with_an_impossible_time_or_path_counts_as_damaged(home, spoilt):
+    crash(home, "a")
+    file = abandoned()[0].file
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | spoilt), encoding="utf-8")
+    (recovery,) = abandoned()
+    assert (recovery.path, recovery.time) == (None, file.stat().st_mtime)
+    with pytest.raises(InputError, match=next(iter(spoilt))):
+        recovery.document()
 
 
 def test_a_home_that_cannot_be_written_is_a_message(home):

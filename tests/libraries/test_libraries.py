@@ -309,6 +309,12 @@ def test_a_file_cannot_claim_libraries_that_it_does_not_include(campaign):
         campaign.open()
 
 
+def test_a_key_that_only_an_autosave_holds_is_never_suggested(campaign):
+    campaign.rewrite("1_gate.json", lambda data: data.update(scenaro={}))
+    with pytest.raises(InputError, match='did you mean "scenarios"'):
+        campaign.open()
+
+
 def test_a_library_opens_in_a_level_that_uses_it_or_else_in_an_empty_one(campaign):
     assert Document.of_file(Path("ai.json")).name == "1_gate.json"
     document = Document.of_file(Path("ai.json").rename("unused.json"))
