@@ -150,9 +150,9 @@ def outlines(reading):
     return [shapely.Polygon([mesh.vertices[corner] for corner in face]) for face in mesh.faces]
 
 
-def mutations(content, count):
+def mutations(content, count, chance=None):
     """Seeded damage: a cut, a lost or repeated piece, or a word changed for an awkward one."""
-    data, chance = content.encode() if isinstance(content, str) else content, random.Random(6)
+    data, chance = content.encode() if isinstance(content, str) else content, chance or random.Random(6)
     awkward = [b"", b"0", b"-1", b"2", b"0.5", b"nan", b"1e300", b"9" * 30, b'"', b"(", b"]", b"<", b"\0", b"\xff"]
     words = [match.span() for match in re.finditer(rb"[\w.]+", data)]
     numbers = [match.span() for match in re.finditer(rb"\b[\d.]+\b", data)] or words

@@ -1,6 +1,7 @@
 """Settings and strategies for the property tests. `NAVSCOPE_THOROUGH=100` tries 100 times as many cases, afresh."""
 
 import copy
+import math
 import os
 
 from hypothesis import HealthCheck, Phase, settings
@@ -51,9 +52,9 @@ def places(data, path=()):
         yield from places(data[key], (*path, key))
 
 
-def mutate(data, chance):
+def mutate(data, chance, deepest=math.inf):
     """Spoils some JSON in one place, and gives its path. A like value gets past loading more often than an odd one."""
-    everywhere = list(places(data))
+    everywhere = [place for place in places(data) if len(place[0]) <= deepest]
     path, holder, key = chance.choice(everywhere)
     alike = [other[name] for _, other, name in everywhere if name == key]
     match chance.choice(["drop", "repeat", "odd", "alike", "alike", "extreme", "extreme", "extreme"]):
