@@ -185,6 +185,10 @@ def runtime_loss(copy: Copy) -> str | None:
     return f"your changes to {_listed(edited)}" if edited else None
 
 
+def sample_level(old: Existing) -> str | None:
+    return None if old.head.startswith(b'{"format":"navscope-sample-level"') else old.described()
+
+
 def case(old: Existing) -> str | None:
     return None if old.data.get("format") in ("navscope-case", "navscope-cases") else old.described()
 

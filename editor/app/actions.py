@@ -93,6 +93,7 @@ class _Table:
             *self.registered("File"),
             Action("File", "Save points as CSV…", on(tables.export_points), enabled=lambda: session.results.trace),
             Action("File", "Save navgraph as GraphML…", on(tables.export_navgraph)),
+            Action("File", "Save the level for the C# sample…", on(tables.export_sample_level)),
             Action("File", "Quit", on(projects.quit_editor), ("Ctrl+Q",), starts_group=True),
         ]
 

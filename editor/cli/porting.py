@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Force, Json, app
+from .options import Force, Json, Output, ProjectFile, app
 
 
 @app.command()
@@ -27,6 +27,24 @@ def csharp(
     copy.write()
     words = f"Copied the runtime to {copy.folder}. {copy.engine.next_step}"
     console.report({"output": str(copy.folder), "engine": copy.engine.name}, words, as_json)
+
+
+@app.command()
+def sample_level(project: ProjectFile, output: Output, force: Force = False, as_json: Json = False) -> None:
+    """Write the level and its entities, for the C# sample to play an export on."""
+    from ...model import overwriting
+    from ...model.csharp.sample_level import save_sample_level
+    from ...model.declare.errors import located
+    from ...model.level.baker import Baker
+    from ...model.project import storage
+    from ...model.project.project import Project
+    from . import console
+
+    loaded = storage.load(Project, project)
+    console.check_output(output, overwriting.Output(overwriting.sample_level, project, loaded), force)
+    with located(source=str(project)):
+        save_sample_level(loaded, Baker().whole_world(loaded.level), output)
+    console.report({"output": str(output)}, f"Wrote {output}", as_json)
 
 
 @app.command()

@@ -1,12 +1,14 @@
 """Pictures, tables and graphs, out and in."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ...model import overwriting
 from ...model.debugger.table import PointTable
 from ...model.declare.errors import InputError
 from ...model.declare.files import write_atomically
+from ...model.level.world import LevelWorld
 from ...model.neuro.controller import NetworkController
 from ...model.neuro.table import table_csv
 from ...model.picture.colours import GOOD
@@ -50,16 +52,31 @@ def export_examples(session: Session) -> None:
 def export_navgraph(session: Session) -> None:
     from ...model.importers.graphml_writing import write_graphml
 
+    def write(world: LevelWorld, path: Path) -> None:
+        write_graphml(world.graph.as_links(), path)
+
+    _export_baked(session, "the navgraph", ".graphml", overwriting.navgraph, write)
+
+
+def export_sample_level(session: Session) -> None:
+    from ...model.csharp.sample_level import save_sample_level
+
+    write = partial(save_sample_level, session.project)
+    _export_baked(session, "the level for the C# sample", ".level.json", overwriting.sample_level, write)
+
+
+def _export_baked(
+    session: Session, what: str, suffix: str, kind: overwriting.Kind, write: Callable[[LevelWorld, Path], None]
+) -> None:
     def use(path: Path) -> None:
         session.dialogs.open(
             Task(
                 session,
-                "Writing the navgraph…",
+                f"Writing {what}…",
                 f"{path.name} was not written",
-                lambda: write_graphml(session.baker.whole_world(session.project.level).graph.as_links(), path),
+                lambda: write(session.baker.whole_world(session.project.level), path),
                 lambda _: session.dialogs.say(f"Wrote {path}", GOOD),
             )
         )
 
-    loss = output_of(session, overwriting.navgraph).loss
-    pick_target(session, "Save the navgraph", f"{stem_of(session)}.graphml", loss, use)
+    pick_target(session, f"Save {what}", f"{stem_of(session)}{suffix}", output_of(session, kind).loss, use)

@@ -1,17 +1,21 @@
 #if !GODOT
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 
 namespace Navscope.Sample
 {
     /// <summary>
-    /// Two sentries guard a yard while an intruder walks round it. Usage: Sample [RECORDING [CONFIG]]
+    /// Plays an export on its level, and records it. Without those, two sentries guard a yard against an intruder.
     /// </summary>
     internal static class Program
     {
-        private const double FramesASecond = 30, Seconds = 30;
+        private const double FramesASecond = 30;
+
+        private const string Usage = "Usage: Sample [EXPORT.json [LEVEL.json]] [RECORDING.navrec]\n"
+            + "In navscope, File > Save the level for the C# sample writes a level.";
 
         // The first row is the lowest y.
         private static readonly string[] Yard =
@@ -31,86 +35,64 @@ namespace Navscope.Sample
             "##########################",
         };
 
-        private static readonly Vec3[] Round =
-            { new Vec3(23.5, 2.5), new Vec3(11.5, 1.5), new Vec3(2.5, 10.5), new Vec3(23.5, 10.5) };
-
         public static int Main(string[] arguments)
         {
-            string file = arguments.Length > 0 ? arguments[0] : "sample.navrec";
-            string config = arguments.Length > 1
-                ? arguments[1]
-                : Path.Combine(AppContext.BaseDirectory, "sentry.config.json");
+            string[] inputs = Array.FindAll(arguments, one => one.ToLowerInvariant().EndsWith(".json"));
+            string[] outputs = arguments.Except(inputs).ToArray();
+            if (inputs.Length > 2 || outputs.Length > 1 || outputs.Any(one => one.StartsWith('-')))
+            {
+                Console.Error.WriteLine(Usage);
+                return 2;
+            }
+            string recording = outputs.FirstOrDefault() ?? "sample.navrec";
             try
             {
-                var world = new TileWorld(Yard);
-                var runtime = new Runtime(Config.Load(config), world);
-                using (runtime.Record(file))
-                    Play(runtime, world);
+                Config config = Config.Load(
+                    inputs.FirstOrDefault() ?? Path.Combine(AppContext.BaseDirectory, "sentry.config.json"));
+                if (inputs.Length == 2)
+                {
+                    LevelFile level = LevelFile.Load(inputs[1]);
+                    List<Character> cast = level.Entities.Select(one => one.ToCharacter()).ToList();
+                    Play(config, new LevelWorld(level), cast, level.Seconds, recording);
+                }
+                else if (config.Behaviours.ContainsKey("sentry"))
+                    Play(config, new TileWorld(Yard), YardCast(), 30, recording);
+                else
+                    throw new InvalidDataException($"The yard needs a sentry, so give a level too.\n{Usage}");
             }
-            catch (NavscopeException error)
+            catch (Exception error) when (error is NavscopeException or InvalidDataException)
             {
                 Console.Error.WriteLine(error.Message);
                 return 2;
             }
-            Console.WriteLine($"To see why they did all that, run: navscope {file}");
+            Console.WriteLine($"To see why they did all that, open {Path.GetFullPath(recording)} in navscope.");
             return 0;
         }
 
-        private static void Play(Runtime runtime, TileWorld world)
+        private static void Play(Config config, IPathWorld world, List<Character> cast, double seconds, string file)
         {
-            var intruder = new GameEntity("intruder", new Vec3(23.5, 10.5)) { Tags = { "intruder" } };
-            Sentry[] sentries = { new Sentry("north", new Vec3(7.5, 9.5)), new Sentry("south", new Vec3(3.5, 2.5)) };
-            GameEntity[] entities = { intruder, sentries[0].Entity, sentries[1].Entity };
-            (var round, int corner) = (new Route(), 0);
-            for (int frame = 0; frame < Seconds * FramesASecond; frame++)
+            var runtime = new Runtime(config, world);
+            using (runtime.Record(file))
             {
-                double time = frame / FramesASecond;
-                runtime.Observe(entities, time);
-                foreach (Sentry sentry in sentries)
-                    sentry.Act(runtime, world, time);
-                if (round.IsFinished)
-                    round.Plan(world, intruder.Position, Round[corner++ % Round.Length]);
-                intruder.Position += round.Step(intruder.Position, 2 / FramesASecond);
-
-                // Once a second, the intruder shoots back at those that are attacking it.
-                foreach (Sentry sentry
-                    in sentries.Where(one => frame % FramesASecond == 0 && one.Pilot.Intent.Action == "attack"))
+                for (int frame = 0; frame < seconds * FramesASecond; frame++)
                 {
-                    sentry.Entity.Attributes["health"] -= 8;
-                    sentry.Pilot.Hit(intruder.Id, 8);
+                    double time = frame / FramesASecond;
+                    runtime.Observe(cast.ConvertAll(one => one.Entity), time);
+                    foreach (Character character in cast)
+                        character.Act(runtime, world, cast, time, 1 / FramesASecond);
+                    cast.RemoveAll(one => one.IsDown);
                 }
             }
         }
 
-        private sealed class Sentry
+        private static List<Character> YardCast()
         {
-            private readonly Route _route = new();
-            private double _time;
-
-            public Sentry(string id, Vec3 position)
-            {
-                Entity = new GameEntity(id, position) { Tags = { "sentry" }, Attributes = { ["health"] = 100 } };
-                Pilot = new Pilot("sentry", id);
-                Pilot.Decided += intent => Console.WriteLine($"{_time,5:0.0} s  {id}: {intent}");
-            }
-
-            public GameEntity Entity { get; }
-
-            public Pilot Pilot { get; }
-
-            public void Act(Runtime runtime, TileWorld world, double time)
-            {
-                _time = time;
-                if (Pilot.Think(runtime) && !_route.Plan(world, Entity.Position, Pilot.Intent.Destination))
-                    Pilot.Stopped(hasArrived: false);
-                Vec3 step = _route.Step(
-                    Entity.Position, runtime.Config.Behaviours[Pilot.Behaviour].Speed / FramesASecond);
-                Entity.Position += step;
-                if (_route.IsFinished)
-                    Pilot.Stopped(hasArrived: true);
-                else
-                    Entity.Facing = Math.Atan2(step.Y, step.X) * 180 / Math.PI;
-            }
+            static Character Sentry(string id, Vec3 post) =>
+                new(new GameEntity(id, post) { Tags = { "sentry" }, Attributes = { ["health"] = 100 } }, "sentry");
+            Vec3[] round = { new(23.5, 2.5), new(11.5, 1.5), new(2.5, 10.5), new(23.5, 10.5) };
+            var intruder = new Character(new GameEntity("intruder", round[^1]) { Tags = { "intruder" } })
+                { Stops = round, Speed = 2, Loops = true, ReturnFire = 8 };
+            return new() { intruder, Sentry("north", new Vec3(7.5, 9.5)), Sentry("south", new Vec3(3.5, 2.5)) };
         }
     }
 }
