@@ -1,10 +1,11 @@
 """Commands that add to the project, or set up its entities."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from ...model.declare.errors import InputError
 from ...model.declare.tree import replaced
-from ...model.project import behaviour_edits, edits
+from ...model.project import behaviour_edits, edits, sides
 from ...model.project.entities import PlacedEntity
 from ...model.project.templates import Template, from_template, templates_in
 from ...model.query.query import Query
@@ -48,6 +49,13 @@ def new_context(session: Session) -> None:
     session.apply("New context", edits.add_named(session.project, "contexts", "group", {"entities": members}))
 
 
+def add_to_group(session: Session, group: str, entities: Sequence[str]) -> None:
+    project = session.project
+    for name in entities:
+        project = sides.with_member(project, group, name)
+    session.edit("Add to context", project)
+
+
 def new_selector(session: Session) -> None:
     session.apply("New selector", edits.add_selector(session.project))
     session.view.show_tab("Nodes")
@@ -74,7 +82,13 @@ def new_behaviour(session: Session) -> None:
 def use_behaviour(session: Session, name: str | None, entity: str | None = None) -> None:
     """Give an entity, by default the watched agent, a behaviour without overrides, or none."""
     project, entity = session.project, _agent(session, entity)
+    changes = sides.changes_of_side(project, entity, name) if name else {}
+    for group, is_in in changes.items():
+        project = sides.with_member(project, group, entity, is_in)
     session.edit("Change behaviour", behaviour_edits.with_behaviour(project, project.entity_index(entity), name))
+    if changes:
+        moves = (f"{'joins' if is_in else 'leaves'} {group}" for group, is_in in changes.items())
+        session.dialogs.say(f"{entity} {' and '.join(moves)}")
     if name is not None and session.view.workspace == "behaviours":
         session.shown.watch(entity)
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...model.declare.errors import JsonPath
-from ...model.declare.hints import NameKind, Part
+from ...model.declare.hints import Hint, NameKind, Part
 from ...model.declare.spec import Spec
 from ...model.declare.words import counted, sentence
 from ...model.picture.colours import BAD
-from ...model.world.entities import CONTEXTS, Context, DestinationsContext, Group, members_of, query_behind
+from ...model.world.entities import CONTEXTS, Context, DestinationsContext, Group, TagContext, members_of, query_behind
 from ...widgets.form import Form
 from ...widgets.view import Child
+from ..commands.building import add_to_group
 from ..state.session import Session
 from .owner import FormOwner, name_row
 
@@ -31,6 +32,20 @@ class _ContextOwner(FormOwner):
         return kind.parse({"destinations": "allies" if "allies" in groups else next(iter(groups), "target")})
 
 
+def _recruiter(session: Session, form: Form, name: str, context: TagContext) -> Child:
+    """Gives the context's tag to one entity, or to all that have another tag."""
+    others = [one for one in session.project.entities[:500] if not context.holds(one)]
+    tags = sorted({tag for one in others for tag in one.tags})
+    choices = {f"all tagged {tag}": [one.id for one in others if tag in one.tags] for tag in tags}
+    choices |= {one.id: [one.id] for one in others}
+
+    def add(chosen: str) -> None:
+        add_to_group(session, name, choices[chosen])
+
+    hint = Hint("Add", "They get the tag, on this level only.")
+    return form.chooser(hint, {one: one for one in choices}, "choose whom…", add, "recruit")
+
+
 def context_rows(session: Session, form: Form, path: JsonPath, context: Context) -> Iterator[Child]:
     project, name, form = session.project, str(path[1]), replace(form, owner=_ContextOwner(session))
     yield name_row(session, form, path, name)
@@ -43,6 +58,8 @@ def context_rows(session: Session, form: Form, path: JsonPath, context: Context)
         is_for_all = isinstance(context, Group) and not context.without_self
         whose = "" if is_for_all or agent is None else f" for {agent.id}"
         words = f"{counted(len(names), 'member')}{whose}: {', '.join(names[:40])}"
-        yield form.remark(words if names else f"It has no members{whose} yet.", name="members")
+        yield form.remark(words if names else f"It has no members{whose} on this level yet.", name="members")
+    if isinstance(context, TagContext):
+        yield _recruiter(session, form, name, context)
     yield form.remark(_HEADING) if isinstance(context, DestinationsContext) else None
     yield form.remark("Generators and tests name contexts, never entities, so a query works on any level.")

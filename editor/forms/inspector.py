@@ -21,7 +21,7 @@ from ...model.project.canvas_notes import CanvasNote
 from ...model.project.entities import PlacedEntity, Route
 from ...model.project.node_paths import is_in_row, is_permanent, switch_of
 from ...model.project.script import Cue
-from ...model.world.entities import Context, ListContext, entities_in
+from ...model.world.entities import Context, Group, entities_in
 from ...widgets import theme
 from ...widgets.controls import button, column, field, row, small_button, text
 from ...widgets.form import Form
@@ -157,12 +157,8 @@ class InspectorPanel:
         groups = [name for name, one in session.project.contexts.items() if entities_in(one, [entity])]
         yield form.remark(f"It is in {', '.join(groups)}." if groups else "It is in no named context yet.")
         for name, context in session.project.contexts.items():
-            if isinstance(context, ListContext) and name not in groups:
-                members = ("contexts", name, "entities")
-                yield form.action(
-                    f"Add it to {name}",
-                    partial(session.change, "Add to context", members, [*context.entities, entity.id]),
-                )
+            if isinstance(context, Group) and name not in groups:
+                yield form.action(f"Add it to {name}", partial(building.add_to_group, session, name, [entity.id]))
         known = {getattr(one, "tag", None) for one in session.project.contexts.values()}
         for tag in (tag for tag in entity.tags if tag not in known):
             yield form.action(

@@ -17,7 +17,7 @@ from ..level.navgraphs import Waypoint
 from ..neuro.controller import Controller
 from ..rules.behaviour import Agent, Behaviour
 from ..rules.rules import NAMED, SECTIONS
-from ..world.entities import BUILT_IN_CONTEXTS, ListContext
+from ..world.entities import BUILT_IN_CONTEXTS, ListContext, TagContext
 from ..world.units import XY, XYZ, Position
 from . import renaming, waypoint_edits
 from .canvas_notes import CanvasNote
@@ -102,7 +102,9 @@ def add_entity(project: Project, position: Position, facing: float = 0) -> Edit:
     role = {0: "agent", 1: "target"}.get(len(project.entities))
     role = role if role and getattr(project.preview, role) is None else None
     name = {"agent": "agent", "target": "enemy"}.get(role or "", "entity")
-    project, path = _appended(project, ("entities",), {"position": position, "facing": facing}, name)
+    enemies = project.contexts.get("enemies")  # A template may have come first.
+    tags = [enemies.tag] if role == "target" and isinstance(enemies, TagContext) else []
+    project, path = _appended(project, ("entities",), {"position": position, "facing": facing, "tags": tags}, name)
     return Edit(replaced(project, ("preview", role), value_at(project, path).id) if role else project, path)
 
 

@@ -13,6 +13,7 @@ from ..declare.errors import InputError, located, unknown
 from ..declare.files import read_text
 from ..declare.json_text import parse_json
 from ..declare.tree import names_used, replaced
+from ..declare.words import fresh_name
 from ..neuro.controller import CONTROLLERS
 from ..query.query import Query
 from ..rules.behaviour import Behaviour
@@ -22,6 +23,7 @@ from ..world.entities import BUILT_IN_CONTEXTS, Entity, ListContext, entities_in
 from .edits import Edit, add_named, with_selector
 from .lengths import scaled_to_level
 from .project import Project
+from .sides import with_tag
 
 _SECTIONS = {"query": "queries", "selector": "selectors", "behaviour": "behaviours"}
 
@@ -109,6 +111,9 @@ def _with_context(project: Project, name: str) -> tuple[Project, str]:
         name = "foes"
         if name in project.contexts and not _holds_self(project, name):
             return project, name
+    if "entities" in context and name in _TAGS:  # A list of names would mean nobody on another level, or in a game.
+        tag = fresh_name(_TAGS[name], {tag for one in project.entities for tag in one.tags})
+        project, context["tag"] = with_tag(project, tag, context.pop("entities")), tag
     project, path = add_named(project, "contexts", name, context)
     return project, str(path[1])
 
@@ -134,10 +139,11 @@ def _foes(project: Project) -> Sequence[Entity]:
 def _enemies(project: Project) -> dict[str, Any]:
     """By tag where one fits exactly, so that it takes in newcomers."""
     foes = _foes(project)
+    unsure = {"without_self": True} if foes and project.preview.agent is None else {}  # Any of them may become self.
     for tag in foes[0].tags if foes else ():
         if foes == [one for one in project.entities if tag in one.tags]:
-            return {"tag": tag}
-    return _listing(foes)
+            return {"tag": tag} | unsure
+    return _listing(foes) | unsure
 
 
 def _guarded(project: Project) -> dict[str, Any]:
@@ -152,7 +158,8 @@ def _guarded(project: Project) -> dict[str, Any]:
 def _allies(project: Project) -> dict[str, Any]:
     """Those who have a tag of the agent's that no enemy has, or else all who are no enemies."""
     agent, foes = project.entity(project.preview.agent), _foes(project)
-    tags = [tag for tag in (agent.tags if agent else ()) if all(tag not in one.tags for one in foes)]
+    others = {_TAGS["guarded"], *(tag for one in foes for tag in one.tags)}
+    tags = [tag for tag in (agent.tags if agent else ()) if tag not in others]
     members = {"tag": tags[0]} if tags else _listing([one for one in project.entities if one not in foes])
     return members | {"without_self": True}
 
@@ -160,6 +167,8 @@ def _allies(project: Project) -> dict[str, Any]:
 def _listing(entities: Sequence[Entity]) -> dict[str, Any]:
     return {"entities": [one.id for one in entities]}
 
+
+_TAGS = {"enemies": "enemy", "foes": "foe", "allies": "ally", "guarded": "guarded"}
 
 _GUESSES: dict[str, Callable[[Project], dict[str, Any]]] = {
     "enemies": _enemies,

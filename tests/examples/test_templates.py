@@ -106,7 +106,7 @@ def test_snipe_has_a_long_shot_and_climbs_where_there_is_a_perch(level):
 @everywhere
 def test_guard_stands_between_its_charge_and_the_enemies(level):
     run = Run(level, "guard")
-    (charge,) = map(run.project.entity, run.project.contexts["guarded"].entities)
+    (charge,) = filter(run.project.contexts["guarded"].holds, run.project.entities)
     assert charge.id == {"courtyard": "wounded_guard", "door": "door"}.get(level[0], run.agent.id)
     toward = bearing(charge, np.mean([one.position for one in run.enemies], axis=0))
     assert 2 < gap(charge, run.spot) < 6 and abs(bearing(charge, run.spot, toward)) < 60
