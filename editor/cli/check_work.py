@@ -97,4 +97,6 @@ def _file_text(checked: Checked) -> str:
 def _summary(results: Sequence[Checked]) -> str:
     outcomes = ["broken" if one.error else "passed" if one.passed else "failed" for one in results]
     counts = [f"{outcomes.count(word):,} {word}" for word in ("passed", "failed", "broken") if word in outcomes]
-    return f"{counted(len(results), 'project')}: {', '.join(counts)}."
+    bare = sum(not (one.error or one.verdicts) for one in results)
+    untested = f" {bare:,} had no expectations to meet." * bool(bare)
+    return f"{counted(len(results), 'project')}: {', '.join(counts)}.{untested}"

@@ -82,7 +82,9 @@ class ImportDialog(Dialog):
         uses: Mapping[str, Use],
         close: Callable[[], None],
         ask_navmesh: Callable[[Callable[[Path], object]], object],
+        is_again: bool,
     ) -> None:
+        self._may_scale = not is_again  # A level that is in the project keeps the scale that it has.
         self.path, self.uses, self._close = path, uses, close
         self._ask_navmesh = partial(ask_navmesh, lambda file: self._choose(navmesh=str(file.resolve())))
         self.look: Preview | None = None
@@ -119,6 +121,8 @@ class ImportDialog(Dialog):
         if look is not None:
             self.look, self._error = look, ""
             _TEXTURE.put(look.pixels)
+            if self._may_scale and look.parsed.tile_size and self.choices.scale is None:
+                self._choose(scale=1 / look.parsed.tile_size)
         return look is not None or (self.busy and self._shown != self._progress.words)
 
     def _ready(self) -> Preview | None:

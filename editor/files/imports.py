@@ -46,7 +46,7 @@ def _preview(session: Session, path: Path) -> None:
         pick(session, f"Choose the navmesh of {path.name}", MODEL_SUFFIXES, use, lambda: session.dialogs.open(dialog))
 
     ordered = dict(reversed(uses.items())) if is_again else uses
-    dialog = ImportDialog(path, choices, ordered, session.dialogs.close, ask_navmesh)
+    dialog = ImportDialog(path, choices, ordered, session.dialogs.close, ask_navmesh, is_again)
     session.dialogs.open(dialog)
 
 

@@ -1,6 +1,6 @@
 """Checking a project's expectations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from ..project.project import Project
 from ..query.pipeline import run_query
 from ..simulation.measures import history_with
 from ..simulation.playthrough import Playthrough
+from ..world.entities import Entity, Group, TagContext, entities_in
 from .agent_verdicts import judge_agent
 from .controller_verdicts import judge_controller
 from .recorded import choice_of, judge_choice
@@ -70,7 +71,16 @@ def warnings_of(project: Project, verdicts: Sequence[Verdict]) -> list[str]:
         warnings += [f"{expectation.subject[1]}: {words}" for words in verdict.warnings]
         for name in (name for given in expectation.attributes.values() for name in given if name not in attributes):
             warnings.append(f"{quoted(expectation.name)} sets an {unknown('attribute', name, attributes)}")
-    return list(dict.fromkeys([*warnings, *stray_limits(project)]))
+    return list(dict.fromkeys([*warnings, *_unfilled(project, casts), *stray_limits(project)]))
+
+
+def _unfilled(project: Project, casts: Sequence[Sequence[Entity]]) -> Iterator[str]:
+    """A level that has just included a library often lacks the members of its contexts."""
+    used = {name for _, name in names_used(project, "context")} if project.libraries else ()
+    for name, group in project.contexts.items():
+        if name in used and isinstance(group, Group) and not any(entities_in(group, cast) for cast in casts):
+            cause = f"has the tag {quoted(group.tag)}" if isinstance(group, TagContext) else "is on its list"
+            yield f"the context {quoted(name)} is empty: no entity of this level {cause}"
 
 
 class _Plays:

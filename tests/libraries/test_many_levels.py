@@ -62,3 +62,13 @@ def test_helpers_share_the_work_and_one_that_dies_loses_none(tmp_path, monkeypat
     done = helpers.on_all_cores(lambda: Slow(os.getpid(), tmp_path / "flag"), jobs)
     assert [job for job, _ in done] == jobs
     assert [process == os.getpid() for _, process in done] == [True, False, True, True]
+
+
+def test_a_level_that_proves_nothing_is_pointed_out(campaign, navscope):
+    def strip(data):
+        data.update(expectations=[], entities=[one | {"tags": []} for one in data["entities"]])
+
+    campaign.rewrite("2_docks.json", strip)
+    outcome = navscope("check", ".")
+    assert outcome.status == 0 and outcome.out.endswith("3 passed. 1 had no expectations to meet.\n")
+    assert outcome.err.startswith('warning: 2_docks.json: the context "enemies" is empty: no entity of this level has')

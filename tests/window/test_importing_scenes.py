@@ -37,7 +37,6 @@ def test_a_scene_is_previewed_given_roles_and_imported_again_when_it_changes(ui,
     ui.key("ctrl+i")
     ui.fill("file/name", "yard")
     assert ui.text("import/unread/0") == "Way"
-    ui.click("A tile is 1 m")
     ui.choose("roles/scene:crate", "low cover")
     ui.fill("import/height/scene:crate", "1.2")
     ui.choose("import/as", "a grid, baked from its walls")

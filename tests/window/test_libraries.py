@@ -39,7 +39,7 @@ def tune_all_levels(ui, home):
     assert ui.session.document.is_mid_edit and "2_docks" in ui.text("levels/summary")
     ui.release()
     assert (
-        label(ui, "levels") == "1 of 2 other levels pass" and checks.glance_at(home / "2_docks.json").image.std() > 10
+        label(ui, "levels") == "1 of 2 other levels passes" and checks.glance_at(home / "2_docks.json").image.std() > 10
     )
 
     ui.click("level/2_docks")  # The edit comes along, unsaved and unasked.

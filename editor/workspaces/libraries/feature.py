@@ -53,7 +53,8 @@ class Libraries(Feature):
     def status_buttons(self) -> list[StatusButton]:
         others = [one for one in self.checks.levels if one != self.checks.here and self.checks.glance_at(one)]
         failing = [one for one in self._levels.failing() if one in others]
-        words = f"{len(others) - len(failing)} of {counted(len(others), 'other level')} pass" if others else ""
+        passing = len(others) - len(failing)
+        words = f"{passing} of {counted(len(others), 'other level')} pass{'es' * (passing == 1)}" if others else ""
         return [
             StatusButton("levels", words, BAD if failing else GOOD, partial(self.session.view.show_tab, LEVELS_TAB))
         ]
