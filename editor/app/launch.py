@@ -15,20 +15,24 @@ _WITHOUT = "Every other command works without one."
 
 
 def open_editor(path: Path | None, level: Path | None = None) -> None:
-    """The path may be a recording, which then opens over the project `level`."""
+    """The path may be a lesson, or a recording, which then opens over the project `level`."""
     with _probe() as probe:  # The probe runs while the rest is imported.
         from ...model.project import storage
         from ...model.project.document import Document
         from ...model.project.project import Project
         from ...model.recording.blocks import SUFFIX, is_recording
         from ...model.replay.opening import document_for, first_look
+        from ..workspaces.lessons.draft import LessonFile
 
-        viewer = None
+        viewer, is_lesson = None, False
         if path is not None and (is_recording(path) or path.suffix.lower() == SUFFIX):
             viewer = first_look(path)
             document = Document.of_file(level) if level else document_for(viewer, path)
         elif level is not None:
             raise InputError("this is for opening a recording", source="--level")
+        elif path is not None and (is_lesson := LessonFile().reads(path)):
+            LessonFile().load(path)  # A mistake in it is told before any window opens.
+            document = Document(Project.empty())
         else:
             document = Document.of_file(path) if path else Document(storage.load(Project, examples()[FIRST_EXAMPLE]))
         with contextlib.suppress(ImportError):  # The check says why.
@@ -43,6 +47,10 @@ def open_editor(path: Path | None, level: Path | None = None) -> None:
         from ..files.recordings import show
 
         show(app.session, viewer, path)
+    elif path is not None and is_lesson:
+        from ..workspaces.lessons.guide import Guide
+
+        app.bench.feature(Guide).start(path)
     elif path is not None:
         app.session.preferences.add_recent(path.resolve())
     app.run(with_start_screen=path is None)

@@ -72,7 +72,8 @@ class Window:
             left, edge = (SEAM + beside if filling == "canvas" else SEAM), width - SEAM
         strip = self._strip = next(filter(None, (one.strip() for one in reversed(self.bench.features))), None)
         top = MENU + (strip.height(edge - left - 2 * PAD_X) + SEAM if strip else 0)
-        usual = min(max(workspace.lower_share, workspace.least_lower / (bottom - top)), 0.7)
+        wanted = 1 if workspace.spares_canvas else max(workspace.lower_share, workspace.least_lower / (bottom - top))
+        usual = min(wanted, 0.7)
         lower = int(bottom - (bottom - top) * self._share("lower", usual))
         lower = bottom + SEAM if filling == "canvas" else lower
         why = int(bottom - tall * self._share("why", min(workspace.side_height() / tall, 0.5)))

@@ -17,7 +17,7 @@ __all__ = ["controllers", "exports", "levels", "main", "porting", "replaying", "
 
 @app.command()
 def edit(
-    project: Annotated[Path | None, typer.Argument(help="A project or a recording. By default, an example.")] = None,
+    project: Annotated[Path | None, typer.Argument(help="A project, a lesson or a recording.")] = None,
     level: Annotated[Path | None, typer.Option(metavar="PROJECT", help="Open the recording over this project.")] = None,
 ) -> None:
     """Open the editor."""

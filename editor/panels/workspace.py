@@ -99,6 +99,11 @@ class Workspace(Feature):
     nodes: NodesPanel | None = None
 
     @property
+    def spares_canvas(self) -> bool:
+        """Whether the canvas has nothing to show, so that the tabs start as tall as they may."""
+        return False
+
+    @property
     def is_animated(self) -> bool:
         """A tab that moves by itself must be drawn on every frame."""
         return False

@@ -101,6 +101,13 @@ def guess_columns(
     return Columns(tuple(one for one in columns if one not in labels), tuple(labels), tuple(notes))
 
 
+def without_words(sheet: Sheet, chosen: Columns) -> Columns:
+    """Leaves out the inputs that hold no number at all, such as names. It is for when the user can see the result."""
+    words = [one for one in chosen.inputs if _is_words(sheet, one)]
+    notes = (f"{sheet.title_of(one)} has no numbers, so it is left out. To use it, write numbers." for one in words)
+    return Columns(tuple(one for one in chosen.inputs if one not in words), chosen.labels, (*chosen.notes, *notes))
+
+
 def is_counter(sheet: Sheet, column: int) -> bool:
     """Whether a column gives each row a number or an id of its own. Only the first may have a vague title."""
     title = folded(sheet.header.cell(column))

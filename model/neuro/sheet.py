@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 import statistics
 import unicodedata
@@ -24,6 +25,8 @@ _TRUE = "true yes истина да істина так wahr ja vrai oui verdade
 _FALSE = "false no ложь нет хибність ні falsch nein faux non falso não onwaar nee fałsz nepravda falskt yanliş yanlış"
 _TRUTHS: dict[str, bool] = {word: words == _TRUE for words in (_TRUE, _FALSE) for word in words.split()}
 _MARKS = _TRUTHS | dict.fromkeys(("1", "1.0", "1,0", "x"), True) | dict.fromkeys(("0", "0.0", "0,0", ""), False)
+_SUMMARY_WORDS = "total totals sum average mean median count min max minimum maximum summe mittelwert moyenne promedio"
+_SUMMARIES = f"{_SUMMARY_WORDS} media média totale итого всего среднее 合计 合計 平均".split()
 _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 _TITLE_ROWS, COLUMN_LIMIT = 100, 20_000
 _USUAL_PAGES = ("cp1252", "cp1251", "cp1253")  # Each has its own script, so even a short table shows which it is in.
@@ -61,6 +64,9 @@ class Sheet:
         rows = self._workbook_rows(path, page) if is_workbook else self._text_rows(path, known)
         start = _header_index(rows)
         self.header, self.rows = rows[start], rows[start + 1 :]
+        if foot := _summary_rows(self.rows):
+            rows, self.rows = rows[: -len(foot)], self.rows[: -len(foot)]
+            self.notes.append(f"From row {foot[0].number} on, the sheet sums the table up, so that is left out.")
         self.columns = sorted({column for row in rows[start:] for column, cell in enumerate(row.cells) if cell})
         check_limit(len(self.columns), COLUMN_LIMIT, "columns")
         if not self.rows:
@@ -213,6 +219,16 @@ def _header_index(rows: Sequence[Row]) -> int:
     if first == 0:
         raise InputError(f"row {rows[0].number}: expected a header that names the columns, not numbers")
     return max(range(first), key=lambda index: min(rows[index].filled, width))
+
+
+def _summary_rows(rows: Sequence[Row]) -> Sequence[Row]:
+    """The last rows, if each has gaps and starts with a word such as "Total"."""
+
+    def sums_up(row: Row) -> bool:
+        word = re.split(r"[\s:]", folded(next(filter(None, row.cells))))[0]
+        return word in _SUMMARIES and row.filled < rows[0].filled
+
+    return list(itertools.takewhile(sums_up, reversed(rows)))[::-1]
 
 
 def _value(cell: str, marks: set[str]) -> float:

@@ -17,13 +17,6 @@ def read_sheet(controller: Controller | None, path: Path, page: str | None = Non
         return Sheet(path, [*controller.input_names, *controller.actions] if controller else [], page)
 
 
-def with_table(controller: NetworkController | None, path: Path) -> NetworkController:
-    """The controller with the file's examples, where what each column is for is guessed."""
-    sheet = read_sheet(controller, path)
-    with located(source=str(path)):
-        return with_sheet(controller, sheet, guess_columns(sheet, controller.input_names if controller else ()))
-
-
 def with_sheet(controller: NetworkController | None, sheet: Sheet, chosen: Columns) -> NetworkController:
     """The controller with the sheet's examples. Its weights stay if the inputs are the same and no action is new."""
     loaded = _loaded(controller, sheet, chosen)

@@ -5,10 +5,11 @@ import random
 from pathlib import Path
 
 import pytest
+from support.tables import with_table
 
 from navscope.model.declare.files import WESTERN, read_text
 from navscope.model.declare.json_text import format_json
-from navscope.model.neuro.table import read_sheet, with_table
+from navscope.model.neuro.table import read_sheet
 
 FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]

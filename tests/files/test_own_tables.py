@@ -7,9 +7,9 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from support.tables import with_table
 
 from navscope.model.neuro import workbook
-from navscope.model.neuro.table import with_table
 
 FAULTS = Path(__file__).parents[1] / "fixtures" / "faults"
 RUSSIAN = [([2, 1], "атаковать"), ([0, 2], "бежать"), ([1, 0], "бродить")]
@@ -167,3 +167,14 @@ def test_a_workbook_that_is_too_large_or_damaged_is_refused(train, book, change,
 @pytest.mark.parametrize(("name", "words"), [("rows.xlsx", "not an Excel workbook"), ("rows.ods", "as .xlsx")])
 def test_another_kind_of_file_is_named_as_such(train, write, name, words):
     assert words in train(write("a,do\n1,x\n2,y", name)).refusal
+
+
+@pytest.mark.parametrize("foot", [[["Total", 2]], [[], [None, "Average:"], ["Max", 1]]])
+def test_rows_that_sum_the_table_up_are_left_out(train, book, foot):
+    assert "sums the table up" in train(book(Rows=[*ROWS, *foot])).err
+    assert len(examples()) == 3
+
+
+def test_a_whole_row_is_an_example_whatever_its_first_word(train, book):
+    train(book(Rows=[["action", "health"], ["run", 1], ["count sheep", 2]]))
+    assert examples() == [([1], "run"), ([2], "count sheep")]

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from support.tables import with_table
+
 from navscope.model.declare.tree import replaced
 from navscope.model.importers.losses import losses_in
 from navscope.model.importers.merging_rules import merged_config, merged_examples
-from navscope.model.neuro.table import with_table
 from navscope.model.project import storage
 from navscope.model.project.project import Project
 from navscope.projects import examples

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.tables import with_table
 
 from navscope.model.declare.errors import InputError
 from navscope.model.declare.tree import version_needed
 from navscope.model.neuro.advice import advice
 from navscope.model.neuro.edits import taught, with_held_out
 from navscope.model.neuro.reference import reference_network
-from navscope.model.neuro.table import with_table
 from navscope.model.neuro.training import Trainer, first_network, train
 
 REFERENCE = reference_network()

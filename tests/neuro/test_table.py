@@ -1,10 +1,11 @@
 """Examples as CSV, however a spreadsheet saved them."""
 
 import pytest
+from support.tables import with_table
 
 from navscope.model.declare.errors import InputError
 from navscope.model.neuro.controller import NetworkController
-from navscope.model.neuro.table import read_inputs, table_csv, with_table
+from navscope.model.neuro.table import read_inputs, table_csv
 from navscope.model.neuro.training import first_network
 
 CLEAN = "santé,gun,action\n0.5,1,flüchten\n-2,0,hide\n1.125,1,flüchten\n"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.tables import with_table
 
 from navscope.model.neuro.network import Link
-from navscope.model.neuro.table import with_table
 from navscope.model.neuro.training import Trainer
 from navscope.model.neuro.working import Working
 

@@ -16,6 +16,7 @@ from support.buildings import box_triangles
 from support.gltf_files import Gltf, y_up
 from support.mesh_files import mutations
 from support.properties import cases, chances, damaged, mutate
+from support.tables import with_table
 
 from navscope.editor.files import projects
 from navscope.editor.files.autosave import Autosaver, offer_recovery
@@ -35,7 +36,7 @@ from navscope.model.importers.levels import import_level
 from navscope.model.importers.merging import project_from
 from navscope.model.level.baker import Baker
 from navscope.model.level.world import LevelWorld
-from navscope.model.neuro.table import read_inputs, with_table
+from navscope.model.neuro.table import read_inputs
 from navscope.model.neuro.training import Trainer
 from navscope.model.project import edits, storage
 from navscope.model.project.differences import differences

@@ -23,6 +23,7 @@ def test_an_exercise_is_changed_and_marked(ui, folder):
     (folder / "quiz.csv").write_text("enemies,gun,knife,health,action\n2,1,0,0,run\n", encoding="utf-8")
     ui.click("+ A table from a file…")
     ui.fill("file/name", "quiz")
+    ui.click("Load")
     assert ui.text("verdict").startswith("It gets 1 of 1 row right")
     ui.click("task/edit")
     ui.key("ctrl+a")

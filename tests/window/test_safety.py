@@ -1,5 +1,6 @@
 """Work is not lost, and nothing takes the window down."""
 
+import json
 import os
 import subprocess
 import sys
@@ -115,14 +116,19 @@ def test_a_display_without_opengl_is_one_clear_message(display):
     assert done.returncode == 2 and "OpenGL" in done.stderr and done.stderr.count("\n") == 1
 
 
-def test_the_command_opens_a_window_and_quits(display):
+@pytest.mark.parametrize("has_lesson", [False, True])
+def test_the_command_opens_a_window_and_quits(display, tmp_path, has_lesson):
+    lesson = {"format": "navscope-lesson", "version": 1, "name": "A", "example": "sniper", "steps": [{"say": "Look."}]}
+    (tmp_path / "lesson.json").write_text(json.dumps(lesson), encoding="utf-8")
+    files, title = ([tmp_path / "lesson.json"], "three plans") if has_lesson else ([], "taking cover")
+
     def xdotool(*arguments):
         subprocess.run(["xdotool", *arguments], env=environment, check=True, timeout=120, capture_output=True)
 
     environment = os.environ | {"DISPLAY": display}
-    editor = subprocess.Popen([sys.executable, "-m", "navscope.editor"], env=environment)
+    editor = subprocess.Popen([sys.executable, "-m", "navscope.editor", *files], env=environment)
     try:
-        xdotool("search", "--sync", "--name", "taking cover - navscope", "mousemove", "700", "300")
+        xdotool("search", "--sync", "--name", f"{title} - navscope", "mousemove", "700", "300")
         xdotool("keydown", "ctrl+q", "sleep", "1", "keyup", "ctrl+q")
         assert editor.wait(120) == 0
     finally:

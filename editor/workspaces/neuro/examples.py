@@ -7,7 +7,7 @@ import dearpygui.dearpygui as dpg
 from ....model.declare.words import figure, parse_number
 from ....model.neuro.controller import NetworkController
 from ....model.picture.colours import BAD, DIM, GOOD, WARNING
-from ....model.picture.marks import shortened
+from ....model.picture.marks import TEXT, shortened, text_width
 from ....model.world.units import XY
 from ....widgets import theme
 from ....widgets.controls import button, checkbox, combo, field, row, table, text, toggle
@@ -50,7 +50,8 @@ class ExamplesPanel:
         self._first = min(self._first, (count - 1) // PAGE * PAGE)
         outputs, against = self.probe.outputs(controller, controller.table()[0]), controller.contradictions()
         titles = ["row", *controller.input_names[:50], "should", "held out", "it answers", "", ""]
-        widths = [36, *[60] * len(controller.input_names[:50]), 96, 52, 108, 112, 24]
+        inputs = [int(min(max(text_width(name, TEXT) + 8, 60), 150)) for name in controller.input_names[:50]]
+        widths = [36, *inputs, 96, 52, 108, 112 if against else 1, 24]
         rows = [
             self._row(controller, index, int(outputs[index].argmax()), float(outputs[index].max()), against.get(index))
             for index in range(self._first, min(self._first + PAGE, count))

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ....model.declare.errors import InputError, JsonPath, raise_first
 from ....model.declare.hints import Hint, Number
 from ....model.declare.words import amount, counted
 from ....model.neuro.controller import Controller, NetworkController
-from ....model.neuro.table import with_table
 from ....model.picture.expectations import verdict_style
 from ....model.project import edits
 from ....model.project.controller_expectations import Decides, GetsRight, OnController, inputs_text
@@ -20,11 +18,11 @@ from ....widgets.controls import button
 from ....widgets.form import Form
 from ....widgets.menus import Entry
 from ....widgets.view import Child, Element
-from ...files.picking import pick
 from ...panels.tabs import Tab
 from ...panels.workspace import Workbench
 from ..tuning.expectations import TAB
 from ..tuning.feature import Tuning
+from .importing import preview_table
 from .probe import Probe
 
 
@@ -74,13 +72,10 @@ class Expecting:
         self._add(name=f"gets {name} right", min_right=1, inputs=source.input_names, rows=source.examples)
 
     def _ask_for_table(self) -> None:
-        def use(path: Path) -> None:
-            controller = self._controller
-            assert controller is not None
-            shaped = NetworkController.parse({"inputs": controller.inputs, "actions": controller.actions})
-            self._expect_table(with_table(shaped, path), path.stem)
-
-        pick(self.session, "Choose a table", [".csv", ".tsv", ".txt", ".xlsx"], use)
+        controller = self._controller
+        assert controller is not None
+        shaped = NetworkController.parse({"inputs": controller.inputs, "actions": controller.actions})
+        preview_table(self.session, "Choose a table", shaped, lambda rows, path: self._expect_table(rows, path.stem))
 
     def collect(self) -> bool:
         """Selecting an expectation tries its inputs, or those of the first row that the controller gets wrong."""

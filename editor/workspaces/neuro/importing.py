@@ -1,5 +1,6 @@
 """Loading examples from a table, with a preview in which each column's use is chosen."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,20 +10,20 @@ from ....model.declare.errors import InputError, quoted
 from ....model.declare.words import counted, figure, sentence
 from ....model.importers.merging_rules import merged_examples
 from ....model.neuro import workbook
-from ....model.neuro.columns import Columns, guess_columns
+from ....model.neuro.columns import Columns, guess_columns, without_words
 from ....model.neuro.controller import NetworkController
 from ....model.neuro.sheet import Sheet, is_number_like
 from ....model.neuro.table import notes_on, read_sheet, with_sheet
 from ....model.picture.colours import BAD, DIM, GOOD, INK, WARNING
 from ....model.picture.marks import shortened
-from ....model.project.edits import with_controller
+from ....model.project.edits import add_named, with_controller
 from ....model.world.units import XY
 from ....widgets import theme
 from ....widgets.controls import combo, note, row, table, text
 from ....widgets.dialogs import Dialog, answer_row, modal
 from ....widgets.view import Element, element
 from ...files.keep_dialog import merge_asking
-from ...files.picking import pick
+from ...files.picking import file_name, pick
 from ...state.session import Session
 
 WIDTH, COLUMN, MOST_ROWS, MOST_COLUMNS = 840, 96, 8, 60
@@ -30,22 +31,60 @@ _USES = {"input": "input", "action": "action", "out": "left out"}
 _COLOURS = {"input": INK, "action": GOOD, "out": theme.MUTED}
 
 
+def preview_table(
+    session: Session, title: str, network: NetworkController | None, use: Callable[[NetworkController, Path], object]
+) -> None:
+    """Ask for a table, and what its columns are for. `use` gets the network with those examples, or a new one."""
+    suffixes = [".csv", ".tsv", ".txt", *workbook.SUFFIXES]
+    pick(session, title, suffixes, lambda path: session.dialogs.open(TablePreview(session, network, path, use)))
+
+
 def import_examples(session: Session) -> None:
     name = str(session.shown.controller)
-    suffixes = [".csv", ".tsv", ".txt", *workbook.SUFFIXES]
-    pick(session, "Load examples", suffixes, lambda path: session.dialogs.open(TablePreview(session, name, path)))
+    network = one if isinstance(one := session.project.controllers[name], NetworkController) else None
+
+    def use(loaded: NetworkController, path: Path) -> None:
+        def load(merged: NetworkController, kept: object) -> None:
+            if merged is network:
+                session.dialogs.say(f"Kept the controller as it is, and took nothing from {path.name}")
+                return
+            session.edit("Load examples", with_controller(session.project, name, merged, {}))
+            _say_loaded(session, loaded, path)
+
+        merge_asking(session, path.name, lambda keeps: merged_examples(network, loaded, keeps), load)
+
+    preview_table(session, "Load examples", network, use)
+
+
+def network_from_table(session: Session) -> None:
+    def use(loaded: NetworkController, path: Path) -> None:
+        name = file_name(path.stem.lower()) or "brain"
+        session.apply("New controller", add_named(session.project, "controllers", name, loaded))
+        session.view.show_tab("Network")
+        _say_loaded(session, loaded, path)
+
+    preview_table(session, "Choose a spreadsheet", None, use)
+
+
+def _say_loaded(session: Session, loaded: NetworkController, path: Path) -> None:
+    session.dialogs.say(f"Loaded {counted(len(loaded.examples), 'example')} from {path.name}", GOOD)
 
 
 class TablePreview(Dialog):
-    def __init__(self, session: Session, name: str, path: Path) -> None:
-        self.session, self.name, self.path = session, name, path
-        controller = session.project.controllers[name]
-        self.network = controller if isinstance(controller, NetworkController) else None
+    def __init__(
+        self,
+        session: Session,
+        network: NetworkController | None,
+        path: Path,
+        use: Callable[[NetworkController, Path], object],
+    ) -> None:
+        self.session, self.network, self.path, self._use = session, network, path, use
         self._open(None)
 
     def _open(self, page: str | None) -> None:
         self.sheet: Sheet = read_sheet(self.network, self.path, page)
-        self._choose(guess_columns(self.sheet, self.network.input_names if self.network else ()))
+        guessed = guess_columns(self.sheet, self.network.input_names if self.network else ())
+        self._choose(without_words(self.sheet, guessed))
 
     def _choose(self, columns: Columns) -> None:
         self.columns, self.notes = columns, notes_on(self.sheet, columns)
@@ -76,19 +115,9 @@ class TablePreview(Dialog):
         self.session.dialogs.close()
 
     def accept(self) -> None:
-        session, network, loaded, file = self.session, self.network, self.outcome, self.path.name
-        if isinstance(loaded, InputError):
-            return
-
-        def load(merged: NetworkController, kept: object) -> None:
-            if merged is network:
-                session.dialogs.say(f"Kept the controller as it is, and took nothing from {file}")
-                return
-            session.edit("Load examples", with_controller(session.project, self.name, merged, {}))
-            session.dialogs.say(f"Loaded {counted(len(loaded.examples), 'example')} from {file}", GOOD)
-
-        session.dialogs.close()
-        merge_asking(session, file, lambda keeps: merged_examples(network, loaded, keeps), load)
+        if not isinstance(self.outcome, InputError):
+            self.session.dialogs.close()
+            self._use(self.outcome, self.path)
 
     def element(self, window: XY) -> Element:
         sheet, outcome = self.sheet, self.outcome

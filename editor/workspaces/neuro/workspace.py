@@ -28,6 +28,7 @@ from .examples import ExamplesPanel
 from .expecting import Expecting
 from .film import save_training
 from .forms import ControllerForms
+from .importing import network_from_table
 from .map_panel import MapPanel
 from .network_panel import NetworkPanel
 from .planes import Planes
@@ -61,6 +62,10 @@ class NeuroWorkspace(Workspace):
     @property
     def controller(self) -> Controller | None:
         return self.session.project.controllers.get(self.session.shown.controller or "")
+
+    @property
+    def spares_canvas(self) -> bool:
+        return self.controller is not None and not (self.session.project.entities or self.session.shown.recording)
 
     @property
     def busy(self) -> bool:
@@ -107,7 +112,7 @@ class NeuroWorkspace(Workspace):
     def _advice(self, size: XY) -> Child:
         words = text("A controller chooses what an agent does: attack, run, wander or hide.", DIM, indent=20)
         ways = [button(entry.title, entry.run, tip=entry.help) for entry in _new_controllers(self.session)]
-        return column(space(height=16), words, row(ways, indent=20))
+        return column(space(height=16), words, row(flow(ways, size[0] - 40), indent=20))
 
     def collect(self) -> bool:
         return self.training.collect() | self.sizes.collect() | self._expecting.collect()
@@ -157,6 +162,11 @@ def _new_controllers(session: Session) -> list[Entry]:
     network, utility = partial(add, "brain", reference_network), partial(add, "table", reference_utility)
     return [
         Entry("New network", network, help="It starts as the reference, with its 18 examples."),
+        Entry(
+            "New network from a spreadsheet…",
+            partial(network_from_table, session),
+            help="Your own examples, from a CSV file or an Excel workbook.",
+        ),
         Entry(
             "New network from a data set…",
             partial(_choose_data_set, session),
