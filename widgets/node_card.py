@@ -17,7 +17,7 @@ from . import theme
 from .controls import column, plain, row, sketch, space, text
 from .view import Child, Element, Item, element
 
-UNDER_STRIP, _WEIGHT_HEIGHT, _BESIDE = 2, SMALL, 4
+UNDER_STRIP, _WEIGHT_HEIGHT, _BESIDE, _DIAL_WIDTH = 2, SMALL, 4, 44
 
 
 class Weight(NamedTuple):
@@ -97,11 +97,12 @@ def card(placed: Placed, shape: Shape, lines: list[str], heatmap: Element | None
     ink, has_words = theme.MUTED if node.dimmed else rgb(0xB4BCCA), shape.most_lines > 0
     words = text("\n".join(lines) if has_words else node.words, ink, font=small, name=f"{name}/words", show=has_words)
     badge = text(node.badge, node.badge_colour, font=small, name=f"{name}/badge", show=bool(node.badge) and has_words)
-    footer = text(
-        shortened(node.footer, inner, SMALL), node.footer_colour, font=theme.bold(SMALL), name=f"{name}/footer"
-    )
+    dial = _weight(node, node.weight, _DIAL_WIDTH) if node.weight and not shape.strip else None
+    room = inner - (_DIAL_WIDTH + 2) * bool(dial)
+    count = node.footer if text_width(node.footer) <= room else node.footer.removesuffix(" left")
+    footer = text(shortened(count, room, SMALL), node.footer_colour, font=theme.bold(SMALL), name=f"{name}/footer")
     loss = f"−{node.removed:,}" * bool(node.removed)
-    loss_fits = text_width(node.footer) + text_width(loss) + 8 < inner
+    loss_fits = text_width(node.footer) + text_width(loss) + 8 < inner and not dial
     removed = text(loss, REJECTED, font=small, name=f"{name}/removed", show=bool(loss) and loss_fits)
     strip = _strip(node, shape, heatmap, "" if loss_fits else loss) if shape.strip else None
     body = [strip, words] if node.has_strip else [words, strip]
@@ -113,7 +114,8 @@ def card(placed: Placed, shape: Shape, lines: list[str], heatmap: Element | None
     def part(kind: int, *children: Child, tag: Item = 0) -> Element:
         return element(dpg.add_node_attribute, children, attribute_type=kind, tag=tag)
 
-    counts = row(footer, removed, xoffset=max(inner - text_width(loss) - 1, 0))
+    # With no room for a strip, the weight takes the place of the loss, which the tooltip still has.
+    counts = row(footer, dial or removed, xoffset=max(inner - (_DIAL_WIDTH if dial else text_width(loss) + 1), 0))
     return element(
         dpg.add_node,
         part(dpg.mvNode_Attr_Input if node.has_input else dpg.mvNode_Attr_Static, space(inner), tag=placed.inlet),

@@ -82,7 +82,11 @@ class CanvasPanel:
 
     @property
     def hint(self) -> str:
-        return orbit_view.HINT if self._orbit.hover or self.session.viewport.layout == "3d" else self.tool.hint
+        if self._orbit.hover or self.session.viewport.layout == "3d":
+            return orbit_view.HINT
+        if self.session.shown.recording is not None and self.session.view.tool == "select":
+            return "Click an agent to watch it, or a point to ask why. Right-click where it should have gone."
+        return self.tool.hint
 
     def highlight(self, point: int | None) -> None:
         """Ring the point that another panel is pointing at."""
@@ -244,12 +248,21 @@ class CanvasPanel:
         if session.shown.recording is not None:
             return _of_recording(session)
         if not session.project.entities:
-            return "Draw obstacles with the tools on the left, then use Entity to place an agent and an enemy."
+            return _of_empty_level(session)
         if session.shown.project.preview.agent is None:
             return "Nobody is the agent yet. Right-click an entity and choose Make it self, or place one with Entity."
         if shown is not None and shown.trace is None and session.view.workspace == "queries":
             return f"The option {quoted(shown.name)} {shown.status.value}: {shown.reason}"
         return ""
+
+
+def _of_empty_level(session: Session) -> str:
+    level = session.project.level
+    if session.view.workspace == "neurocontroller":
+        return ""  # A network can be trained without anyone to drive.
+    if level.obstacles or level.models or session.project.editor.source:
+        return "Use Entity (E), in the tools on the left, to place an agent and then an enemy."
+    return "Draw obstacles with the tools on the left, then use Entity to place an agent and an enemy."
 
 
 def _of_recording(session: Session) -> str:

@@ -98,7 +98,7 @@ def layer_of(trace: Trace, stage: Stage, frozen: Trace | None = None, level: Lev
         pool = np.isin(np.arange(len(xy)), trace.pool)
         layer = heat(pool, ranked.totals, "in the pool", rejected, group(Look.FAINT, "outside it", survived & ~pool))
     else:
-        layer = heat(survived, ranked.totals, "scored", group(Look.FAINT, "without a node", ~placed), rejected)
+        layer = heat(survived, ranked.totals, "scored", group(Look.FAINT, "off the navgraph", ~placed), rejected)
     return layer if stage.kind == "total" else replace(layer, picks=xy[trace.picked])
 
 

@@ -61,7 +61,7 @@ def test_the_counts_of_each_stage(trace):
         expected = {"rejected earlier": earlier, "rejected here": fates[name], "left": left}
         assert counts(trace, "filter", index) == expected
     for kind in ("total", "pick"):
-        assert counts(trace, kind) == {"without a node": unplaced, "rejected": placed - left, "scored": left}
+        assert counts(trace, kind) == {"off the navgraph": unplaced, "rejected": placed - left, "scored": left}
     pool = -(-left // 4)
     assert counts(trace, "pool") == {
         "rejected": placed - left,

@@ -153,7 +153,8 @@ class Picture:
 def whereabouts(state: AgentState) -> str:
     if (spot := state.destination) is None:
         return "no destination"
-    return f"{'holds' if state.movement.arrived else 'heading for'} {figure(spot[0])}, {figure(spot[1])}"
+    place = ", ".join(figure(round(one, 1), 6) for one in spot[:2])
+    return f"{'holds' if state.movement.arrived else 'heading for'} {place}"
 
 
 def _reads(source: Input) -> str:

@@ -41,8 +41,7 @@ class Recordings(Feature):
         self._followed: object = None
         self._ground: tuple[object, list[Mark]] = (None, [])
         self._differences: tuple[object, list[Difference]] = (None, [])
-        bench.canvas.marks.insert(0, self._ground_marks)
-        bench.canvas.marks.append(self._marks)
+        bench.canvas.marks[:0] = [self._ground_marks, self._marks]  # The labels of other features keep clear of these.
         bench.timeline.rows += [self._finding_row, self._change_row]
 
     @property

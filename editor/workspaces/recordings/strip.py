@@ -91,7 +91,8 @@ class RecordingStrip:
                     Patch([[x - 4, RULER], [x + 4, RULER], [x, RULER + 8]], faded(WARNING, 255 if is_own else 110))
                 )
         x = float(axis.clipped(recorded.time if recorded and not session.playback.playing else session.playback.time))
-        playhead = [line([(x, 4), (x, TRACK)], INK, 1.5), Patch([[x - 5, 0], [x + 5, 0], [x, 8]], INK)]
+        head = Patch([[x - 5, TRACK], [x + 5, TRACK], [x, TRACK - 7]], INK)  # At the top it would cover the times.
+        playhead = [line([(x, RULER - 2), (x, TRACK)], INK, 1.5), head]
         return sketch(width, TRACK, marks, playhead, pointer=self._pointed, name="recording/track", tip=self._tip)
 
     def _mark_at(self, at: XY) -> Line | None:

@@ -24,6 +24,8 @@ from .views import ExpectationView
 if TYPE_CHECKING:
     from ....model.level.world import LevelWorld
 
+NEAR = 1.5  # A pick within so many metres of a spot has gone there.
+
 TAB = "Expect"
 _SITUATION = {"scenario", "agent", "target", "no_target", "present", "absent", "seed", "time", *BY_ENTITY}
 
@@ -68,10 +70,13 @@ def _expect_of_recorded(session: Session, expected: Mapping[str, Any]) -> None:
 
 
 def should_go_to(session: Session, point: int) -> None:
-    """The region is a square around the point, large enough to outlast a change of the generator's spacing."""
+    """The region is a square around the point, since few single points can be made to win by weights alone."""
     if (evaluation := session.results.evaluation) is None or evaluation.trace is None:
         return
-    spot, half = evaluation.positions[point], max(0.75 * evaluation.trace.points.spacing, 0.5)
+    spot, picks = evaluation.positions[point], evaluation.positions[evaluation.trace.picked]
+    # It keeps well clear of a pick that is elsewhere, and always outlasts a change of the generator's spacing.
+    room = np.abs(picks[:, :2] - spot[:2]).max(axis=1).min(initial=np.inf) / 4
+    half = max(0.75 * evaluation.trace.points.spacing, 0.5, min(room, NEAR * session.project.level.navigation.scale()))
     corners = (spot[:2] + half * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])).round(3).tolist()
     expect_of_query(session, inside=corners, **({"floor": float(spot[2])} if len(spot) == 3 else {}))
 

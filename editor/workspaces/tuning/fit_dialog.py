@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from ....model.level.world import LevelWorld
     from ....model.tuning.remedies import Remedy
 
-WIDTH, HALF, LISTS = 966, 480, 196
+WIDTH, HALF, LISTS, TALLEST_LISTS = 966, 480, 196, 280
 MAP_HEIGHT, BAND_HEIGHT = 280, 76
 _TEXTURES = Texture(), Texture()
 
@@ -252,7 +252,8 @@ class FitDialog(Dialog):
         height = (
             MAP_HEIGHT if any(isinstance(one.expectation, OnQuery | ShouldChoose) for one in fit.after) else BAND_HEIGHT
         )
-        lists = LISTS - 29 * max(len(self.remedies), self._searching.busy)
+        room = int(min(max(window[1] - height - 200, LISTS), TALLEST_LISTS))
+        lists = room - 29 * max(len(self.remedies), self._searching.busy)
         unchanged = "Nothing needs to change." if fit.met == fit.of else "No other numbers would meet more."
         verdict = "Click an expectation to see its situation." if self._changes_something else unchanged
         if fit.conflicts:
@@ -274,7 +275,7 @@ class FitDialog(Dialog):
         title = f"Fit {shortened(self.name, 500)}" + f", on {len(fit.levels.others) + 1} levels" * bool(
             fit.levels.others
         )
-        return modal(self, title, (WIDTH, height + LISTS + 80), window, pictures, tables, self._remedies(), footer)
+        return modal(self, title, (WIDTH, height + room + 80), window, pictures, tables, self._remedies(), footer)
 
 
 def _cells(title: Element, before: Element, after: Element) -> Element:
