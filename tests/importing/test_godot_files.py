@@ -170,3 +170,10 @@ def test_damage_gives_a_reading_or_a_message(tmp_path, scene, form):
             assert path.name in str(error)
             refused += 1
     assert refused
+
+
+def test_a_costly_region_may_have_a_face_that_is_only_a_line(tmp_path):
+    mesh = navigation(rectangle(0, 0, 10, 10, 0), [(0, 0, 0), (20, 0, 0)])
+    region = node("Mud", "NavigationRegion3D", navigation_mesh=mesh, travel_cost=3)
+    (area,) = read(written(tmp_path / "a.tscn", [node("R", "Node3D"), region])).level.areas
+    assert (area.cost, area.outline().area) == (3, 100)

@@ -47,7 +47,8 @@ def on_a_navmesh(
     level = (parsed := scaled(parsed, scale)).level
     for part in parts:
         if (cost := part.region.node.number("travel_cost", 1)) > 1:
-            ground = merged([shapely.transform(shapely.make_valid(part.mesh.outlines), lambda xy: xy * scale)])
+            outlines = part.mesh.only(part.mesh.sizes > 2).outlines
+            ground = merged([shapely.transform(shapely.make_valid(outlines), lambda xy: xy * scale)])
             role, floor = (
                 Role.parse({"becomes": "slow", "cost": min(cost, 100)}),
                 float(part.mesh.vertices[:, 2].max()) * scale,
