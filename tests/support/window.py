@@ -33,6 +33,7 @@ def in_window(scenario, drawn=False):
                 f"{done.stdout}{done.stderr}\nWith NAVSCOPE_DRAW=1, the window is in {tmp_path / 'failure.png'}",
                 pytrace=False,
             )
+        print(done.stdout, end="")
 
     test.scenario = scenario
     return test

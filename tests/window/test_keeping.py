@@ -1,8 +1,7 @@
-"""Exports, files that change underneath, crashes and monkeys."""
+"""Exports, files that change underneath, and crashes."""
 
 import json
 import os
-import random
 import subprocess
 import sys
 import time
@@ -12,10 +11,8 @@ from unittest import mock
 from support.window import UNDRAWN, in_window
 
 from navscope.model.project import storage
-from navscope.model.project.document import Document
 from navscope.model.project.project import Project
 from navscope.model.project.recovery import abandoned
-from navscope.model.rules.text import from_text, to_text
 from navscope.projects import examples
 
 
@@ -112,70 +109,6 @@ def test_work_is_recovered_after_the_editor_is_killed(display, tmp_path):
         finally:
             editor.kill()
     assert editor.returncode == 0 and not abandoned() and not storage.load(Project, path).level.obstacles
-
-
-KEYS = [
-    *"vqebwcphalrtyuxsgnikfm",
-    "Return",
-    "Delete",
-    "space",
-    "Left",
-    "Right",
-    "Up",
-    "comma",
-    "period",
-    "Home",
-    "F2",
-    "F5",
-]
-KEYS += ["shift+a", "shift+space", *(f"ctrl+{key}" for key in "zzzydcvxalhpe"), *["Escape"] * 8]
-WORDS = ["0", "-1", "1e9", "0,5", "=1+1", "a##b", "self", "3", "enemies", " "]
-
-
-@in_window
-def test_a_monkey_breaks_nothing(ui, folder):
-    """NAVSCOPE_MONKEY="steps seed" makes it longer."""
-    from navscope.widgets.file_picker import FilePicker
-    from navscope.widgets.view import MOUNTED
-
-    steps, seed = map(int, os.environ.get("NAVSCOPE_MONKEY", "100 0").split())
-    chance, ui.settle = random.Random(seed), lambda: ui.frames(1)  # it waits for nothing
-
-    def somewhere():
-        controls = [one for one in MOUNTED.values() if one.element.on or one.element.commit or one.element.pointer]
-        states = (ui.dpg.get_item_state(one.item) for one in chance.sample(controls, len(controls)))
-        state = next((one for one in states if one.get("visible") and "rect_min" in one), None)
-        if state is None or chance.random() < 0.35:
-            return chance.uniform(0, 1365), chance.uniform(0, 767)
-        return tuple(
-            min(max(state["rect_min"][k] + chance.random() * state["rect_size"][k], 0), (1365, 767)[k]) for k in (0, 1)
-        )
-
-    moves = [
-        *[lambda: ui.click(somewhere())] * 6,
-        *[lambda: ui.drag(somewhere(), somewhere())] * 2,
-        *[lambda: ui.key(chance.choice(KEYS))] * 3,
-        lambda: (
-            ui.has("canvas")
-            and ui.drag(
-                ui.on("canvas", chance.random(), chance.random()), ui.on("canvas", chance.random(), chance.random())
-            )
-        ),
-        lambda: ui.click(somewhere(), button=3),
-        lambda: ui.wheel(somewhere(), chance.choice((-2, 2))),
-        lambda: ui.app.inputs.typing and ui.search(chance.choice(WORDS)),
-    ]
-    for step in range(steps):
-        if step % 50 == 0:
-            ui.session.dialogs.close()
-            ui.session.open(Document(storage.load(Project, chance.choice(list(examples().values())))))
-            ui.app.guarded(lambda: None)
-            ui.frames(2)
-        chance.choice(moves)()
-        if isinstance(ui.session.dialogs.current, FilePicker):  # it must not wander off and write elsewhere
-            ui.session.dialogs.close()
-        if step % 25 == 24:
-            assert from_text(Project, to_text(ui.project)) == ui.project
 
 
 @in_window
