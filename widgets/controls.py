@@ -112,7 +112,7 @@ def table(widths: Sequence[float], titles: Sequence[str], *rows: Child, **settin
         element(dpg.add_table_column, label=plain(title), width_fixed=True, init_width_or_weight=width)
         for title, width in zip(titles, widths, strict=True)
     ]
-    return element(dpg.add_table, columns, rows, scrollX=True, key=tuple(titles), **settings)
+    return element(dpg.add_table, columns, rows, scrollX=True, key=(*titles, *widths), **settings)
 
 
 def flow(buttons: Sequence[Element], width: float, size: int = TEXT) -> Element:

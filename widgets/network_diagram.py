@@ -16,6 +16,7 @@ from ..model.picture.colours import CLEAR, DIM, GOOD, INK, PIN, VOID, Colour, fa
 from ..model.picture.marks import SMALL, Block, Dot, Mark, cross, label, line, shortened, text, text_width
 from ..model.world.units import XY, Box
 from . import theme
+from .controls import wrapped
 
 POSITIVE, NEGATIVE = rgb(0x5AA9FF), rgb(0xF2A33C)
 LEFT, RIGHT, TINY = 86, 104, 14
@@ -35,6 +36,14 @@ def number(value: float) -> str:
 def _backed(at: XY, words: str, colour: Colour) -> list[Mark]:
     (x, y), half = at, text_width(words, TINY) / 2 + 2
     return [Block((x - half, y - 6), (x + half, y + 7), faded(VOID, 240), 3), text(at, words, colour, TINY, 0.5)]
+
+
+def _input_name(name: str, at: XY, most_lines: int) -> Iterator[Mark]:
+    """It ends at the spot. A long one takes as many lines as its cell is tall."""
+    lines, count = wrapped(name, at[0]), max(most_lines, 1)
+    lines = [*lines[: count - 1], " ".join(lines[count - 1 :])] if len(lines) > count else lines
+    for place, words in enumerate(lines):
+        yield text((at[0], at[1] + SMALL * (place - (len(lines) - 1) / 2)), shortened(words, at[0], SMALL), align=1)
 
 
 def _caption(at: XY, value: str, bias: str) -> list[Mark]:
@@ -230,7 +239,7 @@ class Diagram:
             elif reached and radius > 4 and (last or not layer or not self.has_maps):  # It is too small for its number.
                 yield from label((x - radius - 6, y) if layer else (x + radius + 6, y), words, align=float(layer > 0))
             if layer == 0:
-                yield text((x - radius - 6, y), shortened(self.inputs[place], x - radius - 6, SMALL), align=1)
+                yield from _input_name(self.inputs[place], (x - radius - 6, y), int(2 * radius // SMALL))
             if last:
                 yield from self._action(place, (x + radius + 8, y), wins)
 

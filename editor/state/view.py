@@ -19,6 +19,8 @@ class View:
 
     def open(self, project: Project) -> None:
         self.workspace = project.editor.workspace if project.editor.workspace in self.workspaces else "queries"
+        if project.controllers and not (project.entities or project.queries):  # There is nothing else to see.
+            self.workspace = self.workspace_for("controllers")
         self._tabs, self.level_locked, self.filling = {}, False, ""
 
     @property

@@ -88,6 +88,8 @@ def _read_head(file: str, version: object) -> tuple[str, tuple[str, ...]]:
     kind, names = None, []
     with suppress(InputError):
         kind = re.search(r'"format"\s*:\s*"(navscope-\w+)"', text := read_text(Path(file)))
+        if re.search(r'"project"\s*:\s*\{\s*"format"', text):
+            kind = None  # An autosave holds a project, but is no level.
         for found in re.finditer(r'"include"\s*:\s*(\[(?:\s*"(?:[^"\\]|\\.)*"\s*,?)*\s*\])', text) if kind else ():
             names += parse_json(found[1])
     folder = Path(file).parent

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support.slow_work import Slow
 
+from navscope.model.project.recovery import Autosave
 from navscope.model.tuning import helpers
 
 
@@ -72,3 +73,12 @@ def test_a_level_that_proves_nothing_is_pointed_out(campaign, navscope):
     outcome = navscope("check", ".")
     assert outcome.status == 0 and outcome.out.endswith("3 passed. 1 had no expectations to meet.\n")
     assert outcome.err.startswith('warning: 2_docks.json: the context "enemies" is empty: no entity of this level has')
+
+
+def test_an_autosave_among_the_levels_is_not_one_of_them(campaign, navscope, monkeypatch):
+    monkeypatch.setenv("NAVSCOPE_HOME", str(Path("state").resolve()))
+    campaign.set(document := campaign.open(), campaign.WEIGHT, 2)
+    (autosave := Autosave()).write(document.project, document.path)
+    assert list(Path("state").rglob("autosave.json"))
+    assert len(navscope("check", "ai.json", "--json").json["projects"]) == len(campaign.LEVELS)
+    autosave.clear()

@@ -61,3 +61,5 @@ def test_a_spreadsheet_with_names_and_a_total_becomes_a_network_and_an_expectati
     network = ui.project.controllers["rabbits"]
     assert (list(network.input_names), network.actions) == (["Fox", "Burrow?"], ("Hide", "Run", "Eat"))
     assert ui.project.expectations[0].rows == network.examples
+    ui.session.open(Document(ui.project))
+    assert ui.session.view.workspace == "neurocontroller"

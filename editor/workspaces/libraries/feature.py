@@ -54,7 +54,8 @@ class Libraries(Feature):
         others = [one for one in self.checks.levels if one != self.checks.here and self.checks.glance_at(one)]
         failing = [one for one in self._levels.failing() if one in others]
         passing = len(others) - len(failing)
-        words = f"{passing} of {counted(len(others), 'other level')} pass{'es' * (passing == 1)}" if others else ""
+        verb = "passes" if 1 in (passing, len(others)) else "pass"
+        words = f"{passing} of {counted(len(others), 'other level')} {verb}" if others else ""
         return [
             StatusButton("levels", words, BAD if failing else GOOD, partial(self.session.view.show_tab, LEVELS_TAB))
         ]

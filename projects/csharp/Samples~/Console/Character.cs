@@ -8,7 +8,7 @@ namespace Navscope.Sample
     /// <summary>Someone in the game. A behaviour plays it, or else it walks from stop to stop.</summary>
     internal sealed class Character
     {
-        private readonly Route _route = new();
+        private readonly List<Vec3> _way = new();
         private readonly Pilot? _pilot;
         private double _time, _struckAt = double.NegativeInfinity;
         private int _stop;
@@ -42,31 +42,50 @@ namespace Navscope.Sample
             _time = time;
             if (_pilot == null)
             {
-                if (_route.IsFinished && Stops.Length > 0 && (Loops || _stop < Stops.Length))
-                    _route.Plan(world, Entity.Position, Stops[_stop++ % Stops.Length]);
-                Walk(world, Speed * seconds);
+                if (_way.Count == 0 && Stops.Length > 0 && (Loops || _stop < Stops.Length))
+                    HeadFor(world, Stops[_stop++ % Stops.Length]);
+                Walk(Speed * seconds);
                 return;
             }
-            if (_pilot.Think(runtime) && !_route.Plan(world, Entity.Position, _pilot.Intent.Destination))
+            if (_pilot.Think(runtime) && !HeadFor(world, _pilot.Intent.Destination))
                 _pilot.Stopped(hasArrived: false);
             BehaviourSettings settings = runtime.Config.Behaviours[_pilot.Behaviour];
-            Walk(world, settings.Speed * seconds);
-            if (_route.IsFinished)
+            Walk(settings.Speed * seconds);
+            if (_way.Count == 0)
                 _pilot.Stopped(hasArrived: true);
             if (_pilot.Intent.Action == settings.AttackAction && time - _struckAt >= settings.AttackTime
                 && cast.Find(one => one.Entity.Id == _pilot.Intent.Target) is Character target)
                 Strike(world, target, settings);
         }
 
-        private void Walk(IWorld world, double stride)
+        /// <summary>Says whether there is a way. Without a destination it stops.</summary>
+        private bool HeadFor(IPathWorld world, Vec3? destination)
         {
-            Vec3 step = _route.Step(Entity.Position, stride);
-            if (step.PlanLength == 0)
-                return;
-            Span<double> floor = stackalloc double[1];
-            world.Ground(stackalloc[] { Entity.Position + step }, floor);
-            Entity.Position = (Entity.Position + step).WithZ(floor[0]);
-            Entity.Facing = Math.Atan2(step.Y, step.X) * 180 / Math.PI;
+            _way.Clear();
+            if (destination is Vec3 goal)
+                world.Path(Entity.Position, goal, _way);
+
+            // The first corner is only where the character joins the navgraph.
+            if (_way.Count > 1)
+                _way.RemoveAt(0);
+            return _way.Count > 0;
+        }
+
+        /// <summary>It follows the corners in 3D, and so climbs stairs and ladders without any physics.</summary>
+        private void Walk(double stride)
+        {
+            for (; _way.Count > 0; _way.RemoveAt(0))
+            {
+                Vec3 ahead = _way[0] - Entity.Position;
+                if (ahead.PlanLength > 0)
+                    Entity.Facing = Math.Atan2(ahead.Y, ahead.X) * 180 / Math.PI;
+                if (ahead.Length > stride)
+                {
+                    Entity.Position += ahead * (stride / ahead.Length);
+                    return;
+                }
+                (Entity.Position, stride) = (_way[0], stride - ahead.Length);
+            }
         }
 
         private void Strike(IWorld world, Character target, BehaviourSettings settings)
