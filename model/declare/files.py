@@ -5,6 +5,7 @@ import math
 import os
 import secrets
 import shutil
+import stat
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -34,8 +35,9 @@ class Decoded(NamedTuple):
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            check_limit(os.fstat(file.fileno()).st_size, FILE_LIMIT, "bytes")
-            return file.read(FILE_LIMIT)
+            check_limit((status := os.fstat(file.fileno())).st_size, FILE_LIMIT, "bytes")
+            # Python sets aside as many bytes as are asked for, so only a stream of unknown length gets the limit.
+            return file.read(-1 if stat.S_ISREG(status.st_mode) else FILE_LIMIT)
     except OSError as error:
         raise InputError(f"cannot be read: {cause_of(error, path)}") from None
 

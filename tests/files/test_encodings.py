@@ -2,12 +2,13 @@
 
 import json
 import random
+import tracemalloc
 from pathlib import Path
 
 import pytest
 from support.tables import with_table
 
-from navscope.model.declare.files import WESTERN, read_text
+from navscope.model.declare.files import WESTERN, read_bytes, read_text
 from navscope.model.declare.json_text import format_json
 from navscope.model.neuro.table import read_sheet
 
@@ -62,6 +63,15 @@ def test_json_with_any_names_reads_back(saved, encoding):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_shortest_files_read_back(saved, text, encoding):
     assert read_text(saved(text, encoding)) == text
+
+
+def test_reading_a_small_file_sets_little_memory_aside(saved):
+    tracemalloc.start()
+    try:
+        assert read_bytes(saved("{}", "utf-8")) == b"{}"
+        assert tracemalloc.get_traced_memory()[1] < 1e7
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
