@@ -4,7 +4,6 @@ import copy
 import json
 import random
 import shlex
-import sys
 
 import numpy as np
 import pytest
@@ -249,7 +248,7 @@ def test_python_reads_the_files_that_it_writes(host, twins, navscope, tmp_path):
     assert {entry.type for entry in entries} == kinds
     assert any(entry.type == "query" and entry.rules == 0 for entry in entries)
 
-    assert navscope(*shlex.split(command, posix=sys.platform != "win32")[1:]).status == 0
+    assert navscope(*shlex.split(command.replace("\\", "/"))[1:]).status == 0
     level = Scene.load(tmp_path / "level.json")
     assert Runtime(tmp_path / "story.json", level).decide("brain", inputs={"health": 0.2}) == "hide"
     world = Baker().world(storage.load(Project, tmp_path / "level.json").level)

@@ -21,6 +21,7 @@ def is_installed(program):
 def build(project=ROOT / "tests/csharp/All.sln", *options):
     """Warnings are errors, and no compiler stays behind as a server."""
     options = "--disable-build-servers", "-warnaserror", "-m:1", "-v:q", "-p:RunAnalyzers=false", *options
+    options += ("-p:CheckEolTargetFramework=false",)  # A later SDK warns that .NET 8 is old.
     # The compiler ends too soon to gain from profiling itself.
     done = call("dotnet", "build", project, *options, variables=QUIET | {"DOTNET_TieredPGO": "0"})
     assert done.returncode == 0, done.stdout + done.stderr

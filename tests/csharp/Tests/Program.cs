@@ -16,6 +16,8 @@ namespace Navscope.Tests
     {
         public static int Main(string[] arguments)
         {
+            // The Python tests read UTF-8, and Windows would write its console's code page.
+            Console.SetOut(new StreamWriter(Console.OpenStandardOutput()) { AutoFlush = true });
             switch (arguments.FirstOrDefault())
             {
                 case "kinds":
