@@ -44,6 +44,15 @@ def every_module_imports(_):
                 importlib.import_module(".".join(["navscope", *path.relative_to(TESTS.parent).with_suffix("").parts]))
 
 
+def every_other_file_is_there(_):
+    """These are the icon, the examples, the lessons and the C# sources."""
+    for folder in ("projects", "widgets"):
+        own = Path(importlib.import_module(f"navscope.{folder}").__file__).parent
+        for path in (TESTS.parent / folder).rglob("*.*"):
+            if path.is_file() and path.suffix not in (".py", ".pyc", ".bak"):
+                assert (own / path.relative_to(TESTS.parent / folder)).read_bytes() == path.read_bytes(), path
+
+
 def a_helper_process_works(_):
     from navscope.model.tuning.helpers import Helper
 
@@ -93,6 +102,7 @@ if __name__ == "__main__":
     ui.settle()
     for stop in (
         every_module_imports,
+        every_other_file_is_there,
         a_helper_process_works,
         the_tutorial_can_be_followed,
         a_name_in_another_script_is_saved,

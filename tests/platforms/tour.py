@@ -35,6 +35,7 @@ COMMANDS = [
     "train table.csv -o net.json",
     "decide net.json --table table.csv",
     "export projects/cover.json -o cover.config.json",
+    "csharp .",
     "conformance -o cases projects/cover.json",
     "schema config",
     "fit projects/mistuned.json -o tuned.json",
