@@ -56,4 +56,5 @@ def _drawing(mark: Mark) -> tuple[Callable[..., int | str], dict[str, Any]]:
             ring = {"center": place(at), "radius": radius * zoom, "thickness": width * zoom}
             return dpg.draw_circle, ring | {"color": tint(rim), "fill": tint(fill)}
         case Text(at, words, colour, size):
-            return dpg.draw_text, {"pos": place(at), "text": words, "color": tint(colour), "size": size * zoom}
+            # At a size between two whole ones, letters are stretched and lose their lowest row.
+            return dpg.draw_text, {"pos": place(at), "text": words, "color": tint(colour), "size": round(size * zoom)}

@@ -1,12 +1,13 @@
 """The editor's theme, its fonts and a few variants. Each is made on first use."""
 
 import functools
+import sys
 from typing import cast
 
 import dearpygui.dearpygui as dpg
 
 from ..model.picture.colours import ACCENT, CLEAR, DIM, INK, VOID, Colour, faded, rgb
-from ..model.picture.marks import SMALL, TEXT
+from ..model.picture.marks import SMALL, TEXT, fit_letters_to_pixels
 from ..model.picture.typefaces import own_file
 from . import fonts
 from .screen import SCREEN
@@ -101,6 +102,8 @@ def install() -> None:
     """This follows the screen's scale and theme. Items that were made before must be made again."""
     for made in (fonts.loaded, variant):
         made.cache_clear()
+    if sys.platform == "win32":  # There Dear PyGui hints its letters, which makes a line up to 7% wider.
+        fit_letters_to_pixels(SCREEN.scale)
     for size, weight in ((SMALL, "Regular"), (SMALL, "Semibold"), (TEXT, "Semibold"), (20, "Semibold")):
         font(size, weight)  # A font that is added mid-session shows late.
     dpg.bind_font(font(TEXT, "Regular"))

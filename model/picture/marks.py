@@ -55,9 +55,20 @@ class Text(NamedTuple):
 Mark = Line | Patch | Block | Dot | Text
 
 
+_letter_scale = 8.0  # Letters this large lose next to nothing by being fitted to whole pixels.
+
+
+def fit_letters_to_pixels(scale: float) -> None:
+    """Measure text as a window draws it that gives each letter a whole number of pixels, at this scale."""
+    global _letter_scale
+    _letter_scale = scale
+    text_width.cache_clear()
+
+
 @functools.lru_cache(4096)
 def text_width(text: str, size: int = SMALL) -> float:
-    return font_for(text, 8 * size).getlength(text) / 8
+    scale = _letter_scale
+    return font_for(text, round(scale * size)).getlength(text) / scale
 
 
 def shortened(text: str, width: float, size: int = TEXT) -> str:

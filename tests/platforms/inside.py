@@ -53,6 +53,14 @@ def every_other_file_is_there(_):
                 assert (own / path.relative_to(TESTS.parent / folder)).read_bytes() == path.read_bytes(), path
 
 
+def text_is_as_wide_as_the_layout_expects(ui):
+    from navscope.model.picture.marks import TEXT, text_width
+    from navscope.widgets import theme
+
+    words = "Drag things to move them, or the floor to select several."
+    assert abs(ui.dpg.get_text_size(words, font=theme.font(TEXT, "Regular"))[0] - text_width(words, TEXT)) < 3
+
+
 def a_helper_process_works(_):
     from navscope.model.tuning.helpers import Helper
 
@@ -103,6 +111,7 @@ if __name__ == "__main__":
     for stop in (
         every_module_imports,
         every_other_file_is_there,
+        text_is_as_wide_as_the_layout_expects,
         a_helper_process_works,
         the_tutorial_can_be_followed,
         a_name_in_another_script_is_saved,
