@@ -1,6 +1,7 @@
 """The first start after installing: compile what a heatmap needs on all cores, and the rest in the background."""
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -60,7 +61,7 @@ def _ask_everything(_: None) -> None:
     """The search on a mesh comes last, so all is done once it is in the cache."""
     from ..level.world import LevelWorld
 
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
         os.nice(10)
     box = {"id": "box", "polygon": [[1, 1], [2, 1], [2, 2]]}
     start, goals = np.array([0.5, 0.5, 1.0]), np.array([[1.8, 1.2, 1.0], [3.0, 3.0, 1.0]])
