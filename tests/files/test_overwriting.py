@@ -11,6 +11,7 @@ from PIL import Image
 from navscope.editor.cli.options import app
 from navscope.model.project import storage
 from navscope.model.rules.rules import Config
+from navscope.projects import examples
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "outputs"
 TABLE = "health,action\n0,run\n1,fight\n"
@@ -28,6 +29,7 @@ WRITERS = {
     "graph.graphml": "graph den.json -o {}",
     "junit.xml": "check yard.json --junit {}",
     "play.navrec": "simulate yard.json --seconds 0.2 --record {}",
+    "level.json": "sample-level squad.json -o {}",
     "index.json": "conformance yard.json -o .",
 }
 
@@ -36,6 +38,7 @@ WRITERS = {
 def inputs(write, yard):
     shutil.copy(RELEASED / "fitted.json", "yard.json")
     write({key: yard[key] for key in ("format", "version")} | {"level": {"bounds": [0, 0, 1, 1]}}, "den.json")
+    shutil.copy(examples()["squad"], "squad.json")
     write(TABLE, "rows.csv")
     write(MAP, "den.map")
 

@@ -18,8 +18,7 @@ def narrows_of(building: Building) -> Floats:
     """Rows of (ax, ay, bx, by, z), each a segment across the walkable part of a gap, the narrowest first."""
     survey, agent = building.survey, building.agent
     walkable, marks = survey.footing == Footing.WALKABLE, survey.nearest_edges
-    first, axis = np.nonzero((survey.beside[:, ::2] >= 0) & np.isfinite(marks[:, :1]))
-    second = survey.beside[first, 2 * axis].astype(np.int64)
+    first, second = _neighbours(survey)
     here, there, middles = marks[first], marks[second], (survey.xy[first] + survey.xy[second]) / 2
     widths = lengths(there - here)
     is_gap = (cosines(here - middles, there - middles) < _OPPOSITE) & (walkable[first] | walkable[second])
@@ -33,11 +32,17 @@ def narrows_of(building: Building) -> Floats:
     return np.column_stack([here[gaps] + inward, there[gaps] - inward, centres[kept, 2]])
 
 
+def _neighbours(survey: Survey) -> tuple[Ints, Ints]:
+    """The pairs of samples side by side that both have a nearest edge."""
+    beside, has_edge = survey.beside[:, ::2], np.isfinite(survey.nearest_edges[:, 0])
+    first, axis = np.nonzero((beside >= 0) & has_edge[:, None] & has_edge[beside])
+    return first, beside[first, axis].astype(np.int64)
+
+
 def _is_no_crate(survey: Survey, samples: Ints) -> np.ndarray:
     """Whether the edge that is nearest to each sample goes on for long. Neighbours with nearby marks share an edge."""
     marks, cell = survey.nearest_edges, survey.lattice.cell
-    first, axis = np.nonzero((survey.beside[:, ::2] >= 0) & np.isfinite(marks[:, :1]))
-    second = survey.beside[first, 2 * axis].astype(np.int64)
+    first, second = _neighbours(survey)
     shared = lengths(marks[first] - marks[second]) <= max(2 * cell, survey.agent.agent_radius)
     edges = components(len(marks), first[shared], second[shared])
     sizes = np.bincount(edges[survey.edges], minlength=len(marks)) * cell
