@@ -299,3 +299,24 @@ def test_constants_for_any_names_compile_and_hold_those_names(tmp_path):
     dotnet.build(tmp_path / "Names.csproj", "-o", tmp_path / "out", "-p:NuGetAudit=false")
     held = dotnet.call("dotnet", tmp_path / "out/Names.dll").stdout.split()
     assert sorted(bytes.fromhex(line).decode() for line in held) == sorted(AWKWARD)
+
+
+@pytest.mark.parametrize("example", ["squad", "mill"])
+def test_the_sample_plays_an_export_on_its_level_as_the_editor_does(navscope, tmp_path, example):
+    project = storage.load(Project, examples()[example])
+    project = project.changed(simulation={"duration": 2}, expectations=())
+    storage.save(project, mine := tmp_path / "mine.json")
+    navscope("export", mine, "-o", tmp_path / "config.json")
+    navscope("sample-level", mine, "-o", tmp_path / "level.json")
+    told = dotnet.output_of("Sample", "config.json", "level.json", "mine.navrec", cwd=tmp_path)
+    replay = navscope("replay", tmp_path / "mine.navrec", "--level", mine, "--json").json
+    assert replay["decisions"] > 10 and (replay["changed"], replay["unknown"]) == (0, 0)
+    runtime = Runtime(tmp_path / "config.json", Scene.load(mine))
+    runtime.observe(time=0.0)
+    first = next(one for one in project.entities if one.agent)
+    intent = runtime.think(first.agent.behaviour, first.id)
+    spot = told.splitlines()[0].split(f"{first.id}: {intent.action}, against {intent.target}, to (")[1]
+    assert json.loads(f"[{spot[:-1]}]") == pytest.approx(intent.destination, abs=1)
+    for wrong, cause in (["config.json"], "give a level too"), (["config.json", "mine.json"], "is not a level"):
+        done = dotnet.run("Sample", *wrong, cwd=tmp_path)
+        assert done.returncode == 2 and cause in done.stderr
