@@ -23,7 +23,7 @@ def what_if_marks(session: Session, camera: Camera, placer: LabelPlacer) -> Iter
     moment, recorded, evaluation = session.results.moment, session.results.recorded, session.results.evaluation
     if moment is None or recorded is None:
         return
-    if moment.move:  # Its rings are drawn after these labels.
+    if moment.move and session.view.workspace != "queries":  # Its rings are drawn after these labels.
         placer.keep_clear((camera.to_pixels(one).tolist() for one in (moment.move.old, moment.move.new) if one), 16)
     asked = evaluation and evaluation.request.moment is moment and recorded.queries.get(evaluation.request.query or "")
     if evaluation and asked and evaluation.result and isinstance(was := asked.was, list):

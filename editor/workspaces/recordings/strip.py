@@ -45,7 +45,7 @@ class RecordingStrip:
     def _controls(self, view: RecordingView, width: float) -> Element:
         session, kind = self.session, stepping.kind_on_show(self.session)
         agents: dict[str | None, str] = {name: name for name in view.agents[:500]} or {None: "(no agent)"}
-        name, what = shortened(view.path.name if view.path else "", width - _RIGHT - 410), f"{kind or ''} decision"
+        name, what = shortened(view.path.stem if view.path else "", width - _RIGHT - 410), f"{kind or ''} decision"
         back, on = (partial(stepping.step, session, way) for way in (-1, 1))
         left = row(
             text(name, font=theme.bold(), show=width > 740, tip=str(view.path)),

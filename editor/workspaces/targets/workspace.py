@@ -71,7 +71,9 @@ class TargetsWorkspace(Workspace):
         if "trails" in session.view.overlays:
             time = session.playback.clock.time_of(moment.tick)
             yield from trail_marks(played.histories, time, session.shown.agent, session.shown.colours, camera)
-        if moment.tick and not session.playback.playing and moment.move:
+        # Beside a recorded query, the rings would be taken for the game's pick and the new one.
+        compares_picks = session.results.recorded is not None and session.view.workspace == "queries"
+        if moment.tick and not session.playback.playing and moment.move and not compares_picks:
             yield from move_marks(moment.move, camera, placer)
 
     def _selector_form(self, form: Form, path: JsonPath, selector: Selector) -> Iterator[Child]:
