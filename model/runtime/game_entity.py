@@ -3,17 +3,17 @@
 import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, repeat
+from operator import attrgetter, itemgetter
 from typing import Any
 
-import numpy as np
-
 from ..declare.arguments import plain_list, plain_number, plain_vector
-from ..declare.errors import InputError, located, quoted
+from ..declare.errors import InputError, check_unique, located
 from ..world.entities import EYE_HEIGHT, Entity
-from ..world.units import COORDINATE_LIMIT
+from .updates import checked_column, checked_positions
 
 Fields = dict[str, Any]
-_SEQUENCES = (list, tuple)
+_FIELDS = attrgetter("id", "position", "facing", "tags", "attributes", "eye_height", "radius", "height")
 
 
 @dataclass
@@ -34,43 +34,40 @@ def captured(entities: Iterable[GameEntity], axes: int) -> dict[str, Entity]:
     """Checked copies by id, which later changes to the game's own cannot reach."""
     if not isinstance(listed := plain_list(entities), list):
         raise InputError(f"expected a list of entities, not a {type(entities).__name__}", ("entities",))
-    copies: dict[str, Entity] = {}
-    for index, entity in enumerate(listed):
-        if (copy := _plain_copy(entity, axes)) is None:
-            with located("entities", index):
-                copy = _copy_of(entity, axes)
-        if copies.setdefault(copy.id, copy) is not copy:
-            raise InputError(f"duplicate id {quoted(copy.id)}", ("entities", index, "id"))
-    return copies
-
-
-def _plain_copy(entity: GameEntity, axes: int) -> Entity | None:
-    """Nearly all entities are plainly valid, and are spared the full check, which also words what is wrong."""
-    if type(entity) is not GameEntity or type(entity.attributes) is not dict or type(entity.tags) not in _SEQUENCES:
-        return None
-    name, position, tags, attributes = entity.id, entity.position, tuple(entity.tags), entity.attributes.copy()
-    position = position.tolist() if type(position) is np.ndarray else position
-    if type(position) not in _SEQUENCES or len(position) < 2:  # pyright: ignore[reportArgumentType]
-        return None
     try:
-        # Adding 0.0 turns a whole number into a float, and fails for text.
-        x, y, facing = position[0] + 0.0, position[1] + 0.0, entity.facing + 0.0  # pyright: ignore[reportIndexIssue]
-        spot = (x, y) if axes == 2 or len(position) == 2 else (x, y, position[2] + 0.0)  # pyright: ignore
-        size = abs(x) + abs(y) + abs(spot[-1]) + abs(facing)
-        for key, value in attributes.items():
-            attributes[key] = value = value + 0.0
-            size += abs(value)
-        if type(size) is not float or not size <= COORDINATE_LIMIT:
-            return None
-        rest = _fixed_fields(name, tags, entity.eye_height, entity.radius, entity.height, *attributes)
-    except (TypeError, OverflowError, InputError):
-        return None
-    return Entity.unchecked({**rest, "position": spot, "facing": facing, "attributes": attributes})
+        copies = _plain_copies(listed, axes)
+    except (TypeError, InputError):
+        copies = {}
+    if len(copies) == len(listed):
+        return copies
+    checked: list[Entity] = []
+    for index, entity in enumerate(listed):
+        with located("entities", index):
+            checked.append(_copy_of(entity, axes))
+    check_unique([one.id for one in checked], "id", "entities", "id")
+    return {one.id: one for one in checked}
+
+
+def _plain_copies(entities: list[GameEntity], axes: int) -> dict[str, Entity]:
+    """Nearly always all are plainly valid, and are spared the full check, which also words what is wrong."""
+    if set(map(type, entities)) != {GameEntity}:
+        return {}
+    names, positions, facings, tags, attributes, *sizes = zip(*map(_FIELDS, entities), strict=True)
+    if set(map(type, attributes)) != {dict} or not set(map(type, tags)) <= {list, tuple}:
+        return {}
+    values = list(chain.from_iterable(map(dict.values, attributes)))
+    numbers, are_floats = iter(checked_column(values, len(values))), set(map(type, values)) <= {float}
+    own_attributes = map(dict.copy, attributes) if are_floats else map(dict, map(zip, attributes, repeat(numbers)))
+    fields = list(map(dict.copy, map(_fixed_fields, names, map(tuple, tags), map(tuple, attributes), *sizes)))
+    spots, ways = checked_positions(positions, len(names), axes), checked_column(facings, len(names))
+    for own, spot, way, its_attributes in zip(fields, spots, ways, own_attributes, strict=True):
+        own["position"], own["facing"], own["attributes"] = spot, way, its_attributes
+    return dict(zip(map(itemgetter("id"), fields), Entity.all_unchecked(fields), strict=True))
 
 
 @functools.lru_cache(4096)
 def _fixed_fields(
-    name: str, tags: tuple[str, ...], eye_height: float, radius: Any, height: Any, *attributes: str
+    name: str, tags: tuple[str, ...], attributes: tuple[str, ...], eye_height: float, radius: Any, height: Any
 ) -> Fields:
     """What seldom changes is checked only the first time."""
     values = dict.fromkeys(attributes, 0)

@@ -22,22 +22,23 @@ def updated(
     if not isinstance(listed, list) or not set(map(type, listed)) <= {str, np.str_}:
         raise InputError(f"expected a list of names, not {quoted(names)}", ("ids",))
     try:
-        old = [present[name].__dict__ for name in listed]
+        new = [present[name].__dict__.copy() for name in listed]
     except KeyError as error:
         raise InputError(unknown("entity", error.args[0], present) + "; a new one must be observed", ("ids",)) from None
-    new = [fields.copy() for fields in old]
     if positions is not None:
-        for fields, spot in zip(new, _rows(positions, len(new), axes, "positions"), strict=True):
+        for fields, spot in zip(new, checked_positions(positions, len(new), axes, "positions"), strict=True):
             fields["position"] = spot
     if facings is not None:
-        for fields, facing in zip(new, _numbers(facings, len(new), "facings"), strict=True):
+        for fields, facing in zip(new, checked_column(facings, len(new), "facings"), strict=True):
             fields["facing"] = facing
     for key, values in checked_mapping(attributes, "attributes").items():
         with located("attributes"):
             Text("Attribute").check(key)
-        for fields, value in zip(new, _numbers(values, len(new), "attributes", key), strict=True):
+        for fields, value in zip(new, checked_column(values, len(new), "attributes", key), strict=True):
             fields["attributes"] = {**fields["attributes"], key: value}
-    return {**present, **dict(zip(listed, map(Entity.unchecked, new), strict=True))}
+    entities = dict(present)
+    entities.update(zip(listed, Entity.all_unchecked(new), strict=True))
+    return entities
 
 
 def _array(values: Any, limit: float, *path: str) -> Floats:
@@ -52,13 +53,13 @@ def _array(values: Any, limit: float, *path: str) -> Floats:
     return found
 
 
-def _numbers(values: Any, count: int, *path: str) -> list[float]:
+def checked_column(values: Any, count: int, *path: str) -> list[float]:
     if (found := _array(values, NUMBER_LIMIT, *path)).shape != (count,):
         raise InputError(f"expected {counted(count, 'number')}, one for each id, not shape {found.shape}", path)
     return found.tolist()
 
 
-def _rows(values: Any, count: int, axes: int, *path: str) -> Iterable[Position]:
+def checked_positions(values: Any, count: int, axes: int, *path: str) -> Iterable[Position]:
     found = _array(values, COORDINATE_LIMIT, *path)
     if found.shape not in ((count, 2), (count, 3)) and (count or found.size):
         raise InputError(f"expected {counted(count, 'row')} of (x, y) or (x, y, z), not shape {found.shape}", path)

@@ -1,6 +1,7 @@
 """Entities, and the named sets of them that queries speak of."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field
@@ -24,7 +25,7 @@ def _size(label: str, help: str, start: float) -> Number:
 
 
 _SLOTS = "__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__"
-_set_fields, _set_given, _set_extra, _set_private = (vars(BaseModel)[slot].__set__ for slot in _SLOTS)
+_SETTERS = _set_fields, _set_given, _set_extra, _set_private = [vars(BaseModel)[slot].__set__ for slot in _SLOTS]
 _ALL_GIVEN = {"id", "position", "facing", "eye_height", "tags", "attributes", "radius", "height"}
 
 
@@ -64,6 +65,14 @@ class Entity(Spec):
         _set_extra(entity, None)
         _set_private(entity, None)
         return entity
+
+    @classmethod
+    def all_unchecked(cls, fields: Sequence[dict[str, Any]]) -> list[Self]:
+        """The same for many, without a Python call for each."""
+        entities = list(map(object.__new__, repeat(cls, len(fields))))
+        for put, values in zip(_SETTERS, (fields, repeat(_ALL_GIVEN), repeat(None), repeat(None)), strict=True):
+            any(map(put, entities, values))
+        return entities
 
 
 class Context(Spec):

@@ -76,6 +76,9 @@ def observing():
             began = clock()
             runtime.update(names, positions + 0.1, facings=facings, time=frame + 0.5)
             times.setdefault("update", []).append(clock() - began)
+            began = clock()
+            runtime.update(names[:50], positions[:50], facings=facings[:50], time=frame + 0.7)
+            times.setdefault("some", []).append(clock() - began)
     return {name: statistics.median(own) for name, own in times.items()} | {"outcome": None}
 
 

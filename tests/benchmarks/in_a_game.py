@@ -54,6 +54,7 @@ def observing():
     rounds = rounds_of("observing")
     print(f"  making and observing them: {compared(rounds, 'observe')}")
     print(f"  `update` with arrays: {compared(rounds, 'update', 'observe')}")
+    print(f"  `update` when only 50 move: {compared(rounds, 'some', 'observe')}")
 
 
 def living():

@@ -24,9 +24,10 @@ class Checked(GameEntity):
     """Any subclass takes the full check."""
 
 
-def outcome(entity, axes):
+def outcome(kind, fields, axes):
     try:
-        return repr(captured([entity], axes))
+        usual = {"position": (3, 4.5), "attributes": {"ammo": 2.5, "health": 0.5}}
+        return repr(captured([kind("before", **usual), kind(**fields), kind("after", **usual)], axes))
     except InputError as error:
         return str(error)
 
@@ -37,9 +38,9 @@ def test_a_plain_entity_is_taken_or_refused_as_the_full_check_would(axes):
     cases = [{name: value} for name in vars(GameEntity("me", (0, 0))) for value in odd]
     cases += [{"position": (*range(at), value)} for at in range(4) for value in odd]
     cases += [{"attributes": {"health": value}} for value in odd] + [{"tags": [value]} for value in odd]
-    for case in cases:
+    for case in [*cases, {"id": "before"}]:
         fields = {"id": "me", "position": (1, 2)} | case
-        assert outcome(GameEntity(**fields), axes) == outcome(Checked(**fields), axes), case
+        assert outcome(GameEntity, fields, axes) == outcome(Checked, fields, axes), case
 
 
 def test_updating_gives_the_intents_of_observing(pytestconfig):
