@@ -197,7 +197,7 @@ def run_checks(pytest_arguments: list[str]) -> int:
 
 def build_application() -> int:
     say("building the application, which takes a few minutes")
-    build = [PYTHON, "-P", "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", "packaging/navscope.spec"]
+    build = [PYTHON, "-P", "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", ".ci/application.spec"]
     if subprocess.call(build, cwd=ROOT) != 0:
         raise SetupError("the build failed, as PyInstaller says above")
     folder = ROOT / "dist" / "navscope"

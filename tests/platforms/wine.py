@@ -107,7 +107,7 @@ def main(task="all", *arguments):
             tour.of_python(["wine", PYTHON / "python.exe", "-P"], WITH_PYTHON)
         if task == "app":
             options = ["--noconfirm", "--log-level=WARN", "--distpath", "dist/windows", "--workpath", "build/windows"]
-            if run_python("-m", "PyInstaller", *options, "packaging/navscope.spec"):
+            if run_python("-m", "PyInstaller", *options, ".ci/application.spec"):
                 sys.exit("the build failed, as PyInstaller says above")
             # Windows has this library, and Wine's will not do.
             tour.of_application(ROOT / "dist/windows/navscope", ["wine"], WINE, [PYTHON / "ucrtbase.dll"])

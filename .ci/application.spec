@@ -44,7 +44,7 @@ for requirement in tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="u
 data, libraries = collect_delvewheel_libs_directory("embreex", datas=data)
 
 found = Analysis(
-    [str(ROOT / "packaging" / "start.py")],
+    [str(SOURCE / "navscope" / "editor" / "frozen.py")],
     pathex=[str(SOURCE)],
     binaries=libraries,
     datas=data,
