@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..arrays import EPSILON, Bytes, Floats, Ints
-from ..debugger.pinning import shown_positions
+from ..arrays import EPSILON, Bools, Bytes, Floats, Ints
 from ..debugger.stages import Stage
 from ..query.assess import extent
 from ..query.trace import DUPLICATE, NOT_PROJECTED, SURVIVED, Trace
@@ -33,29 +32,33 @@ class StageMaps:
         image[owners >= 0] = self._colours(stage, owners[owners >= 0])
         if stage.kind == "pick":
             (rows, columns), radius = np.indices(owners.shape), max(size[1] / 9, 3)
-            for x, y in pixels[self.trace.picked[:MOST_RINGED]].tolist():
+            for x, y in pixels.tolist():
                 image[np.abs(np.hypot(columns - x, rows - y) - radius) < 0.8] = PICKED
         return image
 
     def _lay_out(self, size: Size) -> tuple[Ints, Ints]:
-        """The point that each pixel shows, or -1, and each point's pixel."""
-        owners, xy = np.full(size[::-1], -1), shown_positions(self.trace) * (1, -1 if self.y_up else 1)
-        if not len(xy):
+        """The point that each pixel shows, or -1, and the pixels of the picks that are ringed."""
+        trace, owners = self.trace, np.full(size[::-1], -1)
+        fates, picked = trace.ranked.fates, trace.picked[:MOST_RINGED]
+        lost, placed = (_scattered(one, 2 * owners.size) for one in (fates == NOT_PROJECTED, fates >= SURVIVED))
+        points = np.concatenate([lost, placed, picked])
+        if not len(points):
             return owners, np.empty((0, 2), np.int64)
-        fates = self.trace.ranked.fates
-        framed = xy[fates >= SURVIVED] if (fates >= SURVIVED).any() else xy
+        spots = trace.generated.take(lost, axis=0), trace.points.positions.take(points[len(lost) :], axis=0)
+        xy = np.concatenate(spots)[:, :2] * (1, -1 if self.y_up else 1)
+        framed = xy[len(lost) :] if len(placed) else xy
         low, high = (np.array([end(column) for column in framed.T]) for end in (np.min, np.max))
         spacing, largest = max(float(self.trace.points.spacing), EPSILON), max(min(size) // 7, 2)
         scale = float(((np.array(size) - largest) / np.maximum(high - low, spacing)).min())
         pixels = ((xy - (low + high) / 2) * scale + np.array(size) / 2).clip(-1, size).astype(np.int64)
-        is_inside = (pixels.min(axis=1) >= 0) & (pixels[:, 0] < size[0]) & (pixels[:, 1] < size[1])
-        for shown in (np.flatnonzero(is_inside & one) for one in (fates == NOT_PROJECTED, fates >= SURVIVED)):
-            owners[pixels[shown, 1], pixels[shown, 0]] = shown
+        columns, rows = pixels[: len(lost) + len(placed)].T
+        shown = np.flatnonzero((columns >= 0) & (rows >= 0) & (columns < size[0]) & (rows < size[1]))
+        owners[rows[shown], columns[shown]] = points[shown]
         side = min(max(math.ceil(spacing * scale), 2), largest)
         for axis in (0, 1):
             margins = [((side - 1) // 2, side // 2) if one == axis else (0, 0) for one in (0, 1)]
             owners = sliding_window_view(np.pad(owners, margins, constant_values=-1), side, axis).max(axis=-1)
-        return owners, pixels
+        return owners, pixels[len(columns) :]
 
     def _colours(self, stage: Stage, points: Ints) -> Floats:
         ranked = self.trace.ranked
@@ -75,6 +78,14 @@ class StageMaps:
             shares = (values[points[scored]] - low) / (high - low) if high > low else np.full(scored.sum(), 0.5)
             colours[scored] = ramp(HEAT, np.nan_to_num(shares))
         return colours
+
+
+def _scattered(wanted: Bools, most: int) -> Ints:
+    """So many of the wanted points. Steps of the golden ratio fall on no pattern that a generator makes."""
+    points = np.flatnonzero(wanted)
+    if len(points) <= most:
+        return points
+    return points.take(np.sort(np.arange(most) * (math.sqrt(5) - 1) / 2 % 1 * len(points)).astype(np.int64))
 
 
 class StageMap(NamedTuple):

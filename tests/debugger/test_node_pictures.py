@@ -62,3 +62,10 @@ def test_a_query_of_a_usual_size_fits_its_pane(seed):
     ]
     assert len(boxes) == sum(lengths) + 1 and shapely.box(0, 0, *size).contains(boxes).all()
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+
+
+def test_far_more_points_than_pixels_leave_no_gaps():
+    trace = trace_of(distance(filter={"max": 2}), generator=GRID | {"spacing": 0.02}, projection=None)
+    image = StageMaps(trace, y_up=True).image(Stage("test", 0), SIZE)[6:64, 6:64]
+    away = np.hypot(*np.indices(image.shape[:2]) - 28.5) / 10
+    assert (image[away < 1.8] == stage_maps.LEFT_IN).all() and (image[away > 2.2] == stage_maps.TAKEN_OUT).all()
