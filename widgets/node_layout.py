@@ -38,7 +38,7 @@ def laid_out(nodes: Sequence[Node], size: XY, in_detail: bool) -> Layout:
     columns, room = max(node.column for node in nodes) + 1, size[0] - 2 * MARGIN + GAP
     if not in_detail and columns > (most := max(int(room // (NARROWEST + GAP)), 3)):
         # The fewest columns that need no more rows leave the nodes widest.
-        columns = min(range(3, most + 1), key=lambda count: len(_starts(nodes, count - 1)))
+        columns = min(range(3, most + 1), key=lambda count: len(_starts(nodes, count)))
     width = min(max(room // columns - GAP, NARROWEST_IN_DETAIL if in_detail else NARROWEST), WIDEST)
     nodes, starts = _wrapped(nodes, columns)
     rows = [[node for node in nodes if node.row == row] for row in range(len(starts))]
@@ -62,22 +62,28 @@ def laid_out(nodes: Sequence[Node], size: XY, in_detail: bool) -> Layout:
     return Layout(nodes, shape, words, starts, tops, shape.most_lines >= min(max(needs), MOST_LINES))
 
 
-def _starts(nodes: Sequence[Node], per_line: int) -> list[tuple[int, int]]:
+def _per_line(row: int, columns: int) -> int:
+    """The sink stands at the end of the first row."""
+    return max(columns - (row == 0), 1)
+
+
+def _starts(nodes: Sequence[Node], columns: int) -> list[tuple[int, int]]:
     lasts = {node.row: node.column for node in sorted(nodes, key=lambda one: one.column) if node.gives}
     rows = range(max(node.row for node in nodes) + 1)
-    return [(row, first) for row in rows for first in range(0, lasts.get(row, 0) + 1, per_line)]
+    return [(row, first) for row in rows for first in range(0, lasts.get(row, 0) + 1, _per_line(row, columns))]
 
 
 def _wrapped(nodes: Sequence[Node], columns: int) -> tuple[list[Node], list[tuple[int, int]]]:
-    """The last column is kept for the sink."""
-    starts = _starts(nodes, per_line := max(columns - 1, 1))
-    placed = [
-        replace(node, row=starts.index((node.row, node.column - node.column % per_line)), column=node.column % per_line)
-        if node.gives
-        else replace(node, row=sum(row == 0 for row, _ in starts) - 1, column=min(node.column, per_line))
-        for node in nodes
-    ]
-    return placed, starts
+    starts = _starts(nodes, columns)
+
+    def placed(node: Node) -> Node:
+        if not node.gives:
+            last_line = sum(row == 0 for row, _ in starts) - 1
+            return replace(node, row=last_line, column=min(node.column, _per_line(0, columns)))
+        column = node.column % _per_line(node.row, columns)
+        return replace(node, row=starts.index((node.row, node.column - column)), column=column)
+
+    return list(map(placed, nodes)), starts
 
 
 def _lines(node: Node, shape: Shape, count: int) -> list[str]:

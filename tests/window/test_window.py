@@ -70,3 +70,12 @@ def test_no_command_hides_another_s_key(ui, folder):
     shared = {key: titles[0].split()[0] for key, titles in owners.items() if len(titles) > 1}
     # The first is enabled only while something is selected, or while an agent is taken over.
     assert shared == dict.fromkeys(["Left", "Right", "Shift+Left"], "Nudge") | dict.fromkeys("123", "Choose")
+
+
+@in_window
+def test_three_long_options_are_all_in_view(ui, folder):
+    ui.open("three plans")
+    _, top, _, height = ui.box("nodes")
+    for place, option in enumerate(ui.project.queries["snipe"].options):
+        _, y, _, tall = ui.box(f"options/{place}/tests/{len(option.tests) - 1}")
+        assert top <= y and y + tall <= top + height
