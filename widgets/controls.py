@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import dearpygui.dearpygui as dpg
 
 from ..model.picture.colours import DIM, INK, Colour
-from ..model.picture.marks import SMALL, TEXT, Mark, text_width
+from ..model.picture.marks import SMALL, TEXT, Mark, shortened, text_width
 from . import theme
 from .view import Child, Element, element
 
@@ -160,3 +160,11 @@ def wrapped(words: str, width: float, size: int = SMALL) -> tuple[str, ...]:
             else:
                 lines[-1] = longer
     return tuple(lines)
+
+
+def wrapped_to(words: str, width: float, most_lines: int) -> list[str]:
+    """The last line takes all that is left, and is cut to fit."""
+    lines = wrapped(words, width)
+    if len(lines) > most_lines:
+        lines = (*lines[: most_lines - 1], " ".join(lines[most_lines - 1 :]))
+    return [shortened(one, width, SMALL) for one in lines]

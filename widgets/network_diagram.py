@@ -16,7 +16,7 @@ from ..model.picture.colours import CLEAR, DIM, GOOD, INK, PIN, VOID, Colour, fa
 from ..model.picture.marks import SMALL, Block, Dot, Mark, cross, label, line, shortened, text, text_width
 from ..model.world.units import XY, Box
 from . import theme
-from .controls import wrapped
+from .controls import wrapped_to
 
 POSITIVE, NEGATIVE = rgb(0x5AA9FF), rgb(0xF2A33C)
 LEFT, RIGHT, TINY = 86, 104, 14
@@ -40,10 +40,9 @@ def _backed(at: XY, words: str, colour: Colour) -> list[Mark]:
 
 def _input_name(name: str, at: XY, most_lines: int) -> Iterator[Mark]:
     """It ends at the spot. A long one takes as many lines as its cell is tall."""
-    lines, count = wrapped(name, at[0]), max(most_lines, 1)
-    lines = [*lines[: count - 1], " ".join(lines[count - 1 :])] if len(lines) > count else lines
+    lines = wrapped_to(name, at[0], max(most_lines, 1))
     for place, words in enumerate(lines):
-        yield text((at[0], at[1] + SMALL * (place - (len(lines) - 1) / 2)), shortened(words, at[0], SMALL), align=1)
+        yield text((at[0], at[1] + SMALL * (place - (len(lines) - 1) / 2)), words, align=1)
 
 
 def _caption(at: XY, value: str, bias: str) -> list[Mark]:

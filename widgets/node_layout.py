@@ -6,9 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..model.declare.errors import JsonPath
-from ..model.picture.marks import SMALL, shortened
 from ..model.world.units import XY
-from .controls import wrapped
+from .controls import wrapped, wrapped_to
 from .node_card import Node, Shape
 
 MARGIN, GAP, ROW_GAP = 10, 14, 6
@@ -88,6 +87,6 @@ def _wrapped(nodes: Sequence[Node], columns: int) -> tuple[list[Node], list[tupl
 
 def _lines(node: Node, shape: Shape, count: int) -> list[str]:
     """With its badge they are `count` lines, since a row's nodes are equally tall."""
-    lines, count = wrapped(node.words, shape.inner), max(count - bool(node.badge), 1)
-    lines = [*lines[: count - 1], " ".join(lines[count - 1 :])]
-    return [shortened(line, shape.inner, SMALL) or " " for line in lines] + [" "] * (count - len(lines))
+    count = max(count - bool(node.badge), 1)
+    lines = wrapped_to(node.words, shape.inner, count)
+    return [line or " " for line in lines] + [" "] * (count - len(lines))

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from ...model.declare.errors import JsonPath
 from ...model.picture.camera import Camera
 from ...model.picture.colours import ACCENT, BACKING, NOTE_INK, VOID
-from ...model.picture.marks import SMALL, Block, Dot, Mark, shortened, text, text_width
+from ...model.picture.marks import SMALL, Block, Dot, Mark, text, text_width
 from ...model.project import edits
 from ...model.world.units import XY, Box
-from ...widgets.controls import wrapped
+from ...widgets.controls import wrapped_to
 from ...widgets.inputs import Pointer
 from ..state.session import Session
 from .base import Tool
@@ -33,9 +33,7 @@ def _cards(session: Session, camera: Camera) -> Iterator[tuple[JsonPath, XY, Box
         if session.viewport.can_see(note):
             path, (x, y) = ("notes", index), camera.to_pixels(note.position).tolist()
             is_open = "names" in session.view.overlays or path in session.selection.paths
-            lines = list(wrapped((note.text or note.id)[:400], WIDTH)) if is_open else []
-            lines = [*lines[: MOST_LINES - 1], " ".join(lines[MOST_LINES - 1 :])] if len(lines) > MOST_LINES else lines
-            lines = [shortened(one, WIDTH, SMALL) for one in lines]
+            lines = wrapped_to((note.text or note.id)[:400], WIDTH, MOST_LINES) if is_open else []
             width = max(map(text_width, lines), default=0) + 8 * bool(lines)
             left = x + 6 if x + 6 + width < camera.width or x > camera.width else x - 6 - width
             yield path, (x, y), (left, y - 9, left + width, y - 6 + SMALL * max(len(lines), 1)), lines
