@@ -48,11 +48,8 @@ def _clear_of(xy: Floats, spots: Floats, room: float) -> Bools:
 def best_goal(trace: Trace, world: World, start: Floats, room: Room) -> Goal | None:
     """The query's pick, or else the best spot that is free and can be reached."""
     spots = trace.points.positions[np.concatenate([trace.picked, trace.ranked.ranking])]
-    for batch in (
-        spots[:1],
-        spots[1:32],
-        spots[32:],
-    ):  # Mostly the first will do, and the world is then spared the rest.
+    # Mostly the first will do, and the world is then spared the rest.
+    for batch in (spots[:1], spots[1:32], spots[32:]):
         ends, numbers = world.walk_ends(batch)
         usable = np.flatnonzero((numbers != NO_SPOT) & room.is_free(ends))
         for best in usable[np.isfinite(world.path_lengths(start, batch[usable]))][:1].tolist():
