@@ -24,6 +24,7 @@ def test_a_data_set_is_learnt_looked_into_edited_and_worked_through(ui, folder):
     ui.click("Create")
     workspace, small = ui.app.bench.workspace, ui.box("network")
     ui.click("Expand")
+    assert ui.box("network")[3] > 0.7 * ui.dpg.get_viewport_client_height()
     assert ui.box("network")[3] > 1.2 * small[3] and ui.has("decisions") and ui.has("held-out confusion")
     ui.choose("pace", "Full speed")
     ui.click("train")
